@@ -1,0 +1,91 @@
+//! Bounding boxes, rounded outward.
+//!
+//! A box is handled as its *reach* from the shape's origin toward -x, -y, +x and +y, in one
+//! vector. Outward is then upward in every lane.
+
+use glam::{DVec2, DVec4, Vec2, Vec4};
+
+use crate::exact::two_sum;
+use crate::form::{Form, SmallPolygon, corners_of};
+use crate::{Aabb2, Pose, Shape};
+
+impl Shape {
+    /// A box around the shape at `pose`.
+    ///
+    /// It is rounded outward, and cut off at the limits of `f32`. A pose that is not finite gives
+    /// a box of no meaning.
+    #[inline(always)]
+    pub fn bounds(&self, pose: Pose) -> Aabb2 {
+        let turned = pose.angle() != 0.0;
+        let reach = match self.0 {
+            Form::Circle {
+                center: Vec2::ZERO,
+                radius,
+            } => Vec4::splat(radius),
+            Form::Circle { center, radius } => rounded_reach(&[center], radius, &pose),
+            Form::Capsule { ends, radius } => rounded_reach(&ends, radius, &pose),
+            Form::Box(ref aabb) if turned => turned_reach(&corners_of(aabb), pose.rotation),
+            Form::Box(ref aabb) => reach_of(aabb.min(), aabb.max()),
+            Form::Polygon(ref polygon) if turned => match &polygon.small {
+                Some(small) => turned_small_reach(small, pose.rotation),
+                None => turned_reach(&polygon.corners, pose.rotation),
+            },
+            Form::Polygon(ref polygon) => reach_of(polygon.bounds.min(), polygon.bounds.max()),
+        };
+        let placed = sum_upward(reach, reach_of(pose.position(), pose.position()));
+        let [left, down, right, up] = placed.clamp(Vec4::MIN, Vec4::MAX).to_array();
+        Aabb2::new([-left, -down], [right, up])
+    }
+}
+
+#[inline(always)]
+fn reach_of(min: Vec2, max: Vec2) -> Vec4 {
+    Vec4::new(-min.x, -min.y, max.x, max.y)
+}
+
+/// `a + b` where that is exact, and otherwise no less than it.
+#[inline(always)]
+fn sum_upward(a: Vec4, b: Vec4) -> Vec4 {
+    let (sum, lost) = two_sum(a, b);
+    Vec4::select(lost.cmpgt(Vec4::ZERO), sum + sum.abs() * f32::EPSILON, sum)
+}
+
+fn rounded_reach(core: &[Vec2], radius: f32, pose: &Pose) -> Vec4 {
+    let (first, last) = (core[0], core[core.len() - 1]);
+    let reach = if pose.angle() == 0.0 {
+        reach_of(first.min(last), first.max(last))
+    } else {
+        turned_reach(core, pose.rotation)
+    };
+    sum_upward(reach, Vec4::splat(radius))
+}
+
+fn turned_reach(corners: &[Vec2], rotation: DVec2) -> Vec4 {
+    let turned = corners
+        .iter()
+        .map(|corner| rotation.rotate(corner.as_dvec2()));
+    let (min, max) = turned.fold((DVec2::MAX, DVec2::MIN), |(min, max), p| {
+        (min.min(p), max.max(p))
+    });
+    padded(min, max)
+}
+
+/// Like [`turned_reach`], with a fixed count and so no branch to mispredict.
+#[inline(always)]
+fn turned_small_reach(polygon: &SmallPolygon, rotation: DVec2) -> Vec4 {
+    let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
+    for (&x, &y) in polygon.x.iter().zip(&polygon.y) {
+        let turned = rotation * f64::from(x) + rotation.perp() * f64::from(y);
+        (min, max) = (min.min(turned), max.max(turned));
+    }
+    padded(min, max)
+}
+
+/// The reach of turned corners, with a margin for the error of the turn and of the cast to `f32`.
+#[inline(always)]
+fn padded(min: DVec2, max: DVec2) -> Vec4 {
+    const SMALLEST: f64 = f32::from_bits(1) as f64;
+    let reach = DVec4::new(-min.x, -min.y, max.x, max.y);
+    let margin = reach.abs().max_element() * f64::from(f32::EPSILON) + SMALLEST;
+    (reach + margin).as_vec4().max(Vec4::MIN)
+}

@@ -1,0 +1,161 @@
+//! Arithmetic without rounding, for the cases that floating point cannot decide.
+//!
+//! A number is held as a sum of `f64` terms that do not overlap, after Shewchuk (1997). Products
+//! of up to six `f32` values stay within the range of `f64`, so no input overflows or underflows.
+
+use std::cmp::Ordering;
+use std::ops::{Add, Mul, Neg, Sub};
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+/// `a + b` rounded, and what the rounding lost. It works on numbers and on vectors.
+#[inline(always)]
+pub fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -> (T, T) {
+    let sum = a + b;
+    let b_part = sum - a;
+    (sum, (a - (sum - b_part)) + (b - b_part))
+}
+
+/// `(a[0] + a[1]) - (b[0] + b[1])` without cancellation.
+///
+/// Where all four are `f32` values, its sign is exact and its error a few units in its own last place.
+#[inline(always)]
+pub fn difference_of_sums<T: Copy + Add<Output = T> + Sub<Output = T>>(a: [T; 2], b: [T; 2]) -> T {
+    let ((sum_a, lost_a), (sum_b, lost_b)) = (two_sum(a[0], a[1]), two_sum(b[0], b[1]));
+    (sum_a - sum_b) + (lost_a - lost_b)
+}
+
+/// `a * b` rounded, and what the rounding lost, without the fused multiply-add that some CPUs lack.
+fn two_product(a: f64, b: f64) -> (f64, f64) {
+    let halves = |x: f64| {
+        let scaled = x * 134_217_729.0; // 2^27 + 1
+        let high = scaled - (scaled - x);
+        (high, x - high)
+    };
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let product = a * b;
+    let lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
+    (product, lost)
+}
+
+/// An exact sum of products of `f32` values.
+#[derive(Clone, Debug, Default)]
+pub struct Exact {
+    /// Non-zero, from the smallest to the largest.
+    terms: SmallVec<[f64; 12]>,
+}
+
+impl Exact {
+    /// The sum of `values`.
+    pub fn sum(values: &[f32]) -> Self {
+        let mut sum = Self::default();
+        values.iter().for_each(|&value| sum.add_term(value.into()));
+        sum
+    }
+
+    /// How the number compares with zero.
+    pub fn sign(&self) -> Ordering {
+        self.terms
+            .last()
+            .map_or(Ordering::Equal, |largest| largest.total_cmp(&0.0))
+    }
+
+    fn add_term(&mut self, mut carry: f64) {
+        if carry == 0.0 {
+            return;
+        }
+        self.terms.retain(|term| {
+            (carry, *term) = two_sum(carry, *term);
+            *term != 0.0
+        });
+        if carry != 0.0 {
+            self.terms.push(carry);
+        }
+    }
+}
+
+impl Add for Exact {
+    type Output = Self;
+
+    fn add(mut self, other: Self) -> Self {
+        other.terms.iter().for_each(|&term| self.add_term(term));
+        self
+    }
+}
+
+impl Neg for Exact {
+    type Output = Self;
+
+    fn neg(mut self) -> Self {
+        self.terms.iter_mut().for_each(|term| *term = -*term);
+        self
+    }
+}
+
+impl Sub for Exact {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
+    }
+}
+
+impl Mul for &Exact {
+    type Output = Exact;
+
+    fn mul(self, other: Self) -> Exact {
+        let mut result = Exact::default();
+        for &a in &self.terms {
+            for &b in &other.terms {
+                let (product, lost) = two_product(a, b);
+                result.add_term(lost);
+                result.add_term(product);
+            }
+        }
+        result
+    }
+}
+
+/// An exact vector.
+#[derive(Clone, Debug)]
+pub struct ExactVec2 {
+    x: Exact,
+    y: Exact,
+}
+
+impl ExactVec2 {
+    /// The sum of `vectors`.
+    pub fn sum<const N: usize>(vectors: [Vec2; N]) -> Self {
+        Self {
+            x: Exact::sum(&vectors.map(|v| v.x)),
+            y: Exact::sum(&vectors.map(|v| v.y)),
+        }
+    }
+
+    /// The dot product.
+    pub fn dot(&self, other: &Self) -> Exact {
+        &self.x * &other.x + &self.y * &other.y
+    }
+
+    /// The cross product, positive where `other` points to the left of `self`.
+    pub fn cross(&self, other: &Self) -> Exact {
+        &self.x * &other.y - &self.y * &other.x
+    }
+}
+
+/// The sign of the cross product of two edges, each given by its start and end.
+pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
+    let [u, v] = [first, second].map(|[from, to]| to.as_dvec2() - from.as_dvec2());
+    let (left, right) = (u.x * v.y, u.y * v.x);
+    if (left - right).abs() > 4.0 * f64::EPSILON * (left.abs() + right.abs()) {
+        return left.total_cmp(&right);
+    }
+    let [u, v] = [first, second].map(|[from, to]| ExactVec2::sum([to, -from]));
+    u.cross(&v).sign()
+}
+
+/// Whether `c` lies to the left of the line from `a` to `b` (greater), on it, or to the right.
+pub fn orientation(a: Vec2, b: Vec2, c: Vec2) -> Ordering {
+    turn([a, b], [a, c])
+}

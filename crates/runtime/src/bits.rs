@@ -1,0 +1,70 @@
+/// A set of small whole numbers, one bit each.
+#[derive(Clone, Debug, Default)]
+pub struct BitSet {
+    words: Vec<u64>,
+}
+
+impl BitSet {
+    /// Makes room for the numbers below `len`.
+    #[inline]
+    pub fn reserve(&mut self, len: usize) {
+        if self.words.len() * 64 < len {
+            self.words.resize(len.div_ceil(64), 0);
+        }
+    }
+
+    /// Adds a number, and says whether it is new.
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        self.reserve(index + 1);
+        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let new = *word & bit == 0;
+        *word |= bit;
+        new
+    }
+
+    /// Whether the set holds `index`.
+    #[inline]
+    pub fn contains(&self, index: usize) -> bool {
+        self.word(index / 64) >> (index % 64) & 1 == 1
+    }
+
+    /// The numbers from `64 * index`, as bits.
+    #[inline]
+    pub fn word(&self, index: usize) -> u64 {
+        self.words.get(index).copied().unwrap_or(0)
+    }
+
+    /// All reserved words, so that threads can each take a part.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    /// How many numbers the set holds.
+    pub fn count(&self) -> usize {
+        self.words.iter().map(|w| w.count_ones() as usize).sum()
+    }
+
+    /// Empties the set and keeps its room.
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// The numbers in ascending order.
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate();
+        words.flat_map(|(index, &word)| Self::ones(word).map(move |bit| index * 64 + bit))
+    }
+
+    /// The positions of the set bits of one word, lowest first.
+    #[inline(always)]
+    pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+        std::iter::from_fn(move || {
+            (word != 0).then(|| {
+                let bit = word.trailing_zeros() as usize;
+                word &= word - 1;
+                bit
+            })
+        })
+    }
+}

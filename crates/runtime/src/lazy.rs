@@ -1,0 +1,43 @@
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+/// A value that is built on first use through `&self`, in the memory of its outdated forerunner.
+#[derive(Default)]
+pub struct Lazy<T> {
+    current: OnceLock<T>,
+    outdated: Mutex<Option<T>>,
+}
+
+impl<T: Default> Lazy<T> {
+    /// The value, which `rebuild` brings up to date if need be.
+    ///
+    /// `rebuild` must not use rayon: while it waited, its thread could pick up a job that asks for
+    /// this same value, and wait for itself.
+    #[inline]
+    pub fn get(&self, rebuild: impl FnOnce(&mut T)) -> &T {
+        self.current.get_or_init(|| {
+            let mut outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut value = outdated.take().unwrap_or_default();
+            rebuild(&mut value);
+            value
+        })
+    }
+
+    /// The value, if it is built.
+    #[inline]
+    pub fn built_mut(&mut self) -> Option<&mut T> {
+        self.current.get_mut()
+    }
+
+    /// Marks the value as outdated.
+    pub fn reset(&mut self) {
+        if let Some(value) = self.current.take() {
+            self.outdated = Mutex::new(Some(value));
+        }
+    }
+}
+
+impl<T: Default> Clone for Lazy<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}

@@ -1,0 +1,17 @@
+//! How jostle uses the machine: threads, vector instructions and reusable memory.
+//!
+//! This crate is a part of `jostle`, which is the one to depend on.
+
+mod bits;
+mod buffer;
+mod collect;
+mod lazy;
+mod simd;
+mod tasks;
+
+pub use bits::BitSet;
+pub use buffer::{Buffer, Scratch, grown};
+pub use collect::Collector;
+pub use lazy::Lazy;
+pub use simd::{SimdLevel, level_of};
+pub use tasks::{find_first, for_each, for_each_with, worth_threads};

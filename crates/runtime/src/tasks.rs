@@ -1,0 +1,103 @@
+//! Runs independent tasks on the calling thread and the current rayon pool.
+//!
+//! A frame's phases last well under a millisecond, about ten times what it takes to wake a thread.
+//! So the caller starts on the tasks at once, from the front, and helpers join from the back when
+//! they arrive. A task then also tends to meet the same core, and its cache, in every frame.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+/// Below this many bodies, waking a thread costs more than it saves.
+const FEWEST_BODIES_FOR_THREADS: usize = 6_000;
+
+/// How long the caller watches for the helpers' last tasks before it lets rayon put it to sleep.
+const SPINS_BEFORE_SLEEP: usize = 4_000;
+
+/// Whether work like that of a broad phase over `bodies` boxes is worth sharing among threads.
+#[inline]
+pub fn worth_threads(bodies: usize) -> bool {
+    bodies >= FEWEST_BODIES_FOR_THREADS && rayon::current_num_threads() > 1
+}
+
+/// Calls `run` on each task, in no fixed order if `parallel`.
+pub fn for_each<I>(parallel: bool, tasks: I, run: impl Fn(I::Item) + Sync)
+where
+    I: DoubleEndedIterator + Send,
+{
+    for_each_with(parallel, &mut Vec::<()>::new(), tasks, |(), task| run(task));
+}
+
+/// The result of the first task that has one.
+pub fn find_first<I, R: Send>(
+    parallel: bool,
+    tasks: I,
+    run: impl Fn(I::Item) -> Option<R> + Sync,
+) -> Option<R>
+where
+    I: DoubleEndedIterator + ExactSizeIterator + Send,
+{
+    let first = Mutex::new(None);
+    for_each(parallel, tasks.enumerate(), |(index, task)| {
+        if let Some(result) = run(task) {
+            let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
+            if first.as_ref().is_none_or(|&(other, _)| index < other) {
+                *first = Some((index, result));
+            }
+        }
+    });
+    let first = first.into_inner().unwrap_or_else(PoisonError::into_inner);
+    first.map(|(_, result)| result)
+}
+
+/// Like [`for_each`], and lends each thread one of `workers`, which grows to fit.
+///
+/// The first worker gets a leading run of the tasks, in order.
+pub fn for_each_with<W, I>(
+    parallel: bool,
+    workers: &mut Vec<W>,
+    tasks: I,
+    run: impl Fn(&mut W, I::Item) + Sync,
+) where
+    W: Default + Send,
+    I: DoubleEndedIterator + Send,
+{
+    let most = tasks.size_hint().1.unwrap_or(usize::MAX).max(1);
+    let threads = if parallel {
+        rayon::current_num_threads().min(most)
+    } else {
+        1
+    };
+    if workers.len() < threads {
+        workers.resize_with(threads, W::default);
+    }
+    let (caller, helpers) = workers[..threads].split_at_mut(1);
+    if helpers.is_empty() {
+        return tasks.for_each(|task| run(&mut caller[0], task));
+    }
+
+    let queue = Mutex::new(tasks);
+    let take = |end: fn(&mut I) -> Option<I::Item>| {
+        end(&mut queue.lock().unwrap_or_else(PoisonError::into_inner))
+    };
+    let busy = AtomicUsize::new(0);
+    rayon::in_place_scope(|scope| {
+        for helper in helpers {
+            scope.spawn(|_| {
+                busy.fetch_add(1, Ordering::Relaxed);
+                while let Some(task) = take(I::next_back) {
+                    run(helper, task);
+                }
+                busy.fetch_sub(1, Ordering::Relaxed);
+            });
+        }
+        while let Some(task) = take(I::next) {
+            run(&mut caller[0], task);
+        }
+        for _ in 0..SPINS_BEFORE_SLEEP {
+            if busy.load(Ordering::Relaxed) == 0 {
+                break;
+            }
+            std::hint::spin_loop();
+        }
+    });
+}
