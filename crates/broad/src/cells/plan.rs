@@ -1,0 +1,187 @@
+//! Chooses the axis to sweep along and the height of the strips, by trying them on a sample.
+//!
+//! Taller strips copy fewer boxes across their borders, but give each box more candidates to test.
+//! The costs are in CPU cycles, measured roughly; the optimum is flat, so they need be no better.
+
+use std::array;
+
+use jostle_geometry::Aabb;
+
+use super::sample::{Sample, Spread};
+use super::{Cuts, Layout};
+use crate::lanes::WIDTH;
+
+/// To sort one entry and test it against the next sixteen.
+const ENTRY_COST: f64 = 22.0;
+/// To place one box in its cell.
+const PLACING_COST: f64 = 9.0;
+/// To place a copy in a further cell.
+const COPY_COST: f64 = 16.0;
+/// For each candidate past about half a step, where second steps and wrong guesses begin.
+const CANDIDATE_COST: f64 = 1.0;
+/// To set up a cell that holds something, and any cell.
+const OCCUPIED_CELL_COST: f64 = 900.0;
+const CELL_COST: f64 = 20.0;
+
+/// Cells with more entries than this are cut across too, to fit the cache and share among threads.
+const CELL_ENTRIES: f64 = 3000.0;
+/// How many strip heights are tried, each twice the last, the final one without any cut.
+const HEIGHTS: usize = 8;
+/// How many neighbours of a sampled box are looked at; further ones are taken to be alike.
+const MOST_NEIGHBOURS: usize = 12;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plan<const D: usize> {
+    pub axis: usize,
+    pub layout: Layout<D>,
+}
+
+#[derive(Default)]
+pub(crate) struct Planner<const D: usize> {
+    pub sample: Sample<D>,
+}
+
+impl<const D: usize> Planner<D> {
+    /// The cheapest plan for `boxes`, which must not be empty.
+    pub(crate) fn plan(&mut self, boxes: &[Aabb<D>]) -> Plan<D> {
+        let spreads = self.sample.take(boxes);
+        let len = boxes.len() as f64;
+        let ladders = spreads.map(|spread| Ladder::new::<D>(spread, len));
+
+        let mut candidates = [[0.0; HEIGHTS]; D];
+        let mut occupied = [[1.0; HEIGHTS]; D];
+        for axis in 0..D {
+            let sample = &mut self.sample.boxes;
+            sample.sort_unstable_by(|a, b| a.lower()[axis].total_cmp(&b.lower()[axis]));
+            let scale = len / (sample.len() * sample.len()) as f64;
+            candidates[axis] =
+                count_candidates(sample, axis, &ladders).map(|count| f64::from(count) * scale);
+            occupied[axis] = ladders[axis].occupied_steps(sample, axis);
+        }
+
+        let mut best = (f64::INFINITY, Plan::default(), 1.0);
+        for axis in 0..D {
+            for rung in 0..HEIGHTS {
+                let (mut layout, mut entries, mut filled) = (Layout::WHOLE, 1.0, 1.0);
+                for across in (0..D).filter(|&across| across != axis) {
+                    let (spread, count) = (spreads[across], ladders[across].counts[rung]);
+                    let height = spread.length / count as f64;
+                    layout.0[across] = Cuts::new(spread.start, height, count);
+                    if count > 1 {
+                        entries *= 1.0 + spread.size / height * (1.0 - 1.0 / count as f64);
+                        filled *= occupied[across][rung];
+                    }
+                }
+                let placed = layout.cells() > 1 || len > 2.0 * CELL_ENTRIES;
+                let surplus = (candidates[axis][rung] - WIDTH as f64 * 0.4).max(0.0);
+                let cost = entries * (ENTRY_COST + CANDIDATE_COST * surplus)
+                    + (entries - 1.0) * COPY_COST
+                    + if placed { PLACING_COST } else { 0.0 }
+                    + (filled * OCCUPIED_CELL_COST + layout.cells() as f64 * CELL_COST) / len;
+                if cost < best.0 {
+                    best = (cost, Plan { axis, layout }, len / filled);
+                }
+            }
+        }
+
+        let (_, mut plan, cell_entries) = best;
+        let along = spreads[plan.axis];
+        if cell_entries > 2.0 * CELL_ENTRIES {
+            let count = (cell_entries / CELL_ENTRIES).min(along.length / (8.0 * along.size));
+            let room = (boxes.len() / 16 / plan.layout.cells()).min(Layout::<D>::MOST_STEPS);
+            let count = (count as usize).min(room);
+            plan.layout.0[plan.axis] = Cuts::new(along.start, along.length / count as f64, count);
+        }
+        plan
+    }
+}
+
+/// The numbers of strips to try on one axis.
+struct Ladder {
+    counts: [usize; HEIGHTS],
+    heights: [f64; HEIGHTS],
+    /// One over the distance at which two boxes no longer share a strip.
+    closeness: [f32; HEIGHTS],
+}
+
+impl Ladder {
+    fn new<const D: usize>(spread: Spread, len: f64) -> Self {
+        let most = if D == 2 {
+            len / 16.0
+        } else {
+            (len / 4.0).sqrt()
+        };
+        let most = most.min(Layout::<D>::MOST_STEPS as f64);
+        // `min` passes over the NaN that boxes of no size at one place give.
+        let finest = most.min(spread.length / (1.25 * spread.size));
+        let count = |rung: usize| match rung + 1 < HEIGHTS && spread.length > 0.0 {
+            true => ((finest / f64::from(1 << rung)).round() as usize).max(1),
+            false => 1,
+        };
+        let counts: [usize; HEIGHTS] = array::from_fn(count);
+        let heights = counts.map(|count| spread.length / count as f64);
+        let closeness = |rung: usize| match counts[rung] {
+            1 => 0.0,
+            _ => ((heights[rung] + spread.size).recip() as f32).min(f32::MAX),
+        };
+        Self {
+            counts,
+            heights,
+            closeness: array::from_fn(closeness),
+        }
+    }
+
+    /// About how many strips hold a box, from a sample that is sorted along `axis`.
+    fn occupied_steps<const D: usize>(&self, sorted: &[Aabb<D>], axis: usize) -> [f64; HEIGHTS] {
+        let mut covered = [0.0; HEIGHTS];
+        for pair in sorted.windows(2) {
+            let gap = f64::from(pair[1].lower()[axis]) - f64::from(pair[0].lower()[axis]);
+            for (covered, &height) in covered.iter_mut().zip(&self.heights) {
+                // A gap of a few strips is more likely the sample's than the scene's.
+                *covered += if gap < 4.0 * height { gap } else { height };
+            }
+        }
+        array::from_fn(|rung| {
+            (covered[rung] / self.heights[rung])
+                .max(1.0)
+                .min(self.counts[rung] as f64)
+        })
+    }
+}
+
+/// For each height, how many pairs of the sample overlap along `axis` and are expected to share a strip.
+fn count_candidates<const D: usize>(
+    sorted: &[Aabb<D>],
+    axis: usize,
+    ladders: &[Ladder; D],
+) -> [f32; HEIGHTS] {
+    let mut totals = [0.0; HEIGHTS];
+    for (index, aabb) in sorted.iter().enumerate() {
+        let later = &sorted[index + 1..];
+        let overlaps = |other: &Aabb<D>| other.lower()[axis] <= aabb.upper()[axis];
+        let seen = later
+            .iter()
+            .take(MOST_NEIGHBOURS)
+            .take_while(|other| overlaps(other))
+            .count();
+        let weight = match seen {
+            MOST_NEIGHBOURS => later.partition_point(overlaps) as f32 / seen as f32,
+            _ => 1.0,
+        };
+        for other in &later[..seen] {
+            let mut chances = [weight; HEIGHTS];
+            for across in (0..D).filter(|&across| across != axis) {
+                let distance = (other.lower()[across] - aabb.lower()[across])
+                    .abs()
+                    .min(f32::MAX);
+                for (chance, closeness) in chances.iter_mut().zip(ladders[across].closeness) {
+                    *chance *= (1.0 - distance * closeness).max(0.0);
+                }
+            }
+            for (total, chance) in totals.iter_mut().zip(chances) {
+                *total += chance;
+            }
+        }
+    }
+    totals
+}

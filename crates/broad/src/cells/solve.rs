@@ -1,0 +1,171 @@
+//! Finds the pairs within one cell.
+//!
+//! A plan comes from a sample of the whole frame, and may suit some cell badly. The sweep notices
+//! that it is taking too many steps, and the cell then gets a plan and cells of its own.
+
+use fearless_simd::{Simd, dispatch};
+use jostle_runtime::{grown, level_of};
+
+use super::scatter::{Keys, Placing, ScatterSpace, Scattered};
+use super::sort::{Sorter, fill_floor};
+use super::{Entries, EntryList, Layout, Planner};
+use crate::kernel::Output;
+use crate::lanes::{Lanes, WIDTH};
+
+/// Up to this many entries, testing all pairs is quicker than sorting.
+const UNSORTED_ENTRIES: usize = 3 * WIDTH;
+/// A cell with more entries is divided without trying, since it would not fit the cache.
+const OVERSIZED_ENTRIES: usize = 24_000;
+/// How many fruitless steps a box may take on average before its cell is divided.
+const PATIENCE: usize = 5;
+
+/// How much further a cell may be divided. The limits keep time and memory linear.
+#[derive(Clone, Copy)]
+pub(crate) struct Nesting {
+    levels: u32,
+    /// By what factor copies may still multiply the entries.
+    growth: f32,
+}
+
+impl Nesting {
+    pub(crate) const FULL: Self = Self {
+        levels: 24,
+        growth: 8.0,
+    };
+    const NONE: Self = Self {
+        levels: 0,
+        growth: 1.0,
+    };
+
+    pub(crate) fn is_spent(self) -> bool {
+        self.levels == 0
+    }
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+pub(crate) struct Workspace<const D: usize> {
+    pub gathered: EntryList<D>,
+    pub planner: Planner<D>,
+    lanes: Lanes<D>,
+    floor: Vec<f32>,
+    sorter: Sorter,
+    scatter_space: ScatterSpace,
+    /// Spare memory for divided cells, one for each level of nesting.
+    spare: Vec<Scattered<D>>,
+}
+
+impl<const D: usize> Workspace<D> {
+    /// Finds the pairs of a cell, by a sweep along `axis` if that goes well.
+    pub(crate) fn solve(
+        &mut self,
+        cell: Entries<'_, D>,
+        axis: usize,
+        nesting: Nesting,
+        output: &mut Output<'_>,
+    ) {
+        if cell.len() <= UNSORTED_ENTRIES {
+            return self.test_all_pairs(cell, output);
+        }
+        if nesting.is_spent() {
+            self.sweep(cell, axis, usize::MAX, output);
+            return;
+        }
+        if cell.len() <= OVERSIZED_ENTRIES {
+            let mark = output.mark();
+            if self.sweep(cell, axis, PATIENCE * cell.len(), output) {
+                return;
+            }
+            output.take_back(mark);
+        }
+        let plan = self.planner.plan(cell.boxes);
+        self.divide(
+            cell,
+            plan.layout,
+            nesting,
+            output,
+            &|workspace, part, nesting, output| {
+                workspace.solve(part, plan.axis, nesting, output);
+            },
+        );
+    }
+
+    /// Sorts `cell` into the cells of `layout`, and calls `solve` with each.
+    pub(crate) fn divide(
+        &mut self,
+        cell: Entries<'_, D>,
+        mut layout: Layout<D>,
+        nesting: Nesting,
+        output: &mut Output<'_>,
+        solve: &SolvePart<'_, D>,
+    ) {
+        let mut parts = self.spare.pop().unwrap_or_default();
+        let placing = Placing::Spanned((nesting.growth - 1.0).clamp(0.0, 3.0));
+        let (space, keys) = (&mut self.scatter_space, Keys::Listed(cell.keys));
+        while layout.cells() > 1
+            && !dispatch!(level_of(output.simd), simd => parts.fill(simd, space, &layout, placing, cell.boxes, keys))
+        {
+            layout = layout.coarser();
+        }
+        let cells = layout.cells();
+        if cells == 1 {
+            solve(self, cell, Nesting::NONE, output);
+        } else {
+            let growth = parts.starts(cells)[cells] as f32 / cell.len() as f32;
+            let inner = Nesting {
+                levels: nesting.levels.saturating_sub(1),
+                growth: nesting.growth / growth,
+            };
+            for part in (0..cells).map(|index| parts.cell(index)) {
+                if part.len() > 1 && !output.is_full() {
+                    let stuck = part.len() == cell.len();
+                    solve(
+                        self,
+                        part,
+                        if stuck { Nesting::NONE } else { inner },
+                        output,
+                    );
+                }
+            }
+        }
+        self.spare.push(parts);
+    }
+
+    pub(crate) fn test_all_pairs(&mut self, cell: Entries<'_, D>, output: &mut Output<'_>) {
+        dispatch!(level_of(output.simd), simd => {
+            self.lanes.fill(simd, cell.len(), |index| (cell.boxes[index], cell.keys[index]));
+            output.all_pairs(simd, self.lanes.view(), 0..cell.len());
+        });
+    }
+
+    /// Sorts and sweeps. Returns `false` if it ran out of `patience`.
+    fn sweep(
+        &mut self,
+        cell: Entries<'_, D>,
+        axis: usize,
+        patience: usize,
+        output: &mut Output<'_>,
+    ) -> bool {
+        dispatch!(level_of(output.simd), simd => self.arrange(simd, cell, axis));
+        let (lanes, floor) = (&self.lanes, &self.floor[..]);
+        dispatch!(level_of(output.simd), simd => {
+            let lanes = lanes.view();
+            output.sweep(simd, lanes, lanes.max[axis], floor, patience)
+        })
+    }
+
+    #[inline(always)]
+    fn arrange<S: Simd>(&mut self, simd: S, cell: Entries<'_, D>, axis: usize) {
+        let order = self.sorter.sort(simd, cell.boxes, axis);
+        let keys = &cell.keys[..cell.len()];
+        self.lanes.fill(simd, order.len(), |at| {
+            let index = order[at] as usize;
+            (cell.boxes[index], keys[index])
+        });
+        let starts = self.lanes.view().min[axis];
+        fill_floor(simd, starts, grown(&mut self.floor, starts.len()));
+    }
+}
+
+type SolvePart<'a, const D: usize> =
+    dyn Fn(&mut Workspace<D>, Entries<'_, D>, Nesting, &mut Output<'_>) + 'a;

@@ -1,0 +1,167 @@
+//! Puts a cell's boxes nearly in order along one axis.
+//!
+//! One counting sort over the cell's own range is enough, since the sweep only needs a *floor*
+//! under all later boxes to know when to stop. Bins that come out crowded, as they do next to a
+//! straggler or between clusters, are sorted again over their own range.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+use jostle_geometry::Aabb;
+use jostle_runtime::grown;
+
+use super::Cuts;
+use super::scatter::running_sum;
+use crate::lanes::WIDTH;
+
+/// A bin with more boxes than this is sorted again.
+const CROWDED: u32 = 14;
+/// After this many rounds a bin is sorted by comparison, so that no input is slow.
+const MOST_ROUNDS: u32 = 4;
+
+#[derive(Default)]
+pub(crate) struct Sorter {
+    order: Vec<u32>,
+    items: Vec<u32>,
+    bins: Bins,
+    /// Parts of `order` to sort again, each with the number of its round.
+    crowded: Vec<(Range<usize>, u32)>,
+}
+
+#[derive(Default)]
+struct Bins {
+    coordinates: Vec<f32>,
+    of_item: Vec<u32>,
+    starts: Vec<u32>,
+}
+
+impl Sorter {
+    /// The indices of `boxes`, nearly in order of their least coordinate on `axis`.
+    #[inline(always)]
+    pub(crate) fn sort<S: Simd, const D: usize>(
+        &mut self,
+        simd: S,
+        boxes: &[Aabb<D>],
+        axis: usize,
+    ) -> &[u32] {
+        let axis = axis.min(D - 1);
+        let order = grown(&mut self.order, boxes.len());
+        self.crowded.reserve(64);
+        self.crowded.push((0..boxes.len(), 0));
+        while let Some((range, round)) = self.crowded.pop() {
+            let part = &mut order[range.clone()];
+            let coordinate = |index: u32| boxes[index as usize].lower()[axis];
+            if round == MOST_ROUNDS {
+                part.sort_unstable_by(|&a, &b| {
+                    coordinate(a).total_cmp(&coordinate(b)).then(a.cmp(&b))
+                });
+                continue;
+            }
+            let coordinates = grown(&mut self.bins.coordinates, part.len());
+            let items = grown(&mut self.items, part.len());
+            if round == 0 {
+                coordinates
+                    .iter_mut()
+                    .zip(boxes)
+                    .for_each(|(to, aabb)| *to = aabb.lower()[axis]);
+                items
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(to, index)| *to = index);
+            } else {
+                coordinates
+                    .iter_mut()
+                    .zip(&*part)
+                    .for_each(|(to, &index)| *to = coordinate(index));
+                items.copy_from_slice(part);
+            }
+            self.bins.sort(simd, items, part, |bin| {
+                self.crowded
+                    .push((range.start + bin.start..range.start + bin.end, round + 1));
+            });
+        }
+        order
+    }
+}
+
+impl Bins {
+    /// Writes `items` to `sorted` by their `coordinates`, and reports the crowded parts of it.
+    #[inline(always)]
+    fn sort<S: Simd>(
+        &mut self,
+        simd: S,
+        items: &[u32],
+        sorted: &mut [u32],
+        mut crowded: impl FnMut(Range<usize>),
+    ) {
+        let (len, padded) = (items.len(), items.len().next_multiple_of(WIDTH));
+        let coordinates = grown(&mut self.coordinates, padded);
+        let first = coordinates[0];
+        coordinates[len..].fill(first);
+        let blocks = coordinates.as_chunks::<WIDTH>().0;
+        let (mut low, mut high) = (f32x16::splat(simd, first), f32x16::splat(simd, first));
+        for block in blocks {
+            let block = f32x16::load_array_ref(simd, block);
+            (low, high) = (low.min(block), high.max(block));
+        }
+        let (low, high) = (f64::from(low.reduce_min()), f64::from(high.reduce_max()));
+        if low == high {
+            return sorted.copy_from_slice(items);
+        }
+
+        let count = padded.min(1 << 22);
+        let cuts = Cuts::new(low, (high - low) / count as f64, count);
+        let of_item = grown(&mut self.of_item, padded);
+        for (to, block) in of_item.as_chunks_mut::<WIDTH>().0.iter_mut().zip(blocks) {
+            cuts.locate(f32x16::load_array_ref(simd, block))
+                .store_array(to);
+        }
+        let of_item = &of_item[..len];
+
+        // Counts go one place up, so that their running sum gives each bin's start.
+        let starts = grown(&mut self.starts, count + 1);
+        starts.fill(0);
+        let counts = &mut starts[1..];
+        of_item.iter().for_each(|&bin| counts[bin as usize] += 1);
+        let mut most = u32x16::splat(simd, 0);
+        for block in counts.as_chunks::<WIDTH>().0 {
+            most = most.max(u32x16::load_array_ref(simd, block));
+        }
+        running_sum(simd, counts);
+        if most.reduce_max() > CROWDED {
+            for at in (0..count).step_by(WIDTH) {
+                let from = u32x16::from_slice(simd, &starts[at..at + WIDTH]);
+                let to = u32x16::from_slice(simd, &starts[at + 1..at + 1 + WIDTH]);
+                for lane in jostle_runtime::BitSet::ones((to - from).simd_gt(CROWDED).to_bitmask())
+                {
+                    crowded(starts[at + lane] as usize..starts[at + lane + 1] as usize);
+                }
+            }
+        }
+        for (&bin, &item) in of_item.iter().zip(items) {
+            let cursor = &mut starts[bin as usize];
+            sorted[*cursor as usize] = item;
+            *cursor += 1;
+        }
+    }
+}
+
+/// Sets each `floor` to the least of `starts` from there on. Both hold whole steps.
+#[inline(always)]
+pub(crate) fn fill_floor<S: Simd>(simd: S, starts: &[f32], floor: &mut [f32]) {
+    let blocks = starts
+        .as_chunks::<WIDTH>()
+        .0
+        .iter()
+        .zip(floor.as_chunks_mut::<WIDTH>().0);
+    let mut later = f32x16::splat(simd, f32::INFINITY);
+    for (starts, floor) in blocks.rev() {
+        let mut least = f32x16::load_array_ref(simd, starts);
+        least = least.min(least.shift_elements_left::<1>(f32::INFINITY));
+        least = least.min(least.shift_elements_left::<2>(f32::INFINITY));
+        least = least.min(least.shift_elements_left::<4>(f32::INFINITY));
+        least = least.min(least.shift_elements_left::<8>(f32::INFINITY));
+        least.min(later).store_array(floor);
+        later = later.min(least[0]);
+    }
+}

@@ -1,0 +1,160 @@
+use std::fmt;
+use std::mem;
+
+use fearless_simd::{dispatch, prelude::*};
+use jostle_geometry::Aabb;
+use jostle_runtime::{Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
+
+use crate::driver::Driver;
+use crate::finder::BoxedFinder;
+use crate::lanes::{Block, WIDTH};
+use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies};
+
+/// Finds every pair of boxes that meet, frame after frame. `D` is 2 or 3.
+///
+/// ```
+/// # use jostle_broad::{BroadPhase, Strategy};
+/// # use jostle_geometry::Aabb2;
+/// let boxes = [Aabb2::new([0.0, 0.0], [1.0, 1.0]), Aabb2::new([1.0, 1.0], [2.0, 2.0])];
+/// let mut broad = BroadPhase::new(Strategy::Auto);
+/// broad.update(&boxes)?;
+/// assert_eq!(broad.pairs(), [[0, 1]]);
+/// # Ok::<(), jostle_broad::BroadError>(())
+/// ```
+#[derive(Clone)]
+pub struct BroadPhase<const D: usize = 2> {
+    options: Options,
+    finder: Box<dyn BoxedFinder<D>>,
+    pairs: Buffer<[u32; 2]>,
+    /// Where a frame's pairs gather, so that a refused frame leaves `pairs` whole.
+    next_pairs: Scratch<Buffer<[u32; 2]>>,
+    driver: Scratch<Driver<D>>,
+}
+
+impl<const D: usize> BroadPhase<D> {
+    /// A broad phase that sizes itself from the boxes.
+    pub fn new(strategy: Strategy) -> Self {
+        Self::with_options(strategy.into())
+    }
+
+    /// A broad phase with settings. [`update`](Self::update) reports any that are invalid.
+    pub fn with_options(options: Options) -> Self {
+        Self::assemble(strategies::build(&options), options)
+    }
+
+    /// A broad phase with your own strategy. Of the options, the pair limit applies to it.
+    pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
+        Self::assemble(Box::new(finder), options)
+    }
+
+    fn assemble(finder: Box<dyn BoxedFinder<D>>, options: Options) -> Self {
+        const {
+            assert!(
+                D == 2 || D == 3,
+                "a broad phase has two or three dimensions"
+            )
+        };
+        Self {
+            options,
+            finder,
+            pairs: Buffer::default(),
+            next_pairs: Scratch::default(),
+            driver: Scratch::default(),
+        }
+    }
+
+    /// Finds the pairs among this frame's boxes, whose number may change from frame to frame.
+    ///
+    /// # Errors
+    ///
+    /// If a box or an option is invalid, or past the pair limit. The last pairs then remain.
+    pub fn update(&mut self, boxes: &[Aabb<D>]) -> Result<(), BroadError> {
+        self.options.check()?;
+        check_boxes(self.options.simd, boxes)?;
+        let tasks = self.finder.prepare(boxes);
+        (self.driver).run(
+            &*self.finder,
+            tasks,
+            boxes,
+            &self.options,
+            &mut self.next_pairs,
+        )?;
+        mem::swap(&mut self.pairs, &mut self.next_pairs);
+        Ok(())
+    }
+
+    /// Each pair of boxes that meet or touch, once, as indices with the lower first.
+    ///
+    /// The order depends only on the strategy and the updates so far.
+    pub fn pairs(&self) -> &[[u32; 2]] {
+        &self.pairs
+    }
+
+    /// The cells, leaves or strips into which the strategy divides `boxes`, for drawing.
+    ///
+    /// Invalid boxes, and brute force, give none.
+    pub fn regions(&self, boxes: &[Aabb<D>]) -> Vec<Aabb<D>> {
+        let mut regions = Vec::new();
+        if self
+            .options
+            .check()
+            .and(check_boxes(self.options.simd, boxes))
+            .is_ok()
+        {
+            let mut finder = self.finder.clone();
+            finder.prepare(boxes);
+            finder.regions(boxes, &mut regions);
+        }
+        regions
+    }
+}
+
+impl<const D: usize> Default for BroadPhase<D> {
+    fn default() -> Self {
+        Self::new(Strategy::Auto)
+    }
+}
+
+impl<const D: usize> fmt::Debug for BroadPhase<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("BroadPhase").field("options", &self.options))
+            .field("pairs", &self.pairs.len())
+            .finish_non_exhaustive()
+    }
+}
+
+fn check_boxes<const D: usize>(simd: SimdLevel, boxes: &[Aabb<D>]) -> Result<(), BroadError> {
+    const CHUNK: usize = 8192;
+    if boxes.len() > MAX_BODIES {
+        return Err(BroadError::TooManyBoxes);
+    }
+    let chunks = boxes.chunks(CHUNK).enumerate();
+    let invalid = find_first(worth_threads(boxes.len() / 4), chunks, |(number, chunk)| {
+        if dispatch!(level_of(simd), simd => all_valid(simd, chunk)) {
+            return None;
+        }
+        Some(number * CHUNK + chunk.iter().position(|aabb| !aabb.is_valid())?)
+    });
+    let Some(index) = invalid else { return Ok(()) };
+    let mut coordinates = boxes[index].lower().iter().chain(boxes[index].upper());
+    Err(if coordinates.all(|value| value.is_finite()) {
+        BroadError::NegativeSize { index }
+    } else {
+        BroadError::NonFiniteBox { index }
+    })
+}
+
+#[inline(always)]
+fn all_valid<S: Simd, const D: usize>(simd: S, boxes: &[Aabb<D>]) -> bool {
+    let (blocks, rest) = boxes.as_chunks::<WIDTH>();
+    let mut valid = fearless_simd::mask32x16::splat(simd, true);
+    for block in blocks {
+        let Block { min, max } = Block::load(simd, block);
+        for axis in 0..D {
+            valid &= min[axis].simd_ge(f32::MIN)
+                & min[axis].simd_le(max[axis])
+                & max[axis].simd_le(f32::MAX);
+        }
+    }
+    valid.all_true() && rest.iter().all(Aabb::is_valid)
+}

@@ -1,0 +1,155 @@
+use std::array;
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+use jostle_geometry::Aabb;
+use jostle_runtime::{grown, level_of};
+
+use crate::Options;
+use crate::cells::EntryList;
+use crate::lanes::{Lanes, nothing};
+
+#[derive(Clone, Default)]
+pub(super) struct Node<const D: usize> {
+    /// The box around all boxes below, which may reach beyond the node's own quadrant.
+    pub bounds: Aabb<D>,
+    /// A leaf's boxes in the lanes, or another node's children.
+    pub contents: Range<usize>,
+    pub is_leaf: bool,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Subtree<const D: usize> {
+    pub nodes: Vec<Node<D>>,
+    pub lanes: Lanes<D>,
+}
+
+impl<const D: usize> Subtree<D> {
+    pub(super) fn root(&self) -> &Node<D> {
+        &self.nodes[0]
+    }
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Builder<const D: usize> {
+    pub entries: EntryList<D>,
+    /// The centre and index of each entry, in the order of the leaves once built.
+    items: Vec<Item<D>>,
+    spare: Vec<Item<D>>,
+}
+
+#[derive(Clone, Copy)]
+struct Item<const D: usize> {
+    center: [f32; D],
+    index: u32,
+}
+
+impl<const D: usize> Default for Item<D> {
+    fn default() -> Self {
+        Self {
+            center: [0.0; D],
+            index: 0,
+        }
+    }
+}
+
+impl<const D: usize> Builder<D> {
+    /// Builds `tree` from `entries`, at most `levels` deep.
+    pub(super) fn build(&mut self, tree: &mut Subtree<D>, options: &Options, levels: usize) {
+        let len = self.entries.boxes.len();
+        for ((item, aabb), index) in grown(&mut self.items, len)
+            .iter_mut()
+            .zip(&self.entries.boxes)
+            .zip(0..)
+        {
+            let center = array::from_fn(|axis| aabb.lower()[axis] * 0.5 + aabb.upper()[axis] * 0.5);
+            *item = Item { center, index };
+        }
+        tree.nodes.clear();
+        tree.nodes.reserve(len / 4);
+        tree.nodes.push(Node::default());
+        tree.nodes[0] = self.build_node(&mut tree.nodes, 0..len, options.leaf_capacity, levels);
+
+        let (items, entries) = (&self.items[..len], &self.entries);
+        dispatch!(level_of(options.simd), simd => tree.lanes.fill(simd, len, |at| {
+            let index = items[at].index as usize;
+            (entries.boxes[index], entries.keys[index])
+        }));
+    }
+
+    fn build_node(
+        &mut self,
+        nodes: &mut Vec<Node<D>>,
+        range: Range<usize>,
+        capacity: usize,
+        levels: usize,
+    ) -> Node<D> {
+        let splits = range.len() > capacity && levels > 0;
+        let Some(counts) = splits.then(|| self.split(range.clone())).flatten() else {
+            let boxes = self.items[range.clone()]
+                .iter()
+                .map(|item| &self.entries.boxes[item.index as usize]);
+            let bounds = boxes.fold(nothing(), |bounds, aabb| bounds.union(aabb));
+            return Node {
+                bounds,
+                contents: range,
+                is_leaf: true,
+            };
+        };
+        let occupied = counts.into_iter().filter(|&count| count > 0);
+        let children = nodes.len()..nodes.len() + occupied.clone().count();
+        nodes.resize_with(children.end, Node::default);
+        let (mut start, mut bounds) = (range.start, nothing());
+        for (child, count) in children.clone().zip(occupied) {
+            nodes[child] = self.build_node(nodes, start..start + count, capacity, levels - 1);
+            bounds = bounds.union(&nodes[child].bounds);
+            start += count;
+        }
+        Node {
+            bounds,
+            contents: children,
+            is_leaf: false,
+        }
+    }
+
+    /// Sorts `range` by quadrant and returns their sizes, unless all centres coincide.
+    ///
+    /// It splits the box around the centres, and not the parent's quadrant, so that empty space
+    /// costs no levels and every split parts something.
+    fn split(&mut self, range: Range<usize>) -> Option<[usize; 8]> {
+        let items = &mut self.items[range];
+        let around = items.iter().fold(nothing::<D>(), |around, item| {
+            around.union(&Aabb::new(item.center, item.center))
+        });
+        let (low, high) = (around.lower(), around.upper());
+        let length = |axis: usize| f64::from(high[axis]) - f64::from(low[axis]);
+        let longest = (0..D).map(length).fold(0.0, f64::max);
+        if longest == 0.0 {
+            return None;
+        }
+        let middle: [f32; D] = array::from_fn(|axis| match length(axis) < longest / 2.0 {
+            // Halving a short side too would keep the leaves as thin as the node.
+            true => f32::MAX,
+            false => low[axis].midpoint(high[axis]).min(high[axis].next_down()),
+        });
+        let quadrant = |item: &Item<D>| {
+            (0..D).fold(0, |code, axis| {
+                code | usize::from(item.center[axis] > middle[axis]) << axis
+            })
+        };
+
+        let mut counts = [0; 8];
+        let unsorted = grown(&mut self.spare, items.len());
+        unsorted.copy_from_slice(items);
+        unsorted.iter().for_each(|item| counts[quadrant(item)] += 1);
+        let mut cursors: [usize; 8] = array::from_fn(|quadrant| counts[..quadrant].iter().sum());
+        for item in &*unsorted {
+            let cursor = &mut cursors[quadrant(item)];
+            items[*cursor] = *item;
+            *cursor += 1;
+        }
+        Some(counts)
+    }
+}

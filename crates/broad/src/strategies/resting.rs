@@ -1,0 +1,213 @@
+//! Keeps the index and the pairs of boxes that have not changed.
+//!
+//! A box that changes is *awake* from then on. A frame's pairs are the kept ones among sleepers,
+//! those of each awake box with the tree of sleepers, and those of a sweep over the awake boxes.
+
+use std::ops::ControlFlow;
+
+use fearless_simd::{dispatch, prelude::*};
+use jostle_geometry::Aabb;
+use jostle_geometry::tree::BoxTree;
+use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, level_of, worth_threads};
+
+use super::sweep::Sweep;
+use crate::cells::EntryList;
+use crate::driver::Driver;
+use crate::lanes::{Block, WIDTH};
+use crate::{Options, PairFinder, PairSink};
+
+const KEPT_PAIRS_PER_TASK: usize = 16_384;
+const QUERIES_PER_TASK: usize = 256;
+const WORDS_PER_TASK: usize = 128;
+
+#[derive(Clone)]
+pub(crate) struct Resting<const D: usize> {
+    simd: SimdLevel,
+    /// Every box as it was when the rest began.
+    remembered: Vec<Aabb<D>>,
+    /// A bit for each remembered box that has changed or gone.
+    awake: BitSet,
+    sleepers: BoxTree<D>,
+    kept: Buffer<[u32; 2]>,
+    /// Whether some kept pairs have a box that woke in this frame.
+    kept_is_outdated: bool,
+    /// This frame's awake boxes.
+    movers: EntryList<D>,
+    mover_sweep: Sweep<D>,
+    frames: usize,
+    differing: Scratch<BitSet>,
+    spare: Scratch<(Buffer<[u32; 2]>, Driver<D>)>,
+}
+
+impl<const D: usize> Resting<D> {
+    pub(crate) fn new(simd: SimdLevel) -> Self {
+        Self {
+            simd,
+            remembered: Vec::new(),
+            awake: BitSet::default(),
+            sleepers: BoxTree::default(),
+            kept: Buffer::default(),
+            kept_is_outdated: false,
+            movers: EntryList::default(),
+            mover_sweep: Sweep::new(simd),
+            frames: 0,
+            differing: Scratch::default(),
+            spare: Scratch::default(),
+        }
+    }
+
+    /// Whether looking up `awake` boxes in a tree is quicker than sweeping `all`.
+    pub(crate) fn pays(awake: usize, all: usize) -> bool {
+        awake * 8 <= all
+    }
+
+    pub(crate) fn remember(&mut self, boxes: &[Aabb<D>]) {
+        self.remembered.clear();
+        self.remembered.extend_from_slice(boxes);
+    }
+
+    /// Indexes the boxes that are still as remembered. Returns `false` if that would not pay.
+    pub(crate) fn settle(
+        &mut self,
+        boxes: &[Aabb<D>],
+        sweep: &mut Sweep<D>,
+        options: &Options,
+    ) -> bool {
+        self.awake.clear();
+        self.sleepers.rebuild(self.simd, []);
+        self.frames = 0;
+        if !self.follow(boxes) {
+            return false;
+        }
+        let tasks = sweep.prepare(boxes);
+        if self
+            .spare
+            .1
+            .run(sweep, tasks, boxes, options, &mut self.kept)
+            .is_err()
+        {
+            return false;
+        }
+        let remembered = self.remembered.len();
+        let asleep =
+            |index: u32| (index as usize) < remembered && !self.awake.contains(index as usize);
+        let items = (0..).zip(boxes.iter().copied());
+        self.sleepers
+            .rebuild(self.simd, items.filter(|&(index, _)| asleep(index)));
+        self.kept_is_outdated = true;
+        true
+    }
+
+    /// Wakes the boxes that have changed. Returns `false` if the rest should end.
+    pub(crate) fn follow(&mut self, boxes: &[Aabb<D>]) -> bool {
+        let remembered = &self.remembered[..];
+        self.differing.reserve(remembered.len());
+        let words = &mut self.differing.words_mut()[..remembered.len().div_ceil(64)];
+        let tasks = words.chunks_mut(WORDS_PER_TASK).enumerate();
+        for_each(worth_threads(boxes.len() / 4), tasks, |(task, words)| {
+            let first = task * WORDS_PER_TASK * 64;
+            let (before, now) = (&remembered[first..], boxes.get(first..).unwrap_or(&[]));
+            dispatch!(level_of(self.simd), simd => mark_differing(simd, before, now, words));
+        });
+
+        let mut awake = boxes.len().saturating_sub(remembered.len());
+        for (number, &word) in words.iter().enumerate() {
+            for bit in BitSet::ones(word & !self.awake.word(number)) {
+                self.awake.insert(number * 64 + bit);
+                self.sleepers.remove((number * 64 + bit) as u32);
+                self.kept_is_outdated = true;
+            }
+            awake += self.awake.word(number).count_ones() as usize;
+        }
+        // Boxes that have come to rest again only sleep with a new index, so make one now and then.
+        self.frames += 1;
+        let overdue = self.frames > 1024 && awake > 0;
+        Self::pays(awake, boxes.len()) && !overdue
+    }
+
+    pub(crate) fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
+        if std::mem::take(&mut self.kept_is_outdated) {
+            let (awake, remembered, still_kept) =
+                (&self.awake, self.remembered.len(), &mut self.spare.0);
+            still_kept.clear();
+            still_kept.extend_where(&self.kept, |&[a, b]| {
+                !awake.contains(a as usize)
+                    & !awake.contains(b as usize)
+                    & ((b as usize) < remembered)
+            });
+            std::mem::swap(&mut self.kept, still_kept);
+        }
+        self.movers.clear();
+        let woken = self.awake.iter().take_while(|&index| index < boxes.len());
+        for index in woken.chain(self.remembered.len()..boxes.len()) {
+            self.movers.push(boxes[index], index as u32);
+        }
+        let sweep_tasks = self
+            .mover_sweep
+            .prepare_keyed(&self.movers.boxes, Some(&self.movers.keys));
+        self.copy_tasks() + self.query_tasks() + sweep_tasks
+    }
+
+    fn copy_tasks(&self) -> usize {
+        self.kept.len().div_ceil(KEPT_PAIRS_PER_TASK)
+    }
+
+    fn query_tasks(&self) -> usize {
+        self.movers.boxes.len().div_ceil(QUERIES_PER_TASK)
+    }
+
+    pub(crate) fn run(&self, task: usize, pairs: &mut PairSink<'_, D>) {
+        let EntryList { boxes, keys } = &self.movers;
+        if let Some(kept) = self.kept.chunks(KEPT_PAIRS_PER_TASK).nth(task) {
+            return pairs.output.extend(|pairs| pairs.extend_from_slice(kept));
+        }
+        let task = task - self.copy_tasks();
+        if task >= self.query_tasks() {
+            return self
+                .mover_sweep
+                .run_keyed(task - self.query_tasks(), boxes, Some(keys), pairs);
+        }
+        let movers = boxes.iter().zip(keys).skip(task * QUERIES_PER_TASK);
+        dispatch!(level_of(self.simd), simd => {
+            for (aabb, &mover) in movers.take(QUERIES_PER_TASK) {
+                let _ = self.sleepers.search(simd, aabb, |sleeper| {
+                    pairs.output.push(mover, sleeper);
+                    ControlFlow::Continue(())
+                });
+            }
+        });
+    }
+}
+
+/// Sets a bit for each box of `before` that `now` lacks or has otherwise, as far as `words` go.
+#[inline(always)]
+fn mark_differing<S: Simd, const D: usize>(
+    simd: S,
+    before: &[Aabb<D>],
+    now: &[Aabb<D>],
+    words: &mut [u64],
+) {
+    for (number, (word, before)) in words.iter_mut().zip(before.chunks(64)).enumerate() {
+        let now = now.get(number * 64..).unwrap_or(&[]);
+        *word = 0;
+        if before.len() < 64 || now.len() < 64 {
+            for (bit, aabb) in before.iter().enumerate() {
+                *word |= u64::from(now.get(bit) != Some(aabb)) << bit;
+            }
+            continue;
+        }
+        let blocks = before
+            .as_chunks::<WIDTH>()
+            .0
+            .iter()
+            .zip(now.as_chunks::<WIDTH>().0);
+        for (part, (before, now)) in blocks.enumerate() {
+            let (before, now) = (Block::load(simd, before), Block::load(simd, now));
+            for axis in 0..D {
+                let differs = before.min[axis].simd_ne(now.min[axis])
+                    | before.max[axis].simd_ne(now.max[axis]);
+                *word |= differs.to_bitmask() << (part * WIDTH);
+            }
+        }
+    }
+}

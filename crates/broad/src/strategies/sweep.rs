@@ -1,0 +1,117 @@
+//! Cuts the world into strips, sorts each along its length, and sweeps it with vectors.
+
+use std::mem;
+
+use jostle_geometry::Aabb;
+use jostle_runtime::{Scratch, SimdLevel};
+
+use crate::cells::{Entries, Nesting, Partition, Placing, Plan, Planner};
+use crate::{PairFinder, PairSink};
+
+/// A plan serves this many frames. An outdated one costs time, never a pair.
+const FRAMES_PER_PLAN: u32 = 16;
+/// Fewer boxes than this need no plan.
+const FEWEST_BOXES_FOR_PLAN: usize = 64;
+
+#[derive(Clone)]
+pub(crate) struct Sweep<const D: usize> {
+    simd: SimdLevel,
+    plan: Plan<D>,
+    planned_len: usize,
+    frames_left: u32,
+    planner: Scratch<Planner<D>>,
+    partition: Scratch<Partition<D>>,
+    /// 0, 1, 2 and so on: the keys of boxes that are swept as one cell, straight from the input.
+    indices: Scratch<Vec<u32>>,
+}
+
+impl<const D: usize> Sweep<D> {
+    pub(crate) fn new(simd: SimdLevel) -> Self {
+        Self {
+            simd,
+            plan: Plan::default(),
+            planned_len: 0,
+            frames_left: 0,
+            planner: Scratch::default(),
+            partition: Scratch::default(),
+            indices: Scratch::default(),
+        }
+    }
+
+    /// Like `prepare`, for boxes that are reported by `keys` and not by their indices.
+    pub(crate) fn prepare_keyed(&mut self, boxes: &[Aabb<D>], keys: Option<&[u32]>) -> usize {
+        if boxes.len() < FEWEST_BOXES_FOR_PLAN {
+            (self.plan, self.frames_left) = (Plan::default(), 0);
+        } else if self.frames_left == 0
+            || boxes.len().abs_diff(self.planned_len) > self.planned_len / 8
+        {
+            self.plan = self.planner.plan(boxes);
+            (self.planned_len, self.frames_left) = (boxes.len(), FRAMES_PER_PLAN);
+        }
+        self.frames_left = self.frames_left.saturating_sub(1);
+
+        if self.plan.layout.cells() > 1 {
+            self.partition.fill(
+                self.simd,
+                &mut self.plan.layout,
+                Placing::Spanned(3.0),
+                boxes,
+                keys,
+            );
+        }
+        if self.plan.layout.cells() == 1 {
+            let known = self.indices.len() as u32;
+            self.indices.extend(known..boxes.len() as u32);
+            return usize::from(boxes.len() > 1);
+        }
+        let fullest = (0..self.plan.layout.cells())
+            .map(|cell| self.partition.len_of(cell))
+            .max();
+        if fullest > Some(boxes.len() * 3 / 4) {
+            // The scene has left the plan's range.
+            self.frames_left = 0;
+        }
+        self.partition.tasks()
+    }
+
+    pub(crate) fn run_keyed(
+        &self,
+        task: usize,
+        boxes: &[Aabb<D>],
+        keys: Option<&[u32]>,
+        pairs: &mut PairSink<'_, D>,
+    ) {
+        let PairSink {
+            workspace, output, ..
+        } = pairs;
+        if self.plan.layout.cells() == 1 {
+            let all = Entries {
+                boxes,
+                keys: keys.unwrap_or(&self.indices[..boxes.len()]),
+            };
+            return workspace.solve(all, self.plan.axis, Nesting::FULL, output);
+        }
+        let mut gathered = mem::take(&mut workspace.gathered);
+        for cell in self.partition.cells_of(task) {
+            if self.partition.len_of(cell) > 1 && !output.is_full() {
+                let entries = self.partition.cell(cell, &mut gathered);
+                workspace.solve(entries, self.plan.axis, Nesting::FULL, output);
+            }
+        }
+        workspace.gathered = gathered;
+    }
+}
+
+impl<const D: usize> PairFinder<D> for Sweep<D> {
+    fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
+        self.prepare_keyed(boxes, None)
+    }
+
+    fn run(&self, task: usize, boxes: &[Aabb<D>], pairs: &mut PairSink<'_, D>) {
+        self.run_keyed(task, boxes, None, pairs);
+    }
+
+    fn regions(&self, boxes: &[Aabb<D>], regions: &mut Vec<Aabb<D>>) {
+        self.plan.layout.regions(boxes, regions);
+    }
+}

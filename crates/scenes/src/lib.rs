@@ -1,0 +1,14 @@
+//! Seeded scenes of moving bodies, baked into frames so that every contestant gets the same ones.
+//!
+//! This crate serves jostle's benchmarks and tests.
+
+mod digest;
+mod layouts;
+mod random;
+mod scene;
+mod shapes;
+
+pub use digest::{Digest, pair_set_digest};
+pub use random::Random;
+pub use scene::{Recipe, Scene, space_frames};
+pub use shapes::{Mix, Troupe, random_polygon};

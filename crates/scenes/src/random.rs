@@ -1,0 +1,47 @@
+use glam::Vec2;
+use rand_core::{RngCore, SeedableRng};
+use rand_pcg::Pcg32;
+
+/// Random numbers that are the same on every machine.
+#[derive(Clone, Debug)]
+pub struct Random(Pcg32);
+
+impl Random {
+    /// The stream for `seed`.
+    pub fn new(seed: u64) -> Self {
+        Self(Pcg32::seed_from_u64(seed))
+    }
+
+    /// From `low` up to `high`.
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * ((self.0.next_u32() >> 8) as f32 / (1 << 24) as f32)
+    }
+
+    /// A point with both coordinates from `low` up to `high`.
+    pub fn point(&mut self, low: f32, high: f32) -> Vec2 {
+        Vec2::new(self.between(low, high), self.between(low, high))
+    }
+
+    /// A whole number below `count`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u64::from(self.0.next_u32()) * count as u64) >> 32) as usize
+    }
+
+    /// A unit vector.
+    pub fn direction(&mut self) -> Vec2 {
+        let (sin, cos) = libm::sincosf(self.between(0.0, std::f32::consts::TAU));
+        Vec2::new(cos, sin)
+    }
+
+    /// A point whose coordinates are normal, with a deviation of 1.
+    pub fn gaussian(&mut self) -> Vec2 {
+        self.direction() * (-2.0 * libm::logf(1.0 - self.between(0.0, 1.0))).sqrt()
+    }
+
+    /// Puts `items` in random order.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
