@@ -1,0 +1,105 @@
+//! Races jostle against its peers: the same frames, the same threads, in turns, answers compared.
+
+mod boxes;
+mod broad;
+mod race;
+
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use jostle::{Options, SimdLevel, Strategy};
+use jostle_scenes::Scene;
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Race {
+    /// Broad phases against broccoli and parry
+    Broad,
+    /// The R-tree adapter against rstar itself
+    Rtree,
+    /// The 3D broad phase against parry3d
+    Space,
+}
+
+/// Races jostle against broccoli, parry, rstar, Box2D and rapier.
+#[derive(Parser)]
+pub struct Settings {
+    /// The races to run [default: all]
+    races: Vec<Race>,
+    /// Thread counts
+    #[arg(long, value_delimiter = ',', default_value = "1,2")]
+    threads: Vec<usize>,
+    /// Body counts of the broad-phase races
+    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000")]
+    bodies: Vec<usize>,
+    /// Only these scenes
+    #[arg(long, value_delimiter = ',')]
+    scene: Vec<String>,
+    /// Seconds to spend on each case, beyond three turns
+    #[arg(long, default_value_t = 0.5)]
+    seconds: f64,
+    /// Vector instructions for jostle, such as avx2 [default: the best]
+    #[arg(long, value_parser = simd_named)]
+    simd: Option<SimdLevel>,
+}
+
+fn simd_named(name: &str) -> Result<SimdLevel, String> {
+    let levels = SimdLevel::available();
+    levels
+        .iter()
+        .copied()
+        .find(|level| level.name() == name)
+        .ok_or(format!("this machine has {levels:?}"))
+}
+
+impl Settings {
+    fn options(&self, strategy: Strategy) -> Options {
+        Options::new(strategy).with_simd(self.simd.unwrap_or_default())
+    }
+
+    fn budget(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
+    }
+
+    /// Each chosen one of `scenes` at each body count.
+    fn cases(&self, scenes: impl IntoIterator<Item = Scene>) -> Vec<(Scene, usize)> {
+        let chosen = |scene: &Scene| {
+            self.scene.is_empty() || self.scene.iter().any(|name| name == scene.name)
+        };
+        let sizes = |scene| self.bodies.iter().map(move |&bodies| (scene, bodies));
+        scenes.into_iter().filter(chosen).flat_map(sizes).collect()
+    }
+}
+
+fn main() -> Result<(), rayon::ThreadPoolBuildError> {
+    let settings = Settings::parse();
+    let races = if settings.races.is_empty() {
+        Race::value_variants()
+    } else {
+        &settings.races
+    };
+    let mut rows = Vec::new();
+    for race in races {
+        for &threads in &settings.threads {
+            println!(
+                "\n{race:?}, {threads} thread(s), {}",
+                settings.simd.unwrap_or_default()
+            );
+            let run = match race {
+                Race::Broad => broad::against_the_fastest,
+                Race::Rtree => broad::against_rstar,
+                Race::Space => broad::in_space,
+            };
+            let tallies = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()?
+                .install(|| run(&settings));
+            rows.extend(tallies.iter().filter_map(|tally| tally.row(threads)));
+        }
+    }
+    println!(
+        "\n{:<44} {:>7} {:>7} {:>7}   target",
+        "times as fast as the peer", "threads", "mean", "worst"
+    );
+    rows.iter().for_each(|row| println!("{row}"));
+    Ok(())
+}

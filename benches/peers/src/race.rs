@@ -1,0 +1,139 @@
+//! Times contestants on the same frames, in turns, so that a noisy spell hits all alike.
+
+use std::time::{Duration, Instant};
+
+/// Frames before timing starts, in which buffers grow and kept indexes are built.
+const WARM_UP_FRAMES: usize = 4;
+const FEWEST_TURNS: usize = 3;
+const MOST_TURNS: usize = 200;
+
+pub trait Contestant {
+    /// Does one frame's work.
+    fn step(&mut self, frame: usize);
+
+    /// What the last step found, as pairs of indices. It is not timed.
+    fn answer(&self) -> Vec<[u32; 2]>;
+}
+
+pub type Entrant<'a> = Box<dyn Contestant + 'a>;
+
+/// Each entrant's seconds a frame: the median over turns, where a turn plays all `frames` once.
+///
+/// `check` gets every entrant's answer after each warm-up frame and each of the first turns.
+pub fn race(
+    entrants: &mut [Entrant<'_>],
+    frames: usize,
+    budget: Duration,
+    check: impl Fn(&[Vec<[u32; 2]>]),
+) -> Vec<f64> {
+    let compare = |entrants: &[Entrant<'_>]| {
+        check(
+            &entrants
+                .iter()
+                .map(|entrant| entrant.answer())
+                .collect::<Vec<_>>(),
+        )
+    };
+    for frame in 0..WARM_UP_FRAMES {
+        entrants
+            .iter_mut()
+            .for_each(|entrant| entrant.step(frame % frames));
+        compare(entrants);
+    }
+    let mut turns = vec![Vec::new(); entrants.len()];
+    let started = Instant::now();
+    while turns[0].len() < FEWEST_TURNS
+        || (started.elapsed() < budget && turns[0].len() < MOST_TURNS)
+    {
+        for (entrant, turns) in entrants.iter_mut().zip(&mut turns) {
+            let start = Instant::now();
+            (0..frames).for_each(|frame| entrant.step((WARM_UP_FRAMES + frame) % frames));
+            turns.push(start.elapsed().as_secs_f64() / frames as f64);
+        }
+        if turns[0].len() <= FEWEST_TURNS {
+            compare(entrants);
+        }
+    }
+    turns.into_iter().map(median).collect()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Insists that all answers hold the same pairs, each once.
+pub fn same_pairs(answers: &[Vec<[u32; 2]>]) {
+    let digest = |pairs: &Vec<[u32; 2]>| {
+        (
+            pairs.len(),
+            jostle_scenes::pair_set_digest(pairs.iter().copied()),
+        )
+    };
+    let digests: Vec<_> = answers.iter().map(digest).collect();
+    assert!(
+        digests.iter().all(|digest| *digest == digests[0]),
+        "the answers differ: {digests:?}"
+    );
+}
+
+/// Insists that each answer differs from the first in at most `share` of its pairs. The peers
+/// decide near-touching shapes by rounding, so they cannot agree on all.
+pub fn nearly_same_pairs(answers: &[Vec<[u32; 2]>], share: f64) {
+    let set = |pairs: &Vec<[u32; 2]>| {
+        pairs
+            .iter()
+            .map(|&[a, b]| [a.min(b), a.max(b)])
+            .collect::<std::collections::HashSet<_>>()
+    };
+    let ours = set(&answers[0]);
+    for (index, answer) in answers.iter().enumerate().skip(1) {
+        let differing = ours.symmetric_difference(&set(answer)).count();
+        assert!(
+            differing as f64 <= share * ours.len() as f64,
+            "entrant {index} differs in {differing} of {} pairs",
+            ours.len()
+        );
+    }
+}
+
+/// Collects ratios, and holds them against a target.
+pub struct Tally {
+    title: String,
+    target_mean: f64,
+    target_worst: f64,
+    ratios: Vec<f64>,
+}
+
+impl Tally {
+    pub fn new(title: &str, target_mean: f64, target_worst: f64) -> Self {
+        Self {
+            title: title.to_owned(),
+            target_mean,
+            target_worst,
+            ratios: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, ratio: f64) -> f64 {
+        self.ratios.push(ratio);
+        ratio
+    }
+
+    /// A row of the closing table, unless nothing was raced.
+    pub fn row(&self, threads: usize) -> Option<String> {
+        let worst = self.ratios.iter().copied().reduce(f64::min)?;
+        let mean = (self.ratios.iter().map(|ratio| ratio.ln()).sum::<f64>()
+            / self.ratios.len() as f64)
+            .exp();
+        let verdict = if mean >= self.target_mean && worst >= self.target_worst {
+            "met"
+        } else {
+            "MISSED"
+        };
+        Some(format!(
+            "{:<44} {threads:>7} {mean:>7.2} {worst:>7.2}   {:>4} / {:<4} {verdict}",
+            self.title, self.target_mean, self.target_worst
+        ))
+    }
+}

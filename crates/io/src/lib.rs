@@ -1,0 +1,1 @@
+//! Reads files of bodies and trajectories for jostle

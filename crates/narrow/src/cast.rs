@@ -1,0 +1,82 @@
+//! Rays and swept shapes. A ray is a swept point.
+
+use glam::Vec2;
+use jostle_geometry::{Pose, Ray, Shape};
+
+use crate::Hit;
+use crate::convex::{Difference, Hull};
+
+/// Which meetings count as a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counting {
+    /// Every one, also a graze and a contact at the start.
+    All,
+    /// Only those that go into the shape, and not along it or out of it.
+    Closing,
+}
+
+/// Where `ray` first meets a shape, for `t` up to `max_t`.
+///
+/// A ray that starts in or on the shape hits at 0, and a graze is a hit. A ray or pose that is not
+/// finite hits nothing; `max_t` may be infinite.
+pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> {
+    cast_ray_counting(Counting::All, ray, max_t, shape, &pose)
+}
+
+/// Where `a`, moved by `t * motion` for `t` from 0 to 1, first meets `b`. Neither turns on the way.
+///
+/// Shapes that start in contact hit at 0, and a graze is a hit. A motion or pose that is not finite
+/// hits nothing.
+pub fn sweep(a: &Shape, pose_a: Pose, motion: Vec2, b: &Shape, pose_b: Pose) -> Option<Hit> {
+    sweep_counting(Counting::All, a, &pose_a, motion, b, &pose_b)
+}
+
+/// [`cast_ray`] with a choice of what counts.
+pub fn cast_ray_counting(
+    counting: Counting,
+    ray: Ray,
+    max_t: f32,
+    shape: &Shape,
+    pose: &Pose,
+) -> Option<Hit> {
+    cast(
+        counting,
+        &Shape::default(),
+        &Pose::at(ray.origin()),
+        ray.direction(),
+        max_t,
+        shape,
+        pose,
+    )
+}
+
+/// [`sweep`] with a choice of what counts.
+pub fn sweep_counting(
+    counting: Counting,
+    a: &Shape,
+    pose_a: &Pose,
+    motion: Vec2,
+    b: &Shape,
+    pose_b: &Pose,
+) -> Option<Hit> {
+    cast(counting, a, pose_a, motion, 1.0, b, pose_b)
+}
+
+fn cast(
+    counting: Counting,
+    a: &Shape,
+    pose_a: &Pose,
+    motion: Vec2,
+    max_t: f32,
+    b: &Shape,
+    pose_b: &Pose,
+) -> Option<Hit> {
+    if !(pose_a.is_finite() && pose_b.is_finite() && motion.is_finite() && max_t >= 0.0) {
+        return None;
+    }
+    Difference::new(&Hull::of(a), pose_a, &Hull::of(b), pose_b).cast(
+        counting,
+        motion.as_dvec2(),
+        max_t.min(f32::MAX),
+    )
+}

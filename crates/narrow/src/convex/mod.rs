@@ -1,0 +1,24 @@
+//! Methods for two convex shapes.
+//!
+//! [`Difference`] answers every question for every pairing. `circles`, `boxes` and `small` are
+//! quicker ways to the contact of common pairings. All work in `f64`, relative to the shapes
+//! themselves, where nothing made of `f32` values overflows and errors are tiny.
+
+pub(crate) mod boxes;
+pub(crate) mod circles;
+mod clip;
+mod crossing;
+mod difference;
+mod exact;
+mod hull;
+mod nearest;
+pub(crate) mod small;
+
+pub(crate) use difference::Difference;
+pub(crate) use hull::Hull;
+
+/// A quick method does not apply, or the shapes are too close to touching for it to tell.
+pub(crate) struct Undecided;
+
+/// Bounds the rounding error of a length, as a share of all the lengths that went into it.
+const ROUNDING: f64 = 32.0 * f64::EPSILON;

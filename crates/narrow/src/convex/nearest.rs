@@ -1,0 +1,157 @@
+//! Contact and distance: the point of the difference's border that is nearest to the origin.
+
+use glam::DVec2;
+
+use super::clip::Face;
+use super::difference::{Bearing, Difference, Edge, Side};
+use crate::results::{narrowed, rounded_depth};
+use crate::{Closest, Manifold, Relation};
+
+/// The shortest way between two shapes, or out of each other.
+pub(super) struct Nearest {
+    /// The distance between the surfaces, negative where they overlap.
+    pub gap: f64,
+    /// From `a` toward `b`.
+    pub normal: DVec2,
+    /// Its end on the polygon of `a`, before the radius is added, from the first corner of `a`.
+    on_a: DVec2,
+    /// The edge that gives the normal, unless two corners do.
+    face: Option<Edge>,
+}
+
+impl Difference<'_> {
+    pub(crate) fn contact(&self) -> Option<Manifold> {
+        let nearest = self.nearest();
+        let relation = self.relation(&nearest);
+        (relation != Relation::Apart).then(|| {
+            Manifold::rounded(
+                relation,
+                nearest.normal,
+                -nearest.gap,
+                self.points(&nearest),
+            )
+        })
+    }
+
+    pub(crate) fn closest(&self) -> Closest {
+        let nearest = self.nearest();
+        if self.relation(&nearest) != Relation::Apart {
+            return Closest {
+                distance: 0.0,
+                points: [narrowed(self.points(&nearest)[0]); 2],
+            };
+        }
+        let on_a = self.anchor + nearest.on_a + nearest.normal * f64::from(self.a.radius);
+        let points = [on_a, on_a + nearest.normal * nearest.gap].map(narrowed);
+        Closest {
+            distance: rounded_depth(Relation::Overlapping, nearest.gap),
+            points,
+        }
+    }
+
+    pub(super) fn relation(&self, nearest: &Nearest) -> Relation {
+        if nearest.gap.abs() > self.tolerance() {
+            Relation::of_gap(nearest.gap.total_cmp(&0.0))
+        } else if self.is_exact {
+            self.exact_relation()
+        } else {
+            Relation::Touching
+        }
+    }
+
+    pub(super) fn nearest(&self) -> Nearest {
+        let tolerance = self.tolerance();
+        let mut best: Option<(Edge, Bearing)> = None;
+        let mut inside = true;
+        self.for_each_edge(|edge| {
+            let bearing = edge.bearing();
+            inside &= bearing.across < -tolerance;
+            if best
+                .as_ref()
+                .is_none_or(|(_, best)| bearing.distance_squared < best.distance_squared)
+            {
+                best = Some((edge, bearing));
+            }
+        });
+        let Some((edge, bearing)) = best else {
+            let normal = (-self.offset).try_normalize().unwrap_or(DVec2::X);
+            return Nearest {
+                gap: self.offset.length() - self.radius,
+                normal,
+                on_a: DVec2::ZERO,
+                face: None,
+            };
+        };
+
+        let distance = bearing.distance_squared.sqrt();
+        let gap = if inside { -distance } else { distance } - self.radius;
+        let on_a = self.a.corner(edge.a)
+            + if edge.is_of_a {
+                edge.vector * bearing.share
+            } else {
+                DVec2::ZERO
+            };
+        if !inside && distance > bearing.across.abs() + tolerance {
+            let corner = edge.start + edge.vector * bearing.share;
+            return Nearest {
+                gap,
+                normal: -corner / corner.length(),
+                on_a,
+                face: None,
+            };
+        }
+        // A flat difference has each edge twice, and the one found may face away.
+        let faces_away = !inside && bearing.across < -tolerance;
+        Nearest {
+            gap,
+            normal: if faces_away {
+                -bearing.normal
+            } else {
+                bearing.normal
+            },
+            on_a,
+            face: Some(edge),
+        }
+    }
+
+    /// The points of contact, in the world.
+    pub(super) fn points(&self, nearest: &Nearest) -> [DVec2; 2] {
+        let Some(edge) = nearest.face else {
+            let middle =
+                nearest.on_a + nearest.normal * (f64::from(self.a.radius) + nearest.gap * 0.5);
+            return [self.anchor + middle; 2];
+        };
+        let (a, b) = (
+            (&self.a, edge.a, DVec2::ZERO),
+            (&self.b, edge.b, -self.offset),
+        );
+        let (reference, incident, normal) = if edge.is_of_a {
+            (a, b, nearest.normal)
+        } else {
+            (b, a, -nearest.normal)
+        };
+        let ends = |(side, corner, origin): (&Side<'_>, usize, DVec2)| {
+            [corner, side.after(corner)].map(|corner| origin + side.corner(corner))
+        };
+        let face = Face {
+            ends: ends(reference),
+            normal,
+            radius: reference.0.radius.into(),
+        };
+
+        // Of the two edges at the deepest corner, the one that lies flatter on the face presses on it.
+        let (side, deepest, origin) = incident;
+        let slope = |corner: usize| normal.dot(side.edge(corner).normalize_or_zero()).abs();
+        let pressing = if slope(deepest) <= slope(side.before(deepest)) {
+            deepest
+        } else {
+            side.before(deepest)
+        };
+        let points = face.contact_points(
+            ends((side, pressing, origin)),
+            side.radius.into(),
+            self.tolerance(),
+        );
+        points.map(|point| self.anchor + point)
+    }
+}

@@ -1,0 +1,194 @@
+//! What the queries return. `V` is `Vec2` in the plane and `Vec3` in space.
+
+use std::fmt;
+use std::ops::Neg;
+
+use glam::{DVec2, Vec2};
+
+/// How two closed shapes stand to each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Relation {
+    /// They have no point in common.
+    #[default]
+    Apart,
+    /// They have points in common, but only on a border.
+    Touching,
+    /// Their interiors meet. A point or segment overlaps an area where it reaches the interior, and
+    /// two segments overlap where they cross at a point inside both.
+    Overlapping,
+}
+
+impl Relation {
+    /// `apart`, `touching` or `overlapping`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Apart => "apart",
+            Self::Touching => "touching",
+            Self::Overlapping => "overlapping",
+        }
+    }
+
+    /// The relation of shapes whose distance, negative where they overlap, has this sign.
+    pub(crate) fn of_gap(sign: std::cmp::Ordering) -> Self {
+        match sign {
+            std::cmp::Ordering::Less => Self::Overlapping,
+            std::cmp::Ordering::Equal => Self::Touching,
+            std::cmp::Ordering::Greater => Self::Apart,
+        }
+    }
+}
+
+impl fmt::Display for Relation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Where and how deeply two shapes meet.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Manifold<V = Vec2> {
+    pub(crate) normal: V,
+    pub(crate) depth: f32,
+    pub(crate) points: [V; 2],
+    pub(crate) two_points: bool,
+    pub(crate) relation: Relation,
+}
+
+impl<V: Copy> Manifold<V> {
+    /// A unit vector from the first shape toward the second.
+    #[inline]
+    pub fn normal(&self) -> V {
+        self.normal
+    }
+
+    /// How far the second shape must move along the normal to be only touching; 0 if it already is.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.depth
+    }
+
+    /// One or two points in the world, each midway between the two surfaces.
+    #[inline]
+    pub fn points(&self) -> &[V] {
+        &self.points[..1 + usize::from(self.two_points)]
+    }
+
+    /// Touching or overlapping.
+    #[inline]
+    pub fn relation(&self) -> Relation {
+        self.relation
+    }
+
+    /// The same contact as the second shape sees it.
+    #[inline]
+    #[must_use]
+    pub fn flipped(self) -> Self
+    where
+        V: Neg<Output = V>,
+    {
+        Self {
+            normal: -self.normal,
+            ..self
+        }
+    }
+}
+
+impl Manifold {
+    /// Rounds a contact that was worked out in `f64`. Equal points count as one.
+    #[inline(always)]
+    pub(crate) fn rounded(
+        relation: Relation,
+        normal: DVec2,
+        depth: f64,
+        points: [DVec2; 2],
+    ) -> Self {
+        let points = [narrowed(points[0]), narrowed(points[1])];
+        Self {
+            normal: normal.as_vec2(),
+            depth: rounded_depth(relation, depth),
+            points,
+            two_points: points[0] != points[1],
+            relation,
+        }
+    }
+}
+
+/// A manifold with one point, which overlaps if it has a depth.
+pub fn manifold_at<V: Copy>(point: V, normal: V, depth: f32) -> Manifold<V> {
+    let relation = if depth > 0.0 {
+        Relation::Overlapping
+    } else {
+        Relation::Touching
+    };
+    Manifold {
+        normal,
+        depth: rounded_depth(relation, depth.into()),
+        points: [point; 2],
+        two_points: false,
+        relation,
+    }
+}
+
+/// Zero exactly where shapes touch, and finite.
+#[inline(always)]
+pub(crate) fn rounded_depth(relation: Relation, depth: f64) -> f32 {
+    match relation {
+        Relation::Overlapping => (depth as f32).clamp(f32::from_bits(1), f32::MAX),
+        _ => 0.0,
+    }
+}
+
+/// The nearest finite point of `f32`.
+#[inline(always)]
+pub(crate) fn narrowed(point: DVec2) -> Vec2 {
+    point.as_vec2().clamp(Vec2::MIN, Vec2::MAX)
+}
+
+/// Where a ray or a moving shape first meets a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<V = Vec2> {
+    pub(crate) t: f32,
+    pub(crate) point: V,
+    pub(crate) normal: V,
+}
+
+impl<V: Copy> Hit<V> {
+    /// When, as a multiple of the ray's direction or of the motion. It is 0 if they start in contact.
+    #[inline]
+    pub fn t(&self) -> f32 {
+        self.t
+    }
+
+    /// Where, in the world.
+    #[inline]
+    pub fn point(&self) -> V {
+        self.point
+    }
+
+    /// A unit vector out of the shape that was hit.
+    #[inline]
+    pub fn normal(&self) -> V {
+        self.normal
+    }
+}
+
+/// The shortest way between two shapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Closest<V = Vec2> {
+    pub(crate) distance: f32,
+    pub(crate) points: [V; 2],
+}
+
+impl<V: Copy> Closest<V> {
+    /// Its length, which is 0 exactly if the shapes touch or overlap.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// Its end on the first shape and on the second. Shapes that meet give a point of contact twice.
+    #[inline]
+    pub fn points(&self) -> [V; 2] {
+        self.points
+    }
+}
