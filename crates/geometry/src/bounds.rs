@@ -45,7 +45,7 @@ fn reach_of(min: Vec2, max: Vec2) -> Vec4 {
 
 /// `a + b` where that is exact, and otherwise no less than it.
 #[inline(always)]
-fn sum_upward(a: Vec4, b: Vec4) -> Vec4 {
+pub(crate) fn sum_upward(a: Vec4, b: Vec4) -> Vec4 {
     let (sum, lost) = two_sum(a, b);
     Vec4::select(lost.cmpgt(Vec4::ZERO), sum + sum.abs() * f32::EPSILON, sum)
 }

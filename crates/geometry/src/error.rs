@@ -1,6 +1,6 @@
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
-use crate::Aabb2;
+use crate::{Aabb2, Aabb3};
 
 /// Why a shape cannot be made. Corners are counted from 0, in the order given.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -21,6 +21,12 @@ pub enum ShapeError {
     /// A box's least corner lies past its greatest.
     #[error("the box from {} to {} has a negative size", .0.min(), .0.max())]
     NegativeSize(Aabb2),
+    /// A coordinate of a shape in space is NaN or infinite.
+    #[error("the point {0} of the shape is not finite")]
+    NonFinitePoint3(Vec3),
+    /// The least corner of a box in space lies past its greatest.
+    #[error("the box from {} to {} has a negative size", .0.min(), .0.max())]
+    NegativeSize3(Aabb3),
     /// A polygon was given this many corners, fewer than three.
     #[error("a polygon needs at least 3 corners, but has {0}")]
     TooFewCorners(usize),

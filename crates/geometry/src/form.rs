@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
-use crate::{Aabb2, Pose, Shape};
+use crate::{Aabb2, Aabb3, Pose, Shape, Shape3};
 
 /// A valid shape in its simplest form: a flat box is a segment, and a short segment a point.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +34,12 @@ pub enum Form {
 #[inline(always)]
 pub fn form_of(shape: &Shape) -> &Form {
     &shape.0
+}
+
+/// A shape in space as a box, and the radius by which that is grown.
+#[inline(always)]
+pub fn core_of(shape: &Shape3) -> (&Aabb3, f32) {
+    (&shape.core, shape.radius)
 }
 
 /// The cosine and sine of the pose's angle.

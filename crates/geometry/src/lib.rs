@@ -11,6 +11,7 @@ mod outline;
 mod pose;
 mod ray;
 mod shape;
+mod space;
 pub mod tree;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
@@ -18,3 +19,4 @@ pub use error::ShapeError;
 pub use pose::Pose;
 pub use ray::Ray;
 pub use shape::{Shape, ShapeKind};
+pub use space::{Pose3, Shape3, ShapeKind3};

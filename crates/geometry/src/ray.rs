@@ -1,42 +1,46 @@
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 /// The points `origin + t * direction` for every `t >= 0`.
 ///
 /// The direction keeps its length, so `t` is a distance only where that length is 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ray {
-    origin: Vec2,
-    direction: Vec2,
+pub struct Ray<V = Vec2> {
+    origin: V,
+    direction: V,
 }
 
-impl Ray {
+impl<V: Copy> Ray<V> {
     /// The ray from `origin` along `direction`. With a zero direction it is just its origin.
     #[inline]
-    pub const fn new(origin: Vec2, direction: Vec2) -> Self {
+    pub const fn new(origin: V, direction: V) -> Self {
         Self { origin, direction }
     }
 
     /// Where it starts.
     #[inline]
-    pub const fn origin(&self) -> Vec2 {
+    pub const fn origin(&self) -> V {
         self.origin
     }
 
     /// How far it goes for each unit of `t`.
     #[inline]
-    pub const fn direction(&self) -> Vec2 {
+    pub const fn direction(&self) -> V {
         self.direction
     }
+}
 
+impl Ray<Vec2> {
     /// The point at `t`.
     #[inline]
     pub fn point_at(&self, t: f32) -> Vec2 {
         (self.origin.as_dvec2() + self.direction.as_dvec2() * f64::from(t)).as_vec2()
     }
+}
 
-    /// Whether it holds neither NaN nor infinity.
+impl Ray<Vec3> {
+    /// The point at `t`.
     #[inline]
-    pub fn is_finite(&self) -> bool {
-        self.origin.is_finite() && self.direction.is_finite()
+    pub fn point_at(&self, t: f32) -> Vec3 {
+        (self.origin.as_dvec3() + self.direction.as_dvec3() * f64::from(t)).as_vec3()
     }
 }

@@ -179,7 +179,7 @@ fn check_points(points: &[Vec2]) -> Result<(), ShapeError> {
     }
 }
 
-fn checked_radius(radius: f32) -> Result<f32, ShapeError> {
+pub(crate) fn checked_radius(radius: f32) -> Result<f32, ShapeError> {
     if radius.is_finite() && radius >= 0.0 {
         Ok(radius.abs())
     } else {

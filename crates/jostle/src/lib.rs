@@ -1,4 +1,63 @@
-//! x
-pub use jostle_broad::*;
-pub use jostle_geometry::*;
+//! Fast, exact and deterministic collision detection for very many moving bodies.
+//!
+//! ```
+//! use jostle::{Body, Pose, Shape, Vec2, World};
+//!
+//! let mut world = World::new();
+//! let wedge = Shape::polygon(&[Vec2::ZERO, Vec2::X, Vec2::Y])?;
+//! world.insert(Body::new(wedge, Pose::IDENTITY))?;
+//! let ball = world.insert(Body::new(Shape::circle(0.5)?, Vec2::new(-3.0, 0.5)))?;
+//!
+//! world.set_pose(ball, Vec2::new(-0.25, 0.5))?;
+//! world.detect()?;
+//! assert_eq!(world.contacts()[0].depth(), 0.25);
+//! # Ok::<(), jostle::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | keep bodies, and get their contacts and events in every frame | [`World`], [`Body`] |
+//! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
+//! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
+//! | rewind, or keep a client in step | [`Past`], [`Change`] |
+//! | test two shapes | [`relate`], [`contact`], [`distance`], [`cast_ray`], [`sweep`] |
+//! | list the overlapping pairs among plain boxes | [`BroadPhase`] |
+//! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
+//!
+//! Shapes are closed: two that share only a border are [touching](Relation::Touching), which counts
+//! as a contact unless you [say otherwise](WorldOf::set_touching_counts). Parallel work runs on the
+//! caller's current rayon pool, and gives the same bits on any number of threads.
+
+mod body;
+mod contacts;
+mod dimension;
+mod error;
+mod frame;
+mod history;
+mod id;
+mod query;
+pub mod response;
+mod store;
+mod world;
+
+pub use glam::{self, Vec2, Vec3};
+pub use jostle_broad::{
+    BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Strategy,
+};
+pub use jostle_geometry::{
+    Aabb, Aabb2, Aabb3, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind, ShapeKind3,
+};
+pub use jostle_narrow::{
+    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, distance, distance3,
+    relate, relate3, sweep, sweep3,
+};
 pub use jostle_runtime::SimdLevel;
+
+pub use body::Body;
+pub use contacts::{Contact, Event, EventKind};
+pub use dimension::{Geometry, Vector};
+pub use error::Error;
+pub use history::{Change, Past};
+pub use id::BodyId;
+pub use query::{BodyHit, Filter, Nearby, Neighbor, Neighbors};
+pub use world::{World, World3, WorldOf};

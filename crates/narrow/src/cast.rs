@@ -20,7 +20,8 @@ pub enum Counting {
 /// A ray that starts in or on the shape hits at 0, and a graze is a hit. A ray or pose that is not
 /// finite hits nothing; `max_t` may be infinite.
 pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> {
-    cast_ray_counting(Counting::All, ray, max_t, shape, &pose)
+    let origin = (&Shape::default(), &Pose::at(ray.origin()));
+    cast(Counting::All, origin, ray.direction(), max_t, (shape, &pose))
 }
 
 /// Where `a`, moved by `t * motion` for `t` from 0 to 1, first meets `b`. Neither turns on the way.
@@ -28,48 +29,16 @@ pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> 
 /// Shapes that start in contact hit at 0, and a graze is a hit. A motion or pose that is not finite
 /// hits nothing.
 pub fn sweep(a: &Shape, pose_a: Pose, motion: Vec2, b: &Shape, pose_b: Pose) -> Option<Hit> {
-    sweep_counting(Counting::All, a, &pose_a, motion, b, &pose_b)
+    cast(Counting::All, (a, &pose_a), motion, 1.0, (b, &pose_b))
 }
 
-/// [`cast_ray`] with a choice of what counts.
-pub fn cast_ray_counting(
+/// Where `a`, moved by `t * motion` for `t` up to `max_t`, first meets `b` in a way that counts.
+pub fn cast(
     counting: Counting,
-    ray: Ray,
-    max_t: f32,
-    shape: &Shape,
-    pose: &Pose,
-) -> Option<Hit> {
-    cast(
-        counting,
-        &Shape::default(),
-        &Pose::at(ray.origin()),
-        ray.direction(),
-        max_t,
-        shape,
-        pose,
-    )
-}
-
-/// [`sweep`] with a choice of what counts.
-pub fn sweep_counting(
-    counting: Counting,
-    a: &Shape,
-    pose_a: &Pose,
-    motion: Vec2,
-    b: &Shape,
-    pose_b: &Pose,
-) -> Option<Hit> {
-    cast(counting, a, pose_a, motion, 1.0, b, pose_b)
-}
-
-fn cast(
-    counting: Counting,
-    a: &Shape,
-    pose_a: &Pose,
+    (a, pose_a): (&Shape, &Pose),
     motion: Vec2,
     max_t: f32,
-    b: &Shape,
-    pose_b: &Pose,
+    (b, pose_b): (&Shape, &Pose),
 ) -> Option<Hit> {
     if !(pose_a.is_finite() && pose_b.is_finite() && motion.is_finite() && max_t >= 0.0) {
         return None;

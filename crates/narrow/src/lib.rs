@@ -7,8 +7,10 @@ mod contact;
 mod convex;
 mod distance;
 mod results;
+mod space;
 
-pub use cast::{Counting, cast_ray, cast_ray_counting, sweep, sweep_counting};
+pub use cast::{Counting, cast, cast_ray, sweep};
 pub use contact::{contact, contact_using, relate};
 pub use distance::distance;
 pub use results::{Closest, Hit, Manifold, Relation, manifold_at};
+pub use space::{cast_ray3, cast3, contact3, distance3, relate3, sweep3};

@@ -50,6 +50,11 @@ impl BitSet {
         self.words.fill(0);
     }
 
+    /// Makes this set equal to `other`, in its own memory.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.words.clone_from(&other.words);
+    }
+
     /// The numbers in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.words.iter().enumerate();

@@ -58,12 +58,12 @@ impl<T: Copy + Default> Buffer<T> {
 
     /// Adds the items that `keep` accepts, without a branch on each.
     #[inline]
-    pub fn extend_where(&mut self, items: &[T], keep: impl Fn(&T) -> bool) {
+    pub fn extend_where(&mut self, items: impl ExactSizeIterator<Item = T>, keep: impl Fn(&T) -> bool) {
         let room = self.room(items.len());
         let mut kept = 0;
         for item in items {
-            room[kept] = *item;
-            kept += usize::from(keep(item));
+            room[kept] = item;
+            kept += usize::from(keep(&item));
         }
         self.len += kept;
     }

@@ -130,7 +130,7 @@ impl<const D: usize> Resting<D> {
             let (awake, remembered, still_kept) =
                 (&self.awake, self.remembered.len(), &mut self.spare.0);
             still_kept.clear();
-            still_kept.extend_where(&self.kept, |&[a, b]| {
+            still_kept.extend_where(self.kept.iter().copied(), |&[a, b]| {
                 !awake.contains(a as usize)
                     & !awake.contains(b as usize)
                     & ((b as usize) < remembered)

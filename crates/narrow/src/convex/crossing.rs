@@ -2,12 +2,10 @@
 
 use glam::DVec2;
 
+use super::PARALLEL;
 use super::difference::Difference;
 use crate::results::narrowed;
 use crate::{Counting, Hit, Relation};
-
-/// A motion within this angle of a surface runs along it. It covers a direction's rounding to `f32`.
-const PARALLEL: f64 = 1e-6;
 
 /// Distances are along the line, from the origin.
 struct Crossing {

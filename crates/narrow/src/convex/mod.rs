@@ -21,4 +21,7 @@ pub(crate) use hull::Hull;
 pub(crate) struct Undecided;
 
 /// Bounds the rounding error of a length, as a share of all the lengths that went into it.
-const ROUNDING: f64 = 32.0 * f64::EPSILON;
+pub(crate) const ROUNDING: f64 = 32.0 * f64::EPSILON;
+
+/// A motion within this angle of a surface runs along it. It covers a direction's rounding to `f32`.
+pub(crate) const PARALLEL: f64 = 1e-6;

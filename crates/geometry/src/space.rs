@@ -1,0 +1,140 @@
+//! Shapes and poses in three dimensions.
+
+use std::fmt;
+
+use glam::{Vec3, Vec4};
+
+use crate::bounds::sum_upward;
+use crate::shape::checked_radius;
+use crate::{Aabb3, ShapeError};
+
+/// Where a [`Shape3`] is. Shapes in space do not turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose3 {
+    position: Vec3,
+}
+
+impl Pose3 {
+    /// At the origin.
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    /// At `position`.
+    #[inline]
+    pub const fn at(position: Vec3) -> Self {
+        Self { position }
+    }
+
+    /// Where the shape's origin is.
+    #[inline]
+    pub const fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    /// Whether the position is neither NaN nor infinite.
+    #[inline]
+    pub fn is_finite(&self) -> bool {
+        self.position.is_finite()
+    }
+}
+
+impl From<Vec3> for Pose3 {
+    #[inline]
+    fn from(position: Vec3) -> Self {
+        Self::at(position)
+    }
+}
+
+/// A point, a sphere or an axis-aligned box in space. The default is the point at the origin.
+///
+/// Constructors refuse NaN, infinity and negative sizes, so every shape is valid.
+#[derive(Clone, Default, PartialEq)]
+pub struct Shape3 {
+    /// The shape is every point within `radius` of this.
+    pub(crate) core: Aabb3,
+    pub(crate) radius: f32,
+}
+
+/// What a [`Shape3`] is, for drawing or saving it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ShapeKind3 {
+    /// One point.
+    Point(Vec3),
+    /// A centre and a radius.
+    Sphere(Vec3, f32),
+    /// A box, which may be flat.
+    Aabb(Aabb3),
+}
+
+impl Shape3 {
+    /// A single point.
+    pub fn point(point: Vec3) -> Result<Self, ShapeError> {
+        Self::sphere_at(point, 0.0)
+    }
+
+    /// A ball around the shape's origin.
+    pub fn sphere(radius: f32) -> Result<Self, ShapeError> {
+        Self::sphere_at(Vec3::ZERO, radius)
+    }
+
+    /// A ball around `center`.
+    pub fn sphere_at(center: Vec3, radius: f32) -> Result<Self, ShapeError> {
+        Self::rounded(Aabb3::new(center, center), radius)
+    }
+
+    /// A box of `size` (not half of it) around the shape's origin.
+    pub fn cuboid(size: Vec3) -> Result<Self, ShapeError> {
+        Self::aabb(Aabb3::from_center(Vec3::ZERO, size))
+    }
+
+    /// A box, which may be flat.
+    pub fn aabb(aabb: Aabb3) -> Result<Self, ShapeError> {
+        Self::rounded(aabb, 0.0)
+    }
+
+    fn rounded(core: Aabb3, radius: f32) -> Result<Self, ShapeError> {
+        let radius = checked_radius(radius)?;
+        match [core.min(), core.max()].iter().find(|p| !p.is_finite()) {
+            Some(&point) => Err(ShapeError::NonFinitePoint3(point)),
+            None if !core.is_valid() => Err(ShapeError::NegativeSize3(core)),
+            None => Ok(Self { core, radius }),
+        }
+    }
+
+    /// The same shape, moved by `offset` in its own coordinates, with its corners rounded to `f32`.
+    pub fn translated(&self, offset: Vec3) -> Result<Self, ShapeError> {
+        let core = Aabb3::new(self.core.min() + offset, self.core.max() + offset);
+        Self::rounded(core, self.radius)
+    }
+
+    /// What the shape is.
+    pub fn kind(&self) -> ShapeKind3 {
+        if self.radius > 0.0 {
+            ShapeKind3::Sphere(self.core.min(), self.radius)
+        } else if self.core.min() == self.core.max() {
+            ShapeKind3::Point(self.core.min())
+        } else {
+            ShapeKind3::Aabb(self.core)
+        }
+    }
+
+    /// A box around the shape at `pose`, rounded outward and cut off at the limits of `f32`.
+    #[inline]
+    pub fn bounds(&self, pose: Pose3) -> Aabb3 {
+        let reach = |corner: Vec3, position: Vec3| {
+            let grown = sum_upward(corner.extend(0.0), Vec4::splat(self.radius));
+            let placed = sum_upward(grown, position.extend(0.0));
+            placed.clamp(Vec4::MIN, Vec4::MAX).truncate()
+        };
+        Aabb3::new(
+            -reach(-self.core.min(), -pose.position),
+            reach(self.core.max(), pose.position),
+        )
+    }
+}
+
+impl fmt::Debug for Shape3 {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}

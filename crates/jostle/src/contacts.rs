@@ -1,0 +1,124 @@
+//! What a frame reports. `V` is `Vec2` in the plane and `Vec3` in space.
+
+use crate::{BodyId, Manifold, Relation, Vec2, Vector};
+
+/// Two bodies that meet, and how.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Contact<V = Vec2> {
+    pub(crate) ids: [BodyId; 2],
+    pub(crate) manifold: Manifold<V>,
+    pub(crate) time_of_impact: f32,
+    pub(crate) is_fast: bool,
+    pub(crate) is_sensor: bool,
+}
+
+impl<V: Vector> Contact<V> {
+    /// The first body. In a world's list of contacts it has the lower id.
+    #[inline]
+    pub fn a(&self) -> BodyId {
+        self.ids[0]
+    }
+
+    /// The second body.
+    #[inline]
+    pub fn b(&self) -> BodyId {
+        self.ids[1]
+    }
+
+    /// A unit vector from `a` toward `b`.
+    #[inline]
+    pub fn normal(&self) -> V {
+        self.manifold.normal()
+    }
+
+    /// How far `b` must move along the normal to be only touching; 0 if it already is.
+    #[inline]
+    pub fn depth(&self) -> f32 {
+        self.manifold.depth()
+    }
+
+    /// One or two points in the world, each midway between the two surfaces.
+    #[inline]
+    pub fn points(&self) -> &[V] {
+        self.manifold.points()
+    }
+
+    /// Touching or overlapping.
+    #[inline]
+    pub fn relation(&self) -> Relation {
+        self.manifold.relation()
+    }
+
+    /// Whether either body is a sensor.
+    #[inline]
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
+    }
+
+    /// Where either body is [fast](crate::Body::with_fast): when they first met, from 0 at the last
+    /// frame to 1 at this one.
+    ///
+    /// The normal and the point are then those of the impact, and the depth is how far the bodies
+    /// went on along the normal. So pushing them apart puts them back on the side they came from.
+    #[inline]
+    pub fn time_of_impact(&self) -> Option<f32> {
+        self.is_fast.then_some(self.time_of_impact)
+    }
+
+    /// The same contact with `a` and `b` exchanged.
+    #[inline]
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self {
+            ids: [self.ids[1], self.ids[0]],
+            manifold: self.manifold.flipped(),
+            ..self
+        }
+    }
+
+    /// What contacts are sorted by.
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> [u32; 2] {
+        [self.ids[0].slot, self.ids[1].slot]
+    }
+}
+
+/// A contact that this frame has and the last had not, or the other way round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Event {
+    pub(crate) kind: EventKind,
+    pub(crate) ids: [BodyId; 2],
+    pub(crate) tags: [u64; 2],
+}
+
+/// What happened to a contact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// This is its first frame.
+    Began,
+    /// The bodies have parted, or one was removed or made inactive.
+    Ended,
+}
+
+impl Event {
+    /// Began or ended.
+    pub fn kind(&self) -> EventKind {
+        self.kind
+    }
+
+    /// The body with the lower id. It may have been removed.
+    pub fn a(&self) -> BodyId {
+        self.ids[0]
+    }
+
+    /// The other body. It may have been removed.
+    pub fn b(&self) -> BodyId {
+        self.ids[1]
+    }
+
+    /// The tags of `a` and `b`, also where they have been removed.
+    pub fn tags(&self) -> [u64; 2] {
+        self.tags
+    }
+}

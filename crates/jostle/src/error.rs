@@ -1,0 +1,53 @@
+use crate::{BodyId, BroadError, ShapeError};
+
+/// Why a world refused a call. The world is then as it was before.
+///
+/// The errors of shapes and of the broad phase convert into this one, so one `?` serves for all.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A shape cannot be made.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// A frame is past the pair limit, or an option is invalid.
+    #[error(transparent)]
+    Broad(#[from] BroadError),
+    /// The id names no body of this world.
+    #[error("body {0} is not in the world; it may have been removed")]
+    StaleId(BodyId),
+    /// The body was to take a pose that holds NaN or infinity.
+    #[error("the new pose of body {0} is not finite")]
+    NonFinitePose(BodyId),
+    /// The named value holds NaN or infinity.
+    #[error("{0} is not finite")]
+    NonFinite(&'static str),
+    /// A mass is zero, negative or NaN.
+    #[error("the mass is {0}, but must be above zero")]
+    InvalidMass(f32),
+    /// The named value is outside the range that its documentation gives.
+    #[error("{0} is out of range")]
+    OutOfRange(&'static str),
+    /// A batch has not as many poses as ids.
+    #[error("the batch has {ids} ids but {poses} poses")]
+    #[non_exhaustive]
+    LengthMismatch {
+        /// The number of ids.
+        ids: usize,
+        /// The number of poses.
+        poses: usize,
+    },
+    /// The history does not reach the frame that was asked for.
+    #[error("frame {asked} is not in the history, which holds frames {oldest} to {newest}")]
+    #[non_exhaustive]
+    NotInHistory {
+        /// The frame or time.
+        asked: f64,
+        /// The earliest frame that is kept.
+        oldest: u64,
+        /// The latest frame.
+        newest: u64,
+    },
+    /// A change does not fit this world, which must have missed earlier ones.
+    #[error("the change to body {0} does not fit this world, which has missed earlier changes")]
+    OutOfStep(BodyId),
+}

@@ -1,0 +1,130 @@
+//! One frame, which flows one way: poses → boxes → candidate pairs → sorted pairs → contacts.
+
+mod boxes;
+mod impact;
+mod narrow;
+mod outside;
+mod sort;
+
+use std::sync::Arc;
+
+use jostle_broad::pair_limit_of;
+use jostle_geometry::tree::BoxTree;
+use jostle_runtime::{BitSet, Buffer, Collector, Scratch, SimdLevel, worth_threads};
+
+use crate::dimension::Dimension;
+use crate::store::Store;
+use crate::{BodyId, BroadPhase, Contact, Error, Options, Relation};
+pub(crate) use sort::{Grouped, PairSorter};
+
+pub(crate) type PairFilter = dyn Fn([BodyId; 2], [u64; 2]) -> bool + Send + Sync;
+
+/// What counts as a contact.
+#[derive(Clone)]
+pub(crate) struct Rules {
+    pub touching_counts: bool,
+    pub pair_filter: Option<Arc<PairFilter>>,
+    pub simd: SimdLevel,
+    pub pair_limit: usize,
+}
+
+impl Rules {
+    pub(crate) fn new(options: &Options) -> Self {
+        Self {
+            touching_counts: true,
+            pair_filter: None,
+            simd: jostle_broad::simd_of(options),
+            pair_limit: pair_limit_of(options),
+        }
+    }
+
+    /// The least relation that counts.
+    pub(crate) fn least_relation(&self) -> Relation {
+        match self.touching_counts {
+            true => Relation::Touching,
+            false => Relation::Overlapping,
+        }
+    }
+}
+
+/// What one search for contacts starts from.
+pub(crate) struct Job<'a, V, const D: usize> {
+    pub rules: &'a Rules,
+    pub statics: &'a BoxTree<D>,
+    /// The slots whose boxes and contacts are out of date.
+    pub stale: &'a BitSet,
+    /// Earlier contacts, which still hold unless a body is stale. Without them all are found anew.
+    pub kept: Option<&'a [Contact<V>]>,
+    /// Whether a static body is stale, and so may have come to meet a resting one.
+    pub statics_changed: bool,
+    /// Whether fast bodies are followed along their motion.
+    pub sweeps: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Pipeline<V: Default, const D: usize> {
+    broad: BroadPhase<D>,
+    outside: Scratch<outside::OutsidePairs<D>>,
+    sorter: Scratch<PairSorter>,
+    collector: Scratch<Collector<Contact<V>, Grouped>>,
+}
+
+impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
+    pub(crate) fn new(broad: BroadPhase<D>) -> Self {
+        Self {
+            broad,
+            outside: Scratch::default(),
+            sorter: Scratch::default(),
+            collector: Scratch::default(),
+        }
+    }
+
+    pub(crate) fn broad(&self) -> &BroadPhase<D> {
+        &self.broad
+    }
+
+    /// Replaces `contacts` with all present ones, sorted. An error leaves them as they are.
+    pub(crate) fn run<S: Dimension<D, Vector = V>>(
+        &mut self,
+        store: &mut Store<S, D>,
+        mut job: Job<'_, V, D>,
+        contacts: &mut Buffer<Contact<V>>,
+    ) -> Result<(), Error> {
+        let stale = job.stale.count();
+        // Where most bodies are stale, picking out the few contacts that hold costs more than it saves.
+        job.kept = job.kept.filter(|_| 2 * stale <= store.movers.slots.len());
+        job.sweeps &= store.movers.fast > 0;
+
+        boxes::refresh(store, &job, stale);
+        let store = &*store;
+        self.broad.update(&store.movers.boxes)?;
+        let inside = self.broad.pairs();
+        let outside = self.outside.find(store, &job, inside.len())?;
+
+        let count = inside.len() + outside.len();
+        let parallel = worth_threads(count);
+        let slots = &store.movers.slots[..];
+        let is_due = |&[a, b]: &[u32; 2]| job.stale.contains(a as usize) | job.stale.contains(b as usize);
+        (self.sorter).distribute(parallel, store.records.len(), count, |range, pairs| {
+            let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
+            let (start, end) = (split(range.start), split(range.end));
+            let inside = inside[start.0..end.0].iter().map(|pair| {
+                let (a, b) = (slots[pair[0] as usize], slots[pair[1] as usize]);
+                [a.min(b), a.max(b)]
+            });
+            match job.kept {
+                Some(_) => pairs.extend_where(inside, is_due),
+                None => pairs.extend_where(inside, |_| true),
+            }
+            pairs.extend_from_slice(&outside[start.1..end.1]);
+        });
+
+        contacts.clear();
+        let sorter = &*self.sorter;
+        (self.collector).collect(parallel, sorter.buckets(), contacts, |bucket, grouped, contacts| {
+            sorter.group(bucket, grouped);
+            narrow::find_contacts(store, &job, sorter.slots_of(bucket), grouped.sorted(), contacts);
+        });
+        Ok(())
+    }
+}

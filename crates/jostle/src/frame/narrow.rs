@@ -1,0 +1,82 @@
+//! Sorted candidate pairs to contacts.
+
+use std::ops::Range;
+
+use jostle_runtime::Buffer;
+
+use super::{Job, impact};
+use crate::body::Flags;
+use crate::dimension::Dimension;
+use crate::store::Store;
+use crate::{BodyId, Contact};
+
+/// The flags of this many pairs are read ahead. That loop has no branch, so the cache misses of
+/// its bodies overlap, where in the narrow phase they would come one by one.
+const BATCH: usize = 64;
+
+/// Appends, in order, the contacts whose first body is in `slots`: those of `pairs`, and the kept ones.
+pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    job: &Job<'_, S::Vector, D>,
+    slots: Range<usize>,
+    pairs: &[[u32; 2]],
+    contacts: &mut Buffer<Contact<S::Vector>>,
+) {
+    let kept = job.kept.unwrap_or_default();
+    let first_at = |slot: usize| kept.partition_point(|contact| contact.ids[0].index() < slot);
+    let mut kept = &kept[first_at(slots.start)..first_at(slots.end)];
+    let room = contacts.room(pairs.len() + kept.len());
+    let mut len = 0;
+    let mut keep_until = |pair: [u32; 2], room: &mut [Contact<S::Vector>], len: &mut usize| {
+        while let [contact, rest @ ..] = kept
+            && contact.slots() < pair
+        {
+            room[*len] = *contact;
+            let [a, b] = contact.ids.map(|id| job.stale.contains(id.index()));
+            *len += usize::from(!(a | b));
+            kept = rest;
+        }
+    };
+
+    let (records, rules) = (&store.records[..], job.rules);
+    let least = rules.least_relation();
+    for batch in pairs.chunks(BATCH) {
+        let mut flags = [Flags::default(); BATCH];
+        for (flags, &[a, b]) in flags.iter_mut().zip(batch) {
+            *flags = records[a as usize].flags | records[b as usize].flags;
+        }
+        for (&flags, &pair) in flags.iter().zip(batch) {
+            keep_until(pair, room, &mut len);
+            let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
+            let ids = [
+                BodyId { slot: pair[0], generation: a.generation },
+                BodyId { slot: pair[1], generation: b.generation },
+            ];
+            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some()) && !may_meet(store, job, ids) {
+                continue;
+            }
+            let is_fast = job.sweeps && flags.has(Flags::SWEPT);
+            let found = match is_fast {
+                true => impact::first_meeting(store, rules, ids),
+                false => S::contact(rules.simd, a.posed(), b.posed()).map(|found| (found, 0.0)),
+            };
+            if let Some((manifold, time_of_impact)) = found {
+                let is_sensor = flags.has(Flags::SENSOR);
+                room[len] = Contact { ids, manifold, time_of_impact, is_fast, is_sensor };
+                len += usize::from(manifold.relation() >= least);
+            }
+        }
+    }
+    keep_until([u32::MAX; 2], room, &mut len);
+    contacts.advance(len);
+}
+
+fn may_meet<S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    job: &Job<'_, S::Vector, D>,
+    ids: [BodyId; 2],
+) -> bool {
+    let [a, b] = ids.map(|id| &store.details[id.index()]);
+    let filter = job.rules.pair_filter.as_ref();
+    a.meets(b) && filter.is_none_or(|accepts| accepts(ids, [a.tag, b.tag]))
+}

@@ -1,0 +1,99 @@
+use std::fmt;
+
+use jostle_narrow::Counting;
+
+use crate::BodyId;
+use crate::body::{Details, Flags};
+
+/// Which bodies a query may find. Inactive ones it never does.
+///
+/// ```
+/// # use jostle::{BodyId, Filter};
+/// # let (shooter, walls, enemies) = (BodyId::default(), 1, 2);
+/// let targets = Filter::layers(walls | enemies).excluding(shooter).without_sensors();
+/// ```
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    layers: Option<u64>,
+    excluded: BodyId,
+    /// Bodies with any of these are passed over.
+    unwanted: Flags,
+    predicate: Option<&'a (dyn Fn(BodyId, u64) -> bool + Sync)>,
+    pub(crate) counting: Counting,
+}
+
+impl<'a> Filter<'a> {
+    /// Every active body.
+    pub const ALL: Self = Self {
+        layers: None,
+        excluded: BodyId::from_bits(0),
+        unwanted: Flags::NONE,
+        predicate: None,
+        counting: Counting::All,
+    };
+
+    /// The bodies on any of these layers.
+    pub const fn layers(layers: u64) -> Self {
+        Self {
+            layers: Some(layers),
+            ..Self::ALL
+        }
+    }
+
+    /// Passes over one body, such as the one that asks. For more, use a [predicate](Self::matching).
+    #[must_use]
+    pub const fn excluding(self, id: BodyId) -> Self {
+        Self { excluded: id, ..self }
+    }
+
+    /// Passes over sensors.
+    #[must_use]
+    pub const fn without_sensors(self) -> Self {
+        Self {
+            unwanted: Flags::SENSOR,
+            ..self
+        }
+    }
+
+    /// Finds only bodies for whose id and tag `predicate` holds.
+    #[must_use]
+    pub const fn matching(self, predicate: &'a (dyn Fn(BodyId, u64) -> bool + Sync)) -> Self {
+        Self {
+            predicate: Some(predicate),
+            ..self
+        }
+    }
+
+    /// Has a ray or a sweep hit only what it moves into, and not what it grazes, slides along or
+    /// leaves. A body can then move along a floor that it touches.
+    #[must_use]
+    pub const fn closing_only(self) -> Self {
+        Self {
+            counting: Counting::Closing,
+            ..self
+        }
+    }
+
+    #[inline]
+    pub(crate) fn accepts<V>(&self, id: BodyId, flags: Flags, details: &Details<V>) -> bool {
+        id != self.excluded
+            && !flags.has(self.unwanted)
+            && self.layers.is_none_or(|layers| layers & details.layers != 0)
+            && self.predicate.is_none_or(|holds| holds(id, details.tag))
+    }
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
+impl fmt::Debug for Filter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filter")
+            .field("layers", &self.layers)
+            .field("excluded", &self.excluded)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! The trees that queries go through: one of the static bodies and one of the others.
+//!
+//! Each is built on first use and then follows changes body by body, until so many have come that a
+//! new one is cheaper. So a world that asks nothing pays nothing.
+
+use jostle_geometry::tree::BoxTree;
+use jostle_runtime::{Lazy, SimdLevel};
+
+use crate::body::Flags;
+use crate::dimension::Dimension;
+use crate::store::{Record, Store};
+
+#[derive(Clone, Default)]
+pub(crate) struct Indexes<const D: usize> {
+    statics: Lazy<BoxTree<D>>,
+    movers: Lazy<BoxTree<D>>,
+}
+
+impl<const D: usize> Indexes<D> {
+    pub(crate) fn statics<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
+        self.statics.get(|tree| {
+            let is_indexed = |flags: Flags| flags.has(Flags::ACTIVE) && flags.has(Flags::STATIC);
+            let statics = (0..).zip(&store.records).filter(|(_, record)| is_indexed(record.flags));
+            tree.rebuild(simd, statics.map(item));
+        })
+    }
+
+    pub(crate) fn movers<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
+        self.movers.get(|tree| {
+            let movers = store.movers.slots.iter().map(|&slot| (slot, &store.records[slot as usize]));
+            tree.rebuild(simd, movers.map(item));
+        })
+    }
+
+    /// Takes note of a body's present shape and pose.
+    #[inline]
+    pub(crate) fn follow<S: Dimension<D>>(&mut self, slot: u32, record: &Record<S>) {
+        let index = self.index_for(record.flags);
+        if index.built_mut().is_some() && record.flags.has(Flags::ACTIVE) {
+            set(index, slot, record);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, slot: u32, flags: Flags) {
+        if let Some(tree) = self.index_for(flags).built_mut() {
+            tree.remove(slot);
+        }
+    }
+
+    pub(crate) fn forget_movers(&mut self) {
+        self.movers.reset();
+    }
+
+    #[inline]
+    fn index_for(&mut self, flags: Flags) -> &mut Lazy<BoxTree<D>> {
+        match flags.has(Flags::STATIC) {
+            true => &mut self.statics,
+            false => &mut self.movers,
+        }
+    }
+}
+
+fn item<S: Dimension<D>, const D: usize>((slot, record): (u32, &Record<S>)) -> (u32, crate::Aabb<D>) {
+    (slot, record.shape.bounds_at(&record.pose))
+}
+
+#[inline(never)]
+fn set<S: Dimension<D>, const D: usize>(index: &mut Lazy<BoxTree<D>>, slot: u32, record: &Record<S>) {
+    if let Some(tree) = index.built_mut() {
+        tree.set(slot, &record.shape.bounds_at(&record.pose));
+        if tree.is_worn() {
+            index.reset();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What queries return. `V` is `Vec2` in the plane and `Vec3` in space.
+
+use crate::{BodyId, Hit, Vec2, Vector};
+
+/// Where a ray or a moving shape meets a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyHit<V = Vec2> {
+    pub(crate) id: BodyId,
+    pub(crate) hit: Hit<V>,
+}
+
+impl<V: Vector> BodyHit<V> {
+    /// The body.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// When, as a multiple of the ray's direction or of the motion. It is 0 if they start in contact.
+    pub fn t(&self) -> f32 {
+        self.hit.t()
+    }
+
+    /// Where, in the world.
+    pub fn point(&self) -> V {
+        self.hit.point()
+    }
+
+    /// A unit vector out of the body.
+    pub fn normal(&self) -> V {
+        self.hit.normal()
+    }
+
+    /// What hits are sorted by. The bits of a number that is not negative sort as it does.
+    pub(crate) fn rank(&self) -> (u32, BodyId) {
+        (self.t().abs().to_bits(), self.id)
+    }
+}
+
+/// A body near a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Nearby<V = Vec2> {
+    pub(crate) id: BodyId,
+    pub(crate) distance: f32,
+    pub(crate) point: V,
+}
+
+impl<V: Vector> Nearby<V> {
+    /// The body.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// The distance to its shape, which is 0 from inside.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+
+    /// The nearest point of its shape.
+    pub fn point(&self) -> V {
+        self.point
+    }
+}

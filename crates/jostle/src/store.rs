@@ -1,0 +1,188 @@
+//! Holds the bodies, laid out for the frame's loops, and notes which have changed.
+
+use std::mem;
+
+use jostle_broad::MAX_BODIES;
+use jostle_runtime::BitSet;
+
+use crate::body::{Details, Flags};
+use crate::dimension::{PoseOps, Posed};
+use crate::{Aabb, Body, BodyId, BroadError, Error, Geometry};
+
+/// All that the narrow phase reads of a body, in one cache line.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(crate) struct Record<S: Geometry> {
+    pub pose: S::Pose,
+    pub shape: S,
+    /// That of the present occupant, or else of the last.
+    pub generation: u32,
+    pub flags: Flags,
+}
+
+const _: () = assert!(size_of::<Record<crate::Shape>>() == 64);
+
+impl<S: Geometry> Record<S> {
+    #[inline(always)]
+    pub(crate) fn posed(&self) -> Posed<'_, S> {
+        (&self.shape, &self.pose)
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, id: BodyId) -> bool {
+        (self.generation == id.generation) & self.flags.has(Flags::PRESENT)
+    }
+}
+
+/// The active bodies that are not static, packed without gaps for the broad phase.
+#[derive(Clone, Default)]
+pub(crate) struct Movers<const D: usize> {
+    pub slots: Vec<u32>,
+    /// As of the last search for pairs.
+    pub boxes: Vec<Aabb<D>>,
+    /// For each slot of a mover, its place in the lists above.
+    pub places: Vec<u32>,
+    /// How many of them are fast.
+    pub fast: usize,
+}
+
+/// A *slot* is an index into the arrays here, and a part of its occupant's id.
+#[derive(Clone, Default)]
+pub(crate) struct Store<S: Geometry, const D: usize> {
+    pub records: Vec<Record<S>>,
+    pub details: Vec<Details<S::Vector>>,
+    pub movers: Movers<D>,
+    /// The slots that have changed since the last frame.
+    pub changed: BitSet,
+    /// For each changed slot, where its motion since the last frame began.
+    pub starts: Vec<S::Vector>,
+    /// Empty slots, and perhaps some that have been filled by id since.
+    free: Vec<u32>,
+    len: usize,
+}
+
+impl<S: Geometry, const D: usize> Store<S, D> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, id: BodyId) -> Result<&Record<S>, Error> {
+        let record = self.records.get(id.index());
+        record.filter(|r| r.holds(id)).ok_or(Error::StaleId(id))
+    }
+
+    /// The id of the slot's present occupant, or else of its last.
+    #[inline(always)]
+    pub(crate) fn id_at(&self, slot: u32) -> BodyId {
+        let generation = self.records[slot as usize].generation;
+        BodyId { slot, generation }
+    }
+
+    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S>> {
+        let record = self.records.get(slot as usize)?;
+        record.flags.has(Flags::PRESENT).then(|| Body {
+            shape: record.shape.clone(),
+            pose: record.pose,
+            flags: record.flags.with(Flags::CHOOSY | Flags::SWEPT | Flags::LISTED_FREE, false),
+            details: self.details[slot as usize],
+        })
+    }
+
+    /// Where the body was at the last frame, unless it has jumped since.
+    #[inline]
+    pub(crate) fn start_of(&self, slot: usize) -> S::Vector {
+        let record = &self.records[slot];
+        if self.changed.contains(slot) && !record.flags.has(Flags::STATIC) {
+            self.starts[slot]
+        } else {
+            record.pose.origin()
+        }
+    }
+
+    /// The id for a new body, which must then be [`put`](Self::put) there.
+    pub(crate) fn take_free_id(&mut self) -> Result<BodyId, Error> {
+        while let Some(slot) = self.free.pop() {
+            let record = &mut self.records[slot as usize];
+            record.flags = record.flags.with(Flags::LISTED_FREE, false);
+            // A slot that has used up its generations is retired, so that no id comes twice.
+            if !record.flags.has(Flags::PRESENT)
+                && let Some(generation) = record.generation.checked_add(1)
+            {
+                return Ok(BodyId { slot, generation });
+            }
+        }
+        match self.records.len() {
+            MAX_BODIES.. => Err(BroadError::TooManyBoxes.into()),
+            slot => Ok(BodyId { slot: slot as u32, generation: 1 }),
+        }
+    }
+
+    /// Adds empty slots up to `slot`.
+    pub(crate) fn reach(&mut self, slot: u32) {
+        let len = slot as usize + 1;
+        if self.records.len() < len {
+            self.records.resize(len, Record::default());
+            self.details.resize(len, Details::default());
+            self.starts.resize(len, S::Vector::default());
+            self.movers.places.resize(len, 0);
+            self.changed.reserve(len);
+        }
+    }
+
+    /// Notes that a slot is about to change, and says whether that is its first change this frame.
+    #[inline]
+    pub(crate) fn touch(&mut self, slot: usize) -> bool {
+        let first = self.changed.insert(slot);
+        if first {
+            self.starts[slot] = self.records[slot].pose.origin();
+        }
+        first
+    }
+
+    /// Fills or empties a touched slot, whatever it holds.
+    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S>>) {
+        let record = &mut self.records[id.index()];
+        let (before, listed) = (record.flags, record.flags.has(Flags::LISTED_FREE));
+        record.generation = id.generation;
+        match body {
+            Some(body) => {
+                let flags = body.flags.with(Flags::CHOOSY, !body.details.meets_all());
+                let flags = flags.with(Flags::SWEPT, flags.moves() && flags.has(Flags::FAST));
+                record.flags = flags.with(Flags::LISTED_FREE, listed);
+                (record.shape, record.pose) = (body.shape, body.pose);
+                self.details[id.index()] = body.details;
+            }
+            None => {
+                record.flags = Flags::LISTED_FREE;
+                drop(mem::take(&mut record.shape));
+                if !listed {
+                    self.free.push(id.slot);
+                }
+            }
+        }
+        let after = record.flags;
+        self.len += usize::from(after.has(Flags::PRESENT));
+        self.len -= usize::from(before.has(Flags::PRESENT));
+        self.movers.follow(id.slot, before, after);
+    }
+}
+
+impl<const D: usize> Movers<D> {
+    fn follow(&mut self, slot: u32, before: Flags, after: Flags) {
+        self.fast += usize::from(after.has(Flags::SWEPT));
+        self.fast -= usize::from(before.has(Flags::SWEPT));
+        if after.moves() && !before.moves() {
+            self.places[slot as usize] = self.slots.len() as u32;
+            self.slots.push(slot);
+            self.boxes.push(Aabb::default());
+        } else if before.moves() && !after.moves() {
+            let place = self.places[slot as usize];
+            self.slots.swap_remove(place as usize);
+            self.boxes.swap_remove(place as usize);
+            if let Some(&moved) = self.slots.get(place as usize) {
+                self.places[moved as usize] = place;
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The Minkowski difference of two shapes in space. Each is a box grown by a radius, and so is it.
+
+use glam::{DVec3, Vec3};
+use jostle_geometry::exact::{Exact, difference_of_sums};
+use jostle_geometry::form::core_of;
+use jostle_geometry::{Aabb3, Pose3, Shape3};
+
+use crate::convex::ROUNDING;
+use crate::results::rounded_depth;
+use crate::{Closest, Manifold, Relation};
+
+#[derive(Clone, Copy)]
+struct Side<'a> {
+    core: &'a Aabb3,
+    radius: f32,
+    position: Vec3,
+}
+
+impl Side<'_> {
+    /// A corner in the world, as two terms so that nothing is rounded.
+    fn placed(&self, corner: Vec3) -> [DVec3; 2] {
+        [corner.as_dvec3(), self.position.as_dvec3()]
+    }
+
+    fn corners(&self) -> [DVec3; 2] {
+        [self.core.min(), self.core.max()].map(|corner| self.placed(corner).iter().sum())
+    }
+}
+
+pub(super) struct Difference<'a> {
+    a: Side<'a>,
+    b: Side<'a>,
+    /// The cores meet once `b` has moved by anything from `low` to `high`. The signs are exact.
+    pub low: DVec3,
+    pub high: DVec3,
+    /// The sum of the radii.
+    pub radius: f64,
+}
+
+impl<'a> Difference<'a> {
+    /// The difference, unless a pose is not finite.
+    #[inline]
+    pub(super) fn new(a: (&'a Shape3, &Pose3), b: (&'a Shape3, &Pose3)) -> Option<Self> {
+        let [a, b] = [a, b].map(|(shape, pose)| {
+            let (core, radius) = core_of(shape);
+            let position = pose.position();
+            Side { core, radius, position }
+        });
+        (a.position.is_finite() && b.position.is_finite()).then(|| Self {
+            a,
+            b,
+            low: difference_of_sums(a.placed(a.core.min()), b.placed(b.core.max())),
+            high: difference_of_sums(a.placed(a.core.max()), b.placed(b.core.min())),
+            radius: f64::from(a.radius) + f64::from(b.radius),
+        })
+    }
+
+    /// The shortest way from the core of `a` to that of `b`.
+    #[inline]
+    fn between_cores(&self) -> DVec3 {
+        -self.low.max(DVec3::ZERO) - self.high.min(DVec3::ZERO)
+    }
+
+    #[inline]
+    pub(super) fn relation(&self) -> Relation {
+        if self.radius == 0.0 {
+            let gap = self.low.max(-self.high).max_element();
+            return Relation::of_gap((gap + 0.0).total_cmp(&0.0));
+        }
+        let (squared, reach) = (self.between_cores().length_squared(), self.radius * self.radius);
+        if (squared - reach).abs() > ROUNDING * reach {
+            Relation::of_gap(squared.total_cmp(&reach))
+        } else {
+            self.exact_relation()
+        }
+    }
+
+    #[cold]
+    fn exact_relation(&self) -> Relation {
+        let (a, b) = (&self.a, &self.b);
+        let radius = Exact::sum(&[a.radius, b.radius]);
+        let mut excess = -(&radius * &radius);
+        for axis in 0..3 {
+            let (of_a, of_b) = if self.low[axis] > 0.0 {
+                (a.core.min(), b.core.max())
+            } else if self.high[axis] < 0.0 {
+                (a.core.max(), b.core.min())
+            } else {
+                continue;
+            };
+            let gap = Exact::sum(&[of_a, a.position, -of_b, -b.position].map(|term| term[axis]));
+            excess = excess + &gap * &gap;
+        }
+        Relation::of_gap(excess.sign())
+    }
+
+    /// The normal from `a` toward `b`, and the distance along it, negative where they overlap.
+    pub(super) fn normal_and_gap(&self) -> (DVec3, f64) {
+        let between = self.between_cores();
+        if let Some(normal) = between.try_normalize() {
+            return (normal, between.length() - self.radius);
+        }
+        let overlap = self.high.min(-self.low);
+        let axis = overlap.min_position();
+        let upward = self.high[axis] <= -self.low[axis];
+        let normal = DVec3::AXES[axis] * if upward { 1.0 } else { -1.0 };
+        (normal, -overlap[axis] - self.radius)
+    }
+
+    /// The point midway between the surfaces, once `a` has moved by `motion`.
+    pub(super) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
+        let ([min_a, max_a], [min_b, max_b]) = (self.a.corners(), self.b.corners());
+        let between = (min_a + motion).max(min_b).midpoint((max_a + motion).min(max_b));
+        between + normal * 0.5 * (f64::from(self.a.radius) - f64::from(self.b.radius))
+    }
+
+    #[inline]
+    pub(super) fn contact(&self) -> Option<Manifold<Vec3>> {
+        let relation = self.relation();
+        (relation != Relation::Apart).then(|| {
+            let (normal, gap) = self.normal_and_gap();
+            Manifold {
+                normal: normal.as_vec3(),
+                depth: rounded_depth(relation, -gap),
+                points: [narrowed(self.middle(DVec3::ZERO, normal)); 2],
+                two_points: false,
+                relation,
+            }
+        })
+    }
+
+    pub(super) fn closest(&self) -> Closest<Vec3> {
+        let (normal, gap) = self.normal_and_gap();
+        let middle = self.middle(DVec3::ZERO, normal);
+        let (distance, half) = match self.relation() {
+            Relation::Apart => (rounded_depth(Relation::Overlapping, gap), normal * gap * 0.5),
+            _ => (0.0, DVec3::ZERO),
+        };
+        let points = [middle - half, middle + half].map(narrowed);
+        Closest { distance, points }
+    }
+}
+
+/// The nearest finite point of `f32`.
+pub(super) fn narrowed(point: DVec3) -> Vec3 {
+    point.as_vec3().clamp(Vec3::MIN, Vec3::MAX)
+}
