@@ -31,6 +31,8 @@ impl Shape {
                 None => turned_reach(&polygon.corners, pose.rotation),
             },
             Form::Polygon(ref polygon) => reach_of(polygon.bounds.min(), polygon.bounds.max()),
+            Form::Composite(ref composite) => outline_reach(composite.pieces.outline, &pose),
+            Form::Tiles(ref tiles) => outline_reach((tiles.outline(), 0.0), &pose),
         };
         let placed = sum_upward(reach, reach_of(pose.position(), pose.position()));
         let [left, down, right, up] = placed.clamp(Vec4::MIN, Vec4::MAX).to_array();
@@ -56,6 +58,15 @@ fn rounded_reach(core: &[Vec2], radius: f32, pose: &Pose) -> Vec4 {
         reach_of(first.min(last), first.max(last))
     } else {
         turned_reach(core, pose.rotation)
+    };
+    sum_upward(reach, Vec4::splat(radius))
+}
+
+#[inline(never)]
+fn outline_reach((aabb, radius): (Aabb2, f32), pose: &Pose) -> Vec4 {
+    let reach = match pose.angle() == 0.0 {
+        true => reach_of(aabb.min(), aabb.max()),
+        false => turned_reach(&corners_of(&aabb), pose.rotation),
     };
     sum_upward(reach, Vec4::splat(radius))
 }

@@ -30,8 +30,8 @@ pub enum ShapeError {
     /// A polygon was given this many corners, fewer than three.
     #[error("a polygon needs at least 3 corners, but has {0}")]
     TooFewCorners(usize),
-    /// All corners of a polygon lie on one line.
-    #[error("the polygon has no area: all its corners lie on one line")]
+    /// A ring of a polygon encloses nothing, as when all its corners lie on one line.
+    #[error("a ring of the polygon encloses no area")]
     ZeroArea,
     /// A polygon's outline crosses itself or runs back along itself.
     #[error("the polygon's outline crosses itself at the edge from corner {index}, {point}")]
@@ -42,13 +42,59 @@ pub enum ShapeError {
         /// Its position.
         point: Vec2,
     },
-    /// A polygon's outline bends inward.
-    #[error("the polygon is concave at corner {index}, {point}; split it into convex parts")]
+    /// A hole is not inside the outline, or not outside the other holes.
+    #[error("the hole at corner {index}, {point}, lies outside the outline or in another hole")]
     #[non_exhaustive]
-    Concave {
-        /// A corner where it does.
+    MisplacedHole {
+        /// A corner of the hole.
         index: usize,
         /// Its position.
         point: Vec2,
+    },
+    /// Rings cross more often than this limit.
+    #[error("the rings cross more than {0} times, which is the limit")]
+    TooManyCrossings(usize),
+    /// A hull, polyline, compound or mesh was given nothing.
+    #[error("the shape has no points")]
+    Empty,
+    /// A triangle of a mesh has an index past the last vertex.
+    #[error("triangle {triangle} names a vertex that the mesh does not have")]
+    #[non_exhaustive]
+    NoSuchVertex {
+        /// The first such triangle.
+        triangle: usize,
+    },
+    /// A mask is larger than [`Mask::MAX_SIDE`](crate::Mask::MAX_SIDE) or
+    /// [`Mask::MAX_CELLS`](crate::Mask::MAX_CELLS) allows.
+    #[error("a mask of {width} x {height} is past the limit of 2^24 cells a side and 2^32 in all")]
+    #[non_exhaustive]
+    MaskTooLarge {
+        /// The columns.
+        width: u32,
+        /// The rows.
+        height: u32,
+    },
+    /// A mask was not given one value for each cell.
+    #[error("a mask of {width} x {height} cells was given {len} values")]
+    #[non_exhaustive]
+    MaskLength {
+        /// The columns.
+        width: u32,
+        /// The rows.
+        height: u32,
+        /// The number of values.
+        len: usize,
+    },
+    /// The cells of a tile map have no size, or do not fit the range or precision of `f32`.
+    #[error("cells of size {0} are empty, not finite, or too small for where they lie")]
+    InvalidCellSize(Vec2),
+    /// A cell lies outside the mask, or the shape has no cells.
+    #[error("the shape has no cell at column {x}, row {y}")]
+    #[non_exhaustive]
+    NoSuchCell {
+        /// The column.
+        x: u32,
+        /// The row.
+        y: u32,
     },
 }

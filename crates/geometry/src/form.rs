@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
 
+use crate::composite::{Composite, Tiles};
 use crate::{Aabb2, Aabb3, Pose, Shape, Shape3};
 
 /// A valid shape in its simplest form: a flat box is a segment, and a short segment a point.
@@ -28,6 +29,10 @@ pub enum Form {
     Box(Aabb2),
     /// A convex polygon with an area.
     Polygon(Arc<Polygon>),
+    /// A concave polygon, a polyline, a compound or a mesh.
+    Composite(Arc<Composite>),
+    /// A tile map or a mask.
+    Tiles(Arc<Tiles>),
 }
 
 /// How `shape` is stored.

@@ -3,14 +3,15 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use crate::composite::Source;
 use crate::form::{Form, Polygon};
-use crate::outline::{check_convex, convex_hull};
-use crate::{Aabb2, ShapeError};
+use crate::outline::convex_hull;
+use crate::{Aabb2, Mask, ShapeError};
 
 /// A closed set of points in its own coordinates, which a [`Pose`](crate::Pose) places in the world.
 ///
 /// Constructors refuse NaN, infinity and negative sizes, so every shape is valid. A clone is
-/// cheap: it shares a polygon's corners.
+/// cheap: it shares the corners or cells.
 #[derive(Clone, PartialEq)]
 pub struct Shape(pub(crate) Form);
 
@@ -31,7 +32,25 @@ pub enum ShapeKind<'a> {
     /// A box along the shape's own axes.
     Aabb(Aabb2),
     /// The corners of a convex polygon, in the direction of positive angles, none of them collinear.
-    Polygon(&'a [Vec2]),
+    Convex(&'a [Vec2]),
+    /// A concave polygon, or one with holes: what lies inside an odd number of these rings.
+    Area(&'a [Vec<Vec2>]),
+    /// The points of a line.
+    Polyline(&'a [Vec2]),
+    /// Several shapes, of which none is a compound itself.
+    Compound(&'a [Shape]),
+    /// Vertices, and the three indices of each triangle.
+    Mesh(&'a [Vec2], &'a [[u32; 3]]),
+    /// A tile map or a pixel mask.
+    #[non_exhaustive]
+    Tiles {
+        /// Which cells are solid.
+        mask: &'a Mask,
+        /// Where cell (0, 0) starts.
+        origin: Vec2,
+        /// The way from a cell's start to its far corner.
+        cell_size: Vec2,
+    },
 }
 
 impl Shape {
@@ -96,43 +115,15 @@ impl Shape {
         Self::convex_hull(&[a, b, c])
     }
 
-    /// A convex polygon of either winding, with any number of corners.
-    ///
-    /// Corners may repeat or lie on a line. An outline that is concave, crosses itself or has no
-    /// area is an error.
-    pub fn polygon(corners: &[Vec2]) -> Result<Self, ShapeError> {
-        check_points(corners)?;
-        check_convex(corners)?;
-        Self::convex_hull(corners)
-    }
-
     /// The smallest convex shape around one or more points in any order.
     pub fn convex_hull(points: &[Vec2]) -> Result<Self, ShapeError> {
         check_points(points)?;
         let hull = convex_hull(points);
         match hull[..] {
-            [] => Err(ShapeError::TooFewCorners(0)),
+            [] => Err(ShapeError::Empty),
             [point] => Self::point(point),
             [a, b] => Self::segment(a, b),
             _ => Ok(Self(Form::Polygon(Arc::new(Polygon::new(hull))))),
-        }
-    }
-
-    /// The same shape, moved by `offset` in its own coordinates, with its corners rounded to `f32`.
-    pub fn translated(&self, offset: Vec2) -> Result<Self, ShapeError> {
-        match &self.0 {
-            _ if offset == Vec2::ZERO => Ok(self.clone()),
-            &Form::Circle { center, radius } => Self::circle_at(center + offset, radius),
-            &Form::Capsule {
-                ends: [a, b],
-                radius,
-            } => Self::capsule(a + offset, b + offset, radius),
-            Form::Box(aabb) => Self::aabb(Aabb2::new(aabb.min() + offset, aabb.max() + offset)),
-            Form::Polygon(polygon) => {
-                // Rounding can dent a nearly straight corner, which the hull mends.
-                let corners: Vec<Vec2> = polygon.corners.iter().map(|&c| c + offset).collect();
-                Self::convex_hull(&corners)
-            }
         }
     }
 
@@ -147,7 +138,18 @@ impl Shape {
             Form::Capsule { ends, radius: 0.0 } => ShapeKind::Segment(ends),
             Form::Capsule { ends, radius } => ShapeKind::Capsule(ends, radius),
             Form::Box(aabb) => ShapeKind::Aabb(aabb),
-            Form::Polygon(ref polygon) => ShapeKind::Polygon(&polygon.corners),
+            Form::Polygon(ref polygon) => ShapeKind::Convex(&polygon.corners),
+            Form::Composite(ref composite) => match &composite.source {
+                Source::Area(rings) => ShapeKind::Area(rings),
+                Source::Polyline(points) => ShapeKind::Polyline(points),
+                Source::Compound(members) => ShapeKind::Compound(members),
+                Source::Mesh(vertices, triangles) => ShapeKind::Mesh(vertices, triangles),
+            },
+            Form::Tiles(ref tiles) => ShapeKind::Tiles {
+                mask: tiles.mask(),
+                origin: tiles.origin,
+                cell_size: tiles.cell_size,
+            },
         }
     }
 }
@@ -169,7 +171,7 @@ impl fmt::Debug for Shape {
     }
 }
 
-fn check_points(points: &[Vec2]) -> Result<(), ShapeError> {
+pub(crate) fn check_points(points: &[Vec2]) -> Result<(), ShapeError> {
     match points.iter().position(|point| !point.is_finite()) {
         Some(index) => Err(ShapeError::NonFinitePoint {
             index,

@@ -20,7 +20,7 @@
 //! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
 //! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
 //! | rewind, or keep a client in step | [`Past`], [`Change`] |
-//! | test two shapes | [`relate`], [`contact`], [`distance`], [`cast_ray`], [`sweep`] |
+//! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
 //! | list the overlapping pairs among plain boxes | [`BroadPhase`] |
 //! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
 //!
@@ -30,34 +30,38 @@
 
 mod body;
 mod contacts;
+mod debug;
 mod dimension;
 mod error;
 mod frame;
 mod history;
 mod id;
+mod motion;
 mod query;
 pub mod response;
 mod store;
 mod world;
 
-pub use glam::{self, Vec2, Vec3};
+pub use glam::{self, IVec2, UVec2, Vec2, Vec3};
 pub use jostle_broad::{
     BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Strategy,
 };
 pub use jostle_geometry::{
-    Aabb, Aabb2, Aabb3, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind, ShapeKind3,
+    Aabb, Aabb2, Aabb3, Mask, MeshPoint, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind, ShapeKind3, TriangleMesh,
 };
 pub use jostle_narrow::{
-    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, distance, distance3,
+    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, contains, distance, distance3,
     relate, relate3, sweep, sweep3,
 };
 pub use jostle_runtime::SimdLevel;
 
 pub use body::Body;
 pub use contacts::{Contact, Event, EventKind};
+pub use debug::{BodyState, DebugLine};
 pub use dimension::{Geometry, Vector};
 pub use error::Error;
 pub use history::{Change, Past};
 pub use id::BodyId;
+pub use motion::{Slid, Slide};
 pub use query::{BodyHit, Filter, Nearby, Neighbor, Neighbors};
 pub use world::{World, World3, WorldOf};

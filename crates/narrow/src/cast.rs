@@ -1,10 +1,11 @@
 //! Rays and swept shapes. A ray is a swept point.
 
 use glam::Vec2;
-use jostle_geometry::{Pose, Ray, Shape};
+use jostle_geometry::{Hull, Pose, Ray, Shape};
 
 use crate::Hit;
-use crate::convex::{Difference, Hull};
+use crate::composite::Pair;
+use crate::convex::Difference;
 
 /// Which meetings count as a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +44,9 @@ pub fn cast(
     if !(pose_a.is_finite() && pose_b.is_finite() && motion.is_finite() && max_t >= 0.0) {
         return None;
     }
-    Difference::new(&Hull::of(a), pose_a, &Hull::of(b), pose_b).cast(
-        counting,
-        motion.as_dvec2(),
-        max_t.min(f32::MAX),
-    )
+    let (motion, max_t) = (motion.as_dvec2(), max_t.min(f32::MAX));
+    match (Hull::of(a), Hull::of(b)) {
+        (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),
+        _ => Pair::of((a, pose_a), (b, pose_b)).cast(counting, motion, max_t),
+    }
 }

@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
 use jostle_geometry::form::{Form, SmallPolygon, form_of};
-use jostle_geometry::{Pose, Shape};
+use jostle_geometry::{Hull, Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
 
-use crate::convex::{self, Hull, Undecided, boxes, circles, small};
+use crate::composite::Pair;
+use crate::convex::{self, Undecided, boxes, circles, small};
 use crate::{Manifold, Relation};
 
 /// Whether two shapes are apart, touch or overlap.
@@ -17,12 +18,17 @@ use crate::{Manifold, Relation};
 /// within a few units in the last place of touching. A pose that is not finite gives `Apart`.
 #[inline]
 pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
+    if !(is_convex(a) && is_convex(b)) && pose_a.is_finite() && pose_b.is_finite() {
+        return Pair::of((a, &pose_a), (b, &pose_b)).relation();
+    }
     contact(a, pose_a, b, pose_b).map_or(Relation::Apart, |manifold| manifold.relation())
 }
 
 /// How two shapes meet, unless they are apart or a pose is not finite.
 ///
-/// Moving `b` by `depth * normal` is the shortest move that leaves them only touching.
+/// Moving `b` by `depth * normal` is the shortest move that leaves them only touching. Where a shape
+/// is not convex it is a move that frees them, and the shortest unless they overlap across very
+/// many pieces or a round one sits in a corner.
 #[inline]
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
     if !(pose_a.is_finite() & pose_b.is_finite()) {
@@ -48,6 +54,11 @@ pub fn contact_using(
         return found;
     }
     contact_in_order(simd, (a, pose_a), (b, pose_b))
+}
+
+#[inline(always)]
+fn is_convex(shape: &Shape) -> bool {
+    !matches!(form_of(shape), Form::Composite(_) | Form::Tiles(_))
 }
 
 #[inline(always)]
@@ -95,7 +106,13 @@ fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
 
 #[cold]
 fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
-    let (hull_a, hull_b) = (Hull::of(a.0), Hull::of(b.0));
+    let (Some(hull_a), Some(hull_b)) = (Hull::of(a.0), Hull::of(b.0)) else {
+        let key = |(shape, pose): Posed<'_>| {
+            let bounds = shape.bounds(*pose);
+            (is_convex(shape), [*bounds.lower(), *bounds.upper()].map(|corner| corner.map(f32::to_bits)))
+        };
+        return key(a).cmp(&key(b));
+    };
     let numbers = |hull: &Hull<'_>, pose: &Pose| [pose.angle().to_bits(), hull.radius.to_bits()];
     let bits = |corner: &Vec2| corner.to_array().map(f32::to_bits);
     (numbers(&hull_a, a.1).cmp(&numbers(&hull_b, b.1))).then_with(|| {
@@ -142,5 +159,8 @@ fn as_small<'a>(
 
 #[inline(never)]
 fn general_contact((a, pose_a): Posed<'_>, (b, pose_b): Posed<'_>) -> Option<Manifold> {
-    convex::Difference::new(&Hull::of(a), pose_a, &Hull::of(b), pose_b).contact()
+    match (Hull::of(a), Hull::of(b)) {
+        (Some(a), Some(b)) => convex::Difference::new(&a, pose_a, &b, pose_b).contact(),
+        _ => Pair::of((a, pose_a), (b, pose_b)).contact(),
+    }
 }

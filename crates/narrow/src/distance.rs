@@ -1,10 +1,18 @@
-use jostle_geometry::{Pose, Shape};
+use jostle_geometry::{Hull, Pose, Shape};
 
 use crate::Closest;
-use crate::convex::{Difference, Hull};
+use crate::composite::Pair;
+use crate::convex::Difference;
 
-/// The distance between two shapes and their closest points, unless a pose is not finite.
+/// The distance between two shapes and their closest points.
+///
+/// There is none if a pose is not finite, or a mask has no solid cell.
 pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> {
-    (pose_a.is_finite() && pose_b.is_finite())
-        .then(|| Difference::new(&Hull::of(a), &pose_a, &Hull::of(b), &pose_b).closest())
+    if !(pose_a.is_finite() && pose_b.is_finite()) {
+        return None;
+    }
+    match (Hull::of(a), Hull::of(b)) {
+        (Some(a), Some(b)) => Some(Difference::new(&a, &pose_a, &b, &pose_b).closest()),
+        _ => Pair::of((a, &pose_a), (b, &pose_b)).closest(),
+    }
 }

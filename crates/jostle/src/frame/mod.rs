@@ -12,6 +12,7 @@ use jostle_broad::pair_limit_of;
 use jostle_geometry::tree::BoxTree;
 use jostle_runtime::{BitSet, Buffer, Collector, Scratch, SimdLevel, worth_threads};
 
+use crate::body::Details;
 use crate::dimension::Dimension;
 use crate::store::Store;
 use crate::{BodyId, BroadPhase, Contact, Error, Options, Relation};
@@ -36,6 +37,11 @@ impl Rules {
             simd: jostle_broad::simd_of(options),
             pair_limit: pair_limit_of(options),
         }
+    }
+
+    /// Whether the layers and the pair filter let two bodies meet. The lower id comes first.
+    pub(crate) fn let_meet<V>(&self, ids: [BodyId; 2], [a, b]: [&Details<V>; 2]) -> bool {
+        a.meets(b) && (self.pair_filter.as_ref()).is_none_or(|accepts| accepts(ids, [a.tag, b.tag]))
     }
 
     /// The least relation that counts.

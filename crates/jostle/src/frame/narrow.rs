@@ -52,7 +52,7 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
                 BodyId { slot: pair[0], generation: a.generation },
                 BodyId { slot: pair[1], generation: b.generation },
             ];
-            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some()) && !may_meet(store, job, ids) {
+            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some()) && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()])) {
                 continue;
             }
             let is_fast = job.sweeps && flags.has(Flags::SWEPT);
@@ -69,14 +69,4 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     }
     keep_until([u32::MAX; 2], room, &mut len);
     contacts.advance(len);
-}
-
-fn may_meet<S: Dimension<D>, const D: usize>(
-    store: &Store<S, D>,
-    job: &Job<'_, S::Vector, D>,
-    ids: [BodyId; 2],
-) -> bool {
-    let [a, b] = ids.map(|id| &store.details[id.index()]);
-    let filter = job.rules.pair_filter.as_ref();
-    a.meets(b) && filter.is_none_or(|accepts| accepts(ids, [a.tag, b.tag]))
 }

@@ -9,7 +9,7 @@ mod view;
 use jostle_runtime::{for_each, worth_threads};
 
 use crate::dimension::Dimension;
-use crate::{Aabb, BodyId, Closest, Error, Ray, WorldOf};
+use crate::{Aabb, BodyId, Closest, Error, Ray, ShapeError, WorldOf};
 pub use filter::Filter;
 pub(crate) use index::Indexes;
 pub use neighbors::{Neighbor, Neighbors};
@@ -65,7 +65,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// The distance between two bodies, and their closest points.
     pub fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<S::Vector>, Error> {
         let closest = S::distance(self.store.record(a)?.posed(), self.store.record(b)?.posed());
-        closest.ok_or(Error::NonFinitePose(a))
+        Ok(closest.ok_or(ShapeError::Empty)?)
     }
 
     /// The first body that `ray` meets for `t` up to `max_t`, which may be infinite.

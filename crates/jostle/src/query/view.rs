@@ -135,18 +135,9 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
 
     #[inline]
     pub(crate) fn first_hit(&self, cast: &Cast<'_, S>) -> Option<BodyHit<S::Vector>> {
-        self.first_hit_where(cast, |_| true)
-    }
-
-    #[inline]
-    pub(crate) fn first_hit_where(
-        &self,
-        cast: &Cast<'_, S>,
-        counts: impl Fn(&BodyHit<S::Vector>) -> bool,
-    ) -> Option<BodyHit<S::Vector>> {
         let mut first: Option<BodyHit<S::Vector>> = None;
         self.for_each_hit(cast, |hit, limit| {
-            if first.is_none_or(|first| hit.rank() < first.rank()) && counts(&hit) {
+            if first.is_none_or(|first| hit.rank() < first.rank()) {
                 (first, *limit) = (Some(hit), hit.t());
             }
         });

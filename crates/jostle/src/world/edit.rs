@@ -4,7 +4,7 @@ use super::WorldOf;
 use crate::body::Flags;
 use crate::dimension::{Dimension, PoseOps};
 use crate::history::Mark;
-use crate::{Body, BodyId, Error};
+use crate::{Body, BodyId, Error, World};
 
 /// # Changing bodies
 ///
@@ -152,5 +152,19 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         let record = &self.store.records[slot];
         self.statics_changed |= record.flags.has(Flags::STATIC);
         self.indexes.follow(slot as u32, record);
+    }
+}
+
+impl World {
+    /// Makes one cell of a body's [tile map](crate::Shape::tiles) solid or empty.
+    pub fn set_tile(&mut self, id: BodyId, x: u32, y: u32, is_solid: bool) -> Result<(), Error> {
+        if self.store.record(id)?.shape.tile(x, y)? == is_solid {
+ return Ok(());
+}
+        self.touch(id.index());
+        self.log.mark(id.slot, Mark::Altered);
+        self.store.records[id.index()].shape.set_tile(x, y, is_solid)?;
+        self.reindex(id.index());
+        Ok(())
     }
 }

@@ -13,6 +13,7 @@ use jostle_runtime::{BitSet, Buffer, Scratch};
 use crate::dimension::Dimension;
 use crate::frame::{Pipeline, Rules};
 use crate::history::Log;
+use crate::motion::Relaxation;
 use crate::query::Indexes;
 use crate::store::Store;
 use crate::{Aabb, Body, BodyId, BroadPhase, Contact, Options, PairFinder, Shape, Shape3};
@@ -52,6 +53,7 @@ pub struct WorldOf<S: Dimension<D>, const D: usize> {
     rules_changed: bool,
     pub(crate) statics_changed: bool,
     pub(crate) stale: Scratch<BitSet>,
+    pub(crate) relaxation: Scratch<Relaxation<S::Vector>>,
     frame: u64,
 }
 
@@ -88,6 +90,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             rules_changed: false,
             statics_changed: false,
             stale: Scratch::default(),
+            relaxation: Scratch::default(),
             frame: 0,
         }
     }

@@ -16,12 +16,28 @@ struct Crossing {
     /// How far the line is from merely grazing, and how wide the difference is across it.
     bite: f64,
     width: f64,
+    /// Whether more of the difference lies to the left of the line.
+    is_left: bool,
+}
+
+/// Two times between which one shape slides along another, and the first point of contact.
+pub(crate) struct Flank {
+    pub from: f64,
+    pub to: f64,
+    pub is_left: bool,
+    pub point: DVec2,
 }
 
 impl Difference<'_> {
     /// Where `a`, moved by `t * motion`, first meets `b`.
     #[inline]
     pub(crate) fn cast(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<Hit> {
+        self.timed_cast(counting, motion, max_t).map(|(_, hit)| hit)
+    }
+
+    /// The same, with the time not yet rounded.
+    #[inline]
+    pub(crate) fn timed_cast(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<(f64, Hit)> {
         let speed = motion.length();
         if speed == 0.0 {
             return self.hit_at_start(counting, motion);
@@ -38,7 +54,7 @@ impl Difference<'_> {
             return None;
         }
         if crossing.enters < doubt {
-            if self.relation(&self.nearest()) != Relation::Apart {
+            if self.relation() != Relation::Apart {
                 let is_flat = crossing.leaves - crossing.enters <= self.tolerance();
                 // A point that lies on a segment may leave it to either side.
                 return self
@@ -54,20 +70,34 @@ impl Difference<'_> {
             return None;
         }
         let t = (crossing.enters / speed).clamp(0.0, max_t.into());
-        Some(Hit {
+        let hit = Hit {
             t: t as f32,
             point: narrowed(self.point_after(motion * t, crossing.normal)),
             normal: -crossing.normal.as_vec2(),
+        };
+        Some((t, hit))
+    }
+
+    /// The stretch of the motion, if any, over which `a` slides along `b` without going in.
+    pub(crate) fn flank(&self, motion: DVec2) -> Option<Flank> {
+        let (direction, speed) = (-motion.try_normalize()?, motion.length());
+        let crossing = self.crossing(direction).filter(|crossing| self.is_graze(crossing))?;
+        let from = crossing.enters.max(0.0);
+        (crossing.leaves > from + self.tolerance()).then(|| Flank {
+            from: from / speed,
+            to: crossing.leaves / speed,
+            is_left: crossing.is_left,
+            point: self.point_after(motion * (from / speed), crossing.normal),
         })
     }
 
-    fn hit_at_start(&self, counting: Counting, heading: DVec2) -> Option<Hit> {
+    fn hit_at_start(&self, counting: Counting, heading: DVec2) -> Option<(f64, Hit)> {
         let nearest = self.nearest();
         let counts = counting == Counting::All || nearest.normal.dot(heading) > PARALLEL;
-        (counts && self.relation(&nearest) != Relation::Apart).then(|| Hit {
-            t: 0.0,
-            point: narrowed(self.point_after(DVec2::ZERO, nearest.normal)),
-            normal: -nearest.normal.as_vec2(),
+        (counts && self.relation_at(&nearest) != Relation::Apart).then(|| {
+            let point = narrowed(self.point_after(DVec2::ZERO, nearest.normal));
+            let normal = -nearest.normal.as_vec2();
+            (0.0, Hit { t: 0.0, point, normal })
         })
     }
 
@@ -147,6 +177,7 @@ impl Difference<'_> {
             normal: outward.try_normalize().unwrap_or(-direction),
             bite: radius + left.min(-right),
             width: 2.0 * radius + left - right,
+ is_left: left > -right,
         })
     }
 }

@@ -8,11 +8,11 @@
 use std::cmp::Ordering;
 
 use glam::{DVec2, Vec2};
-use jostle_geometry::Pose;
+use jostle_geometry::{Hull, Pose};
 use jostle_geometry::exact::difference_of_sums;
 use jostle_geometry::form::rotation_of;
 
-use super::{Hull, ROUNDING};
+use super::ROUNDING;
 
 /// One of the two shapes, turned as in the world, with its first corner as the origin.
 #[derive(Clone, Copy)]
@@ -107,7 +107,7 @@ impl<'a> Side<'a> {
 
 /// Whether the angle of `vector` is half a turn or more.
 #[inline]
-fn points_down(vector: DVec2) -> bool {
+pub(crate) fn points_down(vector: DVec2) -> bool {
     vector.y < 0.0 || (vector.y == 0.0 && vector.x < 0.0)
 }
 

@@ -10,12 +10,12 @@ mod clip;
 mod crossing;
 mod difference;
 mod exact;
-mod hull;
 mod nearest;
 pub(crate) mod small;
 
-pub(crate) use difference::Difference;
-pub(crate) use hull::Hull;
+pub(crate) use crossing::Flank;
+pub(crate) use difference::{Difference, points_down};
+pub(crate) use nearest::HalfPlane;
 
 /// A quick method does not apply, or the shapes are too close to touching for it to tell.
 pub(crate) struct Undecided;

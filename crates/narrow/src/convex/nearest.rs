@@ -8,7 +8,7 @@ use crate::results::{narrowed, rounded_depth};
 use crate::{Closest, Manifold, Relation};
 
 /// The shortest way between two shapes, or out of each other.
-pub(super) struct Nearest {
+pub(crate) struct Nearest {
     /// The distance between the surfaces, negative where they overlap.
     pub gap: f64,
     /// From `a` toward `b`.
@@ -19,10 +19,24 @@ pub(super) struct Nearest {
     face: Option<Edge>,
 }
 
+/// The points `p` with `normal.dot(p) >= offset`, where the normal is a unit vector.
+#[derive(Clone, Copy)]
+pub(crate) struct HalfPlane {
+    pub normal: DVec2,
+    pub offset: f64,
+}
+
+impl HalfPlane {
+    /// How far `point` lies within it.
+    pub(crate) fn height(&self, point: DVec2) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+}
+
 impl Difference<'_> {
     pub(crate) fn contact(&self) -> Option<Manifold> {
         let nearest = self.nearest();
-        let relation = self.relation(&nearest);
+        let relation = self.relation_at(&nearest);
         (relation != Relation::Apart).then(|| {
             Manifold::rounded(
                 relation,
@@ -35,7 +49,7 @@ impl Difference<'_> {
 
     pub(crate) fn closest(&self) -> Closest {
         let nearest = self.nearest();
-        if self.relation(&nearest) != Relation::Apart {
+        if self.relation_at(&nearest) != Relation::Apart {
             return Closest {
                 distance: 0.0,
                 points: [narrowed(self.points(&nearest)[0]); 2],
@@ -49,7 +63,11 @@ impl Difference<'_> {
         }
     }
 
-    pub(super) fn relation(&self, nearest: &Nearest) -> Relation {
+    pub(crate) fn relation(&self) -> Relation {
+self.relation_at(&self.nearest())
+}
+
+pub(super) fn relation_at(&self, nearest: &Nearest) -> Relation {
         if nearest.gap.abs() > self.tolerance() {
             Relation::of_gap(nearest.gap.total_cmp(&0.0))
         } else if self.is_exact {
@@ -59,7 +77,7 @@ impl Difference<'_> {
         }
     }
 
-    pub(super) fn nearest(&self) -> Nearest {
+    pub(crate) fn nearest(&self) -> Nearest {
         let tolerance = self.tolerance();
         let mut best: Option<(Edge, Bearing)> = None;
         let mut inside = true;
@@ -111,6 +129,29 @@ impl Difference<'_> {
             },
             on_a,
             face: Some(edge),
+        }
+    }
+
+    /// Calls `visit` with half-planes of moves of `b` that leave the shapes at most touching. For
+    /// polygons they hold every such move, and for round shapes the shortest.
+    pub(crate) fn for_each_exit(&self, nearest: &Nearest, mut visit: impl FnMut(HalfPlane)) {
+        let mut beyond = |point: DVec2, normal: DVec2| {
+            let offset = normal.dot(point) + self.radius;
+            visit(HalfPlane { normal, offset });
+        };
+        let is_flat = self.a.corners.len() + self.b.corners.len() < 4;
+        self.for_each_edge(|edge| {
+            let tangent = edge.vector.normalize();
+            beyond(edge.start, -tangent.perp());
+            if is_flat {
+                beyond(edge.start, -tangent);
+            }
+        });
+        if self.a.corners.len() + self.b.corners.len() == 2 {
+            let normal = nearest.normal;
+            [normal, normal.perp(), -normal, -normal.perp()].into_iter().for_each(|normal| beyond(self.offset, normal));
+        } else if nearest.face.is_none() {
+            beyond(-nearest.normal * (nearest.gap + self.radius), nearest.normal);
         }
     }
 

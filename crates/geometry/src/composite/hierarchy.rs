@@ -1,0 +1,105 @@
+use std::iter;
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::{OrientedBox, Pieces, Tiles};
+use crate::form::Form;
+use crate::{Hull, Shape};
+
+/// Any shape as a tree whose leaves are convex pieces, in the shape's own coordinates.
+#[derive(Clone, Copy)]
+pub enum Hierarchy<'a> {
+    /// A tree of one leaf.
+    Convex(Hull<'a>),
+    /// A concave polygon, a polyline, a compound or a mesh.
+    Pieces(&'a Pieces),
+    /// A tile map or a mask.
+    Tiles(&'a Tiles),
+}
+
+/// A place in a [`Hierarchy`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Node(pub(super) [u32; 3]);
+
+/// What a node holds.
+pub enum Split<'a> {
+    /// It is a leaf.
+    Piece(Hull<'a>),
+    /// Its children.
+    Nodes([Option<Node>; 4]),
+}
+
+impl<'a> Hierarchy<'a> {
+    /// The tree of `shape`.
+    #[inline]
+    pub fn of(shape: &'a Shape) -> Self {
+        match (&shape.0, Hull::of(shape)) {
+            (_, Some(hull)) => Self::Convex(hull),
+            (Form::Composite(composite), _) => Self::Pieces(&composite.pieces),
+            (Form::Tiles(tiles), _) => Self::Tiles(tiles),
+            _ => unreachable!("every other form is convex"),
+        }
+    }
+
+    /// The root, unless it is a mask with no solid cell.
+    #[inline]
+    pub fn root(&self) -> Option<Node> {
+        match self {
+            Self::Convex(_) => Some(Node([0; 3])),
+            Self::Pieces(pieces) => Some(pieces.root()),
+            Self::Tiles(tiles) => tiles.root(),
+        }
+    }
+
+    /// A box around all that a node holds.
+    #[inline]
+    pub fn bounds(&self, node: Node) -> OrientedBox {
+        match self {
+            Self::Convex(hull) => {
+                let axis = match hull.corners() {
+                    [from, to] => (to.as_dvec2() - from.as_dvec2()).normalize(),
+                    _ => DVec2::X,
+                };
+                OrientedBox::fitted(axis, hull.corners().iter().map(|&corner| (corner, hull.radius)))
+            }
+            Self::Pieces(pieces) => pieces.bounds(node),
+            Self::Tiles(tiles) => tiles.bounds(node),
+        }
+    }
+
+    /// What a node holds.
+    #[inline]
+    pub fn split(&self, node: Node) -> Split<'a> {
+        match self {
+            Self::Convex(hull) => Split::Piece(*hull),
+            Self::Pieces(pieces) => pieces.split(node),
+            Self::Tiles(tiles) => tiles.split(node),
+        }
+    }
+
+    /// Every piece.
+    pub fn pieces(self) -> impl Iterator<Item = Hull<'a>> {
+        self.leaves(|_| true).map(|(_, hull)| hull)
+    }
+
+    /// Calls `visit` with each leaf that may lie within `margin` of `point`.
+    pub fn for_each_near(self, point: DVec2, margin: f64, mut visit: impl FnMut(Node, Hull<'a>)) {
+        let leaves = self.leaves(move |node| self.bounds(node).is_near(point, margin));
+        leaves.for_each(|(node, hull)| visit(node, hull));
+    }
+
+    fn leaves(self, enters: impl Fn(Node) -> bool) -> impl Iterator<Item = (Node, Hull<'a>)> {
+        let mut waiting: SmallVec<[Node; 32]> = self.root().into_iter().collect();
+        iter::from_fn(move || {
+            loop {
+                let node = waiting.pop()?;
+                match enters(node).then(|| self.split(node)) {
+                    Some(Split::Piece(hull)) => return Some((node, hull)),
+                    Some(Split::Nodes(children)) => waiting.extend(children.into_iter().flatten()),
+                    None => {}
+                }
+            }
+        })
+    }
+}

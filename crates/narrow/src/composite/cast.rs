@@ -1,0 +1,71 @@
+//! Rays and sweeps.
+
+use glam::DVec2;
+
+use super::Pair;
+use crate::convex::{Flank, PARALLEL};
+use crate::results::narrowed;
+use crate::{Counting, Hit, Relation};
+
+impl Pair<'_> {
+    /// Where `a`, moved by `t * motion`, first meets `b`.
+    pub(crate) fn cast(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<Hit> {
+        let Some(start) = self.contact() else {
+            return self.first_hit(counting, motion, max_t);
+        };
+        let normal = start.normal().as_dvec2();
+        let is_inside = start.relation() == Relation::Overlapping;
+        if counting == Counting::All || (is_inside && normal.dot(motion) > PARALLEL * motion.length()) {
+            let point = narrowed(start.points()[0].as_dvec2().midpoint(start.points().last()?.as_dvec2()));
+            return Some(Hit { t: 0.0, point, normal: -start.normal() });
+        }
+        // From within, the next thing in the way would be a cut. So go along the surface instead.
+        match is_inside {
+            true => self.with_b_moved(super::shortest_escape(&[*self], false)).first_hit(counting, motion, max_t),
+            false => self.first_hit(counting, motion, max_t),
+        }
+    }
+
+    fn first_hit(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<Hit> {
+        let (mut first, mut is_tied) = (None::<(f64, Hit)>, false);
+        let mut flanks = Vec::new();
+        // Hits this close in time are one.
+        let moment = 1e-12 * self.scale / motion.length().max(f64::MIN_POSITIVE);
+        self.for_each_in_the_way(motion, max_t.into(), |pieces| {
+            match (pieces.difference.timed_cast(counting, motion, max_t), first) {
+                (Some((t, _)), Some((best, _))) if (t - best).abs() <= moment => is_tied = true,
+                (Some((t, _)), Some((best, _))) if t > best => {}
+                (Some(found), _) => (first, is_tied) = (Some(found), false),
+                (None, _) if counting == Counting::Closing && pieces.a.is_thin() != pieces.b.is_thin() => {
+                    flanks.extend(pieces.difference.flank(motion));
+                }
+                (None, _) => {}
+            }
+            first.map_or(max_t.into(), |(t, _)| t + moment)
+        });
+        if let Some(found) = self.hit_along_cut(flanks, motion, moment)
+            && found.0 <= first.map_or(max_t.into(), |(t, _)| t)
+        {
+            (first, is_tied) = (Some(found), true);
+        }
+
+        // Where pieces are met together, the normal of any one may be that of a cut.
+        let (t, hit) = first?;
+        let of_all = is_tied.then(|| self.with_b_moved(-motion * t).normal_of_touch()).flatten();
+        let normal = of_all.filter(|normal| normal.dot(motion) > 0.0).map_or(hit.normal, |normal| -normal.as_vec2());
+        Some(Hit { normal, ..hit })
+    }
+
+    /// A point or segment that merely grazes pieces on both of its sides is going into a cut.
+    fn hit_along_cut(&self, mut flanks: Vec<Flank>, motion: DVec2, moment: f64) -> Option<(f64, Hit)> {
+        flanks.sort_by(|a, b| a.from.total_cmp(&b.from));
+        let mut reach = [0.0; 2];
+        let flank = flanks.into_iter().find(|flank| {
+            let side = usize::from(flank.is_left);
+            reach[side] = flank.to.max(reach[side]);
+            flank.from + moment < reach[1 - side]
+        })?;
+        let (t, normal) = (flank.from as f32, -motion.normalize().as_vec2());
+        Some((flank.from, Hit { t, point: narrowed(flank.point), normal }))
+    }
+}

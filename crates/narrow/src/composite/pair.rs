@@ -1,0 +1,153 @@
+//! Walks the trees of two shapes together.
+
+use glam::DVec2;
+use jostle_geometry::composite::{Hierarchy, Node, OrientedBox, Split};
+use jostle_geometry::form::rotation_of;
+use jostle_geometry::{Hull, Pose, Shape};
+use smallvec::SmallVec;
+
+use crate::convex::{Difference, ROUNDING};
+
+/// A visitor's answer that ends a walk.
+pub(crate) const STOP: f64 = f64::NEG_INFINITY;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub a: Hierarchy<'a>,
+    pub b: Hierarchy<'a>,
+    pub pose_a: &'a Pose,
+    pub pose_b: &'a Pose,
+    /// A further move of `b`, in the world.
+    shift: DVec2,
+    /// A bound on every length involved.
+    pub scale: f64,
+}
+
+/// A piece of each shape.
+pub(crate) struct PiecePair<'a, 'b> {
+    pub a: &'b Hull<'a>,
+    pub b: &'b Hull<'a>,
+    pub difference: Difference<'b>,
+}
+
+#[derive(Clone, Copy)]
+struct Branch {
+    node: Node,
+    /// In the coordinates of `a`.
+    bounds: OrientedBox,
+}
+
+impl<'a> Pair<'a> {
+    pub(crate) fn of(a: (&'a Shape, &'a Pose), b: (&'a Shape, &'a Pose)) -> Self {
+        Self::new((Hierarchy::of(a.0), a.1), (Hierarchy::of(b.0), b.1))
+    }
+
+    pub(super) fn new((a, pose_a): (Hierarchy<'a>, &'a Pose), (b, pose_b): (Hierarchy<'a>, &'a Pose)) -> Self {
+        let apart = pose_b.position().as_dvec2() - pose_a.position().as_dvec2();
+        let extent = |tree: &Hierarchy<'_>| tree.root().map_or(0.0, |root| tree.bounds(root).extent());
+        let scale = extent(&a) + extent(&b) + apart.abs().element_sum();
+        Self { a, b, pose_a, pose_b, shift: DVec2::ZERO, scale }
+    }
+
+    pub(crate) fn with_b_moved(&self, motion: DVec2) -> Self {
+        Self {
+            shift: self.shift + motion,
+            scale: self.scale + motion.abs().element_sum(),
+            ..*self
+        }
+    }
+
+    /// A vector of the world in the coordinates of `a`.
+    pub(crate) fn seen_by_a(&self, vector: DVec2) -> DVec2 {
+        (rotation_of(self.pose_a) * DVec2::new(1.0, -1.0)).rotate(vector)
+    }
+
+    /// What takes a point of `b` to the coordinates of `a`: a rotation, and then a move.
+    pub(crate) fn b_into_a(&self) -> (DVec2, DVec2) {
+        let apart = self.pose_b.position().as_dvec2() - self.pose_a.position().as_dvec2();
+        (self.seen_by_a(rotation_of(self.pose_b)), self.seen_by_a(apart + self.shift))
+    }
+
+    /// Visits the pairs of pieces that may be within `limit` of each other, near ones mostly first.
+    /// `visit` returns the limit from then on.
+    pub(crate) fn for_each_near(&self, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
+        let tolerance = 4.0 * ROUNDING * self.scale;
+        let gap = |a: &OrientedBox, b: &OrientedBox| {
+            let gaps = separating_axes(a, b).map(|(axis, reach)| axis.dot(b.center - a.center).abs() - reach);
+            gaps.into_iter().fold(f64::MIN, f64::max) - tolerance
+        };
+        self.walk(gap, limit, visit);
+    }
+
+    /// Visits the pairs that may meet as `a` moves by `t * motion`, for `t` from 0 to `limit`, early
+    /// ones mostly first. `visit` returns the limit from then on.
+    pub(crate) fn for_each_in_the_way(&self, motion: DVec2, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
+        let (motion, tolerance) = (self.seen_by_a(motion), 16.0 * ROUNDING * self.scale);
+        let entry = |a: &OrientedBox, b: &OrientedBox| {
+            let (mut enters, mut leaves) = (0.0, f64::MAX);
+            for (axis, reach) in separating_axes(a, b) {
+                let (apart, speed, reach) = (axis.dot(b.center - a.center), axis.dot(motion), reach + tolerance);
+                if speed != 0.0 {
+                    let (first, second) = ((apart - reach) / speed, (apart + reach) / speed);
+                    (enters, leaves) = (first.min(second).max(enters), first.max(second).min(leaves));
+                } else if apart.abs() > reach {
+                    return f64::INFINITY;
+                }
+            }
+            if enters <= leaves { enters } else { f64::INFINITY }
+        };
+        self.walk(entry, limit.min(f64::MAX), visit);
+    }
+
+    /// `bound` is no more than the measure, distance or time, of anything in two boxes.
+    fn walk(
+        &self,
+        bound: impl Fn(&OrientedBox, &OrientedBox) -> f64,
+        mut limit: f64,
+        mut visit: impl FnMut(PiecePair<'a, '_>) -> f64,
+    ) {
+        let (Some(root_a), Some(root_b)) = (self.a.root(), self.b.root()) else {
+            return;
+        };
+        let (rotation, offset) = self.b_into_a();
+        let of_a = |node: Node| Branch { node, bounds: self.a.bounds(node) };
+        let of_b = |node: Node| {
+            let OrientedBox { center, axis, half } = self.b.bounds(node);
+            let (center, axis) = (rotation.rotate(center) + offset, rotation.rotate(axis));
+            Branch { node, bounds: OrientedBox { center, axis, half } }
+        };
+        let entry = |a: Branch, b: Branch| (bound(&a.bounds, &b.bounds), a, b);
+
+        let mut waiting = SmallVec::<[(f64, Branch, Branch); 24]>::new();
+        waiting.push(entry(of_a(root_a), of_b(root_b)));
+        while let Some((least, a, b)) = waiting.pop() {
+            if least > limit {
+                continue;
+            }
+            let (siblings, is_near) = (waiting.len(), |entry: &(f64, _, _)| entry.0 <= limit);
+            let a_is_larger = a.bounds.half.element_sum() >= b.bounds.half.element_sum();
+            match (self.a.split(a.node), self.b.split(b.node), a_is_larger) {
+                (Split::Piece(a), Split::Piece(b), _) => {
+                    let mut difference = Difference::new(&a, self.pose_a, &b, self.pose_b);
+                    if self.shift != DVec2::ZERO {
+                        difference = difference.with_a_moved(-self.shift);
+                    }
+                    limit = visit(PiecePair { a: &a, b: &b, difference });
+                }
+                (Split::Nodes(children), Split::Piece(_), _) | (Split::Nodes(children), _, true) => {
+                    waiting.extend(children.into_iter().flatten().map(|a| entry(of_a(a), b)).filter(is_near));
+                }
+                (_, Split::Nodes(children), _) => {
+                    waiting.extend(children.into_iter().flatten().map(|b| entry(a, of_b(b))).filter(is_near));
+                }
+            }
+            waiting[siblings..].sort_by(|x, y| y.0.total_cmp(&x.0));
+        }
+    }
+}
+
+/// The four axes on which two boxes can be apart, each with how far the two reach along it together.
+#[inline]
+fn separating_axes(a: &OrientedBox, b: &OrientedBox) -> [(DVec2, f64); 4] {
+    [a.axis, a.axis.perp(), b.axis, b.axis.perp()].map(|axis| (axis, a.reach(axis) + b.reach(axis)))
+}
