@@ -1,1 +1,60 @@
-fn main() {}
+//! The `jostle` command.
+
+mod bench;
+mod draw;
+mod input;
+mod pairs;
+mod playback;
+mod progress;
+mod query;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Fast, exact collision detection: contacts in your files, pictures of them, and benchmarks.
+#[derive(Parser)]
+#[command(name = "jostle", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List every contact in a file, or between two, as CSV
+    Pairs(pairs::Args),
+    /// Answer questions about shapes, one JSON object a line
+    Query(query::Args),
+    /// Compare the broad-phase strategies on built-in scenes or on your file
+    Bench(bench::Args),
+    /// Draw a file's bodies and contacts as SVG or PNG
+    Draw(draw::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Pairs(args) => args.engine.run(|| pairs::run(&args)),
+        Command::Query(args) => query::run(&args),
+        Command::Bench(args) => bench::run(&args),
+        Command::Draw(args) => args.engine.run(|| draw::run(&args)),
+    };
+    let is_closed_pipe = |error: &anyhow::Error| {
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn tell(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

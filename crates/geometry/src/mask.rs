@@ -23,15 +23,23 @@ impl Mask {
     pub const MAX_CELLS: u64 = 1 << 32;
 
     /// The mask whose cell in column `x` and row `y` is solid if `is_solid(x, y)`.
-    pub fn from_fn(width: u32, height: u32, mut is_solid: impl FnMut(u32, u32) -> bool) -> Result<Self, ShapeError> {
-        if width.max(height) > Self::MAX_SIDE || u64::from(width) * u64::from(height) > Self::MAX_CELLS {
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut is_solid: impl FnMut(u32, u32) -> bool,
+    ) -> Result<Self, ShapeError> {
+        if width.max(height) > Self::MAX_SIDE
+            || u64::from(width) * u64::from(height) > Self::MAX_CELLS
+        {
             return Err(ShapeError::MaskTooLarge { width, height });
         }
         let mut words = Vec::with_capacity(width.div_ceil(64) as usize * height as usize);
         for y in 0..height {
             for start in (0..width).step_by(64) {
                 let columns = start..width.min(start + 64);
-                words.push(columns.fold(0, |word, x| word | u64::from(is_solid(x, y)) << (x - start)));
+                words.push(
+                    columns.fold(0, |word, x| word | u64::from(is_solid(x, y)) << (x - start)),
+                );
             }
         }
         let size = UVec2::new(width, height);
@@ -48,12 +56,19 @@ impl Mask {
         Self::from_cells(width, height, alpha, |&alpha| alpha > 127)
     }
 
-    fn from_cells<T>(width: u32, height: u32, cells: &[T], is_solid: impl Fn(&T) -> bool) -> Result<Self, ShapeError> {
+    fn from_cells<T>(
+        width: u32,
+        height: u32,
+        cells: &[T],
+        is_solid: impl Fn(&T) -> bool,
+    ) -> Result<Self, ShapeError> {
         if cells.len() as u64 != u64::from(width) * u64::from(height) {
             let len = cells.len();
             return Err(ShapeError::MaskLength { width, height, len });
         }
-        Self::from_fn(width, height, |x, y| is_solid(&cells[y as usize * width as usize + x as usize]))
+        Self::from_fn(width, height, |x, y| {
+            is_solid(&cells[y as usize * width as usize + x as usize])
+        })
     }
 
     /// The number of columns.
@@ -93,7 +108,10 @@ impl Mask {
 
     /// The number of solid cells.
     pub fn area(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     /// Whether a cell is solid in both masks, with the first cell of `other` at `offset` in this one.
@@ -103,19 +121,27 @@ impl Mask {
 
     /// How many cells are solid in both masks.
     pub fn overlap_area(&self, other: &Self, offset: IVec2) -> u64 {
-        self.shared_words(other, offset).map(|(_, word)| u64::from(word.count_ones())).sum()
+        self.shared_words(other, offset)
+            .map(|(_, word)| u64::from(word.count_ones()))
+            .sum()
     }
 
     /// The first cell of this mask, row by row, that is solid in both.
     pub fn first_overlap(&self, other: &Self, offset: IVec2) -> Option<UVec2> {
-        let (start, word) = self.shared_words(other, offset).find(|&(_, word)| word != 0)?;
+        let (start, word) = self
+            .shared_words(other, offset)
+            .find(|&(_, word)| word != 0)?;
         Some(start + UVec2::X * word.trailing_zeros())
     }
 
     /// For each of its words that `other` lies over: its first cell, and the cells solid in both.
     fn shared_words(&self, other: &Self, offset: IVec2) -> impl Iterator<Item = (UVec2, u64)> {
         let offset = offset.as_i64vec2();
-        let clip = |corner: I64Vec2| corner.clamp(I64Vec2::ZERO, self.size.as_i64vec2()).as_uvec2();
+        let clip = |corner: I64Vec2| {
+            corner
+                .clamp(I64Vec2::ZERO, self.size.as_i64vec2())
+                .as_uvec2()
+        };
         let (from, to) = (clip(offset), clip(offset + other.size.as_i64vec2()));
         (from.y..to.y).flat_map(move |y| {
             let (ours, theirs) = (self.row(y), other.row((i64::from(y) - offset.y) as u32));
@@ -140,12 +166,27 @@ impl Mask {
 /// The 64 cells of a row from column `start`, which may lie outside it.
 #[inline]
 fn bits_from(row: &[u64], start: i64) -> u64 {
-    let word = |index: i64| u128::from(usize::try_from(index).ok().and_then(|i| row.get(i)).copied().unwrap_or(0));
-    ((word(start.div_euclid(64) + 1) << 64 | word(start.div_euclid(64))) >> start.rem_euclid(64)) as u64
+    let word = |index: i64| {
+        u128::from(
+            usize::try_from(index)
+                .ok()
+                .and_then(|i| row.get(i))
+                .copied()
+                .unwrap_or(0),
+        )
+    };
+    ((word(start.div_euclid(64) + 1) << 64 | word(start.div_euclid(64))) >> start.rem_euclid(64))
+        as u64
 }
 
 impl fmt::Debug for Mask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Mask({} x {}, {} solid)", self.width(), self.height(), self.area())
+        write!(
+            f,
+            "Mask({} x {}, {} solid)",
+            self.width(),
+            self.height(),
+            self.area()
+        )
     }
 }

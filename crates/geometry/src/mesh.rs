@@ -45,7 +45,11 @@ impl TriangleMesh {
     /// Triangles may be flat or overlap.
     pub fn new(vertices: &[Vec2], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
         check_points(vertices)?;
-        let is_dangling = |corners: &[u32; 3]| corners.iter().any(|&index| index as usize >= vertices.len());
+        let is_dangling = |corners: &[u32; 3]| {
+            corners
+                .iter()
+                .any(|&index| index as usize >= vertices.len())
+        };
         if let Some(triangle) = triangles.iter().position(is_dangling) {
             return Err(ShapeError::NoSuchVertex { triangle });
         }
@@ -67,13 +71,19 @@ impl TriangleMesh {
         Hierarchy::Pieces(&self.0.pieces).for_each_near(point.as_dvec2(), 0.0, |node, hull| {
             let holds = || hull.edges().all(|[a, b]| orientation(a, b, point).is_ge());
             let triangle = self.0.pieces.number_of(node);
-            if point.is_finite() && !hull.is_thin() && first.is_none_or(|first| triangle < first) && holds() {
+            if point.is_finite()
+                && !hull.is_thin()
+                && first.is_none_or(|first| triangle < first)
+                && holds()
+            {
                 first = Some(triangle);
             }
         });
         let triangle = first?;
-        let [a, b, c] = triangles[triangle].map(|index| vertices[index as usize].as_dvec2() - point.as_dvec2());
-        let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)].map(|area| area.abs() + f64::MIN_POSITIVE);
+        let [a, b, c] =
+            triangles[triangle].map(|index| vertices[index as usize].as_dvec2() - point.as_dvec2());
+        let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)]
+            .map(|area| area.abs() + f64::MIN_POSITIVE);
         let weights = areas.map(|area| (area / areas.iter().sum::<f64>()) as f32);
         Some(MeshPoint { triangle, weights })
     }

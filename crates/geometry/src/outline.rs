@@ -16,7 +16,11 @@ pub(crate) fn by_position(a: &Vec2, b: &Vec2) -> Ordering {
 /// Whether all of one or more finite `corners` lie on one line.
 pub(crate) fn is_flat(corners: &[Vec2]) -> bool {
     let other = corners.iter().find(|&&corner| corner != corners[0]);
-    other.is_none_or(|&other| corners.iter().all(|&corner| orientation(corners[0], other, corner).is_eq()))
+    other.is_none_or(|&other| {
+        corners
+            .iter()
+            .all(|&corner| orientation(corners[0], other, corner).is_eq())
+    })
 }
 
 /// Whether finite `corners` that are not flat go once round a convex area, in either direction.
@@ -29,7 +33,10 @@ pub(crate) fn is_convex(corners: &[Vec2]) -> bool {
     let (mut turns, mut reversals) = ([false; 3], 0);
     for index in 0..ring.len() {
         let [a, b, c] = [0, 1, 2].map(|step| ring[(index + step) % ring.len()]);
-        let (turn, reverses) = (orientation(a, b, c), by_position(&a, &b) != by_position(&b, &c));
+        let (turn, reverses) = (
+            orientation(a, b, c),
+            by_position(&a, &b) != by_position(&b, &c),
+        );
         if reverses && turn.is_eq() {
             return false;
         }

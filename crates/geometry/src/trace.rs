@@ -34,7 +34,8 @@ pub fn trace(shape: &Shape) -> Vec<Border> {
         (ShapeKind::Area(rings), _) => Border::Rings(rings.to_vec()),
         (ShapeKind::Compound(members), _) => return members.iter().flat_map(trace).collect(),
         (ShapeKind::Mesh(vertices, triangles), _) => {
-            let corners = |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize]).to_vec();
+            let corners =
+                |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize]).to_vec();
             return triangles.iter().map(corners).map(ring).collect();
         }
         (_, Form::Tiles(tiles)) => Border::Rings(rings_of(tiles)),
@@ -43,7 +44,10 @@ pub fn trace(shape: &Shape) -> Vec<Border> {
 }
 
 fn rounded([from, to]: [Vec2; 2], radius: f32) -> Vec<Vec2> {
-    let across = (to.as_dvec2() - from.as_dvec2()).normalize_or(DVec2::X).perp() * f64::from(radius);
+    let across = (to.as_dvec2() - from.as_dvec2())
+        .normalize_or(DVec2::X)
+        .perp()
+        * f64::from(radius);
     let half = |center: Vec2, start: DVec2| {
         (0..=SIDES_OF_HALF_A_CIRCLE).map(move |step| {
             let (sin, cos) = libm::sincos(PI * step as f64 / SIDES_OF_HALF_A_CIRCLE as f64);
@@ -61,7 +65,10 @@ pub(crate) fn rings_of(tiles: &Tiles) -> Vec<Vec<Vec2>> {
     let index = |cell: IVec2| cell.y as usize * mask.width() as usize + cell.x as usize;
     for y in 0..mask.height() as i32 {
         for start in (0..mask.width() as i32).map(|x| IVec2::new(x, y)) {
-            if !is_solid(mask, start) || is_solid(mask, start - IVec2::Y) || traced.contains(index(start)) {
+            if !is_solid(mask, start)
+                || is_solid(mask, start - IVec2::Y)
+                || traced.contains(index(start))
+            {
                 continue;
             }
             // Walks from corner to corner of the cells, with a solid one on the side of `heading.perp()`.

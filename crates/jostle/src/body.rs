@@ -86,7 +86,11 @@ impl Flags {
 
     #[inline]
     pub(crate) fn with(self, flag: Self, set: bool) -> Self {
-        Self(if set { self.0 | flag.0 } else { self.0 & !flag.0 })
+        Self(if set {
+            self.0 | flag.0
+        } else {
+            self.0 & !flag.0
+        })
     }
 
     /// Whether it is active and not static.

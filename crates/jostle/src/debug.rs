@@ -75,7 +75,9 @@ impl World {
             };
             for border in trace(&body.shape) {
                 match border {
-                    Border::Line(points) => edges_of(&points).take(points.len().max(2) - 1).for_each(&mut add),
+                    Border::Line(points) => edges_of(&points)
+                        .take(points.len().max(2) - 1)
+                        .for_each(&mut add),
                     Border::Rings(rings) => {
                         let edges = rings.iter().flat_map(|ring| edges_of(ring));
                         edges.filter(|[from, to]| from != to).for_each(&mut add);

@@ -6,8 +6,8 @@ use std::ops::{Add, Mul, Neg, Sub};
 use jostle_narrow::Counting;
 
 use crate::{
-    Aabb, Aabb2, Aabb3, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError, SimdLevel,
-    Vec2, Vec3,
+    Aabb, Aabb2, Aabb3, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError,
+    SimdLevel, Vec2, Vec3,
 };
 
 /// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
@@ -35,6 +35,13 @@ impl Geometry for Shape3 {
     type Pose = Pose3;
 }
 
+/// A [`Geometry`] in `D` dimensions: the bound for code that takes either kind of
+/// [world](crate::WorldOf). It cannot be implemented outside jostle.
+pub trait Dimension<const D: usize>: Geometry + NarrowPhase<D> {}
+
+impl Dimension<2> for Shape {}
+impl Dimension<3> for Shape3 {}
+
 // The traits below are public only so that they may bound public items. Users cannot name them.
 
 pub trait Sealed {}
@@ -47,7 +54,12 @@ pub trait Plain: Clone + Debug + Default + PartialEq + Send + Sync + 'static {}
 impl<T: Clone + Debug + Default + PartialEq + Send + Sync + 'static> Plain for T {}
 
 pub trait VectorOps:
-    Plain + Copy + Add<Output = Self> + Sub<Output = Self> + Neg<Output = Self> + Mul<f32, Output = Self>
+    Plain
+    + Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<f32, Output = Self>
 {
     /// The dot product in `f64`, where it cannot overflow.
     fn wide_dot(self, other: Self) -> f64;
@@ -141,8 +153,7 @@ impl PoseOps<Vec3> for Pose3 {
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
 
-/// A kind of shape in `D` dimensions, with its narrow phase.
-pub trait Dimension<const D: usize>: Geometry {
+pub trait NarrowPhase<const D: usize>: Geometry {
     fn coordinates(vector: Self::Vector) -> [f32; D];
     fn vector(coordinates: [f32; D]) -> Self::Vector;
     fn ball(radius: f32) -> Result<Self, ShapeError>;
@@ -150,7 +161,11 @@ pub trait Dimension<const D: usize>: Geometry {
     fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
     /// The poses must be finite.
-    fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold<Self::Vector>>;
+    fn contact(
+        simd: SimdLevel,
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+    ) -> Option<Manifold<Self::Vector>>;
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;
     fn cast(
         counting: Counting,
@@ -161,7 +176,7 @@ pub trait Dimension<const D: usize>: Geometry {
     ) -> Option<Hit<Self::Vector>>;
 }
 
-impl Dimension<2> for Shape {
+impl NarrowPhase<2> for Shape {
     #[inline]
     fn coordinates(vector: Vec2) -> [f32; 2] {
         vector.into()
@@ -199,12 +214,18 @@ impl Dimension<2> for Shape {
     }
 
     #[inline]
-    fn cast(counting: Counting, a: Posed<'_, Self>, motion: Vec2, max_t: f32, b: Posed<'_, Self>) -> Option<Hit> {
+    fn cast(
+        counting: Counting,
+        a: Posed<'_, Self>,
+        motion: Vec2,
+        max_t: f32,
+        b: Posed<'_, Self>,
+    ) -> Option<Hit> {
         jostle_narrow::cast(counting, a, motion, max_t, b)
     }
 }
 
-impl Dimension<3> for Shape3 {
+impl NarrowPhase<3> for Shape3 {
     #[inline]
     fn coordinates(vector: Vec3) -> [f32; 3] {
         vector.into()
@@ -242,7 +263,13 @@ impl Dimension<3> for Shape3 {
     }
 
     #[inline]
-    fn cast(counting: Counting, a: Posed<'_, Self>, motion: Vec3, max_t: f32, b: Posed<'_, Self>) -> Option<Hit<Vec3>> {
+    fn cast(
+        counting: Counting,
+        a: Posed<'_, Self>,
+        motion: Vec3,
+        max_t: f32,
+        b: Posed<'_, Self>,
+    ) -> Option<Hit<Vec3>> {
         jostle_narrow::cast3(counting, a, motion, max_t, b)
     }
 }

@@ -47,18 +47,19 @@ pub use jostle_broad::{
     BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Strategy,
 };
 pub use jostle_geometry::{
-    Aabb, Aabb2, Aabb3, Mask, MeshPoint, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind, ShapeKind3, TriangleMesh,
+    Aabb, Aabb2, Aabb3, Mask, MeshPoint, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind,
+    ShapeKind3, TriangleMesh,
 };
 pub use jostle_narrow::{
-    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, contains, distance, distance3,
-    relate, relate3, sweep, sweep3,
+    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, contains, distance,
+    distance3, relate, relate3, sweep, sweep3,
 };
 pub use jostle_runtime::SimdLevel;
 
 pub use body::Body;
 pub use contacts::{Contact, Event, EventKind};
 pub use debug::{BodyState, DebugLine};
-pub use dimension::{Geometry, Vector};
+pub use dimension::{Dimension, Geometry, Vector};
 pub use error::Error;
 pub use history::{Change, Past};
 pub use id::BodyId;

@@ -28,7 +28,12 @@ pub fn reflect<V: Vector>(velocity: V, normal: V) -> V {
 ///
 /// `normal` points from the first to the second. Momentum is kept. With a `restitution` of 1 so is
 /// energy, and with 0 they go on together along the normal.
-pub fn bounce<V: Vector>(velocities: [V; 2], masses: [f32; 2], normal: V, restitution: f32) -> [V; 2] {
+pub fn bounce<V: Vector>(
+    velocities: [V; 2],
+    masses: [f32; 2],
+    normal: V,
+    restitution: f32,
+) -> [V; 2] {
     let closing = (velocities[0] - velocities[1]).wide_dot(normal).max(0.0) as f32;
     let [first, second] = push_apart(normal, closing * (1.0 + restitution), masses);
     [velocities[0] + first, velocities[1] + second]
@@ -41,7 +46,19 @@ fn rebound<V: Vector>(velocity: V, normal: V, restitution: f32) -> V {
 
 /// How much of a push each of two bodies takes.
 fn shares(masses: [f32; 2]) -> [f32; 2] {
-    let inverse = masses.map(|mass| if mass > 0.0 { f64::from(mass).recip() } else { 0.0 });
+    let inverse = masses.map(|mass| {
+        if mass > 0.0 {
+            f64::from(mass).recip()
+        } else {
+            0.0
+        }
+    });
     let total = inverse[0] + inverse[1];
-    inverse.map(|inverse| if total > 0.0 { (inverse / total) as f32 } else { 0.0 })
+    inverse.map(|inverse| {
+        if total > 0.0 {
+            (inverse / total) as f32
+        } else {
+            0.0
+        }
+    })
 }

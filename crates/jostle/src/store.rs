@@ -84,7 +84,9 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         record.flags.has(Flags::PRESENT).then(|| Body {
             shape: record.shape.clone(),
             pose: record.pose,
-            flags: record.flags.with(Flags::CHOOSY | Flags::SWEPT | Flags::LISTED_FREE, false),
+            flags: record
+                .flags
+                .with(Flags::CHOOSY | Flags::SWEPT | Flags::LISTED_FREE, false),
             details: self.details[slot as usize],
         })
     }
@@ -114,7 +116,10 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         }
         match self.records.len() {
             MAX_BODIES.. => Err(BroadError::TooManyBoxes.into()),
-            slot => Ok(BodyId { slot: slot as u32, generation: 1 }),
+            slot => Ok(BodyId {
+                slot: slot as u32,
+                generation: 1,
+            }),
         }
     }
 

@@ -22,7 +22,13 @@ pub enum Counting {
 /// finite hits nothing; `max_t` may be infinite.
 pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> {
     let origin = (&Shape::default(), &Pose::at(ray.origin()));
-    cast(Counting::All, origin, ray.direction(), max_t, (shape, &pose))
+    cast(
+        Counting::All,
+        origin,
+        ray.direction(),
+        max_t,
+        (shape, &pose),
+    )
 }
 
 /// Where `a`, moved by `t * motion` for `t` from 0 to 1, first meets `b`. Neither turns on the way.

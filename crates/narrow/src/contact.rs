@@ -109,7 +109,10 @@ fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
     let (Some(hull_a), Some(hull_b)) = (Hull::of(a.0), Hull::of(b.0)) else {
         let key = |(shape, pose): Posed<'_>| {
             let bounds = shape.bounds(*pose);
-            (is_convex(shape), [*bounds.lower(), *bounds.upper()].map(|corner| corner.map(f32::to_bits)))
+            (
+                is_convex(shape),
+                [*bounds.lower(), *bounds.upper()].map(|corner| corner.map(f32::to_bits)),
+            )
         };
         return key(a).cmp(&key(b));
     };

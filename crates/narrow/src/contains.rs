@@ -24,14 +24,20 @@ pub fn contains(outer: &Shape, outer_pose: Pose, inner: &Shape, inner_pose: Pose
     let pair = Pair::of((outer, &outer_pose), (inner, &inner_pose));
     let (rotation, offset) = pair.b_into_a();
     pair.b.pieces().all(|piece| {
-        let corners = piece.corners().iter().map(|corner| rotation.rotate(corner.as_dvec2()) + offset);
+        let corners = piece
+            .corners()
+            .iter()
+            .map(|corner| rotation.rotate(corner.as_dvec2()) + offset);
         let piece = Piece {
             core: corners.collect(),
             radius: piece.radius.into(),
             tolerance: 4.0 * ROUNDING * pair.scale,
         };
         let mut is_in_one = false;
-        pair.a.for_each_near(piece.core[0], piece.tolerance, |_, hull| is_in_one |= piece.lies_in(&hull));
+        pair.a
+            .for_each_near(piece.core[0], piece.tolerance, |_, hull| {
+                is_in_one |= piece.lies_in(&hull)
+            });
         is_in_one || (!matches!(pair.a, Hierarchy::Convex(_)) && piece.is_covered_by(pair.a))
     })
 }
@@ -45,7 +51,11 @@ struct Piece {
 
 impl Piece {
     fn lies_in(&self, hull: &Hull<'_>) -> bool {
-        let polygon: Vec<DVec2> = hull.corners().iter().map(|corner| corner.as_dvec2()).collect();
+        let polygon: Vec<DVec2> = hull
+            .corners()
+            .iter()
+            .map(|corner| corner.as_dvec2())
+            .collect();
         self.core.iter().all(|&corner| {
             let (nearest, is_inside) = nearest_on(&polygon, corner);
             let gap = nearest.distance(corner) * if is_inside { -1.0 } else { 1.0 };
@@ -57,10 +67,16 @@ impl Piece {
     fn is_covered_by(&self, outer: Hierarchy<'_>) -> bool {
         let mut uncovered = vec![self.enclosing_polygon()];
         while let Some(mut fragment) = uncovered.pop() {
-            let Some(point) = self.point_in(&fragment) else { continue };
+            let Some(point) = self.point_in(&fragment) else {
+                continue;
+            };
             let mut cover = None;
             outer.for_each_near(point, self.tolerance, |_, hull| {
-                let holds = |sides: &Vec<HalfPlane>| sides.iter().all(|side| side.height(point) <= self.tolerance / 2.0);
+                let holds = |sides: &Vec<HalfPlane>| {
+                    sides
+                        .iter()
+                        .all(|side| side.height(point) <= self.tolerance / 2.0)
+                };
                 cover = cover.take().or_else(|| Some(sides_of(&hull)).filter(holds));
             });
             let Some(sides) = cover else { return false };
@@ -80,7 +96,12 @@ impl Piece {
         let (from, to) = (self.core[0], self.core[self.core.len() - 1]);
         let along = (to - from).normalize_or(DVec2::X) * self.radius;
         let across = along.perp();
-        vec![from - along - across, to + along - across, to + along + across, from - along + across]
+        vec![
+            from - along - across,
+            to + along - across,
+            to + along + across,
+            from - along + across,
+        ]
     }
 
     /// A point of the piece well inside a fragment of its enclosing polygon, if they share any.
@@ -90,10 +111,13 @@ impl Piece {
             return Some(middle);
         }
         let off_core = |point: &DVec2| nearest_on(&self.core, *point).0.distance(*point);
-        let to_ends = self.core.iter().map(|&end| match nearest_on(fragment, end) {
-            (_, true) => end,
-            (nearest, false) => nearest,
-        });
+        let to_ends = self
+            .core
+            .iter()
+            .map(|&end| match nearest_on(fragment, end) {
+                (_, true) => end,
+                (nearest, false) => nearest,
+            });
         let (from, along) = (self.core[0], self.core[self.core.len() - 1] - self.core[0]);
         let [on_one_side, _] = cut(fragment, |point| along.perp_dot(point - from));
         let candidates = to_ends.chain(fragment.iter().copied()).chain(on_one_side);
@@ -106,29 +130,50 @@ impl Piece {
 /// The nearest point on the border of a convex, counter-clockwise polygon, and whether `point` is inside.
 fn nearest_on(polygon: &[DVec2], point: DVec2) -> (DVec2, bool) {
     let on_edges = edges_of(polygon).map(|[from, to]| {
-        let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        let share =
+            (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
         from + (to - from) * share.clamp(0.0, 1.0)
     });
-    let nearest = on_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+    let nearest = on_edges.min_by(|a, b| {
+        a.distance_squared(point)
+            .total_cmp(&b.distance_squared(point))
+    });
     let sides = || edges_of(polygon).map(|[from, to]| (to - from).perp_dot(point - from));
-    (nearest.unwrap_or(point), sides().all(|side| side >= 0.0) && sides().any(|side| side > 0.0))
+    (
+        nearest.unwrap_or(point),
+        sides().all(|side| side >= 0.0) && sides().any(|side| side > 0.0),
+    )
 }
 
 /// The half-planes outside a piece, or if it is round outside a polygon within it.
 fn sides_of(hull: &Hull<'_>) -> Vec<HalfPlane> {
-    let corners: Vec<DVec2> = hull.corners().iter().map(|corner| corner.as_dvec2()).collect();
+    let corners: Vec<DVec2> = hull
+        .corners()
+        .iter()
+        .map(|corner| corner.as_dvec2())
+        .collect();
     let outward = |[from, to]: [DVec2; 2]| -(to - from).normalize_or(DVec2::X).perp();
     if corners.len() > 2 {
-        let side = |edge: [DVec2; 2]| HalfPlane { normal: outward(edge), offset: outward(edge).dot(edge[0]) };
+        let side = |edge: [DVec2; 2]| HalfPlane {
+            normal: outward(edge),
+            offset: outward(edge).dot(edge[0]),
+        };
         return edges_of(&corners).map(side).collect();
     }
     let ends = [corners[0], corners[corners.len() - 1]];
-    let count = if hull.radius > 0.0 { SIDES_OF_A_CIRCLE } else { 4 };
+    let count = if hull.radius > 0.0 {
+        SIDES_OF_A_CIRCLE
+    } else {
+        4
+    };
     let side = |number: usize| {
         let (sin, cos) = libm::sincos(TAU * number as f64 / count as f64);
         let normal = outward(ends).rotate(DVec2::new(cos, sin));
         let inner_radius = f64::from(hull.radius) * libm::cos(TAU / 2.0 / count as f64);
-        HalfPlane { normal, offset: normal.dot(ends[0]).max(normal.dot(ends[1])) + inner_radius }
+        HalfPlane {
+            normal,
+            offset: normal.dot(ends[0]).max(normal.dot(ends[1])) + inner_radius,
+        }
     };
     (0..count).map(side).collect()
 }

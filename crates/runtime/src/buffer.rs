@@ -58,7 +58,11 @@ impl<T: Copy + Default> Buffer<T> {
 
     /// Adds the items that `keep` accepts, without a branch on each.
     #[inline]
-    pub fn extend_where(&mut self, items: impl ExactSizeIterator<Item = T>, keep: impl Fn(&T) -> bool) {
+    pub fn extend_where(
+        &mut self,
+        items: impl ExactSizeIterator<Item = T>,
+        keep: impl Fn(&T) -> bool,
+    ) {
         let room = self.room(items.len());
         let mut kept = 0;
         for item in items {

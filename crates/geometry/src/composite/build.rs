@@ -24,7 +24,10 @@ impl Shape {
     ///
     /// Rings may touch at points. They must not cross or share a stretch, and each hole must lie
     /// inside the outline and outside the other holes. Errors count the corners through all rings.
-    pub fn polygon_with_holes(outline: &[Vec2], holes: &[impl AsRef<[Vec2]>]) -> Result<Self, ShapeError> {
+    pub fn polygon_with_holes(
+        outline: &[Vec2],
+        holes: &[impl AsRef<[Vec2]>],
+    ) -> Result<Self, ShapeError> {
         let rings = [outline].into_iter().chain(holes.iter().map(AsRef::as_ref));
         let rings: Vec<Vec<Vec2>> = rings.map(<[Vec2]>::to_vec).collect();
         check_points(&rings.concat())?;
@@ -52,7 +55,9 @@ impl Shape {
         let rings: Vec<Vec<Vec2>> = rings.iter().map(|ring| ring.as_ref().to_vec()).collect();
         check_points(&rings.concat())?;
         match Self::area(rings.clone(), Fill::EvenOdd) {
-            Err(ShapeError::SelfCrossing { .. }) => Self::area(crossings::made_corners(rings)?, Fill::EvenOdd),
+            Err(ShapeError::SelfCrossing { .. }) => {
+                Self::area(crossings::made_corners(rings)?, Fill::EvenOdd)
+            }
             other => other,
         }
     }
@@ -94,7 +99,9 @@ impl Shape {
         if let [only] = &members[..] {
             return Ok(only.clone());
         }
-        let hulls = members.iter().flat_map(|member| Hierarchy::of(member).pieces());
+        let hulls = members
+            .iter()
+            .flat_map(|member| Hierarchy::of(member).pieces());
         Ok(Composite::new(Source::Compound(members.clone()), hulls)?.into())
     }
 
@@ -108,7 +115,11 @@ impl Shape {
     /// Cell (0, 0) starts at the shape's origin, and rows go toward greater y. With a negative
     /// height they go the other way, for a map whose first row is on top where y points up.
     pub fn tiles(mask: Mask, cell_size: Vec2) -> Result<Self, ShapeError> {
-        Ok(Self(Form::Tiles(Arc::new(Tiles::new(mask, Vec2::ZERO, cell_size)?))))
+        Ok(Self(Form::Tiles(Arc::new(Tiles::new(
+            mask,
+            Vec2::ZERO,
+            cell_size,
+        )?))))
     }
 
     /// Whether one cell of a [tile map](Self::tiles) or [mask](Self::mask) is solid.
@@ -118,7 +129,10 @@ impl Shape {
     /// If the shape has no such cell.
     pub fn tile(&self, x: u32, y: u32) -> Result<bool, ShapeError> {
         match &self.0 {
-            Form::Tiles(tiles) => tiles.mask().check_cell(x, y).map(|()| tiles.mask().get(x, y)),
+            Form::Tiles(tiles) => tiles
+                .mask()
+                .check_cell(x, y)
+                .map(|()| tiles.mask().get(x, y)),
             _ => Err(ShapeError::NoSuchCell { x, y }),
         }
     }

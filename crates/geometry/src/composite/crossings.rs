@@ -38,7 +38,11 @@ pub(super) fn made_corners(mut rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>, 
         }
         let mut cut_edges = edges.iter().zip(cuts);
         for ring in &mut rings {
-            *ring = cut_edges.by_ref().take(ring.len()).flat_map(corners_along).collect();
+            *ring = cut_edges
+                .by_ref()
+                .take(ring.len())
+                .flat_map(corners_along)
+                .collect();
         }
     }
     Ok(rings)
@@ -46,8 +50,13 @@ pub(super) fn made_corners(mut rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>, 
 
 /// An edge's start, and then its cuts in order.
 fn corners_along((&[from, to], mut cuts): (&[Vec2; 2], Vec<Vec2>)) -> Vec<Vec2> {
-    let along = |cut: &Vec2| (cut.as_dvec2() - from.as_dvec2()).dot(to.as_dvec2() - from.as_dvec2());
-    cuts.sort_by(|a, b| along(a).total_cmp(&along(b)).then(crate::outline::by_position(a, b)));
+    let along =
+        |cut: &Vec2| (cut.as_dvec2() - from.as_dvec2()).dot(to.as_dvec2() - from.as_dvec2());
+    cuts.sort_by(|a, b| {
+        along(a)
+            .total_cmp(&along(b))
+            .then(crate::outline::by_position(a, b))
+    });
     cuts.insert(0, from);
     cuts.dedup();
     cuts
@@ -60,6 +69,8 @@ fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
         let (low, high) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
         let [a, b, c, d] = [a, b, c, d].map(|point| point.as_dvec2());
         let [before, after] = [a, b].map(|end| (d - c).perp_dot(end - c).abs() + f64::MIN_POSITIVE);
-        (a + (b - a) * (before / (before + after))).as_vec2().clamp(low, high)
+        (a + (b - a) * (before / (before + after)))
+            .as_vec2()
+            .clamp(low, high)
     })
 }

@@ -61,7 +61,10 @@ impl<'a> Hierarchy<'a> {
                     [from, to] => (to.as_dvec2() - from.as_dvec2()).normalize(),
                     _ => DVec2::X,
                 };
-                OrientedBox::fitted(axis, hull.corners().iter().map(|&corner| (corner, hull.radius)))
+                OrientedBox::fitted(
+                    axis,
+                    hull.corners().iter().map(|&corner| (corner, hull.radius)),
+                )
             }
             Self::Pieces(pieces) => pieces.bounds(node),
             Self::Tiles(tiles) => tiles.bounds(node),

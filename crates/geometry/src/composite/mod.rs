@@ -37,7 +37,10 @@ pub(crate) enum Source {
 }
 
 impl Composite {
-    pub(crate) fn new<'a>(source: Source, hulls: impl Iterator<Item = Hull<'a>>) -> Result<Arc<Self>, ShapeError> {
+    pub(crate) fn new<'a>(
+        source: Source,
+        hulls: impl Iterator<Item = Hull<'a>>,
+    ) -> Result<Arc<Self>, ShapeError> {
         let pieces = Pieces::new(hulls).ok_or(ShapeError::Empty)?;
         Ok(Arc::new(Self { source, pieces }))
     }

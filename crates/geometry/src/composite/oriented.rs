@@ -22,8 +22,14 @@ impl OrientedBox {
     pub(super) fn fitted(axis: DVec2, discs: impl Iterator<Item = (Vec2, f32)>) -> Self {
         let (mut low, mut high) = (DVec2::MAX, DVec2::MIN);
         for (center, radius) in discs {
-            let seen = DVec2::new(axis.dot(center.as_dvec2()), axis.perp_dot(center.as_dvec2()));
-            (low, high) = (low.min(seen - f64::from(radius)), high.max(seen + f64::from(radius)));
+            let seen = DVec2::new(
+                axis.dot(center.as_dvec2()),
+                axis.perp_dot(center.as_dvec2()),
+            );
+            (low, high) = (
+                low.min(seen - f64::from(radius)),
+                high.max(seen + f64::from(radius)),
+            );
         }
         Self {
             center: axis.rotate(low.midpoint(high)),
@@ -39,7 +45,8 @@ impl OrientedBox {
     /// How far it reaches from its middle along a unit vector.
     #[inline]
     pub fn reach(&self, direction: DVec2) -> f64 {
-        self.half.x * self.axis.dot(direction).abs() + self.half.y * self.axis.perp_dot(direction).abs()
+        self.half.x * self.axis.dot(direction).abs()
+            + self.half.y * self.axis.perp_dot(direction).abs()
     }
 
     /// A bound on its distance from the origin of its coordinates.

@@ -37,14 +37,28 @@ impl Pieces {
             let sum: DVec2 = hull.corners().iter().map(|corner| corner.as_dvec2()).sum();
             let middle = (sum / hull.corners().len() as f64).as_vec2();
             let (end, radius) = (corners.len() as u32, hull.radius);
-            pieces.push(Piece { start, end, radius, number, middle });
+            pieces.push(Piece {
+                start,
+                end,
+                radius,
+                number,
+                middle,
+            });
         }
-        let bounds = corners.iter().map(|&c| Aabb2::new(c, c)).reduce(|a, b| a.union(&b))?;
+        let bounds = corners
+            .iter()
+            .map(|&c| Aabb2::new(c, c))
+            .reduce(|a, b| a.union(&b))?;
         let radius = pieces.iter().map(|piece| piece.radius).fold(0.0, f32::max);
         let mut boxes = Vec::with_capacity(2 * pieces.len());
         let root = fit(&corners, &pieces);
         build(&corners, &mut pieces, root, &mut boxes);
-        Some(Self { corners, pieces, boxes, outline: (bounds, radius) })
+        Some(Self {
+            corners,
+            pieces,
+            boxes,
+            outline: (bounds, radius),
+        })
     }
 
     /// A node is the index of its box, and the range of its pieces.
@@ -64,7 +78,10 @@ impl Pieces {
             let piece = &self.pieces[start as usize];
             return Split::Piece(Hull::new(piece.corners(&self.corners), piece.radius));
         }
-        let halves = [[index + 1, start, start + left], [index + 2 * left, start + left, end]];
+        let halves = [
+            [index + 1, start, start + left],
+            [index + 2 * left, start + left, end],
+        ];
         Split::Nodes([Some(Node(halves[0])), Some(Node(halves[1])), None, None])
     }
 
@@ -82,7 +99,12 @@ impl Piece {
 }
 
 /// Halves the pieces along or across their box, whichever gives the smaller boxes.
-fn build(corners: &[Vec2], pieces: &mut [Piece], bounds: OrientedBox, boxes: &mut Vec<OrientedBox>) {
+fn build(
+    corners: &[Vec2],
+    pieces: &mut [Piece],
+    bounds: OrientedBox,
+    boxes: &mut Vec<OrientedBox>,
+) {
     boxes.push(bounds);
     let left = pieces.len() / 2;
     if left == 0 {
@@ -90,7 +112,9 @@ fn build(corners: &[Vec2], pieces: &mut [Piece], bounds: OrientedBox, boxes: &mu
     }
     let halve = |pieces: &mut [Piece], axis: DVec2| {
         let along = |piece: &Piece| axis.dot(piece.middle.as_dvec2());
-        pieces.select_nth_unstable_by(left, |a, b| along(a).total_cmp(&along(b)).then(a.number.cmp(&b.number)));
+        pieces.select_nth_unstable_by(left, |a, b| {
+            along(a).total_cmp(&along(b)).then(a.number.cmp(&b.number))
+        });
     };
     let mut try_axis = |axis: DVec2| {
         halve(pieces, axis);
@@ -113,7 +137,14 @@ fn cost(bounds: &OrientedBox) -> f64 {
 
 /// The box along the main axis of the corners' spread, or the upright one if that is smaller.
 fn fit(corners: &[Vec2], pieces: &[Piece]) -> OrientedBox {
-    let discs = || pieces.iter().flat_map(|piece| piece.corners(corners).iter().map(|&corner| (corner, piece.radius)));
+    let discs = || {
+        pieces.iter().flat_map(|piece| {
+            piece
+                .corners(corners)
+                .iter()
+                .map(|&corner| (corner, piece.radius))
+        })
+    };
     let upright = OrientedBox::fitted(DVec2::X, discs());
     // Squaring an offset as a complex number doubles its angle, so that opposite offsets agree.
     let (mut sum, mut squares, mut count) = (DVec2::ZERO, DVec2::ZERO, 0.0);
@@ -121,7 +152,16 @@ fn fit(corners: &[Vec2], pieces: &[Piece]) -> OrientedBox {
         let offset = corner.as_dvec2() - upright.center;
         (sum, squares, count) = (sum + offset, squares + offset.rotate(offset), count + 1.0);
     });
-    let doubled = (squares - sum.rotate(sum) / count).try_normalize().unwrap_or(DVec2::X);
-    let turned = OrientedBox::fitted((doubled + DVec2::X).try_normalize().unwrap_or(DVec2::Y), discs());
-    if cost(&turned) < cost(&upright) { turned } else { upright }
+    let doubled = (squares - sum.rotate(sum) / count)
+        .try_normalize()
+        .unwrap_or(DVec2::X);
+    let turned = OrientedBox::fitted(
+        (doubled + DVec2::X).try_normalize().unwrap_or(DVec2::Y),
+        discs(),
+    );
+    if cost(&turned) < cost(&upright) {
+        turned
+    } else {
+        upright
+    }
 }

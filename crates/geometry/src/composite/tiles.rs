@@ -24,10 +24,16 @@ enum Block {
 
 impl Tiles {
     pub(crate) fn new(mask: Mask, origin: Vec2, cell_size: Vec2) -> Result<Self, ShapeError> {
-        let mut tiles = Self { mask, origin, cell_size, levels: Vec::new() };
+        let mut tiles = Self {
+            mask,
+            origin,
+            cell_size,
+            levels: Vec::new(),
+        };
         for axis in 0..2 {
             let line = |index: u32| tiles.corner(UVec2::splat(index))[axis];
-            let has_room = |index: u32| line(index + 1).is_finite() && line(index) != line(index + 1);
+            let has_room =
+                |index: u32| line(index + 1).is_finite() && line(index) != line(index + 1);
             if !(0..tiles.size_at(0)[axis].max(1)).all(has_room) {
                 return Err(ShapeError::InvalidCellSize(cell_size));
             }
@@ -109,8 +115,12 @@ impl Tiles {
     }
 
     fn summary(&self, level: u32, place: UVec2) -> Block {
-        let parts = quarters(place).into_iter().filter_map(|place| self.block(level - 1, place));
-        parts.reduce(|a, b| if a == b { a } else { Block::Mixed }).unwrap_or(Block::Empty)
+        let parts = quarters(place)
+            .into_iter()
+            .filter_map(|place| self.block(level - 1, place));
+        parts
+            .reduce(|a, b| if a == b { a } else { Block::Mixed })
+            .unwrap_or(Block::Empty)
     }
 
     /// Neighbouring cells work out their common edge alike, so there is never a crack between them.
@@ -121,7 +131,8 @@ impl Tiles {
 
     #[inline]
     fn box_of(&self, Node([level, x, y]): Node) -> Aabb2 {
-        let [from, to] = [0, 1].map(|step| self.corner(((UVec2::new(x, y) + step) << level).min(self.size_at(0))));
+        let [from, to] = [0, 1]
+            .map(|step| self.corner(((UVec2::new(x, y) + step) << level).min(self.size_at(0))));
         Aabb2::new(from.min(to), from.max(to))
     }
 }

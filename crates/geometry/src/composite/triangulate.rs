@@ -38,19 +38,29 @@ type Triangles = ConstrainedDelaunayTriangulation<Corner, i32>;
 pub(super) fn triangulate(rings: &[Vec<Vec2>], fill: Fill) -> Result<Vec<[Vec2; 3]>, ShapeError> {
     let corners = rings.concat();
     let (mut triangles, handles) = without_edges(&corners)?;
-    let crossing_at = |index: usize| ShapeError::SelfCrossing { index, point: corners[index] };
+    let crossing_at = |index: usize| ShapeError::SelfCrossing {
+        index,
+        point: corners[index],
+    };
 
     let mut first = 0;
     for (number, ring) in rings.iter().enumerate() {
-        let sign = if is_counter_clockwise(ring) == (number == 0) { 1 } else { -1 };
+        let sign = if is_counter_clockwise(ring) == (number == 0) {
+            1
+        } else {
+            -1
+        };
         for (index, [from, to]) in (first..).zip(edges_of(&handles[first..first + ring.len()])) {
             if from == to {
                 continue;
             }
             // An edge comes back in stretches where other corners lie on it.
             let stretches = triangles.try_add_constraint(from, to);
-            let is_taken = |&edge: &FixedDirectedEdgeHandle| *triangles.directed_edge(edge).data() != 0;
-            if stretches.is_empty() || (fill == Fill::OutlineLessHoles && stretches.iter().any(is_taken)) {
+            let is_taken =
+                |&edge: &FixedDirectedEdgeHandle| *triangles.directed_edge(edge).data() != 0;
+            if stretches.is_empty()
+                || (fill == Fill::OutlineLessHoles && stretches.iter().any(is_taken))
+            {
                 return Err(crossing_at(index));
             }
             for edge in stretches {
@@ -66,17 +76,28 @@ pub(super) fn triangulate(rings: &[Vec<Vec2>], fill: Fill) -> Result<Vec<[Vec2; 
     for face in triangles.inner_faces() {
         let (winding, corners) = (windings[face.fix().index()], face.vertices());
         if fill == Fill::OutlineLessHoles && !(0..=1).contains(&winding) {
-            let index = corners.iter().map(|corner| corner.data().index).max().unwrap_or(0);
+            let index = corners
+                .iter()
+                .map(|corner| corner.data().index)
+                .max()
+                .unwrap_or(0);
             return Err(match index < rings[0].len() {
                 true => crossing_at(index),
-                false => ShapeError::MisplacedHole { index, point: rings.concat()[index] },
+                false => ShapeError::MisplacedHole {
+                    index,
+                    point: rings.concat()[index],
+                },
             });
         }
         if winding % 2 != 0 {
             inside.push(corners.map(|corner| corner.data().point));
         }
     }
-    if inside.is_empty() { Err(ShapeError::ZeroArea) } else { Ok(inside) }
+    if inside.is_empty() {
+        Err(ShapeError::ZeroArea)
+    } else {
+        Ok(inside)
+    }
 }
 
 /// The triangulation of the corners alone, and the vertex of each.
@@ -87,13 +108,20 @@ fn without_edges(corners: &[Vec2]) -> Result<(Triangles, Vec<FixedVertexHandle>)
     let mut order: Vec<usize> = (0..corners.len()).collect();
     order.sort_by(|&a, &b| crate::outline::by_position(&corners[a], &corners[b]));
     let groups = || order.chunk_by(|&a, &b| corners[a] == corners[b]);
-    let distinct = groups().map(|group| Corner { point: corners[group[0]], index: group[0] });
+    let distinct = groups().map(|group| Corner {
+        point: corners[group[0]],
+        index: group[0],
+    });
     let triangles = Triangles::bulk_load(distinct.collect()).map_err(|_| ShapeError::ZeroArea)?;
 
     let mut handles = vec![FixedVertexHandle::from_index(0); corners.len()];
-    triangles.vertices().for_each(|vertex| handles[vertex.data().index] = vertex.fix());
+    triangles
+        .vertices()
+        .for_each(|vertex| handles[vertex.data().index] = vertex.fix());
     for group in groups() {
-        group.iter().for_each(|&index| handles[index] = handles[group[0]]);
+        group
+            .iter()
+            .for_each(|&index| handles[index] = handles[group[0]]);
     }
     Ok((triangles, handles))
 }
@@ -109,7 +137,10 @@ fn is_counter_clockwise(ring: &[Vec2]) -> bool {
 fn winding_numbers(triangles: &Triangles) -> Vec<i32> {
     let mut windings = vec![None; triangles.num_all_faces()];
     windings[triangles.outer_face().fix().index()] = Some(0);
-    let mut waiting: Vec<_> = triangles.convex_hull().map(|edge| (edge.rev(), 0)).collect();
+    let mut waiting: Vec<_> = triangles
+        .convex_hull()
+        .map(|edge| (edge.rev(), 0))
+        .collect();
     while let Some((edge, on_right)) = waiting.pop() {
         let face = &mut windings[edge.face().fix().index()];
         if face.is_none() {
@@ -117,5 +148,8 @@ fn winding_numbers(triangles: &Triangles) -> Vec<i32> {
             waiting.extend([edge.next(), edge.prev()].map(|side| (side.rev(), winding)));
         }
     }
-    windings.into_iter().map(Option::unwrap_or_default).collect()
+    windings
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect()
 }

@@ -49,7 +49,10 @@ pub(super) fn refresh<S: Dimension<D>, const D: usize>(
 
 /// The box around a body's whole motion since the last frame.
 #[inline(never)]
-pub(super) fn swept_box<S: Dimension<D>, const D: usize>(store: &Store<S, D>, slot: usize) -> Aabb<D> {
+pub(super) fn swept_box<S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    slot: usize,
+) -> Aabb<D> {
     let (shape, end) = store.records[slot].posed();
     let start = end.placed_at(store.start_of(slot));
     shape.bounds_at(end).union(&shape.bounds_at(&start))

@@ -20,7 +20,8 @@ pub(super) fn first_meeting<S: Dimension<D>, const D: usize>(
     let starts = ((&a.shape, &start_a), (&b.shape, &start_b));
     let motion_b = b.pose.origin() - from_b;
     let motion = (a.pose.origin() - from_a) - motion_b;
-    let at_end = |time: f32| S::contact(rules.simd, a.posed(), b.posed()).map(|found| (found, time));
+    let at_end =
+        |time: f32| S::contact(rules.simd, a.posed(), b.posed()).map(|found| (found, time));
     if motion == S::Vector::default() {
         return at_end(0.0);
     }
@@ -30,7 +31,8 @@ pub(super) fn first_meeting<S: Dimension<D>, const D: usize>(
     let at_start = S::contact(rules.simd, starts.0, starts.1);
     if let Some(start) = at_start {
         // A body that was put down where it hit may be in by a rounding error, and is free to leave.
-        let rounding = 4.0 * f32::EPSILON * from_a.largest_magnitude().max(from_b.largest_magnitude());
+        let rounding =
+            4.0 * f32::EPSILON * from_a.largest_magnitude().max(from_b.largest_magnitude());
         if start.depth() > rounding {
             let depth = start.depth() + closing(start.normal());
             let further_in = manifold_at(start.points()[0], start.normal(), depth);
@@ -41,10 +43,17 @@ pub(super) fn first_meeting<S: Dimension<D>, const D: usize>(
         }
     }
     let grazes_count = rules.touching_counts && at_start.is_none();
-    let Some(hit) = sweep(if grazes_count { Counting::All } else { Counting::Closing }) else {
+    let Some(hit) = sweep(if grazes_count {
+        Counting::All
+    } else {
+        Counting::Closing
+    }) else {
         return at_end(if at_start.is_some() { 0.0 } else { 1.0 });
     };
     let (normal, time) = (-hit.normal(), hit.t());
     let depth = closing(normal) * (1.0 - time);
-    Some((manifold_at(hit.point() + motion_b * time, normal, depth), time))
+    Some((
+        manifold_at(hit.point() + motion_b * time, normal, depth),
+        time,
+    ))
 }

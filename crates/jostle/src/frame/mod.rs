@@ -110,7 +110,8 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         let count = inside.len() + outside.len();
         let parallel = worth_threads(count);
         let slots = &store.movers.slots[..];
-        let is_due = |&[a, b]: &[u32; 2]| job.stale.contains(a as usize) | job.stale.contains(b as usize);
+        let is_due =
+            |&[a, b]: &[u32; 2]| job.stale.contains(a as usize) | job.stale.contains(b as usize);
         (self.sorter).distribute(parallel, store.records.len(), count, |range, pairs| {
             let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
             let (start, end) = (split(range.start), split(range.end));
@@ -127,10 +128,21 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
 
         contacts.clear();
         let sorter = &*self.sorter;
-        (self.collector).collect(parallel, sorter.buckets(), contacts, |bucket, grouped, contacts| {
-            sorter.group(bucket, grouped);
-            narrow::find_contacts(store, &job, sorter.slots_of(bucket), grouped.sorted(), contacts);
-        });
+        (self.collector).collect(
+            parallel,
+            sorter.buckets(),
+            contacts,
+            |bucket, grouped, contacts| {
+                sorter.group(bucket, grouped);
+                narrow::find_contacts(
+                    store,
+                    &job,
+                    sorter.slots_of(bucket),
+                    grouped.sorted(),
+                    contacts,
+                );
+            },
+        );
         Ok(())
     }
 }

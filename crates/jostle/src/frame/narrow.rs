@@ -49,10 +49,18 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
             keep_until(pair, room, &mut len);
             let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
             let ids = [
-                BodyId { slot: pair[0], generation: a.generation },
-                BodyId { slot: pair[1], generation: b.generation },
+                BodyId {
+                    slot: pair[0],
+                    generation: a.generation,
+                },
+                BodyId {
+                    slot: pair[1],
+                    generation: b.generation,
+                },
             ];
-            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some()) && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()])) {
+            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some())
+                && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()]))
+            {
                 continue;
             }
             let is_fast = job.sweeps && flags.has(Flags::SWEPT);
@@ -62,7 +70,13 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
             };
             if let Some((manifold, time_of_impact)) = found {
                 let is_sensor = flags.has(Flags::SENSOR);
-                room[len] = Contact { ids, manifold, time_of_impact, is_fast, is_sensor };
+                room[len] = Contact {
+                    ids,
+                    manifold,
+                    time_of_impact,
+                    is_fast,
+                    is_sensor,
+                };
                 len += usize::from(manifold.relation() >= least);
             }
         }

@@ -59,26 +59,35 @@ impl<const D: usize> OutsidePairs<D> {
                 });
             }
             if job.sweeps && store.changed.contains(slot as usize) && !is_fast(slot) {
-                self.paths.meeting(&swept_box(store, slot as usize), |fast| {
-                    if !movers.boxes[fast as usize].intersects(aabb) {
-                        add(movers.slots[fast as usize]);
-                    }
-                });
+                self.paths
+                    .meeting(&swept_box(store, slot as usize), |fast| {
+                        if !movers.boxes[fast as usize].intersects(aabb) {
+                            add(movers.slots[fast as usize]);
+                        }
+                    });
             }
         };
 
         let (total, limit) = (AtomicUsize::new(found), job.rules.pair_limit);
         let len = movers.slots.len();
-        (self.collector).collect(worth_threads(len), len.div_ceil(CHUNK), &mut self.pairs, |task, (), pairs| {
-            let (before, allowed) = (pairs.len(), limit.saturating_sub(total.load(Ordering::Relaxed)));
-            for place in task * CHUNK..len.min((task + 1) * CHUNK) {
-                search(place, pairs);
-                if pairs.len() - before > allowed {
-                    break;
+        (self.collector).collect(
+            worth_threads(len),
+            len.div_ceil(CHUNK),
+            &mut self.pairs,
+            |task, (), pairs| {
+                let (before, allowed) = (
+                    pairs.len(),
+                    limit.saturating_sub(total.load(Ordering::Relaxed)),
+                );
+                for place in task * CHUNK..len.min((task + 1) * CHUNK) {
+                    search(place, pairs);
+                    if pairs.len() - before > allowed {
+                        break;
+                    }
                 }
-            }
-            total.fetch_add(pairs.len() - before, Ordering::Relaxed);
-        });
+                total.fetch_add(pairs.len() - before, Ordering::Relaxed);
+            },
+        );
         match total.into_inner() > limit {
             true => Err(BroadError::too_many_pairs(limit)),
             false => Ok(&self.pairs),

@@ -46,17 +46,27 @@ impl PairSorter {
         count: usize,
         fill: impl Fn(Range<usize>, &mut Buffer<[u32; 2]>) + Sync,
     ) {
-        let width = slots.div_ceil(PairSorter::MOST_BUCKETS).max(NARROWEST_BUCKET);
+        let width = slots
+            .div_ceil(PairSorter::MOST_BUCKETS)
+            .max(NARROWEST_BUCKET);
         (self.slots, self.shift) = (slots, width.next_power_of_two().ilog2());
         let chunks = (slots / SLOTS_A_CHUNK).clamp(1, MOST_CHUNKS);
         self.chunks.resize_with(chunks, Chunk::default);
         let (shift, share) = (self.shift, count.div_ceil(chunks));
         let tasks = self.chunks.iter_mut().enumerate();
-        for_each_with(parallel, &mut self.staging, tasks, |Staging(staged), (number, chunk)| {
-            staged.clear();
-            fill(count.min(number * share)..count.min((number + 1) * share), staged);
-            chunk.take(staged, shift);
-        });
+        for_each_with(
+            parallel,
+            &mut self.staging,
+            tasks,
+            |Staging(staged), (number, chunk)| {
+                staged.clear();
+                fill(
+                    count.min(number * share)..count.min((number + 1) * share),
+                    staged,
+                );
+                chunk.take(staged, shift);
+            },
+        );
     }
 
     pub(crate) fn buckets(&self) -> usize {
@@ -72,7 +82,10 @@ impl PairSorter {
     }
 
     pub(crate) fn len_of(&self, bucket: usize) -> usize {
-        self.chunks.iter().map(|chunk| chunk.piece(bucket).len()).sum()
+        self.chunks
+            .iter()
+            .map(|chunk| chunk.piece(bucket).len())
+            .sum()
     }
 
     /// Fills `grouped` with the pairs of one bucket.
@@ -82,7 +95,9 @@ impl PairSorter {
         let next = grown(&mut grouped.next, slots.len());
         next.fill(0);
         for piece in pieces() {
-            piece.iter().for_each(|pair| next[pair[0] as usize - slots.start] += 1);
+            piece
+                .iter()
+                .for_each(|pair| next[pair[0] as usize - slots.start] += 1);
         }
         grouped.longest = next.iter().copied().max().unwrap_or(0);
         let mut total = 0;

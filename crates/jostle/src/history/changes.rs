@@ -58,25 +58,39 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         let store = &self.store;
         // With nothing changed since the last frame, the follower is to repeat that frame.
         let is_pending = store.changed.count() > 0;
-        let in_motion = if is_pending { &store.changed } else { &self.last_changed };
+        let in_motion = if is_pending {
+            &store.changed
+        } else {
+            &self.last_changed
+        };
         let change = |slot: u32, is_altered: bool| {
             let (id, Some(body)) = (store.id_at(slot), store.body_at(slot)) else {
-                return Change::Removed { id: store.id_at(slot) };
+                return Change::Removed {
+                    id: store.id_at(slot),
+                };
             };
             let pose = body.pose;
-            let from = if in_motion.contains(id.index()) { store.starts[id.index()] } else { pose.origin() };
+            let from = if in_motion.contains(id.index()) {
+                store.starts[id.index()]
+            } else {
+                pose.origin()
+            };
             match is_altered {
                 true => Change::Inserted { id, body, from },
                 false => Change::Moved { id, pose, from },
             }
         };
         if frame == 0 {
-            return Ok((0..store.records.len() as u32).map(|slot| change(slot, true)).collect());
+            return Ok((0..store.records.len() as u32)
+                .map(|slot| change(slot, true))
+                .collect());
         }
         let age = self.age_of(frame as f64)?;
         let altered = marked(self.log.since(age), Mark::Altered);
         let slots = self.log.states_at(age).into_iter().map(|(id, _)| id.slot);
-        Ok(slots.map(|slot| change(slot, altered.binary_search(&slot).is_ok())).collect())
+        Ok(slots
+            .map(|slot| change(slot, altered.binary_search(&slot).is_ok()))
+            .collect())
     }
 
     /// Follows another world by its [changes](Self::changes_since), and takes over its ids.

@@ -49,7 +49,7 @@ impl<S: Geometry> Log<S> {
         if self.capacity > 0 {
             let is_full = self.steps.len() == self.capacity;
             let oldest = is_full.then(|| self.steps.pop_back());
- let mut step = oldest.flatten().unwrap_or_default();
+            let mut step = oldest.flatten().unwrap_or_default();
             step.before.clear();
             step.marks.clear();
             self.steps.push_front(step);
@@ -85,9 +85,15 @@ impl<S: Geometry> Log<S> {
 }
 
 /// The slots that have `mark` in any of `steps`, sorted.
-pub(super) fn marked<'a, S: Geometry>(steps: impl Iterator<Item = &'a Step<S>>, mark: Mark) -> Vec<u32> {
+pub(super) fn marked<'a, S: Geometry>(
+    steps: impl Iterator<Item = &'a Step<S>>,
+    mark: Mark,
+) -> Vec<u32> {
     let marks = steps.flat_map(|step| &step.marks);
-    let mut slots: Vec<u32> = marks.filter(|(_, its)| *its == mark).map(|&(slot, _)| slot).collect();
+    let mut slots: Vec<u32> = marks
+        .filter(|(_, its)| *its == mark)
+        .map(|&(slot, _)| slot)
+        .collect();
     slots.sort_unstable();
     slots
 }

@@ -29,7 +29,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         if (oldest as f64..=newest as f64).contains(&time) {
             Ok((newest - time as u64) as usize)
         } else {
-            Err(Error::NotInHistory { asked: time, oldest, newest })
+            Err(Error::NotInHistory {
+                asked: time,
+                oldest,
+                newest,
+            })
         }
     }
 }

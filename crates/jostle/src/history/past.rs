@@ -68,7 +68,10 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         });
         let tree = BoxTree::new(active);
         let overlay = Overlay { slots, tree };
-        Ok(Past { world: self, overlay })
+        Ok(Past {
+            world: self,
+            overlay,
+        })
     }
 
     fn interpolate(&self, slots: &mut [SlotState<S>], age: usize, share: f64) {
@@ -76,7 +79,9 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         let jumped = marked(self.log.since(age).take(1), Mark::Jumped);
         for (id, body) in slots {
             let next_pose = match next_frame.binary_search_by_key(&id.slot, |(id, _)| id.slot) {
-                Ok(index) if next_frame[index].0 == *id => next_frame[index].1.as_ref().map(|body| body.pose),
+                Ok(index) if next_frame[index].0 == *id => {
+                    next_frame[index].1.as_ref().map(|body| body.pose)
+                }
                 Ok(_) => None,
                 Err(_) => self.pose(*id),
             };
@@ -107,17 +112,32 @@ impl<S: Dimension<D>, const D: usize> Past<'_, S, D> {
     }
 
     /// The bodies that met a shape.
-    pub fn bodies_meeting(&self, shape: &S, pose: impl Into<S::Pose>, filter: Filter<'_>) -> Vec<BodyId> {
+    pub fn bodies_meeting(
+        &self,
+        shape: &S,
+        pose: impl Into<S::Pose>,
+        filter: Filter<'_>,
+    ) -> Vec<BodyId> {
         self.view(filter).meeting((shape, &pose.into()))
     }
 
     /// The first body in the way of a ray.
-    pub fn cast_ray(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> Option<BodyHit<S::Vector>> {
+    pub fn cast_ray(
+        &self,
+        ray: Ray<S::Vector>,
+        max_t: f32,
+        filter: Filter<'_>,
+    ) -> Option<BodyHit<S::Vector>> {
         as_cast(ray, max_t, |cast| self.view(filter).first_hit(cast))
     }
 
     /// Every body in the way of a ray.
-    pub fn cast_ray_all(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> Vec<BodyHit<S::Vector>> {
+    pub fn cast_ray_all(
+        &self,
+        ray: Ray<S::Vector>,
+        max_t: f32,
+        filter: Filter<'_>,
+    ) -> Vec<BodyHit<S::Vector>> {
         as_cast(ray, max_t, |cast| self.view(filter).all_hits(cast))
     }
 
@@ -129,12 +149,15 @@ impl<S: Dimension<D>, const D: usize> Past<'_, S, D> {
         motion: S::Vector,
         filter: Filter<'_>,
     ) -> Option<BodyHit<S::Vector>> {
-        self.view(filter).first_hit(&Cast::sweep(shape, &pose.into(), motion))
+        self.view(filter)
+            .first_hit(&Cast::sweep(shape, &pose.into(), motion))
     }
 }
 
 impl<S: Dimension<D>, const D: usize> fmt::Debug for Past<'_, S, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Past").field("changed_since", &self.overlay.slots.len()).finish_non_exhaustive()
+        f.debug_struct("Past")
+            .field("changed_since", &self.overlay.slots.len())
+            .finish_non_exhaustive()
     }
 }

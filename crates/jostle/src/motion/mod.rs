@@ -39,8 +39,13 @@ impl World {
             if obstacles.len() == known {
                 break;
             }
-            let posed = obstacles.iter().map(|other| self.store.records[other.index()].posed());
-            position = moved(pose.position(), jostle_narrow::escape((shape, &pose), posed));
+            let posed = obstacles
+                .iter()
+                .map(|other| self.store.records[other.index()].posed());
+            position = moved(
+                pose.position(),
+                jostle_narrow::escape((shape, &pose), posed),
+            );
         }
         position
     }
@@ -57,5 +62,9 @@ fn rounding_at(position: Vec2) -> f32 {
 }
 
 fn passes(filter: &Filter<'_>, world: &World, id: BodyId) -> bool {
-    filter.accepts(id, world.store.records[id.index()].flags, &world.store.details[id.index()])
+    filter.accepts(
+        id,
+        world.store.records[id.index()].flags,
+        &world.store.details[id.index()],
+    )
 }

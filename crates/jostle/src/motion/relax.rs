@@ -6,7 +6,7 @@ use jostle_runtime::{BitSet, Buffer};
 
 use super::{moved, rounding_at};
 use crate::body::Flags;
-use crate::dimension::Dimension;
+use crate::dimension::NarrowPhase;
 use crate::frame::Job;
 use crate::response::push_apart;
 use crate::{BodyId, Contact, Error, Shape, Vec2, World};
@@ -43,7 +43,10 @@ impl World {
         let result = self.relax_with(&mut work, rounds);
         if result.is_err() {
             for &(slot, origin) in &work.origins {
-                self.move_checked(slot as usize, self.store.records[slot as usize].pose.with_position(origin));
+                self.move_checked(
+                    slot as usize,
+                    self.store.records[slot as usize].pose.with_position(origin),
+                );
             }
         }
         *self.relaxation = work;
@@ -60,11 +63,16 @@ impl World {
                 rules: &self.rules,
                 statics: self.indexes.statics(&self.store, self.rules.simd),
                 stale: if is_first { &self.stale } else { &work.pushed },
-                kept: may_keep.then_some(if is_first { &self.contacts[..] } else { &work.earlier[..] }),
+                kept: may_keep.then_some(if is_first {
+                    &self.contacts[..]
+                } else {
+                    &work.earlier[..]
+                }),
                 statics_changed: is_first && self.statics_changed,
                 sweeps: false,
             };
-            self.pipeline.run(&mut self.store, job, &mut work.contacts)?;
+            self.pipeline
+                .run(&mut self.store, job, &mut work.contacts)?;
             work.pushed.clear();
             deepest = self.push_all(work);
             if work.pushed.count() == 0 {
@@ -79,7 +87,10 @@ impl World {
         let (contacts, mut deepest) = (mem::take(&mut work.contacts), 0.0_f32);
         let mut walled = Vec::new();
         for contact in contacts.iter() {
-            if contact.depth() == 0.0 || contact.is_sensor() || contact.ids.iter().any(|&id| self.is_one_way(id)) {
+            if contact.depth() == 0.0
+                || contact.is_sensor()
+                || contact.ids.iter().any(|&id| self.is_one_way(id))
+            {
                 continue;
             }
             deepest = deepest.max(contact.depth());
@@ -88,15 +99,24 @@ impl World {
                 walled.push(contact.ids[usize::from(a.flags.has(Flags::STATIC))]);
             } else if let Some(now) = Shape::contact(self.rules.simd, a.posed(), b.posed()) {
                 let masses = contact.ids.map(|id| self.store.details[id.index()].mass);
-                let (from, pushes) = ([a.pose.position(), b.pose.position()], push_apart(now.normal(), now.depth(), masses));
+                let (from, pushes) = (
+                    [a.pose.position(), b.pose.position()],
+                    push_apart(now.normal(), now.depth(), masses),
+                );
                 if now.depth() > rounding_at(from[0]) {
-                    (0..2).for_each(|side| self.push(work, contact.ids[side], moved(from[side], pushes[side])));
+                    (0..2).for_each(|side| {
+                        self.push(work, contact.ids[side], moved(from[side], pushes[side]))
+                    });
                 }
             }
         }
         work.contacts = contacts;
 
-        if !self.indexes.statics(&self.store, self.rules.simd).is_unused() {
+        if !self
+            .indexes
+            .statics(&self.store, self.rules.simd)
+            .is_unused()
+        {
             walled.extend(work.pushed.iter().map(|slot| self.store.id_at(slot as u32)));
         }
         walled.sort_unstable();
@@ -104,7 +124,9 @@ impl World {
         for id in walled {
             let pose = self.store.records[id.index()].pose;
             let position = self.freed(id, pose, |pose| self.walls_near(id, pose));
-            if self.store.details[id.index()].mass.is_finite() && position.distance(pose.position()) > rounding_at(position) {
+            if self.store.details[id.index()].mass.is_finite()
+                && position.distance(pose.position()) > rounding_at(position)
+            {
                 self.push(work, id, position);
             }
         }
@@ -114,10 +136,12 @@ impl World {
     fn walls_near(&self, id: BodyId, pose: &crate::Pose) -> Vec<BodyId> {
         let mut walls = Vec::new();
         let region = self.store.records[id.index()].shape.bounds(*pose);
-        self.indexes.statics(&self.store, self.rules.simd).meeting(&region, |slot| {
-            let wall = self.store.id_at(slot);
-            walls.extend((self.can_block(id, wall) && !self.is_one_way(wall)).then_some(wall));
-        });
+        self.indexes
+            .statics(&self.store, self.rules.simd)
+            .meeting(&region, |slot| {
+                let wall = self.store.id_at(slot);
+                walls.extend((self.can_block(id, wall) && !self.is_one_way(wall)).then_some(wall));
+            });
         walls
     }
 

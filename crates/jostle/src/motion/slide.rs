@@ -43,20 +43,29 @@ impl<'a> Slide<'a> {
     /// A character stands still on a floor and walks up it. Anything steeper is a wall.
     #[must_use]
     pub const fn with_max_slope(self, radians: f32) -> Self {
-        Self { max_slope: radians, ..self }
+        Self {
+            max_slope: radians,
+            ..self
+        }
     }
 
     /// Has a character that is not moving up drop onto a floor within `distance` below, so that it
     /// walks down slopes and steps without leaving the ground.
     #[must_use]
     pub const fn with_snap(self, distance: f32) -> Self {
-        Self { snap: distance, ..self }
+        Self {
+            snap: distance,
+            ..self
+        }
     }
 
     /// Whether it passes through [one-way](crate::Body::with_one_way) bodies from their solid side too.
     #[must_use]
     pub const fn with_drop_through(self, drops_through: bool) -> Self {
-        Self { drops_through, ..self }
+        Self {
+            drops_through,
+            ..self
+        }
     }
 
     /// Narrows what can block it, beyond its own layers and mask. Sensors never do.
@@ -119,8 +128,14 @@ impl Slid {
         if self.on_floor() {
             velocity = stop(velocity, self.up);
         }
-        let others = self.hits.iter().zip(&self.surfaces).filter(|(_, surface)| **surface != Surface::Floor);
-        others.fold(velocity, |velocity, (hit, _)| along_wall(velocity, hit.normal(), self.up))
+        let others = self
+            .hits
+            .iter()
+            .zip(&self.surfaces)
+            .filter(|(_, surface)| **surface != Surface::Floor);
+        others.fold(velocity, |velocity, (hit, _)| {
+            along_wall(velocity, hit.normal(), self.up)
+        })
     }
 }
 
@@ -153,7 +168,12 @@ impl World {
     /// # Errors
     ///
     /// If the id is stale, or the motion or a setting is not finite or out of range.
-    pub fn move_and_slide(&mut self, id: BodyId, motion: Vec2, slide: Slide<'_>) -> Result<Slid, Error> {
+    pub fn move_and_slide(
+        &mut self,
+        id: BodyId,
+        motion: Vec2,
+        slide: Slide<'_>,
+    ) -> Result<Slid, Error> {
         let (shape, &pose) = self.store.record(id)?.posed();
         if !(pose.position() + motion).is_finite() {
             return Err(Error::NonFinite("the motion"));
@@ -202,12 +222,20 @@ impl Walker<'_> {
             let Some(hit) = hit else { break };
             left = self.deflected(left * (1.0 - hit.t()), hit.normal());
             // Turned back into an earlier surface at once, it is in a corner.
-            if hit.t() == 0.0 && hits.last().is_some_and(|last| left.dot(last.normal()) < -1e-4 * left.length()) {
+            if hit.t() == 0.0
+                && hits
+                    .last()
+                    .is_some_and(|last| left.dot(last.normal()) < -1e-4 * left.length())
+            {
                 left = Vec2::ZERO;
             }
             hits.push(hit);
         }
-        let floor = self.settle(if motion.dot(self.up) > 0.0 { 0.0 } else { self.slide.snap });
+        let floor = self.settle(if motion.dot(self.up) > 0.0 {
+            0.0
+        } else {
+            self.slide.snap
+        });
         Slid {
             motion: self.pose.position() - start,
             up: self.up,
@@ -227,8 +255,13 @@ impl Walker<'_> {
 
     fn leave_obstacles(&mut self) {
         let is_solid = |other: BodyId, _: u64| self.blocks(other) && !self.world.is_one_way(other);
-        let near = |pose: &Pose| self.world.bodies_meeting(self.shape, *pose, Filter::ALL.matching(&is_solid));
-        self.pose = self.pose.with_position(self.world.freed(self.id, self.pose, near));
+        let near = |pose: &Pose| {
+            self.world
+                .bodies_meeting(self.shape, *pose, Filter::ALL.matching(&is_solid))
+        };
+        self.pose = self
+            .pose
+            .with_position(self.world.freed(self.id, self.pose, near));
     }
 
     /// Drops by up to `distance` onto a floor, if there is one.
@@ -251,18 +284,30 @@ impl Walker<'_> {
             return hits.first().copied();
         }
         let progress = |hit: &BodyHit| {
-            let there = self.pose.with_position(moved(self.pose.position(), motion * hit.t()));
+            let there = self
+                .pose
+                .with_position(moved(self.pose.position(), motion * hit.t()));
             let onward = self.deflected(motion, hit.normal());
-            onward.length() * self.first_hits(&there, onward).first().map_or(1.0, BodyHit::t)
+            onward.length()
+                * self
+                    .first_hits(&there, onward)
+                    .first()
+                    .map_or(1.0, BodyHit::t)
         };
         let rise = |hit: &BodyHit| hit.normal().dot(self.up);
-        hits.into_iter().max_by(|a, b| progress(a).total_cmp(&progress(b)).then(rise(a).total_cmp(&rise(b))))
+        hits.into_iter().max_by(|a, b| {
+            progress(a)
+                .total_cmp(&progress(b))
+                .then(rise(a).total_cmp(&rise(b)))
+        })
     }
 
     /// The hits that come first, or within rounding of that.
     fn first_hits(&self, from: &Pose, motion: Vec2) -> Vec<BodyHit> {
         let blocks = |other: BodyId, _: u64| self.blocks(other);
-        let view = self.world.view(Filter::ALL.matching(&blocks).closing_only());
+        let view = self
+            .world
+            .view(Filter::ALL.matching(&blocks).closing_only());
         let mut hits = view.all_hits(&Cast::sweep(self.shape, from, motion));
         hits.retain(|hit| self.is_on_solid_side(from, hit));
         let moment = rounding_at(from.position()) / motion.length();
@@ -272,7 +317,10 @@ impl Walker<'_> {
     }
 
     fn is_on_solid_side(&self, from: &Pose, hit: &BodyHit) -> bool {
-        let Some(side) = self.world.store.details[hit.id().index()].solid_side.try_normalize() else {
+        let Some(side) = self.world.store.details[hit.id().index()]
+            .solid_side
+            .try_normalize()
+        else {
             return true;
         };
         // A character that is part of the way through from the other side must not be caught.
@@ -280,9 +328,13 @@ impl Walker<'_> {
         let size = self.shape.bounds(Pose::IDENTITY).size().max_element();
         let is_through = || {
             let contact = crate::contact(self.shape, *from, platform, *at);
-            contact.is_some_and(|contact| contact.depth() > 4.0 * rounding_at(from.position().abs() + size))
+            contact.is_some_and(|contact| {
+                contact.depth() > 4.0 * rounding_at(from.position().abs() + size)
+            })
         };
-        !self.slide.drops_through && hit.normal().dot(side) > 0.1 && !(hit.t() == 0.0 && is_through())
+        !self.slide.drops_through
+            && hit.normal().dot(side) > 0.1
+            && !(hit.t() == 0.0 && is_through())
     }
 
     fn surface(&self, normal: Vec2) -> Surface {

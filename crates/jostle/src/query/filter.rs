@@ -43,7 +43,10 @@ impl<'a> Filter<'a> {
     /// Passes over one body, such as the one that asks. For more, use a [predicate](Self::matching).
     #[must_use]
     pub const fn excluding(self, id: BodyId) -> Self {
-        Self { excluded: id, ..self }
+        Self {
+            excluded: id,
+            ..self
+        }
     }
 
     /// Passes over sensors.
@@ -78,7 +81,9 @@ impl<'a> Filter<'a> {
     pub(crate) fn accepts<V>(&self, id: BodyId, flags: Flags, details: &Details<V>) -> bool {
         id != self.excluded
             && !flags.has(self.unwanted)
-            && self.layers.is_none_or(|layers| layers & details.layers != 0)
+            && self
+                .layers
+                .is_none_or(|layers| layers & details.layers != 0)
             && self.predicate.is_none_or(|holds| holds(id, details.tag))
     }
 }

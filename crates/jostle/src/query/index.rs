@@ -17,17 +17,31 @@ pub(crate) struct Indexes<const D: usize> {
 }
 
 impl<const D: usize> Indexes<D> {
-    pub(crate) fn statics<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
+    pub(crate) fn statics<S: Dimension<D>>(
+        &self,
+        store: &Store<S, D>,
+        simd: SimdLevel,
+    ) -> &BoxTree<D> {
         self.statics.get(|tree| {
             let is_indexed = |flags: Flags| flags.has(Flags::ACTIVE) && flags.has(Flags::STATIC);
-            let statics = (0..).zip(&store.records).filter(|(_, record)| is_indexed(record.flags));
+            let statics = (0..)
+                .zip(&store.records)
+                .filter(|(_, record)| is_indexed(record.flags));
             tree.rebuild(simd, statics.map(item));
         })
     }
 
-    pub(crate) fn movers<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
+    pub(crate) fn movers<S: Dimension<D>>(
+        &self,
+        store: &Store<S, D>,
+        simd: SimdLevel,
+    ) -> &BoxTree<D> {
         self.movers.get(|tree| {
-            let movers = store.movers.slots.iter().map(|&slot| (slot, &store.records[slot as usize]));
+            let movers = store
+                .movers
+                .slots
+                .iter()
+                .map(|&slot| (slot, &store.records[slot as usize]));
             tree.rebuild(simd, movers.map(item));
         })
     }
@@ -60,12 +74,18 @@ impl<const D: usize> Indexes<D> {
     }
 }
 
-fn item<S: Dimension<D>, const D: usize>((slot, record): (u32, &Record<S>)) -> (u32, crate::Aabb<D>) {
+fn item<S: Dimension<D>, const D: usize>(
+    (slot, record): (u32, &Record<S>),
+) -> (u32, crate::Aabb<D>) {
     (slot, record.shape.bounds_at(&record.pose))
 }
 
 #[inline(never)]
-fn set<S: Dimension<D>, const D: usize>(index: &mut Lazy<BoxTree<D>>, slot: u32, record: &Record<S>) {
+fn set<S: Dimension<D>, const D: usize>(
+    index: &mut Lazy<BoxTree<D>>,
+    slot: u32,
+    record: &Record<S>,
+) {
     if let Some(tree) = index.built_mut() {
         tree.set(slot, &record.shape.bounds_at(&record.pose));
         if tree.is_worn() {

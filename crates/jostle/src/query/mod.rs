@@ -53,12 +53,22 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     /// The bodies that meet any shape.
-    pub fn bodies_meeting(&self, shape: &S, pose: impl Into<S::Pose>, filter: Filter<'_>) -> Vec<BodyId> {
+    pub fn bodies_meeting(
+        &self,
+        shape: &S,
+        pose: impl Into<S::Pose>,
+        filter: Filter<'_>,
+    ) -> Vec<BodyId> {
         self.view(filter).meeting((shape, &pose.into()))
     }
 
     /// The `count` bodies whose shapes are nearest to `point`, the nearest first.
-    pub fn nearest(&self, point: S::Vector, count: usize, filter: Filter<'_>) -> Vec<Nearby<S::Vector>> {
+    pub fn nearest(
+        &self,
+        point: S::Vector,
+        count: usize,
+        filter: Filter<'_>,
+    ) -> Vec<Nearby<S::Vector>> {
         self.view(filter).nearest(point, count)
     }
 
@@ -72,7 +82,12 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// A ray that starts in or on a body hits it at 0, and a graze is a hit, unless the filter is
     /// [`closing_only`](Filter::closing_only).
-    pub fn cast_ray(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> Option<BodyHit<S::Vector>> {
+    pub fn cast_ray(
+        &self,
+        ray: Ray<S::Vector>,
+        max_t: f32,
+        filter: Filter<'_>,
+    ) -> Option<BodyHit<S::Vector>> {
         as_cast(ray, max_t, |cast| self.view(filter).first_hit(cast))
     }
 
@@ -82,7 +97,12 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     /// Where `ray` first meets each body in its way.
-    pub fn cast_ray_all(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> Vec<BodyHit<S::Vector>> {
+    pub fn cast_ray_all(
+        &self,
+        ray: Ray<S::Vector>,
+        max_t: f32,
+        filter: Filter<'_>,
+    ) -> Vec<BodyHit<S::Vector>> {
         as_cast(ray, max_t, |cast| self.view(filter).all_hits(cast))
     }
 
@@ -96,11 +116,15 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ) {
         hits.resize(rays.len(), None);
         let tasks = hits.chunks_mut(RAYS_A_TASK).zip(rays.chunks(RAYS_A_TASK));
-        for_each(worth_threads(rays.len() * COST_OF_A_RAY), tasks, |(hits, rays)| {
-            for (hit, &ray) in hits.iter_mut().zip(rays) {
-                *hit = self.cast_ray(ray, max_t, filter);
-            }
-        });
+        for_each(
+            worth_threads(rays.len() * COST_OF_A_RAY),
+            tasks,
+            |(hits, rays)| {
+                for (hit, &ray) in hits.iter_mut().zip(rays) {
+                    *hit = self.cast_ray(ray, max_t, filter);
+                }
+            },
+        );
     }
 
     /// The first body that `shape` meets as it moves from `pose` by `motion`, without turning.
@@ -113,12 +137,20 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         motion: S::Vector,
         filter: Filter<'_>,
     ) -> Option<BodyHit<S::Vector>> {
-        self.view(filter).first_hit(&Cast::sweep(shape, &pose.into(), motion))
+        self.view(filter)
+            .first_hit(&Cast::sweep(shape, &pose.into(), motion))
     }
 
     /// Whether a [swept](Self::sweep) shape meets any body.
-    pub fn sweep_any(&self, shape: &S, pose: impl Into<S::Pose>, motion: S::Vector, filter: Filter<'_>) -> bool {
-        self.view(filter).any_hit(&Cast::sweep(shape, &pose.into(), motion))
+    pub fn sweep_any(
+        &self,
+        shape: &S,
+        pose: impl Into<S::Pose>,
+        motion: S::Vector,
+        filter: Filter<'_>,
+    ) -> bool {
+        self.view(filter)
+            .any_hit(&Cast::sweep(shape, &pose.into(), motion))
     }
 
     /// Where a [swept](Self::sweep) shape first meets each body in its way.
@@ -129,6 +161,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         motion: S::Vector,
         filter: Filter<'_>,
     ) -> Vec<BodyHit<S::Vector>> {
-        self.view(filter).all_hits(&Cast::sweep(shape, &pose.into(), motion))
+        self.view(filter)
+            .all_hits(&Cast::sweep(shape, &pose.into(), motion))
     }
 }

@@ -124,7 +124,9 @@ impl<const D: usize> Neighbors<D> {
     #[inline]
     pub fn of(&self, id: BodyId) -> &[Neighbor] {
         match self.spans.get(id.index()) {
-            Some(span) if span.generation == id.generation => &self.list[span.start..][..span.len as usize],
+            Some(span) if span.generation == id.generation => {
+                &self.list[span.start..][..span.len as usize]
+            }
             _ => &[],
         }
     }
@@ -132,7 +134,9 @@ impl<const D: usize> Neighbors<D> {
     /// Each body that has neighbours, with them, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &[Neighbor])> {
         let spans = (0..).zip(&self.spans).filter(|(_, span)| span.len > 0);
-        spans.map(|(slot, &Span { generation, .. })| BodyId { slot, generation }).map(|id| (id, self.of(id)))
+        spans
+            .map(|(slot, &Span { generation, .. })| BodyId { slot, generation })
+            .map(|id| (id, self.of(id)))
     }
 }
 
@@ -148,7 +152,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Errors
     ///
     /// If the radius is negative or not finite, or past the pair limit. The lists then remain.
-    pub fn find_neighbors(&self, filter: Filter<'_>, neighbors: &mut Neighbors<D>) -> Result<(), Error> {
+    pub fn find_neighbors(
+        &self,
+        filter: Filter<'_>,
+        neighbors: &mut Neighbors<D>,
+    ) -> Result<(), Error> {
         let (store, work) = (&self.store, &mut *neighbors.work);
         // Half of the least radius is no number of `f32`, so round up.
         S::ball(neighbors.radius)?;
@@ -157,26 +165,41 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         let parallel = worth_threads(slots);
 
         work.members.clear();
-        (work.collector).collect(parallel, slots.div_ceil(CHUNK), &mut work.members, |task, (), members| {
-            for slot in task * CHUNK..slots.min((task + 1) * CHUNK) {
-                let (id, record) = (store.id_at(slot as u32), &store.records[slot]);
-                if record.flags.has(Flags::ACTIVE) && filter.accepts(id, record.flags, &store.details[slot]) {
-                    let position = S::coordinates(record.pose.origin());
-                    members.push(Member { id, position });
+        (work.collector).collect(
+            parallel,
+            slots.div_ceil(CHUNK),
+            &mut work.members,
+            |task, (), members| {
+                for slot in task * CHUNK..slots.min((task + 1) * CHUNK) {
+                    let (id, record) = (store.id_at(slot as u32), &store.records[slot]);
+                    if record.flags.has(Flags::ACTIVE)
+                        && filter.accepts(id, record.flags, &store.details[slot])
+                    {
+                        let position = S::coordinates(record.pose.origin());
+                        members.push(Member { id, position });
+                    }
                 }
-            }
-        });
+            },
+        );
         let boxes = grown(&mut work.boxes, work.members.len());
-        for_each(parallel, boxes.chunks_mut(CHUNK).zip(work.members.chunks(CHUNK)), |(boxes, members)| {
-            for (aabb, member) in boxes.iter_mut().zip(members) {
-                *aabb = reach.bounds_at(&S::vector(member.position).into());
-            }
-        });
+        for_each(
+            parallel,
+            boxes.chunks_mut(CHUNK).zip(work.members.chunks(CHUNK)),
+            |(boxes, members)| {
+                for (aabb, member) in boxes.iter_mut().zip(members) {
+                    *aabb = reach.bounds_at(&S::vector(member.position).into());
+                }
+            },
+        );
 
         // Always the sweep, whose order of pairs depends on nothing but these boxes.
-        let options = Options::new(Strategy::Sweep).with_simd(self.rules.simd).with_pair_limit(self.rules.pair_limit);
+        let options = Options::new(Strategy::Sweep)
+            .with_simd(self.rules.simd)
+            .with_pair_limit(self.rules.pair_limit);
         work.broad.take_if(|(made_for, _)| *made_for != options);
-        let (_, broad) = work.broad.get_or_insert_with(|| (options.clone(), BroadPhase::with_options(options)));
+        let (_, broad) = work
+            .broad
+            .get_or_insert_with(|| (options.clone(), BroadPhase::with_options(options)));
         broad.update(boxes)?;
         neighbors.list_pairs(slots);
         Ok(())
@@ -186,8 +209,17 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 impl<const D: usize> Neighbors<D> {
     /// Turns the broad phase's pairs of members into lists.
     fn list_pairs(&mut self, slots: usize) {
-        let Work { broad, members, sorter, grouped, .. } = &mut *self.work;
-        let (members, pairs) = (&members[..], broad.as_ref().map_or(&[][..], |(_, broad)| broad.pairs()));
+        let Work {
+            broad,
+            members,
+            sorter,
+            grouped,
+            ..
+        } = &mut *self.work;
+        let (members, pairs) = (
+            &members[..],
+            broad.as_ref().map_or(&[][..], |(_, broad)| broad.pairs()),
+        );
         let parallel = worth_threads(pairs.len());
         let reach = f64::from(self.radius) * f64::from(self.radius);
         // Sorted by the first body's slot, with the second as an index into `members`.
@@ -205,41 +237,59 @@ impl<const D: usize> Neighbors<D> {
         let (sorter, most) = (&*sorter, self.most);
         self.spans.resize(slots, Span::default());
         self.list.clear();
-        let total = (0..sorter.buckets()).map(|bucket| sorter.len_of(bucket)).sum();
+        let total = (0..sorter.buckets())
+            .map(|bucket| sorter.len_of(bucket))
+            .sum();
         let mut tasks: [_; PairSorter::MOST_BUCKETS] = std::array::from_fn(|_| None);
         let (mut room, mut start) = (self.list.room(total), 0);
         for (bucket, spans) in self.spans.chunks_mut(sorter.bucket_width()).enumerate() {
             let len = sorter.len_of(bucket);
-            tasks[bucket] = room.split_off_mut(..len).map(|list| (bucket, spans, start, list));
+            tasks[bucket] = room
+                .split_off_mut(..len)
+                .map(|list| (bucket, spans, start, list));
             start += len;
         }
-        for_each_with(parallel, grouped, tasks.into_iter().flatten(), |grouped, (bucket, spans, offset, list)| {
-            sorter.group(bucket, grouped);
-            let first_slot = sorter.slots_of(bucket).start;
-            let own = &members[members.partition_point(|member| member.id.index() < first_slot)..];
-            spans.fill(Span::default());
-            for member in own.iter().take_while(|member| member.id.index() - first_slot < sorter.bucket_width()) {
-                let range = grouped.range_of(member.id.index() - first_slot);
-                let list = &mut list[range.clone()];
-                for (neighbor, pair) in list.iter_mut().zip(&grouped.pairs()[range.clone()]) {
-                    let other = &members[pair[1] as usize];
-                    let distance = member.distance_squared(other).sqrt() as f32;
-                    *neighbor = Neighbor { id: other.id, distance };
+        for_each_with(
+            parallel,
+            grouped,
+            tasks.into_iter().flatten(),
+            |grouped, (bucket, spans, offset, list)| {
+                sorter.group(bucket, grouped);
+                let first_slot = sorter.slots_of(bucket).start;
+                let own =
+                    &members[members.partition_point(|member| member.id.index() < first_slot)..];
+                spans.fill(Span::default());
+                for member in own
+                    .iter()
+                    .take_while(|member| member.id.index() - first_slot < sorter.bucket_width())
+                {
+                    let range = grouped.range_of(member.id.index() - first_slot);
+                    let list = &mut list[range.clone()];
+                    for (neighbor, pair) in list.iter_mut().zip(&grouped.pairs()[range.clone()]) {
+                        let other = &members[pair[1] as usize];
+                        let distance = member.distance_squared(other).sqrt() as f32;
+                        *neighbor = Neighbor {
+                            id: other.id,
+                            distance,
+                        };
+                    }
+                    spans[member.id.index() - first_slot] = Span {
+                        start: offset + range.start,
+                        len: most.map_or(list.len(), |most| keep_nearest(list, most)) as u32,
+                        generation: member.id.generation,
+                    };
                 }
-                spans[member.id.index() - first_slot] = Span {
-                    start: offset + range.start,
-                    len: most.map_or(list.len(), |most| keep_nearest(list, most)) as u32,
-                    generation: member.id.generation,
-                };
-            }
-        });
+            },
+        );
         self.list.advance(total);
     }
 }
 
 /// Sorts the `most` nearest to the front, and says how many they are.
 fn keep_nearest(list: &mut [Neighbor], most: usize) -> usize {
-    let rank = |neighbor: &Neighbor| u64::from(neighbor.distance.to_bits()) << 32 | u64::from(neighbor.id.slot);
+    let rank = |neighbor: &Neighbor| {
+        u64::from(neighbor.distance.to_bits()) << 32 | u64::from(neighbor.id.slot)
+    };
     if most < list.len() {
         list.select_nth_unstable_by_key(most, rank);
     }

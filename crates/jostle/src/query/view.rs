@@ -48,7 +48,9 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
             search(tree, limit, &mut |slot| {
                 let (id, record) = (store.id_at(slot), &store.records[slot as usize]);
                 if self.past.is_none_or(|past| past.find(slot).is_none())
-                    && self.filter.accepts(id, record.flags, &store.details[id.index()])
+                    && self
+                        .filter
+                        .accepts(id, record.flags, &store.details[id.index()])
                 {
                     visit(id, record.posed(), &mut limit);
                 }
@@ -71,11 +73,13 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         let mut found = Vec::new();
         if probe.1.all_finite() {
             let (region, rules) = (probe.0.bounds_at(probe.1), &self.world.rules);
-            
+
             self.explore(
                 0.0,
                 |tree, _, offer| tree.meeting(&region, |item| _ = offer(item)),
-                |id, body, _| found.extend((S::relate(probe, body) >= rules.least_relation()).then_some(id)),
+                |id, body, _| {
+                    found.extend((S::relate(probe, body) >= rules.least_relation()).then_some(id))
+                },
             );
         }
         found.sort_unstable();
@@ -94,11 +98,16 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
             f32::INFINITY,
             |tree, limit, offer| tree.nearest(&region, limit, offer),
             |id, body, limit| {
-                let Some(closest) = S::distance(probe, body).filter(|c| c.distance() <= *limit) else {
+                let Some(closest) = S::distance(probe, body).filter(|c| c.distance() <= *limit)
+                else {
                     return;
                 };
                 best.push((closest.distance().to_bits(), id, points.len()));
-                points.push(if closest.distance() > 0.0 { closest.points()[1] } else { point });
+                points.push(if closest.distance() > 0.0 {
+                    closest.points()[1]
+                } else {
+                    point
+                });
                 if best.len() > count {
                     best.pop();
                 }
@@ -116,17 +125,30 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
     }
 
     #[inline]
-    fn for_each_hit(&self, cast: &Cast<'_, S>, mut visit: impl FnMut(BodyHit<S::Vector>, &mut f32)) {
+    fn for_each_hit(
+        &self,
+        cast: &Cast<'_, S>,
+        mut visit: impl FnMut(BodyHit<S::Vector>, &mut f32),
+    ) {
         if !(cast.from.1.all_finite() && cast.motion.all_finite() && cast.max_t >= 0.0) {
             return;
         }
-        let (start, motion) = (cast.from.0.bounds_at(cast.from.1), S::coordinates(cast.motion));
+        let (start, motion) = (
+            cast.from.0.bounds_at(cast.from.1),
+            S::coordinates(cast.motion),
+        );
         self.explore(
             cast.max_t,
             |tree, limit, offer| tree.cast(&start, motion, limit, offer),
             // Each body gets the whole of `max_t`, so that its hit does not depend on who came before.
             |id, body, limit| {
-                if let Some(hit) = S::cast(self.filter.counting, cast.from, cast.motion, cast.max_t, body) {
+                if let Some(hit) = S::cast(
+                    self.filter.counting,
+                    cast.from,
+                    cast.motion,
+                    cast.max_t,
+                    body,
+                ) {
                     visit(BodyHit { id, hit }, limit);
                 }
             },

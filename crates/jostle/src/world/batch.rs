@@ -67,22 +67,30 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     fn move_in_parallel<P: Into<S::Pose> + Copy + Sync>(&mut self, ids: &[BodyId], poses: &[P]) {
         self.indexes.forget_movers();
         let store = &mut self.store;
-        let chunks = (store.records.chunks_mut(CHUNK).zip(store.starts.chunks_mut(CHUNK)))
-            .zip(store.changed.words_mut().chunks_mut(CHUNK / 64));
-        for_each(true, chunks.enumerate(), |(number, ((records, starts), changed))| {
-            let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
-            let range = first_of(number)..first_of(number + 1);
-            for (id, &pose) in ids[range.clone()].iter().zip(&poses[range]) {
-                let (at, pose) = (id.index() % CHUNK, pose.into());
-                let (record, word, bit) = (&mut records[at], &mut changed[at / 64], 1 << (at % 64));
-                if record.pose != pose {
-                    if *word & bit == 0 {
-                        *word |= bit;
-                        starts[at] = record.pose.origin();
+        let chunks = (store
+            .records
+            .chunks_mut(CHUNK)
+            .zip(store.starts.chunks_mut(CHUNK)))
+        .zip(store.changed.words_mut().chunks_mut(CHUNK / 64));
+        for_each(
+            true,
+            chunks.enumerate(),
+            |(number, ((records, starts), changed))| {
+                let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
+                let range = first_of(number)..first_of(number + 1);
+                for (id, &pose) in ids[range.clone()].iter().zip(&poses[range]) {
+                    let (at, pose) = (id.index() % CHUNK, pose.into());
+                    let (record, word, bit) =
+                        (&mut records[at], &mut changed[at / 64], 1 << (at % 64));
+                    if record.pose != pose {
+                        if *word & bit == 0 {
+                            *word |= bit;
+                            starts[at] = record.pose.origin();
+                        }
+                        record.pose = pose;
                     }
-                    record.pose = pose;
                 }
-            }
-        });
+            },
+        );
     }
 }

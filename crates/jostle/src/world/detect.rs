@@ -25,7 +25,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             statics_changed: self.statics_changed,
             sweeps: true,
         };
-        self.pipeline.run(&mut self.store, job, &mut self.previous)?;
+        self.pipeline
+            .run(&mut self.store, job, &mut self.previous)?;
         mem::swap(&mut self.contacts, &mut self.previous);
 
         self.last_changed.copy_from(&self.store.changed);

@@ -77,7 +77,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// world.update(ghost, |body| body.with_sensor(true).with_layers(0b100))?;
     /// # Ok::<(), jostle::Error>(())
     /// ```
-    pub fn update(&mut self, id: BodyId, change: impl FnOnce(Body<S>) -> Body<S>) -> Result<(), Error> {
+    pub fn update(
+        &mut self,
+        id: BodyId,
+        change: impl FnOnce(Body<S>) -> Body<S>,
+    ) -> Result<(), Error> {
         let body = change(self.body(id).ok_or(Error::StaleId(id))?);
         self.check_move(id, &body.pose)?;
         body.check()?;
@@ -133,7 +137,9 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.store.put(id, body);
 
         let after = self.store.records[slot].flags;
-        if before.has(Flags::ACTIVE) && (!after.has(Flags::ACTIVE) || before.moves() != after.moves()) {
+        if before.has(Flags::ACTIVE)
+            && (!after.has(Flags::ACTIVE) || before.moves() != after.moves())
+        {
             self.indexes.remove(id.slot, before);
         }
         self.reindex(slot);
@@ -143,7 +149,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     #[inline]
     pub(crate) fn touch(&mut self, slot: usize) {
         if self.store.touch(slot) && self.log.is_on() {
-            self.log.remember(self.store.id_at(slot as u32), &self.store);
+            self.log
+                .remember(self.store.id_at(slot as u32), &self.store);
         }
     }
 
@@ -159,11 +166,13 @@ impl World {
     /// Makes one cell of a body's [tile map](crate::Shape::tiles) solid or empty.
     pub fn set_tile(&mut self, id: BodyId, x: u32, y: u32, is_solid: bool) -> Result<(), Error> {
         if self.store.record(id)?.shape.tile(x, y)? == is_solid {
- return Ok(());
-}
+            return Ok(());
+        }
         self.touch(id.index());
         self.log.mark(id.slot, Mark::Altered);
-        self.store.records[id.index()].shape.set_tile(x, y, is_solid)?;
+        self.store.records[id.index()]
+            .shape
+            .set_tile(x, y, is_solid)?;
         self.reindex(id.index());
         Ok(())
     }

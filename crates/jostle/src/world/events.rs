@@ -56,9 +56,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
                 Some(list[list.binary_search_by_key(&id, |&(id, _)| id).ok()?].1)
             };
             let tag_of = |id: BodyId| {
-                (self.tag(id).or_else(|| buried_tag(&self.reports.buried, id)))
-                    .or_else(|| buried_tag(&newly_buried, id))
-                    .unwrap_or_default()
+                (self
+                    .tag(id)
+                    .or_else(|| buried_tag(&self.reports.buried, id)))
+                .or_else(|| buried_tag(&newly_buried, id))
+                .unwrap_or_default()
             };
             events.clear();
             for_each_difference(&self.previous, &self.contacts, |kind, ids| {
@@ -71,8 +73,14 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// One body's contacts in the last frame, each turned so that the body is `a`, sorted by `b`.
     pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector>> {
         let contacts = self.contacts();
-        let index = self.reports.by_second_body.get(|index| index.rebuild(contacts));
-        let as_second = index.of(id.index()).iter().map(|&at| contacts[at].flipped());
+        let index = self
+            .reports
+            .by_second_body
+            .get(|index| index.rebuild(contacts));
+        let as_second = index
+            .of(id.index())
+            .iter()
+            .map(|&at| contacts[at].flipped());
         let first = contacts.partition_point(|contact| contact.a().slot < id.slot);
         let as_first = contacts[first..].iter().copied();
         (as_second.chain(as_first)).take_while(move |contact| contact.a() == id)
@@ -105,7 +113,8 @@ impl BySecondBody {
     fn rebuild<V>(&mut self, contacts: &[Contact<V>]) {
         let seconds = || contacts.iter().map(|contact| contact.ids[1].index());
         self.starts.clear();
-        self.starts.resize(seconds().max().map_or(0, |slot| slot + 2), 0);
+        self.starts
+            .resize(seconds().max().map_or(0, |slot| slot + 2), 0);
         seconds().for_each(|slot| self.starts[slot] += 1);
         for slot in 1..self.starts.len() {
             self.starts[slot] += self.starts[slot - 1];

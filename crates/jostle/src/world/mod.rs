@@ -72,7 +72,10 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 
     /// An empty world with your own broad-phase strategy.
     pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
-        Self::assemble(Rules::new(&options), BroadPhase::with_finder(finder, options))
+        Self::assemble(
+            Rules::new(&options),
+            BroadPhase::with_finder(finder, options),
+        )
     }
 
     fn assemble(rules: Rules, broad: BroadPhase<D>) -> Self {
@@ -147,7 +150,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// A body's tag.
     #[inline]
     pub fn tag(&self, id: BodyId) -> Option<u64> {
-        self.contains(id).then(|| self.store.details[id.index()].tag)
+        self.contains(id)
+            .then(|| self.store.details[id.index()].tag)
     }
 
     /// A copy of all that is known of a body.

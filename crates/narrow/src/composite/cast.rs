@@ -15,13 +15,25 @@ impl Pair<'_> {
         };
         let normal = start.normal().as_dvec2();
         let is_inside = start.relation() == Relation::Overlapping;
-        if counting == Counting::All || (is_inside && normal.dot(motion) > PARALLEL * motion.length()) {
-            let point = narrowed(start.points()[0].as_dvec2().midpoint(start.points().last()?.as_dvec2()));
-            return Some(Hit { t: 0.0, point, normal: -start.normal() });
+        if counting == Counting::All
+            || (is_inside && normal.dot(motion) > PARALLEL * motion.length())
+        {
+            let point = narrowed(
+                start.points()[0]
+                    .as_dvec2()
+                    .midpoint(start.points().last()?.as_dvec2()),
+            );
+            return Some(Hit {
+                t: 0.0,
+                point,
+                normal: -start.normal(),
+            });
         }
         // From within, the next thing in the way would be a cut. So go along the surface instead.
         match is_inside {
-            true => self.with_b_moved(super::shortest_escape(&[*self], false)).first_hit(counting, motion, max_t),
+            true => self
+                .with_b_moved(super::shortest_escape(&[*self], false))
+                .first_hit(counting, motion, max_t),
             false => self.first_hit(counting, motion, max_t),
         }
     }
@@ -36,7 +48,10 @@ impl Pair<'_> {
                 (Some((t, _)), Some((best, _))) if (t - best).abs() <= moment => is_tied = true,
                 (Some((t, _)), Some((best, _))) if t > best => {}
                 (Some(found), _) => (first, is_tied) = (Some(found), false),
-                (None, _) if counting == Counting::Closing && pieces.a.is_thin() != pieces.b.is_thin() => {
+                (None, _)
+                    if counting == Counting::Closing
+                        && pieces.a.is_thin() != pieces.b.is_thin() =>
+                {
                     flanks.extend(pieces.difference.flank(motion));
                 }
                 (None, _) => {}
@@ -51,13 +66,22 @@ impl Pair<'_> {
 
         // Where pieces are met together, the normal of any one may be that of a cut.
         let (t, hit) = first?;
-        let of_all = is_tied.then(|| self.with_b_moved(-motion * t).normal_of_touch()).flatten();
-        let normal = of_all.filter(|normal| normal.dot(motion) > 0.0).map_or(hit.normal, |normal| -normal.as_vec2());
+        let of_all = is_tied
+            .then(|| self.with_b_moved(-motion * t).normal_of_touch())
+            .flatten();
+        let normal = of_all
+            .filter(|normal| normal.dot(motion) > 0.0)
+            .map_or(hit.normal, |normal| -normal.as_vec2());
         Some(Hit { normal, ..hit })
     }
 
     /// A point or segment that merely grazes pieces on both of its sides is going into a cut.
-    fn hit_along_cut(&self, mut flanks: Vec<Flank>, motion: DVec2, moment: f64) -> Option<(f64, Hit)> {
+    fn hit_along_cut(
+        &self,
+        mut flanks: Vec<Flank>,
+        motion: DVec2,
+        moment: f64,
+    ) -> Option<(f64, Hit)> {
         flanks.sort_by(|a, b| a.from.total_cmp(&b.from));
         let mut reach = [0.0; 2];
         let flank = flanks.into_iter().find(|flank| {
@@ -66,6 +90,13 @@ impl Pair<'_> {
             flank.from + moment < reach[1 - side]
         })?;
         let (t, normal) = (flank.from as f32, -motion.normalize().as_vec2());
-        Some((flank.from, Hit { t, point: narrowed(flank.point), normal }))
+        Some((
+            flank.from,
+            Hit {
+                t,
+                point: narrowed(flank.point),
+                normal,
+            },
+        ))
     }
 }

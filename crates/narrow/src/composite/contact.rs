@@ -23,14 +23,19 @@ impl Pair<'_> {
                 thin[side].push(*[pieces.a, pieces.b][side]);
             }
             relation = relation.max(found);
-            if relation == Relation::Overlapping { STOP } else { 0.0 }
+            if relation == Relation::Overlapping {
+                STOP
+            } else {
+                0.0
+            }
         });
         let sides = [(self.a, self.pose_a), (self.b, self.pose_b)];
         let is_on_a_cut = |(side, mut thin): (usize, Vec<Hull<'_>>)| {
             // It takes two pieces to make a cut, so only what was found twice can lie on one.
             thin.sort_by_key(|hull| hull.corners().as_ptr());
             let same = thin.chunk_by(|a, b| a == b);
-            (same.filter(|same| same.len() > 1)).any(|same| seams::lies_on_a_cut(sides[1 - side], (same[0], sides[side].1)))
+            (same.filter(|same| same.len() > 1))
+                .any(|same| seams::lies_on_a_cut(sides[1 - side], (same[0], sides[side].1)))
         };
         match relation == Relation::Touching && thin.into_iter().enumerate().any(is_on_a_cut) {
             true => Relation::Overlapping,
@@ -43,9 +48,15 @@ impl Pair<'_> {
         let mut manifolds = SmallVec::<[Manifold; 8]>::new();
         self.for_each_near(0.0, |pieces| {
             manifolds.extend(pieces.difference.contact());
-            if manifolds.len() < MOST_MANIFOLDS { 0.0 } else { STOP }
+            if manifolds.len() < MOST_MANIFOLDS {
+                0.0
+            } else {
+                STOP
+            }
         });
-        let flattest = manifolds.iter().max_by_key(|manifold| (manifold.relation(), manifold.points().len()))?;
+        let flattest = manifolds
+            .iter()
+            .max_by_key(|manifold| (manifold.relation(), manifold.points().len()))?;
         let escape = match relation {
             Relation::Overlapping => shortest_escape(&[*self], false),
             _ => DVec2::ZERO,
@@ -54,24 +65,43 @@ impl Pair<'_> {
             .or_else(|| (manifolds.len() > 1).then(|| self.normal_of_touch())?)
             .unwrap_or(flattest.normal().as_dvec2());
 
-        let points = || manifolds.iter().flat_map(Manifold::points).map(|point| point.as_dvec2());
+        let points = || {
+            manifolds
+                .iter()
+                .flat_map(Manifold::points)
+                .map(|point| point.as_dvec2())
+        };
         let across = |a: &DVec2, b: &DVec2| normal.perp_dot(*a - *b).total_cmp(&0.0);
         let outermost = [points().min_by(across)?, points().max_by(across)?];
-        Some(Manifold::rounded(relation, normal, escape.length(), outermost))
+        Some(Manifold::rounded(
+            relation,
+            normal,
+            escape.length(),
+            outermost,
+        ))
     }
 
     /// The way for `b` to stop touching `a`, unless it is wedged in.
     pub(super) fn normal_of_touch(&self) -> Option<DVec2> {
         let escape = shortest_escape(&[*self], true);
-        escape.try_normalize().filter(|_| escape.length() < 1e3 * SKIN * self.scale)
+        escape
+            .try_normalize()
+            .filter(|_| escape.length() < 1e3 * SKIN * self.scale)
     }
 
     pub(crate) fn closest(&self) -> Option<Closest> {
         let mut best: Option<Closest> = None;
         self.for_each_near(f64::MAX, |pieces| {
             let found = pieces.difference.closest();
-            let best = best.insert(best.filter(|best| best.distance() <= found.distance()).unwrap_or(found));
-            if best.distance() > 0.0 { best.distance().into() } else { STOP }
+            let best = best.insert(
+                best.filter(|best| best.distance() <= found.distance())
+                    .unwrap_or(found),
+            );
+            if best.distance() > 0.0 {
+                best.distance().into()
+            } else {
+                STOP
+            }
         });
         best
     }

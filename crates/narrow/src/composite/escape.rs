@@ -33,7 +33,9 @@ pub(crate) fn shortest_escape(pairs: &[Pair<'_>], skin_for_all: bool) -> DVec2 {
         tested: 0,
         exits: Vec::new(),
     };
-    search.best_first().unwrap_or_else(|| search.by_directions())
+    search
+        .best_first()
+        .unwrap_or_else(|| search.by_directions())
 }
 
 struct Search<'a> {
@@ -68,12 +70,18 @@ impl Search<'_> {
                 if depth > deepest {
                     deepest = depth;
                     self.exits.clear();
-                    pieces.difference.for_each_exit(&nearest, |HalfPlane { normal, offset }| {
-                        let offset = offset + margin + normal.dot(motion);
-                        self.exits.push(HalfPlane { normal, offset });
-                    });
+                    pieces
+                        .difference
+                        .for_each_exit(&nearest, |HalfPlane { normal, offset }| {
+                            let offset = offset + margin + normal.dot(motion);
+                            self.exits.push(HalfPlane { normal, offset });
+                        });
                 }
-                if blockers < BLOCKERS_COMPARED { skin } else { STOP }
+                if blockers < BLOCKERS_COMPARED {
+                    skin
+                } else {
+                    STOP
+                }
             });
         }
         blockers > 0
@@ -89,7 +97,11 @@ impl Search<'_> {
                 if let Some(motion) = shortest_on(half_plane, others, SLACK * self.scale) {
                     // The bits of a length sort as it does.
                     waiting.push(Reverse((motion.length_squared().to_bits(), attempts.len())));
-                    attempts.push(Attempt { motion, half_plane, parent });
+                    attempts.push(Attempt {
+                        motion,
+                        half_plane,
+                        parent,
+                    });
                 }
             }
             let Reverse((_, next)) = waiting.pop().filter(|_| self.tested < BUDGET)?;
@@ -106,7 +118,11 @@ impl Search<'_> {
             if let Some((distance, normal)) = self.straight_out(direction, best.0) {
                 best = (distance, direction, normal);
             }
-            direction = if attempt < 12 { twelfth.rotate(direction) } else { best.2 };
+            direction = if attempt < 12 {
+                twelfth.rotate(direction)
+            } else {
+                best.2
+            };
         }
         best.1 * best.0.min(4.0 * self.scale)
     }
@@ -126,20 +142,35 @@ impl Search<'_> {
                     return Some((at, normal));
                 }
             }
-            let ahead = self.exits.iter().filter(|exit| exit.normal.dot(direction) > 0.0);
+            let ahead = self
+                .exits
+                .iter()
+                .filter(|exit| exit.normal.dot(direction) > 0.0);
             let leaving = ahead.map(|exit| (exit.offset / exit.normal.dot(direction), exit.normal));
-            (at, normal) = leaving.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|exit| exit.0 < limit)?;
+            (at, normal) = leaving
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .filter(|exit| exit.0 < limit)?;
         }
         (clear < limit).then_some((clear, normal))
     }
 }
 
 /// The shortest vector on the border of `half_plane` that lies in all `others`.
-fn shortest_on(half_plane: HalfPlane, others: impl Iterator<Item = HalfPlane>, slack: f64) -> Option<DVec2> {
-    let (foot, tangent) = (half_plane.normal * half_plane.offset, half_plane.normal.perp());
+fn shortest_on(
+    half_plane: HalfPlane,
+    others: impl Iterator<Item = HalfPlane>,
+    slack: f64,
+) -> Option<DVec2> {
+    let (foot, tangent) = (
+        half_plane.normal * half_plane.offset,
+        half_plane.normal.perp(),
+    );
     let (mut low, mut high) = (f64::MIN, f64::MAX);
     for other in others {
-        let (rate, missing) = (other.normal.dot(tangent), other.offset - other.normal.dot(foot) - 0.5 * slack);
+        let (rate, missing) = (
+            other.normal.dot(tangent),
+            other.offset - other.normal.dot(foot) - 0.5 * slack,
+        );
         if rate > 1e-12 {
             low = low.max(missing / rate);
         } else if rate < -1e-12 {

@@ -42,11 +42,22 @@ impl<'a> Pair<'a> {
         Self::new((Hierarchy::of(a.0), a.1), (Hierarchy::of(b.0), b.1))
     }
 
-    pub(super) fn new((a, pose_a): (Hierarchy<'a>, &'a Pose), (b, pose_b): (Hierarchy<'a>, &'a Pose)) -> Self {
+    pub(super) fn new(
+        (a, pose_a): (Hierarchy<'a>, &'a Pose),
+        (b, pose_b): (Hierarchy<'a>, &'a Pose),
+    ) -> Self {
         let apart = pose_b.position().as_dvec2() - pose_a.position().as_dvec2();
-        let extent = |tree: &Hierarchy<'_>| tree.root().map_or(0.0, |root| tree.bounds(root).extent());
+        let extent =
+            |tree: &Hierarchy<'_>| tree.root().map_or(0.0, |root| tree.bounds(root).extent());
         let scale = extent(&a) + extent(&b) + apart.abs().element_sum();
-        Self { a, b, pose_a, pose_b, shift: DVec2::ZERO, scale }
+        Self {
+            a,
+            b,
+            pose_a,
+            pose_b,
+            shift: DVec2::ZERO,
+            scale,
+        }
     }
 
     pub(crate) fn with_b_moved(&self, motion: DVec2) -> Self {
@@ -65,7 +76,10 @@ impl<'a> Pair<'a> {
     /// What takes a point of `b` to the coordinates of `a`: a rotation, and then a move.
     pub(crate) fn b_into_a(&self) -> (DVec2, DVec2) {
         let apart = self.pose_b.position().as_dvec2() - self.pose_a.position().as_dvec2();
-        (self.seen_by_a(rotation_of(self.pose_b)), self.seen_by_a(apart + self.shift))
+        (
+            self.seen_by_a(rotation_of(self.pose_b)),
+            self.seen_by_a(apart + self.shift),
+        )
     }
 
     /// Visits the pairs of pieces that may be within `limit` of each other, near ones mostly first.
@@ -73,7 +87,8 @@ impl<'a> Pair<'a> {
     pub(crate) fn for_each_near(&self, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
         let tolerance = 4.0 * ROUNDING * self.scale;
         let gap = |a: &OrientedBox, b: &OrientedBox| {
-            let gaps = separating_axes(a, b).map(|(axis, reach)| axis.dot(b.center - a.center).abs() - reach);
+            let gaps = separating_axes(a, b)
+                .map(|(axis, reach)| axis.dot(b.center - a.center).abs() - reach);
             gaps.into_iter().fold(f64::MIN, f64::max) - tolerance
         };
         self.walk(gap, limit, visit);
@@ -81,20 +96,34 @@ impl<'a> Pair<'a> {
 
     /// Visits the pairs that may meet as `a` moves by `t * motion`, for `t` from 0 to `limit`, early
     /// ones mostly first. `visit` returns the limit from then on.
-    pub(crate) fn for_each_in_the_way(&self, motion: DVec2, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
+    pub(crate) fn for_each_in_the_way(
+        &self,
+        motion: DVec2,
+        limit: f64,
+        visit: impl FnMut(PiecePair<'a, '_>) -> f64,
+    ) {
         let (motion, tolerance) = (self.seen_by_a(motion), 16.0 * ROUNDING * self.scale);
         let entry = |a: &OrientedBox, b: &OrientedBox| {
             let (mut enters, mut leaves) = (0.0, f64::MAX);
             for (axis, reach) in separating_axes(a, b) {
-                let (apart, speed, reach) = (axis.dot(b.center - a.center), axis.dot(motion), reach + tolerance);
+                let (apart, speed, reach) = (
+                    axis.dot(b.center - a.center),
+                    axis.dot(motion),
+                    reach + tolerance,
+                );
                 if speed != 0.0 {
                     let (first, second) = ((apart - reach) / speed, (apart + reach) / speed);
-                    (enters, leaves) = (first.min(second).max(enters), first.max(second).min(leaves));
+                    (enters, leaves) =
+                        (first.min(second).max(enters), first.max(second).min(leaves));
                 } else if apart.abs() > reach {
                     return f64::INFINITY;
                 }
             }
-            if enters <= leaves { enters } else { f64::INFINITY }
+            if enters <= leaves {
+                enters
+            } else {
+                f64::INFINITY
+            }
         };
         self.walk(entry, limit.min(f64::MAX), visit);
     }
@@ -110,11 +139,17 @@ impl<'a> Pair<'a> {
             return;
         };
         let (rotation, offset) = self.b_into_a();
-        let of_a = |node: Node| Branch { node, bounds: self.a.bounds(node) };
+        let of_a = |node: Node| Branch {
+            node,
+            bounds: self.a.bounds(node),
+        };
         let of_b = |node: Node| {
             let OrientedBox { center, axis, half } = self.b.bounds(node);
             let (center, axis) = (rotation.rotate(center) + offset, rotation.rotate(axis));
-            Branch { node, bounds: OrientedBox { center, axis, half } }
+            Branch {
+                node,
+                bounds: OrientedBox { center, axis, half },
+            }
         };
         let entry = |a: Branch, b: Branch| (bound(&a.bounds, &b.bounds), a, b);
 
@@ -132,13 +167,30 @@ impl<'a> Pair<'a> {
                     if self.shift != DVec2::ZERO {
                         difference = difference.with_a_moved(-self.shift);
                     }
-                    limit = visit(PiecePair { a: &a, b: &b, difference });
+                    limit = visit(PiecePair {
+                        a: &a,
+                        b: &b,
+                        difference,
+                    });
                 }
-                (Split::Nodes(children), Split::Piece(_), _) | (Split::Nodes(children), _, true) => {
-                    waiting.extend(children.into_iter().flatten().map(|a| entry(of_a(a), b)).filter(is_near));
+                (Split::Nodes(children), Split::Piece(_), _)
+                | (Split::Nodes(children), _, true) => {
+                    waiting.extend(
+                        children
+                            .into_iter()
+                            .flatten()
+                            .map(|a| entry(of_a(a), b))
+                            .filter(is_near),
+                    );
                 }
                 (_, Split::Nodes(children), _) => {
-                    waiting.extend(children.into_iter().flatten().map(|b| entry(a, of_b(b))).filter(is_near));
+                    waiting.extend(
+                        children
+                            .into_iter()
+                            .flatten()
+                            .map(|b| entry(a, of_b(b)))
+                            .filter(is_near),
+                    );
                 }
             }
             waiting[siblings..].sort_by(|x, y| y.0.total_cmp(&x.0));

@@ -22,17 +22,25 @@ impl Point {
     }
 
     fn is_in_line_with(self, [from, to]: Edge) -> bool {
-        ExactVec2::sum([to, -from]).cross(&self.seen_from(from)).sign().is_eq()
+        ExactVec2::sum([to, -from])
+            .cross(&self.seen_from(from))
+            .sign()
+            .is_eq()
     }
 
     /// Whether it lies beyond the start of an edge, seen along the edge.
     fn along(self, [from, to]: Edge) -> Ordering {
-        ExactVec2::sum([to, -from]).dot(&self.seen_from(from)).sign()
+        ExactVec2::sum([to, -from])
+            .dot(&self.seen_from(from))
+            .sign()
     }
 }
 
 /// Whether `thin`, which reaches the interior of no piece of `whole`, reaches that of their union.
-pub(super) fn lies_on_a_cut(whole: (Hierarchy<'_>, &Pose), (thin, pose): (Hull<'_>, &Pose)) -> bool {
+pub(super) fn lies_on_a_cut(
+    whole: (Hierarchy<'_>, &Pose),
+    (thin, pose): (Hull<'_>, &Pose),
+) -> bool {
     let pair = Pair::new(whole, (Hierarchy::Convex(thin), pose));
     if whole.1.angle() != 0.0 || pose.angle() != 0.0 {
         // The rounding here is within what rotation is allowed.
@@ -40,8 +48,12 @@ pub(super) fn lies_on_a_cut(whole: (Hierarchy<'_>, &Pose), (thin, pose): (Hull<'
         let seen = |corner: &Vec2| narrowed(rotation.rotate(corner.as_dvec2()) + offset);
         let mut corners: Vec<Vec2> = thin.corners().iter().map(seen).collect();
         corners.dedup();
-        let (whole, thin) = ((whole.0, &Pose::IDENTITY), (Hull::new(&corners, 0.0), &Pose::IDENTITY));
-        return Pair::new(whole, (Hierarchy::Convex(thin.0), thin.1)).relation() == crate::Relation::Overlapping;
+        let (whole, thin) = (
+            (whole.0, &Pose::IDENTITY),
+            (Hull::new(&corners, 0.0), &Pose::IDENTITY),
+        );
+        return Pair::new(whole, (Hierarchy::Convex(thin.0), thin.1)).relation()
+            == crate::Relation::Overlapping;
     }
 
     let mut touched = Vec::new();
@@ -63,10 +75,16 @@ pub(super) fn lies_on_a_cut(whole: (Hierarchy<'_>, &Pose), (thin, pose): (Hull<'
 fn is_flanked(ends: [Point; 2], direction: Edge, pieces: &[Hull<'_>]) -> bool {
     let runs_along = |&[from, to]: &Edge| {
         ends.iter().all(|end| end.is_in_line_with([from, to]))
-            && [[from, to], [to, from]].iter().all(|&edge| ends.iter().any(|end| end.along(edge).is_gt()))
+            && [[from, to], [to, from]]
+                .iter()
+                .all(|&edge| ends.iter().any(|end| end.along(edge).is_gt()))
     };
     let axis = usize::from(direction[0].x == direction[1].x);
-    let mut edges: Vec<Edge> = pieces.iter().flat_map(Hull::edges).filter(runs_along).collect();
+    let mut edges: Vec<Edge> = pieces
+        .iter()
+        .flat_map(Hull::edges)
+        .filter(runs_along)
+        .collect();
     let start = |[from, to]: &Edge| from[axis].min(to[axis]);
     edges.sort_by(|a, b| start(a).total_cmp(&start(b)));
     // Pieces are counter-clockwise, so the edges of the two sides run opposite ways.
@@ -82,14 +100,22 @@ fn is_flanked(ends: [Point; 2], direction: Edge, pieces: &[Hull<'_>]) -> bool {
 fn is_surrounded(point: Point, pieces: &[Hull<'_>]) -> bool {
     // A piece fills the angle from the edge that leaves the point round to the one that arrives.
     let angle_in = |piece: &Hull<'_>| {
-        let holds = |&[from, to]: &Edge| point.is_in_line_with([from, to]) && point.along([to, from]).is_gt();
+        let holds = |&[from, to]: &Edge| {
+            point.is_in_line_with([from, to]) && point.along([to, from]).is_gt()
+        };
         let reversed = piece.edges().map(|[from, to]| [to, from]);
-        Some([piece.edges().find(holds)?, reversed.into_iter().find(holds)?])
+        Some([
+            piece.edges().find(holds)?,
+            reversed.into_iter().find(holds)?,
+        ])
     };
     let mut angles: Vec<[Edge; 2]> = pieces.iter().filter_map(angle_in).collect();
     angles.sort_by(|a, b| by_direction(a[0], b[0]));
     let passes_zero = |&[start, end]: &[Edge; 2]| by_direction(end, start).is_lt();
-    let first_ends = angles.iter().filter(|angle| passes_zero(angle)).map(|angle| angle[1]);
+    let first_ends = angles
+        .iter()
+        .filter(|angle| passes_zero(angle))
+        .map(|angle| angle[1]);
     let Some(mut filled) = first_ends.max_by(|&a, &b| by_direction(a, b)) else {
         return false;
     };
@@ -106,6 +132,9 @@ fn is_surrounded(point: Point, pieces: &[Hull<'_>]) -> bool {
 
 /// Orders edges by their angle from the x axis.
 fn by_direction(a: Edge, b: Edge) -> Ordering {
-    let points_down = |[from, to]: Edge| crate::convex::points_down(DVec2::from(to) - DVec2::from(from));
-    points_down(a).cmp(&points_down(b)).then_with(|| turn(a, b).reverse())
+    let points_down =
+        |[from, to]: Edge| crate::convex::points_down(DVec2::from(to) - DVec2::from(from));
+    points_down(a)
+        .cmp(&points_down(b))
+        .then_with(|| turn(a, b).reverse())
 }

@@ -37,7 +37,12 @@ impl Difference<'_> {
 
     /// The same, with the time not yet rounded.
     #[inline]
-    pub(crate) fn timed_cast(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<(f64, Hit)> {
+    pub(crate) fn timed_cast(
+        &self,
+        counting: Counting,
+        motion: DVec2,
+        max_t: f32,
+    ) -> Option<(f64, Hit)> {
         let speed = motion.length();
         if speed == 0.0 {
             return self.hit_at_start(counting, motion);
@@ -81,7 +86,9 @@ impl Difference<'_> {
     /// The stretch of the motion, if any, over which `a` slides along `b` without going in.
     pub(crate) fn flank(&self, motion: DVec2) -> Option<Flank> {
         let (direction, speed) = (-motion.try_normalize()?, motion.length());
-        let crossing = self.crossing(direction).filter(|crossing| self.is_graze(crossing))?;
+        let crossing = self
+            .crossing(direction)
+            .filter(|crossing| self.is_graze(crossing))?;
         let from = crossing.enters.max(0.0);
         (crossing.leaves > from + self.tolerance()).then(|| Flank {
             from: from / speed,
@@ -97,7 +104,14 @@ impl Difference<'_> {
         (counts && self.relation_at(&nearest) != Relation::Apart).then(|| {
             let point = narrowed(self.point_after(DVec2::ZERO, nearest.normal));
             let normal = -nearest.normal.as_vec2();
-            (0.0, Hit { t: 0.0, point, normal })
+            (
+                0.0,
+                Hit {
+                    t: 0.0,
+                    point,
+                    normal,
+                },
+            )
         })
     }
 
@@ -177,7 +191,7 @@ impl Difference<'_> {
             normal: outward.try_normalize().unwrap_or(-direction),
             bite: radius + left.min(-right),
             width: 2.0 * radius + left - right,
- is_left: left > -right,
+            is_left: left > -right,
         })
     }
 }

@@ -8,9 +8,9 @@
 use std::cmp::Ordering;
 
 use glam::{DVec2, Vec2};
-use jostle_geometry::{Hull, Pose};
 use jostle_geometry::exact::difference_of_sums;
 use jostle_geometry::form::rotation_of;
+use jostle_geometry::{Hull, Pose};
 
 use super::ROUNDING;
 

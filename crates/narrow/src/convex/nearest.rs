@@ -64,10 +64,10 @@ impl Difference<'_> {
     }
 
     pub(crate) fn relation(&self) -> Relation {
-self.relation_at(&self.nearest())
-}
+        self.relation_at(&self.nearest())
+    }
 
-pub(super) fn relation_at(&self, nearest: &Nearest) -> Relation {
+    pub(super) fn relation_at(&self, nearest: &Nearest) -> Relation {
         if nearest.gap.abs() > self.tolerance() {
             Relation::of_gap(nearest.gap.total_cmp(&0.0))
         } else if self.is_exact {
@@ -149,9 +149,14 @@ pub(super) fn relation_at(&self, nearest: &Nearest) -> Relation {
         });
         if self.a.corners.len() + self.b.corners.len() == 2 {
             let normal = nearest.normal;
-            [normal, normal.perp(), -normal, -normal.perp()].into_iter().for_each(|normal| beyond(self.offset, normal));
+            [normal, normal.perp(), -normal, -normal.perp()]
+                .into_iter()
+                .for_each(|normal| beyond(self.offset, normal));
         } else if nearest.face.is_none() {
-            beyond(-nearest.normal * (nearest.gap + self.radius), nearest.normal);
+            beyond(
+                -nearest.normal * (nearest.gap + self.radius),
+                nearest.normal,
+            );
         }
     }
 

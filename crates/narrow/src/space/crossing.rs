@@ -21,7 +21,11 @@ impl Difference<'_> {
         let entry = if self.relation() != Relation::Apart {
             let normal = self.normal_and_gap().0;
             let grazes = self.radius == 0.0 && self.box_entry(way).is_none_or(|entry| entry.grazes);
-            Entry { t: 0.0, normal, grazes }
+            Entry {
+                t: 0.0,
+                normal,
+                grazes,
+            }
         } else if self.radius == 0.0 {
             self.box_entry(way)?
         } else {
@@ -66,7 +70,11 @@ impl Difference<'_> {
             grazes |= near < far && far <= enters * (1.0 + ROUNDING);
         }
         grazes |= leaves <= enters * (1.0 + ROUNDING) && self.low.cmplt(self.high).all();
-        (enters <= leaves * (1.0 + ROUNDING)).then_some(Entry { t: enters, normal, grazes })
+        (enters <= leaves * (1.0 + ROUNDING)).then_some(Entry {
+            t: enters,
+            normal,
+            grazes,
+        })
     }
 
     /// Between two crossings of the planes of the box's faces, one face, edge or corner stays the
@@ -90,14 +98,18 @@ impl Difference<'_> {
                 let closest = way.dot(target) / way.length_squared();
                 let miss = (way * closest - target).length();
                 let tolerance = ROUNDING * (target.length() + self.radius);
-                let chord = ((self.radius - miss) * (self.radius + miss)).max(0.0).sqrt();
+                let chord = ((self.radius - miss) * (self.radius + miss))
+                    .max(0.0)
+                    .sqrt();
                 let (half, slack) = (chord / way.length(), tolerance / way.length());
                 let reached = closest - half <= end + slack && closest + half >= start - slack;
                 if miss <= self.radius + tolerance && reached && closest > 0.0 {
                     let t = (closest - half).clamp(start, end);
                     return Some(Entry {
                         t,
-                        normal: (way * t - target).try_normalize().unwrap_or(-way.normalize()),
+                        normal: (way * t - target)
+                            .try_normalize()
+                            .unwrap_or(-way.normalize()),
                         grazes: miss >= self.radius - tolerance && miss > tolerance,
                     });
                 }

@@ -44,7 +44,11 @@ impl<'a> Difference<'a> {
         let [a, b] = [a, b].map(|(shape, pose)| {
             let (core, radius) = core_of(shape);
             let position = pose.position();
-            Side { core, radius, position }
+            Side {
+                core,
+                radius,
+                position,
+            }
         });
         (a.position.is_finite() && b.position.is_finite()).then(|| Self {
             a,
@@ -67,7 +71,10 @@ impl<'a> Difference<'a> {
             let gap = self.low.max(-self.high).max_element();
             return Relation::of_gap((gap + 0.0).total_cmp(&0.0));
         }
-        let (squared, reach) = (self.between_cores().length_squared(), self.radius * self.radius);
+        let (squared, reach) = (
+            self.between_cores().length_squared(),
+            self.radius * self.radius,
+        );
         if (squared - reach).abs() > ROUNDING * reach {
             Relation::of_gap(squared.total_cmp(&reach))
         } else {
@@ -110,7 +117,9 @@ impl<'a> Difference<'a> {
     /// The point midway between the surfaces, once `a` has moved by `motion`.
     pub(super) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
         let ([min_a, max_a], [min_b, max_b]) = (self.a.corners(), self.b.corners());
-        let between = (min_a + motion).max(min_b).midpoint((max_a + motion).min(max_b));
+        let between = (min_a + motion)
+            .max(min_b)
+            .midpoint((max_a + motion).min(max_b));
         between + normal * 0.5 * (f64::from(self.a.radius) - f64::from(self.b.radius))
     }
 
@@ -133,7 +142,10 @@ impl<'a> Difference<'a> {
         let (normal, gap) = self.normal_and_gap();
         let middle = self.middle(DVec3::ZERO, normal);
         let (distance, half) = match self.relation() {
-            Relation::Apart => (rounded_depth(Relation::Overlapping, gap), normal * gap * 0.5),
+            Relation::Apart => (
+                rounded_depth(Relation::Overlapping, gap),
+                normal * gap * 0.5,
+            ),
             _ => (0.0, DVec3::ZERO),
         };
         let points = [middle - half, middle + half].map(narrowed);

@@ -27,7 +27,13 @@ pub fn distance3(a: &Shape3, pose_a: Pose3, b: &Shape3, pose_b: Pose3) -> Option
 /// [`cast_ray`](crate::cast_ray) in space.
 pub fn cast_ray3(ray: Ray<Vec3>, max_t: f32, shape: &Shape3, pose: Pose3) -> Option<Hit<Vec3>> {
     let origin = (&Shape3::default(), &Pose3::at(ray.origin()));
-    cast3(Counting::All, origin, ray.direction(), max_t, (shape, &pose))
+    cast3(
+        Counting::All,
+        origin,
+        ray.direction(),
+        max_t,
+        (shape, &pose),
+    )
 }
 
 /// [`sweep`](crate::sweep) in space.

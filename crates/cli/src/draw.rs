@@ -1,0 +1,137 @@
+//! `jostle draw`
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use jostle_draw::{Drawing, Picture};
+use jostle_io::Document;
+
+use crate::input::{Engine, Reading};
+use crate::playback::{Files, Playback};
+use crate::{query, tell};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file as for `pairs`, or the questions of `query`
+    file: PathBuf,
+    /// A second file to draw with the first
+    other: Option<PathBuf>,
+    /// The picture to write: SVG or PNG, by its extension
+    #[arg(long, short, value_name = "PICTURE")]
+    out: PathBuf,
+    /// The frame to draw [default: the one with the most bodies]
+    #[arg(long, allow_negative_numbers = true)]
+    frame: Option<String>,
+    /// Write each body's id on it
+    #[arg(long)]
+    ids: bool,
+    /// Show each body's bounding box
+    #[arg(long)]
+    boxes: bool,
+    /// Show the cells, leaves or strips of the strategy
+    #[arg(long)]
+    cells: bool,
+    /// The width in pixels
+    #[arg(long, default_value_t = 1200, value_parser = clap::value_parser!(u32).range(200..=16_384))]
+    width: u32,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    pub engine: Engine,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let is_output = |input: &PathBuf| {
+        input
+            .canonicalize()
+            .is_ok_and(|input| args.out.canonicalize().is_ok_and(|out| out == input))
+    };
+    if args.reading.in_space {
+        bail!("pictures are flat; without --3d the table is drawn from above");
+    } else if is_output(&args.file) || args.other.iter().any(is_output) {
+        bail!(
+            "{} is the file to draw; choose another --out",
+            args.out.display()
+        );
+    }
+    let picture = match holds_questions(&args.file) {
+        true => query::picture(&args.file, args.width, args.boxes)?,
+        false => picture_of_bodies(args)?,
+    };
+    picture.save(&args.out)?;
+    tell(format_args!("wrote {}", args.out.display()));
+    Ok(())
+}
+
+fn holds_questions(path: &Path) -> bool {
+    // A pipe can be read only once, so it is not looked into.
+    let file = File::open(path).ok().filter(|_| path.is_file());
+    let mut lines = file.into_iter().flat_map(|file| {
+        BufReader::new(file.take(1 << 26))
+            .lines()
+            .map_while(Result::ok)
+    });
+    lines
+        .find(|line| !line.trim().is_empty())
+        .is_some_and(|line| query::is_question(&line))
+}
+
+fn picture_of_bodies(args: &Args) -> Result<Picture> {
+    let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
+    let (frames, first) = (files.frames(), files.first());
+    let frame = match &args.frame {
+        Some(asked) => {
+            let is_asked = |frame: &&jostle_io::Label| {
+                frame.to_string() == *asked
+                    || frame
+                        .as_number()
+                        .is_some_and(|number| asked.parse() == Ok(number))
+            };
+            let span = || {
+                format!(
+                    "there is no frame {asked}; they run from {} to {}",
+                    frames[0],
+                    frames[frames.len() - 1]
+                )
+            };
+            frames.iter().find(is_asked).with_context(span)?
+        }
+        None => {
+            let fullest = (0..first.frames())
+                .rev()
+                .max_by_key(|&frame| first.bodies(frame).count());
+            fullest
+                .and_then(|index| first.frame_labels().get(index))
+                .unwrap_or(&frames[0])
+        }
+    };
+    let mut playback = Playback::new(&files, args.engine.options());
+    playback.play(frame, Document::bodies)?;
+
+    let world = &playback.world;
+    let name = args.file.file_name().unwrap_or_default().display();
+    let which = if frames.len() > 1 {
+        format!(", frame {frame}")
+    } else {
+        String::new()
+    };
+    let count = |count: usize, one: &str, many: &str| {
+        format!("{count} {}", if count == 1 { one } else { many })
+    };
+    let mut drawing = Drawing::of(world)
+        .with_title(format!(
+            "{name}{which}: {}, {}",
+            count(world.len(), "body", "bodies"),
+            count(world.contacts().len(), "contact", "contacts")
+        ))
+        .with_width(args.width)
+        .with_y_down(first.format().y_points_down())
+        .with_boxes(args.boxes)
+        .with_regions(args.cells);
+    if args.ids {
+        drawing = drawing.with_labels(|_, tag| files.name(tag).to_string());
+    }
+    Ok(drawing.picture())
+}

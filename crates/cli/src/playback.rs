@@ -1,0 +1,145 @@
+//! Plays the frames of one or two files in a world.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use jostle::{Body, BodyId, Dimension, Options, WorldOf};
+use jostle_io::{Document, Label};
+
+use crate::input::Reading;
+use crate::tell;
+
+/// Added to the tags of the second file, so that they sort after those of the first.
+const SECOND_FILE: u64 = 1 << 32;
+
+/// One file, whose bodies meet each other, or two, whose bodies meet those of the other.
+pub struct Files(Vec<Document>);
+
+impl Files {
+    pub fn read(reading: &Reading, first: &Path, second: Option<&PathBuf>) -> Result<Self> {
+        let documents: Vec<Document> = match second {
+            Some(second) => reading.read([first, second])?.into(),
+            None => reading.read([first])?.into(),
+        };
+        if documents
+            .iter()
+            .any(|document| document.layer_names().len() > 1)
+        {
+            let rule = if second.is_some() {
+                "does not count between two files"
+            } else {
+                "lets only bodies of the same layer meet"
+            };
+            tell(format_args!("note: the layer column {rule}"));
+        }
+        Ok(Self(documents))
+    }
+
+    pub fn first(&self) -> &Document {
+        &self.0[0]
+    }
+
+    /// The frames of both files, in order.
+    pub fn frames(&self) -> Vec<Label> {
+        let mut frames: Vec<Label> = self
+            .0
+            .iter()
+            .flat_map(Document::frame_labels)
+            .cloned()
+            .collect();
+        frames.sort();
+        frames.dedup();
+        frames.extend(frames.is_empty().then(|| Label::from(0)));
+        frames
+    }
+
+    /// The id in its file of the body with this tag.
+    pub fn name(&self, tag: u64) -> Label {
+        self.0[(tag / SECOND_FILE) as usize].name(tag % SECOND_FILE)
+    }
+}
+
+pub struct Playback<'a, S: Dimension<D>, const D: usize> {
+    pub world: WorldOf<S, D>,
+    files: &'a Files,
+    /// For each file, the tags and ids of its bodies in the world, sorted.
+    present: [Vec<(u64, BodyId)>; 2],
+}
+
+impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
+    pub fn new(files: &'a Files, options: Options) -> Self {
+        Self {
+            world: WorldOf::with_options(options),
+            files,
+            present: Default::default(),
+        }
+    }
+
+    /// Makes the world that of `frame`, and detects its contacts. A file without frames is in all.
+    pub fn play<I: Iterator<Item = Body<S>>>(
+        &mut self,
+        frame: &Label,
+        bodies_of: impl Fn(&'a Document, usize) -> I,
+    ) -> Result<()> {
+        let documents = &self.files.0;
+        for (side, document) in documents.iter().enumerate() {
+            let is_timeless = document.frame_labels().is_empty();
+            if is_timeless && self.world.frame() > 0 {
+                continue;
+            }
+            let index = if is_timeless {
+                Some(0)
+            } else {
+                document.frame_labels().binary_search(frame).ok()
+            };
+            // Static bodies are not paired with each other, which a file of the two can do without.
+            let is_static = is_timeless
+                && documents.len() == 2
+                && (side == 1 || !documents[1].frame_labels().is_empty());
+            let bodies = index
+                .into_iter()
+                .flat_map(|index| bodies_of(document, index))
+                .map(|body| {
+                    let (layers, tag) = (body.layers(), body.tag() + side as u64 * SECOND_FILE);
+                    let (layers, mask) = match documents.len() {
+                        1 => (
+                            layers,
+                            if document.layer_names().len() > 1 {
+                                layers
+                            } else {
+                                u64::MAX
+                            },
+                        ),
+                        _ => (1 << side, 2 >> side),
+                    };
+                    body.with_tag(tag)
+                        .with_layers(layers)
+                        .with_mask(mask)
+                        .with_static(is_static)
+                });
+            self.replace(side, bodies)?;
+        }
+        self.world
+            .detect()
+            .map_err(|error| anyhow!("frame {frame}: {error}; --max-pairs raises it"))
+    }
+
+    /// Keeps the ids of the bodies that stay, so that their contacts go on.
+    fn replace(&mut self, side: usize, bodies: impl Iterator<Item = Body<S>>) -> Result<()> {
+        let mut before = std::mem::take(&mut self.present[side])
+            .into_iter()
+            .peekable();
+        for body in bodies {
+            let tag = body.tag();
+            while let Some((_, gone)) = before.next_if(|&(earlier, _)| earlier < tag) {
+                self.world.remove(gone)?;
+            }
+            let id = match before.next_if(|&(same, _)| same == tag) {
+                Some((_, id)) => self.world.update(id, |_| body).map(|()| id)?,
+                None => self.world.insert(body)?,
+            };
+            self.present[side].push((tag, id));
+        }
+        Ok(before.try_for_each(|(_, gone)| self.world.remove(gone).map(drop))?)
+    }
+}

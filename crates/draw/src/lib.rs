@@ -1,0 +1,30 @@
+//! Pictures of a [`jostle::World`], and line charts, as SVG or PNG.
+//!
+//! ```
+//! # use jostle::{Body, Shape, Vec2, World};
+//! use jostle_draw::Drawing;
+//!
+//! let mut world = World::new();
+//! world.insert(Body::new(Shape::circle(1.0)?, Vec2::ZERO))?;
+//! world.insert(Body::new(Shape::rectangle(Vec2::ONE)?, Vec2::X))?;
+//! world.detect()?;
+//!
+//! let svg: String = jostle_draw::svg(&world);
+//! let png: Vec<u8> = Drawing::of(&world).with_title("Two bodies").with_boxes(true).picture().to_png()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod chart;
+mod drawing;
+mod markup;
+mod picture;
+mod viewport;
+
+pub use chart::Chart;
+pub use drawing::Drawing;
+pub use picture::{DrawError, Picture};
+
+/// The world as SVG: its bodies coloured by state, and the contacts of its last frame.
+pub fn svg(world: &jostle::World) -> String {
+    Drawing::of(world).picture().to_svg()
+}

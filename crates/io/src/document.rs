@@ -1,0 +1,385 @@
+use std::fmt;
+use std::path::Path;
+
+use jostle::glam::{DVec2, DVec3};
+use jostle::{Body, Geometry, Pose, Shape, Shape3, Vec3};
+
+use crate::error::{Problem, quoted};
+use crate::figure::{Figure, Placement};
+use crate::sheet::Sheet;
+use crate::{ErrorKind, Format, Label, ReadError, ReadOptions, format, text};
+
+const MOST_LAYERS: usize = 64;
+
+/// The bodies of a file, frame by frame.
+///
+/// Each body's [tag](Body::tag) stands for its id in the file. Tags count from 0 in the order of
+/// the ids, and [`name`](Self::name) gives the id back.
+pub struct Document {
+    format: Format,
+    origin: DVec3,
+    warnings: Vec<String>,
+    /// Empty where the file has no such column.
+    frame_labels: Vec<Label>,
+    names: Vec<Label>,
+    layer_names: Vec<Label>,
+    /// The rows by frame and then tag, and where each frame's end.
+    order: Vec<u32>,
+    frame_ends: Vec<usize>,
+    rows: Rows,
+}
+
+/// Each column is empty, or has a value for every row.
+#[derive(Default)]
+struct Rows {
+    tags: Vec<u32>,
+    layers: Vec<u32>,
+    positions: Vec<Vec3>,
+    radii: Vec<f32>,
+    sizes: Vec<Vec3>,
+    angles: Vec<f32>,
+    shapes: Vec<Option<Shape>>,
+    /// Where a row gives neither a radius nor a size.
+    radius: f32,
+}
+
+impl Document {
+    /// Reads a file of any [`Format`].
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
+        Self::read_together([path], options).map(|[document]| document)
+    }
+
+    /// Reads files that belong in one world, so that they get the same [`origin`](Self::origin).
+    pub fn read_together<const N: usize>(
+        paths: [impl AsRef<Path>; N],
+        options: &ReadOptions,
+    ) -> Result<[Self; N], ReadError> {
+        let mut sheets = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            let sheet =
+                text::read_bytes(path).and_then(|bytes| format::parse(path, &bytes, options));
+            sheets.push(sheet.map_err(|problem| problem.in_file(path))?);
+        }
+        let origin = origin_for(sheets.iter().map(|(_, sheet)| sheet), options);
+        let documents = sheets
+            .into_iter()
+            .zip(&paths)
+            .map(|((format, sheet), path)| {
+                Self::assemble(format, sheet, origin, options)
+                    .map_err(|problem| problem.in_file(path.as_ref()))
+            });
+        let documents = documents.collect::<Result<Vec<_>, _>>()?;
+        Ok(documents
+            .try_into()
+            .unwrap_or_else(|_| unreachable!("there is one for each path")))
+    }
+
+    /// Reads a file's content. `path` names it in errors, and is where a map's tilesets are sought.
+    pub fn parse(
+        path: impl AsRef<Path>,
+        bytes: &[u8],
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
+        let document = format::parse(path.as_ref(), bytes, options).and_then(|(format, sheet)| {
+            let origin = origin_for([&sheet].into_iter(), options);
+            Self::assemble(format, sheet, origin, options)
+        });
+        document.map_err(|problem| problem.in_file(path.as_ref()))
+    }
+
+    /// What kind of file it was.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// What was taken from the file's scaled coordinates, to keep their precision in `f32`.
+    ///
+    /// It is zero unless they lie far from the origin for their spread, as UTM metres do.
+    pub fn origin(&self) -> DVec3 {
+        self.origin
+    }
+
+    /// What was mended or passed over.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The file's frames in order; none if it has no such column, and so is a single frame.
+    pub fn frame_labels(&self) -> &[Label] {
+        &self.frame_labels
+    }
+
+    /// The number of frames.
+    pub fn frames(&self) -> usize {
+        self.frame_ends.len()
+    }
+
+    /// The number of ids, which all tags are below.
+    pub fn ids(&self) -> usize {
+        if self.rows.tags.is_empty() {
+            self.order.len()
+        } else {
+            self.names.len()
+        }
+    }
+
+    /// The id of the body with this tag: from the file, or else its position in the file from 0.
+    pub fn name(&self, tag: u64) -> Label {
+        self.names
+            .get(tag as usize)
+            .cloned()
+            .unwrap_or(Label::from(tag as i64))
+    }
+
+    /// The values of a table's `layer` column, in order. A body with the `n`th is on layer `1 << n`.
+    pub fn layer_names(&self) -> &[Label] {
+        &self.layer_names
+    }
+
+    /// The bodies of the frame with this index, in the order of their tags.
+    pub fn bodies(&self, frame: usize) -> impl Iterator<Item = Body> {
+        self.rows_of(frame)
+            .filter_map(|row| Some(self.labelled(row, self.rows.body(row)?)))
+    }
+
+    /// The same as points, spheres and boxes in space, for a table that was read [in 3D](ReadOptions::with_3d).
+    pub fn bodies3(&self, frame: usize) -> impl Iterator<Item = Body<Shape3>> {
+        self.rows_of(frame)
+            .filter_map(|row| Some(self.labelled(row, self.rows.body3(row)?)))
+    }
+
+    fn rows_of(&self, frame: usize) -> impl Iterator<Item = usize> {
+        let end_of = |frame: usize| {
+            self.frame_ends
+                .get(frame)
+                .copied()
+                .unwrap_or(self.order.len())
+        };
+        self.order[frame.checked_sub(1).map_or(0, end_of)..end_of(frame)]
+            .iter()
+            .map(|&row| row as usize)
+    }
+
+    fn labelled<S: Geometry>(&self, row: usize, body: Body<S>) -> Body<S> {
+        let layer = self.rows.layers.get(row).copied().unwrap_or(0);
+        body.with_tag(self.rows.tag(row).into())
+            .with_layers(1 << layer)
+    }
+
+    fn assemble(
+        format: Format,
+        mut sheet: Sheet,
+        origin: DVec3,
+        options: &ReadOptions,
+    ) -> Result<Self, Problem> {
+        let mut rows = Rows::placed(&mut sheet, origin, options)?;
+        if sheet.layers.distinct() > MOST_LAYERS {
+            return Err(ErrorKind::TooLarge.because(format!(
+                "the layer column has more than {MOST_LAYERS} values, which is the limit"
+            )));
+        }
+        let ((names, tags), (layer_names, layers)) = (sheet.ids.ranked(), sheet.layers.ranked());
+        (rows.tags, rows.layers) = (tags, layers);
+
+        let (frame_labels, frames) = sheet.frames.ranked();
+        let frame_of = |row: u32| frames.get(row as usize).copied().unwrap_or(0) as usize;
+        let mut frame_ends = vec![0; frame_labels.len().max(1)];
+        let all = 0..sheet.lines.len() as u32;
+        all.clone().for_each(|row| frame_ends[frame_of(row)] += 1);
+        let mut total = 0;
+        for count in &mut frame_ends {
+            (*count, total) = (total, total + *count);
+        }
+        let mut order = vec![0; total];
+        for row in all {
+            order[frame_ends[frame_of(row)]] = row;
+            frame_ends[frame_of(row)] += 1;
+        }
+        for frame in order.chunk_by_mut(|&a, &b| frame_of(a) == frame_of(b)) {
+            frame.sort_by_key(|&row| rows.tag(row as usize));
+            if let Some(twice) = frame
+                .windows(2)
+                .find(|two| rows.tag(two[0] as usize) == rows.tag(two[1] as usize))
+            {
+                let name = quoted(&names[rows.tag(twice[0] as usize) as usize].to_string());
+                let remedy = if frames.is_empty() {
+                    "; if a column holds frames, name it with --columns"
+                } else {
+                    " in the same frame"
+                };
+                let cause = format!(
+                    "the id {name} was on line {} already{remedy}",
+                    sheet.lines[twice[0] as usize]
+                );
+                return Err(ErrorKind::Ambiguous
+                    .because(cause)
+                    .at(sheet.lines[twice[1] as usize] as usize));
+            }
+        }
+        let warnings = sheet.warnings.into_list();
+        Ok(Self {
+            format,
+            origin,
+            warnings,
+            frame_labels,
+            names,
+            layer_names,
+            order,
+            frame_ends,
+            rows,
+        })
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Document").field("format", &self.format))
+            .field("frames", &self.frames())
+            .field("ids", &self.ids())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Rows {
+    /// Scales, shifts and rounds the sheet's geometry.
+    fn placed(sheet: &mut Sheet, origin: DVec3, options: &ReadOptions) -> Result<Self, Problem> {
+        let scale = options.scale.unwrap_or(1.0);
+        let mut rows = Self {
+            positions: std::mem::take(&mut sheet.positions)
+                .iter()
+                .map(|&position| (position * scale - origin).as_vec3())
+                .collect(),
+            radii: sheet
+                .radii
+                .iter()
+                .map(|radius| (radius * scale) as f32)
+                .collect(),
+            sizes: sheet
+                .sizes
+                .iter()
+                .map(|&size| (size * scale).as_vec3())
+                .collect(),
+            angles: std::mem::take(&mut sheet.angles),
+            radius: options.radius.unwrap_or(0.0) as f32,
+            ..Self::default()
+        };
+        let on_line = |problem: Problem, line: u32| {
+            if line > 0 {
+                problem.at(line as usize)
+            } else {
+                problem
+            }
+        };
+        let overflows = |row: &usize| {
+            let extent = rows
+                .sizes
+                .get(*row)
+                .map_or(0.0, |size| size.max_element())
+                .max(rows.radii.get(*row).copied().unwrap_or(0.0));
+            extent.is_infinite() || !rows.positions[*row].is_finite()
+        };
+        if let Some(row) = (0..rows.positions.len()).find(overflows) {
+            return Err(on_line(
+                ErrorKind::TooLarge
+                    .because("a length is past 3.4e38, the limit of f32; shrink it with --scale"),
+                sheet.lines[row],
+            ));
+        }
+        for (row, (figure, name)) in std::mem::take(&mut sheet.figures).into_iter().enumerate() {
+            let radius = rows
+                .radii
+                .get(row)
+                .copied()
+                .filter(|radius| !radius.is_nan())
+                .unwrap_or(rows.radius);
+            let placement = Placement {
+                origin: origin.truncate(),
+                scale,
+                radius,
+            };
+            let shape = figure.shape(&placement, &mut |fault| {
+                sheet.warnings.add(format!("{name}: {fault}"))
+            });
+            let shape = shape.map_err(|error| {
+                on_line(
+                    ErrorKind::Broken.because(format!("{name}: {error}")),
+                    sheet.lines[row],
+                )
+            })?;
+            if shape.is_none() {
+                sheet
+                    .warnings
+                    .add(format!("{name} has no geometry, and so meets nothing"));
+            }
+            rows.shapes.push(shape);
+        }
+        Ok(rows)
+    }
+
+    fn tag(&self, row: usize) -> u32 {
+        self.tags.get(row).copied().unwrap_or(row as u32)
+    }
+
+    fn size(&self, row: usize) -> Option<Vec3> {
+        self.sizes.get(row).copied().filter(|size| !size.is_nan())
+    }
+
+    fn radius(&self, row: usize) -> f32 {
+        self.radii
+            .get(row)
+            .copied()
+            .filter(|radius| !radius.is_nan())
+            .unwrap_or(self.radius)
+    }
+
+    fn body(&self, row: usize) -> Option<Body> {
+        if let Some(shape) = self.shapes.get(row) {
+            return Some(Body::new(shape.clone()?, Pose::IDENTITY));
+        }
+        let shape = self
+            .size(row)
+            .map_or(Shape::circle(self.radius(row)), |size| {
+                Shape::rectangle(size.truncate())
+            });
+        let angle = self.angles.get(row).copied().unwrap_or(0.0);
+        Some(Body::new(
+            shape.ok()?,
+            Pose::new(self.positions[row].truncate(), angle),
+        ))
+    }
+
+    fn body3(&self, row: usize) -> Option<Body<Shape3>> {
+        let shape = self
+            .size(row)
+            .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);
+        Some(Body::new(shape.ok()?, *self.positions.get(row)?))
+    }
+}
+
+/// A round number near the middle of the data, on each axis where `f32` would otherwise lose much.
+fn origin_for<'a>(sheets: impl Iterator<Item = &'a Sheet>, options: &ReadOptions) -> DVec3 {
+    /// Up to here, `f32` resolves a thousandth of a unit.
+    const FINE_UP_TO: f64 = 8192.0;
+    let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+    let mut add = |point: DVec3| (low, high) = (low.min(point), high.max(point));
+    for sheet in sheets {
+        sheet.positions.iter().copied().for_each(&mut add);
+        let figures = sheet.figures.iter().map(|(figure, _)| figure);
+        figures.for_each(|figure: &Figure| {
+            figure.for_each_point(&mut |point: DVec2| add(point.extend(0.0)))
+        });
+    }
+    let scale = options.scale.unwrap_or(1.0);
+    let spread = (high - low).max_element() * scale;
+    (low.midpoint(high) * scale).map(|middle| {
+        let is_far = middle.abs() > 64.0 * spread || middle.abs() > spread.max(FINE_UP_TO);
+        // A power of two, so that subtracting it rounds nothing and whole numbers stay whole.
+        let step = libm::exp2(libm::floor(libm::log2(spread / 4.0)));
+        let origin = (middle / step).round() * step;
+        if is_far && origin.is_finite() {
+            origin
+        } else {
+            0.0
+        }
+    })
+}

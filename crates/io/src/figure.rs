@@ -1,0 +1,183 @@
+//! Geometry as a file gives it, and how it becomes a shape.
+
+use std::f64::consts::TAU;
+
+use jostle::glam::{DAffine2, DVec2};
+use jostle::{Mask, Shape, ShapeError, Vec2};
+
+const SIDES_OF_AN_ELLIPSE: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Figure {
+    Point(DVec2),
+    Line(Vec<DVec2>),
+    /// The outline, and then the holes.
+    Polygon(Vec<Vec<DVec2>>),
+    /// A circle or a capsule: two ends and a radius.
+    Round([DVec2; 2], f64),
+    /// Cells of side 1 from the origin.
+    Cells(Mask),
+    Many(Vec<Figure>),
+}
+
+/// Takes the file's coordinates to the world's.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    pub origin: DVec2,
+    pub scale: f64,
+    /// That of points, in the world.
+    pub radius: f32,
+}
+
+impl Placement {
+    pub(crate) fn point(&self, point: DVec2) -> Vec2 {
+        (point * self.scale - self.origin).as_vec2()
+    }
+}
+
+impl Figure {
+    pub(crate) fn rectangle(size: DVec2) -> Self {
+        match size.cmpeq(DVec2::ZERO).any() {
+            true => Self::Line(vec![DVec2::ZERO, size]),
+            false => Self::Polygon(vec![vec![
+                DVec2::ZERO,
+                size * DVec2::X,
+                size,
+                size * DVec2::Y,
+            ]]),
+        }
+    }
+
+    /// Calls `visit` with points whose bounding box is about the figure's.
+    pub(crate) fn for_each_point(&self, visit: &mut impl FnMut(DVec2)) {
+        match self {
+            Self::Point(point) => visit(*point),
+            Self::Line(points) => points.iter().copied().for_each(visit),
+            Self::Polygon(rings) => rings.iter().flatten().copied().for_each(visit),
+            Self::Round(ends, _) => ends.iter().copied().for_each(visit),
+            Self::Cells(mask) => [
+                DVec2::ZERO,
+                DVec2::new(mask.width().into(), mask.height().into()),
+            ]
+            .into_iter()
+            .for_each(visit),
+            Self::Many(members) => members
+                .iter()
+                .for_each(|member| member.for_each_point(visit)),
+        }
+    }
+
+    /// The figure after `map`. A round one that is stretched becomes a polygon; cells stay put.
+    pub(crate) fn mapped(&self, map: &DAffine2) -> Self {
+        let all = |points: &[DVec2]| {
+            points
+                .iter()
+                .map(|&point| map.transform_point2(point))
+                .collect::<Vec<_>>()
+        };
+        let (x, y) = (map.matrix2.x_axis, map.matrix2.y_axis);
+        let keeps_circles = x
+            .perp()
+            .abs_diff_eq(y * x.perp_dot(y).signum(), 1e-9 * x.length());
+        match self {
+            Self::Point(point) => Self::Point(map.transform_point2(*point)),
+            Self::Line(points) => Self::Line(all(points)),
+            Self::Polygon(rings) => Self::Polygon(rings.iter().map(|ring| all(ring)).collect()),
+            Self::Round(ends, radius) if keeps_circles => Self::Round(
+                ends.map(|end| map.transform_point2(end)),
+                radius * x.length(),
+            ),
+            &Self::Round([from, to], radius) => {
+                let corner = |step: usize| {
+                    let (sin, cos) = libm::sincos(TAU * step as f64 / SIDES_OF_AN_ELLIPSE as f64);
+                    let outward = DVec2::new(cos, sin);
+                    outward * radius
+                        + if outward.dot(to - from) > 0.0 {
+                            to
+                        } else {
+                            from
+                        }
+                };
+                Self::Polygon(vec![all(&(0..SIDES_OF_AN_ELLIPSE)
+                    .map(corner)
+                    .collect::<Vec<_>>())])
+            }
+            Self::Cells(_) => self.clone(),
+            Self::Many(members) => {
+                Self::Many(members.iter().map(|member| member.mapped(map)).collect())
+            }
+        }
+    }
+
+    /// The shape, unless the figure is empty. What had to be mended goes to `warn`.
+    pub(crate) fn shape(
+        &self,
+        placement: &Placement,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Option<Shape>, ShapeError> {
+        let all = |points: &[DVec2]| {
+            points
+                .iter()
+                .map(|&point| placement.point(point))
+                .collect::<Vec<_>>()
+        };
+        let shape = match self {
+            Self::Point(point) => Shape::circle_at(placement.point(*point), placement.radius),
+            Self::Line(points) => Shape::polyline(&all(points)),
+            Self::Polygon(rings) => polygon(rings.iter().map(|ring| all(ring)).collect(), warn),
+            Self::Round([from, to], radius) => Shape::capsule(
+                placement.point(*from),
+                placement.point(*to),
+                (radius * placement.scale) as f32,
+            ),
+            Self::Cells(mask) => Shape::tiles(mask.clone(), Vec2::splat(placement.scale as f32))?
+                .translated(placement.point(DVec2::ZERO)),
+            Self::Many(members) => {
+                let shapes = members
+                    .iter()
+                    .filter_map(|member| member.shape(placement, warn).transpose());
+                Shape::compound(shapes.collect::<Result<Vec<_>, _>>()?)
+            }
+        };
+        match shape {
+            Err(ShapeError::Empty) => Ok(None),
+            shape => shape.map(Some),
+        }
+    }
+}
+
+fn polygon(mut rings: Vec<Vec<Vec2>>, warn: &mut dyn FnMut(String)) -> Result<Shape, ShapeError> {
+    let Some((outline, holes)) = rings.split_first() else {
+        return Err(ShapeError::Empty);
+    };
+    match Shape::polygon_with_holes(outline, holes) {
+        Err(ShapeError::ZeroArea | ShapeError::TooFewCorners(_)) => {
+            let has_area = |ring: &Vec<Vec2>| {
+                Shape::convex_hull(ring)
+                    .is_ok_and(|hull| matches!(hull.kind(), jostle::ShapeKind::Convex(_)))
+            };
+            if !has_area(outline) {
+                let collapsed = Shape::convex_hull(outline)?;
+                warn("its outline has no area in f32, and stays as a point or segment".to_owned());
+                return Ok(collapsed);
+            }
+            let count = rings.len();
+            rings.retain(has_area);
+            if rings.len() == count {
+                return Err(ShapeError::ZeroArea);
+            }
+            warn("a hole has no area in f32, and so takes nothing away".to_owned());
+            polygon(rings, warn)
+        }
+        Err(fault @ (ShapeError::SelfCrossing { .. } | ShapeError::MisplacedHole { .. })) => {
+            warn(format!("{fault}; it is read by the even-odd rule"));
+            match Shape::even_odd(&rings) {
+                Err(ShapeError::ZeroArea) => {
+                    Shape::polyline(&[&outline[..], &outline[..1]].concat())
+                }
+                shape => shape,
+            }
+        }
+        shape => shape,
+    }
+}

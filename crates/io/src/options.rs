@@ -1,0 +1,128 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::error::Problem;
+use crate::{ErrorKind, Format};
+
+/// The mark before the fraction of a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DecimalMark {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+/// How to read a file. An ordinary one needs none of these.
+#[derive(Clone, Default)]
+pub struct ReadOptions {
+    pub(crate) radius: Option<f64>,
+    pub(crate) scale: Option<f64>,
+    pub(crate) columns: Option<Vec<String>>,
+    pub(crate) decimal_mark: Option<DecimalMark>,
+    pub(crate) format: Option<Format>,
+    pub(crate) in_space: bool,
+    pub(crate) skips_bad_rows: bool,
+    pub(crate) progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
+}
+
+impl ReadOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes circles of what has only a position. The radius is not [scaled](Self::with_scale).
+    #[must_use]
+    pub fn with_radius(self, radius: f64) -> Self {
+        Self {
+            radius: Some(radius),
+            ..self
+        }
+    }
+
+    /// Multiplies the file's lengths.
+    #[must_use]
+    pub fn with_scale(self, scale: f64) -> Self {
+        Self {
+            scale: Some(scale),
+            ..self
+        }
+    }
+
+    /// Names the first columns of a table, in place of any header. `_` passes one over.
+    #[must_use]
+    pub fn with_columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let columns = Some(names.into_iter().map(Into::into).collect());
+        Self { columns, ..self }
+    }
+
+    /// Says which mark a table's numbers use. The other one then groups thousands.
+    #[must_use]
+    pub fn with_decimal_mark(self, mark: DecimalMark) -> Self {
+        Self {
+            decimal_mark: Some(mark),
+            ..self
+        }
+    }
+
+    /// Says what the file is, where its name and first bytes do not.
+    #[must_use]
+    pub fn with_format(self, format: Format) -> Self {
+        Self {
+            format: Some(format),
+            ..self
+        }
+    }
+
+    /// Whether a table's `z` column counts. By default it does not, since trajectory files use it
+    /// for a person's height.
+    #[must_use]
+    pub fn with_3d(self, in_space: bool) -> Self {
+        Self { in_space, ..self }
+    }
+
+    /// Whether a table's row that cannot be read is a warning, and not an error.
+    #[must_use]
+    pub fn with_skip_bad_rows(self, skips_bad_rows: bool) -> Self {
+        Self {
+            skips_bad_rows,
+            ..self
+        }
+    }
+
+    /// Calls `report` now and then with how many bytes of a table are read, and how many it has.
+    #[must_use]
+    pub fn with_progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
+        Self {
+            progress: Some(Arc::new(report)),
+            ..self
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Problem> {
+        if self
+            .radius
+            .is_some_and(|radius| !(0.0..=f32::MAX.into()).contains(&radius))
+        {
+            Err(ErrorKind::InvalidOption.because("the radius must be finite and not negative"))
+        } else if self
+            .scale
+            .is_some_and(|scale| !(scale > 0.0 && scale.is_finite()))
+        {
+            Err(ErrorKind::InvalidOption.because("the scale must be finite and above zero"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Debug for ReadOptions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ReadOptions")
+            .field("radius", &self.radius)
+            .field("scale", &self.scale)
+            .field("columns", &self.columns)
+            .finish_non_exhaustive()
+    }
+}
