@@ -288,14 +288,12 @@ impl Walker<'_> {
                 .pose
                 .with_position(moved(self.pose.position(), motion * hit.t()));
             let onward = self.deflected(motion, hit.normal());
-            onward.length()
-                * self
-                    .first_hits(&there, onward)
-                    .first()
-                    .map_or(1.0, BodyHit::t)
+            self.first_hits(&there, onward)
+                .first()
+                .map_or(1.0, BodyHit::t)
         };
         let rise = |hit: &BodyHit| hit.normal().dot(self.up);
-        hits.into_iter().max_by(|a, b| {
+        hits.into_iter().rev().max_by(|a, b| {
             progress(a)
                 .total_cmp(&progress(b))
                 .then(rise(a).total_cmp(&rise(b)))

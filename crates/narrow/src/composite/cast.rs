@@ -40,7 +40,7 @@ impl Pair<'_> {
 
     fn first_hit(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<Hit> {
         let (mut first, mut is_tied) = (None::<(f64, Hit)>, false);
-        let mut flanks = Vec::new();
+        let (mut flanks, mut may_graze) = (Vec::new(), false);
         // Hits this close in time are one.
         let moment = 1e-12 * self.scale / motion.length().max(f64::MIN_POSITIVE);
         self.for_each_in_the_way(motion, max_t.into(), |pieces| {
@@ -48,11 +48,11 @@ impl Pair<'_> {
                 (Some((t, _)), Some((best, _))) if (t - best).abs() <= moment => is_tied = true,
                 (Some((t, _)), Some((best, _))) if t > best => {}
                 (Some(found), _) => (first, is_tied) = (Some(found), false),
-                (None, _)
-                    if counting == Counting::Closing
-                        && pieces.a.is_thin() != pieces.b.is_thin() =>
-                {
-                    flanks.extend(pieces.difference.flank(motion));
+                (None, _) if counting == Counting::Closing => {
+                    may_graze = true;
+                    if pieces.a.is_thin() != pieces.b.is_thin() {
+                        flanks.extend(pieces.difference.flank(motion));
+                    }
                 }
                 (None, _) => {}
             }
@@ -66,7 +66,7 @@ impl Pair<'_> {
 
         // Where pieces are met together, the normal of any one may be that of a cut.
         let (t, hit) = first?;
-        let of_all = is_tied
+        let of_all = (is_tied || may_graze)
             .then(|| self.with_b_moved(-motion * t).normal_of_touch())
             .flatten();
         let normal = of_all

@@ -32,10 +32,12 @@ pub(crate) fn shortest_escape(pairs: &[Pair<'_>], skin_for_all: bool) -> DVec2 {
         skin_for_all,
         tested: 0,
         exits: Vec::new(),
+        round_exits: Vec::new(),
     };
-    search
+    let motion = search
         .best_first()
-        .unwrap_or_else(|| search.by_directions())
+        .unwrap_or_else(|| search.by_directions());
+    search.straightened(motion)
 }
 
 struct Search<'a> {
@@ -45,6 +47,8 @@ struct Search<'a> {
     tested: usize,
     /// The half-planes that are clear of the last blocking pair.
     exits: Vec<HalfPlane>,
+    /// Those of all blocking pairs so far that had a round piece.
+    round_exits: Vec<HalfPlane>,
 }
 
 /// The shortest move within a half-plane and those of all the attempts that led to it.
@@ -58,6 +62,7 @@ impl Search<'_> {
     /// Whether `motion` leaves pieces overlapping. If so, `exits` gets the ways out of one pair.
     fn is_blocked(&mut self, motion: DVec2) -> bool {
         let (skin, mut deepest, mut blockers) = (SKIN * self.scale, 0.0, 0);
+        let mut is_round = false;
         self.exits.clear();
         for pair in self.pairs {
             pair.with_b_moved(motion).for_each_near(skin, |pieces| {
@@ -69,6 +74,7 @@ impl Search<'_> {
                 blockers += usize::from(depth > 0.0);
                 if depth > deepest {
                     deepest = depth;
+                    is_round = pieces.a.radius + pieces.b.radius > 0.0;
                     self.exits.clear();
                     pieces
                         .difference
@@ -84,7 +90,27 @@ impl Search<'_> {
                 }
             });
         }
+        if is_round {
+            self.round_exits.extend_from_slice(&self.exits);
+        }
         blockers > 0
+    }
+
+    /// Half-planes leave out the room around a rounded corner, so a way that passed one may be bent.
+    /// Going straight to one of the surfaces that were met can then be shorter.
+    fn straightened(&mut self, motion: DVec2) -> DVec2 {
+        const MOST_TRIED: usize = 32;
+        let slack = SLACK * self.scale;
+        let mut exits = std::mem::take(&mut self.round_exits);
+        exits.retain(|exit| exit.offset > 0.0 && exit.offset < motion.length() - slack);
+        exits.sort_by(|a, b| b.offset.total_cmp(&a.offset));
+        let mut straight: Vec<DVec2> = exits.iter().map(|exit| exit.normal * exit.offset).collect();
+        straight.dedup_by(|a, b| a.abs_diff_eq(*b, slack));
+        straight.truncate(MOST_TRIED);
+        (straight
+            .into_iter()
+            .rfind(|&shorter| !self.is_blocked(shorter)))
+        .unwrap_or(motion)
     }
 
     fn best_first(&mut self) -> Option<DVec2> {

@@ -1,0 +1,65 @@
+//! Scenes of 100,000 boxes on which a strategy that lost its footing would take hours.
+
+use jostle_broad::{BroadPhase, Strategy};
+use jostle_geometry::Aabb2;
+use jostle_scenes::{Recipe, Scene};
+
+use crate::sorted_pairs;
+
+/// Unit boxes two apart, which meet nothing.
+fn lattice() -> Vec<Aabb2> {
+    let corner = |index: usize| [(index % 316) as f32 * 2.0, (index / 316) as f32 * 2.0];
+    (0..100_000)
+        .map(|index| Aabb2::from_top_left(corner(index), [1.0; 2]))
+        .collect()
+}
+
+/// The pairs on which all strategies but brute force agree.
+fn agreed_pairs(boxes: &[Aabb2]) -> Vec<[u32; 2]> {
+    let expected = sorted_pairs(&mut BroadPhase::new(Strategy::RTree), boxes);
+    for strategy in [
+        Strategy::Auto,
+        Strategy::Grid,
+        Strategy::Quadtree,
+        Strategy::Sweep,
+    ] {
+        assert!(
+            sorted_pairs(&mut BroadPhase::new(strategy), boxes) == expected,
+            "{strategy}"
+        );
+    }
+    expected
+}
+
+#[test]
+fn a_heap_of_coincident_boxes() {
+    let mut boxes = lattice();
+    boxes[..1500].fill(Aabb2::new([-9.0; 2], [-8.0; 2]));
+    assert_eq!(agreed_pairs(&boxes).len(), 1500 * 1499 / 2);
+}
+
+#[test]
+fn one_giant() {
+    let mut boxes = lattice();
+    boxes[777] = Aabb2::new([f32::MIN; 2], [f32::MAX; 2]);
+    assert_eq!(agreed_pairs(&boxes).len(), 99_999);
+}
+
+#[test]
+fn stragglers_at_the_limits_of_f32() {
+    let mut boxes = lattice();
+    for (index, aabb) in boxes.iter_mut().step_by(5000).enumerate() {
+        let corner = [[3e38, 3e38], [-3e38, 3e38], [0.0, -3e38], [f32::MAX, 0.0]][index % 4];
+        *aabb = Aabb2::new(corner, corner);
+    }
+    assert_eq!(agreed_pairs(&boxes).len(), 4 * 10);
+}
+
+#[test]
+fn mixed_sizes() {
+    let boxes = Scene::named("mixed").unwrap().bake(Recipe {
+        frames: 1,
+        ..Recipe::new(100_000)
+    });
+    assert!(agreed_pairs(&boxes[0]).len() > 50_000);
+}

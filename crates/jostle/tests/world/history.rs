@@ -1,0 +1,171 @@
+use jostle::{BodyId, Change, Error, Filter, Pose, Ray, Shape, Strategy, Vec2, World};
+use jostle_scenes::Random;
+
+use crate::model::{random_body, random_pose, random_shape};
+use crate::{ball, insert_all};
+
+/// One frame of moves, spawns, removals and other changes.
+fn step(world: &mut World, random: &mut Random) {
+    for (id, body) in world.bodies().collect::<Vec<_>>() {
+        match random.below(40) {
+            0 => world.remove(id).map(drop),
+            1 => world.update(id, |_| random_body(random)),
+            2 => world.teleport(id, random_pose(random)),
+            3 => world.set_tile(id, 0, 0, true).or(Ok(())),
+            4..15 => world.set_position(id, body.pose().position() + random.point(-2.0, 2.0)),
+            _ => Ok(()),
+        }
+        .unwrap();
+    }
+    while world.len() < 80 {
+        world
+            .insert(random_body(random).with_fast(random.below(8) == 0))
+            .unwrap();
+    }
+    world.detect().unwrap();
+}
+
+#[test]
+fn the_past_answers_as_a_snapshot_does() {
+    let (mut world, mut random, mut snapshots) = (World::new(), Random::new(1), Vec::new());
+    world.keep_history(10);
+    for _ in 0..25 {
+        step(&mut world, &mut random);
+        snapshots.push(world.clone());
+    }
+    let first = world.bodies().next().unwrap().0;
+    world.set_pose(first, Vec2::splat(12.0)).unwrap();
+    for snapshot in &snapshots[15..] {
+        let past = world.at(snapshot.frame() as f64).unwrap();
+        assert!(
+            snapshot
+                .bodies()
+                .all(|(id, body)| past.pose(id) == Some(body.pose()))
+        );
+        for _ in 0..50 {
+            let (shape, pose, motion, filter) = (
+                random_shape(&mut random),
+                random_pose(&mut random),
+                random.point(-9.0, 9.0),
+                Filter::layers(0b11),
+            );
+            let ray = Ray::new(pose.position(), motion);
+            assert_eq!(
+                past.cast_ray(ray, 3.0, filter),
+                snapshot.cast_ray(ray, 3.0, filter)
+            );
+            assert_eq!(
+                past.cast_ray_all(ray, 3.0, filter),
+                snapshot.cast_ray_all(ray, 3.0, filter)
+            );
+            assert_eq!(
+                past.sweep(&shape, pose, motion, filter),
+                snapshot.sweep(&shape, pose, motion, filter)
+            );
+            assert_eq!(
+                past.bodies_meeting(&shape, pose, filter),
+                snapshot.bodies_meeting(&shape, pose, filter)
+            );
+        }
+    }
+    for time in [15.9, 25.1, f64::NAN] {
+        assert!(matches!(
+            world.at(time),
+            Err(Error::NotInHistory {
+                oldest: 16,
+                newest: 25,
+                ..
+            })
+        ));
+    }
+}
+
+#[test]
+fn between_frames_poses_are_interpolated_but_jumps_are_not() {
+    let mut world = World::new();
+    world.keep_history(3);
+    let ids = insert_all(
+        &mut world,
+        vec![ball(1.0, 0.0, 0.0).with_pose(Pose::new(Vec2::ZERO, 0.1)); 2],
+    );
+    world.detect().unwrap();
+    let there = Pose::new(Vec2::new(8.0, 0.0), std::f32::consts::TAU - 0.3);
+    world
+        .set_pose(ids[0], there)
+        .and(world.teleport(ids[1], there))
+        .and(world.detect())
+        .unwrap();
+    let past = world.at(1.25).unwrap();
+    assert_eq!(
+        ids.iter()
+            .map(|&id| past.pose(id).unwrap().position().x)
+            .collect::<Vec<_>>(),
+        [2.0, 0.0]
+    );
+    assert!(past.pose(ids[0]).unwrap().angle().abs() < 1e-6);
+}
+
+#[test]
+fn a_restored_clone_replays_bit_for_bit() {
+    let (mut world, mut random) = (World::new(), Random::new(2));
+    (0..5).for_each(|_| step(&mut world, &mut random));
+    let saved = world.clone();
+    let replay = |world: &mut World, mut random: Random| {
+        let frames = (0..20).map(|_| {
+            step(world, &mut random);
+            world.relax(1).unwrap();
+            format!("{:?} {:?}", world.contacts(), world.events())
+        });
+        frames.collect::<Vec<_>>()
+    };
+    let first = replay(&mut world, random.clone());
+    world.clone_from(&saved);
+    assert_eq!(replay(&mut world, random), first);
+}
+
+#[test]
+fn followers_reach_the_same_contacts() {
+    let (mut server, mut random) = (World::new(), Random::new(3));
+    server.keep_history(8);
+    let mut clients = [1, 3, 7].map(|lag| (lag, 0, World::with_options(Strategy::Grid)));
+    for _ in 0..60 {
+        step(&mut server, &mut random);
+        for (_, acknowledged, client) in clients
+            .iter_mut()
+            .filter(|(lag, ..)| server.frame() % lag == 0)
+        {
+            let changes = server.changes_since(*acknowledged).unwrap();
+            client
+                .apply(&changes)
+                .and(client.apply(&changes))
+                .and(client.detect())
+                .unwrap();
+            assert!(client.bodies().eq(server.bodies()));
+            assert_eq!(client.contacts(), server.contacts());
+            *acknowledged = server.frame();
+        }
+    }
+}
+
+#[test]
+fn changes_that_do_not_fit_are_refused_whole() {
+    let mut server = World::new();
+    server.keep_history(4);
+    let ids = insert_all(&mut server, [ball(1.0, 0.0, 0.0), ball(1.0, 0.0, 0.0)]);
+    server
+        .detect()
+        .and(server.set_shape(ids[0], Shape::default()))
+        .and(server.set_pose(ids[1], Vec2::X))
+        .unwrap();
+    let mut client = World::new();
+    assert_eq!(
+        client.apply(&server.changes_since(1).unwrap()),
+        Err(Error::OutOfStep(ids[1]))
+    );
+    let far = BodyId::from_bits(u64::MAX);
+    assert_eq!(
+        client.apply(&[Change::Removed { id: far }]),
+        Err(Error::OutOfStep(far))
+    );
+    assert!(client.is_empty());
+}

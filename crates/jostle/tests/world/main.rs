@@ -1,0 +1,99 @@
+//! The world against brute force. Tests named `w01` to `w31` are ways in which collision engines
+//! are known to fail.
+
+mod allocations;
+mod characters;
+mod determinism;
+mod fast_bodies;
+mod history;
+mod known_failures;
+mod model;
+mod response;
+mod space;
+
+use jostle::{Aabb2, Body, BodyId, Manifold, Options, Pose, Shape, Strategy, Vec2, World};
+
+fn on_every_strategy(test: impl Fn(Options)) {
+    for &strategy in Strategy::ALL {
+        println!("on {strategy}");
+        test(strategy.into());
+    }
+}
+
+fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap()
+        .install(work)
+}
+
+fn ball(radius: f32, x: f32, y: f32) -> Body {
+    Body::new(Shape::circle(radius).unwrap(), Vec2::new(x, y))
+}
+
+fn block(min: [f32; 2], max: [f32; 2]) -> Body {
+    Body::new(Shape::aabb(Aabb2::new(min, max)).unwrap(), Pose::IDENTITY)
+}
+
+fn insert_all(world: &mut World, bodies: impl IntoIterator<Item = Body>) -> Vec<BodyId> {
+    bodies
+        .into_iter()
+        .map(|body| world.insert(body).unwrap())
+        .collect()
+}
+
+/// Detects a frame and counts its contacts.
+fn count(world: &mut World) -> usize {
+    world.detect().unwrap();
+    world.contacts().len()
+}
+
+fn by_brute_force(world: &World) -> Vec<(BodyId, BodyId, Manifold)> {
+    let bodies: Vec<_> = world
+        .bodies()
+        .filter(|(_, body)| body.is_active())
+        .collect();
+    let mut contacts = Vec::new();
+    for (index, (id_a, a)) in bodies.iter().enumerate() {
+        for (id_b, b) in &bodies[index + 1..] {
+            if a.layers() & b.mask() != 0
+                && b.layers() & a.mask() != 0
+                && !(a.is_static() && b.is_static())
+            {
+                contacts.extend(
+                    jostle::contact(a.shape(), a.pose(), b.shape(), b.pose())
+                        .map(|found| (*id_a, *id_b, found)),
+                );
+            }
+        }
+    }
+    contacts
+}
+
+fn assert_contacts(world: &World, expected: &[(BodyId, BodyId, Manifold)]) {
+    let found: Vec<_> = world
+        .contacts()
+        .iter()
+        .map(|c| {
+            (
+                c.a(),
+                c.b(),
+                c.relation(),
+                c.normal(),
+                c.depth(),
+                c.points(),
+            )
+        })
+        .collect();
+    let expected: Vec<_> = expected
+        .iter()
+        .map(|(a, b, m)| (*a, *b, m.relation(), m.normal(), m.depth(), m.points()))
+        .collect();
+    assert_eq!(found, expected);
+}
+
+fn assert_frame_is_right(world: &mut World) {
+    world.detect().unwrap();
+    assert_contacts(world, &by_brute_force(world));
+}

@@ -1,0 +1,170 @@
+use glam::Vec2;
+use jostle_geometry::{Aabb2, Pose, Shape};
+use jostle_narrow::{Relation, contact, contact_using, distance, relate};
+use jostle_runtime::SimdLevel;
+use proptest::prelude::*;
+
+use crate::figures::{Figure, any_figure, concave, convex, vector};
+use crate::oracle::Region;
+use crate::seeded;
+
+fn pose() -> impl Strategy<Value = Pose> {
+    let turned = (-4.0_f32..4.0, -4.0_f32..4.0, -0.7_f32..0.7)
+        .prop_map(|(x, y, angle)| Pose::new(Vec2::new(x, y), angle));
+    prop_oneof![
+        [-3..4, -3..4].prop_map(|shift| vector(shift).into()),
+        turned
+    ]
+}
+
+fn moved(pose: Pose, by: Vec2) -> Pose {
+    pose.with_position(pose.position() + by)
+}
+
+/// The push frees the shapes, and if `is_shortest`, no shorter one in any direction does.
+fn assert_push(a: &Shape, here: Pose, b: &Shape, there: Pose, is_shortest: bool) {
+    let Some(found) = contact(a, here, b, there) else {
+        return;
+    };
+    let (normal, depth) = (found.normal(), found.depth());
+    assert!((normal.length() - 1.0).abs() < 1e-6);
+    assert_eq!(depth == 0.0, found.relation() == Relation::Touching);
+    let around =
+        |radius: f32| (0..48).map(move |step| Vec2::from_angle(step as f32 * 0.1309) * radius);
+    let depth_after =
+        |push: Vec2| contact(a, here, b, moved(there, push)).map_or(0.0, |after| after.depth());
+    assert!(depth_after(normal * depth) < 1e-5, "{found:?}");
+    if is_shortest && depth > 0.01 {
+        assert!(
+            around(depth - 1e-3)
+                .all(|push| relate(a, here, b, moved(there, push)) != Relation::Apart),
+            "{found:?}"
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn convex_pushes_are_the_shortest(a in convex(), b in convex(), here in pose(), there in pose()) {
+        let (a, b) = (a.shape(), b.shape());
+        assert_push(&a, here, &b, there, true);
+        assert_push(&a, here, &a, here, true);
+        let Some(found) = contact(&a, here, &b, there) else { return Ok(()) };
+        prop_assert_eq!(relate(&a, here, &b, moved(there, found.normal() * (found.depth() + 1e-3))), Relation::Apart);
+        for &point in found.points() {
+            for (shape, pose) in [(&a, here), (&b, there)] {
+                let gap = distance(shape, pose, &Shape::default(), point.into()).unwrap().distance();
+                prop_assert!(gap <= found.depth() / 2.0 + 1e-4, "{:?}", found);
+            }
+        }
+    }
+
+    #[test]
+    fn order_and_vector_instructions_change_no_bit(a in convex(), b in convex(), here in pose(), there in pose()) {
+        let (a, b) = (a.shape(), b.shape());
+        let found = contact(&a, here, &b, there);
+        for simd in SimdLevel::available() {
+            prop_assert_eq!(format!("{:?}", contact_using(simd, &a, &here, &b, &there)), format!("{found:?}"));
+        }
+        if (&a, here) != (&b, there) {
+            prop_assert_eq!(contact(&b, there, &a, here).map(|swapped| swapped.flipped()), found);
+        }
+    }
+
+    #[test]
+    fn turning_both_far_from_the_origin_changes_only_rounding(a in convex(), b in convex(), angle in -9.0_f32..9.0) {
+        let far = Vec2::new(4_000_000.0, 1_000_000.0);
+        let near = contact(&a.shape(), Pose::IDENTITY, &b.shape(), Pose::IDENTITY).filter(|near| near.depth() > 0.0);
+        let pose = Pose::new(far * 1e20, angle);
+        let turned = contact(&a.build(1.0, far).unwrap(), pose, &b.build(1.0, far).unwrap(), pose);
+        let depth = |found: Option<jostle_narrow::Manifold>| found.map_or(0.0, |found| found.depth());
+        prop_assert!((depth(near) - depth(turned)).abs() < 2e-6);
+    }
+
+    #[test]
+    fn bounds_lose_no_contact(a in any_figure(), here in pose(), far in -1e7_f32..1e7) {
+        let (a, here) = (a.shape(), moved(here, Vec2::splat(far)));
+        let (min, max) = (a.bounds(here).min(), a.bounds(here).max());
+        let beyond = [([-1e9; 2], [min.x, 1e9]), ([-1e9; 2], [1e9, min.y]), ([max.x, -1e9], [1e9; 2]), ([-1e9, max.y], [1e9; 2])];
+        for (from, to) in beyond {
+            prop_assert_ne!(relate(&a, here, &Shape::aabb(Aabb2::new(from, to)).unwrap(), Pose::IDENTITY), Relation::Overlapping);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn concave_pushes_free_the_shapes(a in concave(), b in any_figure(), here in pose(), there in pose()) {
+        assert_push(&a.shape(), here, &b.shape(), there, false);
+    }
+
+    #[test]
+    fn small_shapes_take_the_shortest_way_out_of_concave_ones(a in concave(), b in convex(), at in [0..8, 0..8]) {
+        assert_push(&a.shape(), Pose::IDENTITY, &b.build(0.125, Vec2::ZERO).unwrap(), vector(at).into(), !b.is_round());
+    }
+
+    #[test]
+    fn a_point_is_as_deep_as_the_border_is_far(a in concave(), at in [0..9, 0..9]) {
+        if let Figure::Polygon(rings) = &a && let Some(found) = contact(&a.shape(), Pose::IDENTITY, &Shape::default(), vector(at).into()) {
+            let to_ring = |ring: &Vec<_>| Region::new(&Figure::Polyline([&ring[..], &ring[..1]].concat()), [0; 2]).distance(&Region::new(&Figure::Round([at; 2], 0), [0; 2]));
+            prop_assert!((f64::from(found.depth()) - rings.iter().map(to_ring).fold(f64::MAX, f64::min)).abs() < 1e-5);
+        }
+    }
+}
+
+#[test]
+fn a_ball_in_a_floor_goes_straight_up_however_it_is_cut() {
+    let mut outline: Vec<Vec2> = (0..=40)
+        .map(|x| Vec2::new(x as f32 * 0.7, -9.0 - (x % 3) as f32))
+        .collect();
+    outline.extend((0..=28).rev().map(|x| Vec2::new(x as f32, 0.0)));
+    let (floor, ball) = (
+        Shape::polygon(&outline).unwrap(),
+        Shape::circle(0.5).unwrap(),
+    );
+    for (x, sunk) in
+        (50..230).flat_map(|x| [0.1, 0.5, 0.9, 1.6].map(|sunk| (x as f32 / 10.0, sunk)))
+    {
+        let found = contact(
+            &floor,
+            Pose::IDENTITY,
+            &ball,
+            Vec2::new(x, 0.5 - sunk).into(),
+        )
+        .unwrap();
+        assert!(
+            found.normal().abs_diff_eq(Vec2::Y, 1e-6) && (found.depth() - sunk).abs() < 1e-6,
+            "{x}, {sunk}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_box_on_a_floor_has_two_points_and_no_sideways_normal() {
+    let crate_ = Shape::aabb(Aabb2::new([0.0, 0.0], [2.0, 2.0])).unwrap();
+    for as_tiles in [false, true] {
+        let floor = Figure::Cells {
+            bits: 0b1111,
+            as_tiles,
+        }
+        .shape();
+        for (x, sunk) in [(2.0, 0.0), (3.0, 0.0), (2.0, 0.5), (3.9, 0.5)] {
+            let found = contact(
+                &floor,
+                Pose::IDENTITY,
+                &crate_,
+                Vec2::new(x, 2.0 - sunk).into(),
+            )
+            .unwrap();
+            assert_eq!((found.normal(), found.depth()), (Vec2::Y, sunk));
+            assert!(
+                (found.points()[0].x - found.points()[1].x).abs() > 1.9,
+                "{found:?}"
+            );
+        }
+    }
+}

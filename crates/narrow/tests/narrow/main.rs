@@ -1,0 +1,20 @@
+//! The narrow phase against rational arithmetic, and against what its answers promise.
+
+mod casts;
+mod contacts;
+mod figures;
+mod oracle;
+mod relations;
+mod space;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_local_rejects: u32::MAX,
+        ..Config::default()
+    }
+}
