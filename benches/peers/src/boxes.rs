@@ -46,7 +46,7 @@ impl<const D: usize> Broad<D> for BroadPhase<D> {
     }
 }
 
-fn parallel() -> bool {
+pub fn parallel() -> bool {
     rayon::current_num_threads() > 1
 }
 

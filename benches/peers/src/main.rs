@@ -2,7 +2,11 @@
 
 mod boxes;
 mod broad;
+mod frame;
+mod narrow;
+mod queries;
 mod race;
+mod shapes;
 
 use std::time::Duration;
 
@@ -18,6 +22,16 @@ enum Race {
     Rtree,
     /// The 3D broad phase against parry3d
     Space,
+    /// Contact manifolds against Box2D and parry
+    Contact,
+    /// Whole frames against the faster broad phase with Box2D's manifolds
+    Frame,
+    /// Whole frames against rapier's collision pipeline
+    Rapier,
+    /// First-hit rays against parry
+    Rays,
+    /// Neighbour lists against rstar
+    Neighbors,
 }
 
 /// Races jostle against broccoli, parry, rstar, Box2D and rapier.
@@ -88,6 +102,12 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Broad => broad::against_the_fastest,
                 Race::Rtree => broad::against_rstar,
                 Race::Space => broad::in_space,
+                Race::Contact if threads > 1 => continue,
+                Race::Contact => narrow::manifolds,
+                Race::Frame => frame::against_the_fastest,
+                Race::Rapier => frame::against_rapier,
+                Race::Rays => queries::rays,
+                Race::Neighbors => queries::neighbors,
             };
             let tallies = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)

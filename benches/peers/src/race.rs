@@ -137,3 +137,24 @@ impl Tally {
         ))
     }
 }
+
+/// A contestant made of its state, its step and its answer.
+pub fn entrant_of<'a, T: 'a>(
+    state: T,
+    step: impl Fn(&mut T, usize) + 'a,
+    answer: impl Fn(&T) -> Vec<[u32; 2]> + 'a,
+) -> Entrant<'a> {
+    struct Parts<T, S, A>(T, S, A);
+
+    impl<T, S: Fn(&mut T, usize), A: Fn(&T) -> Vec<[u32; 2]>> Contestant for Parts<T, S, A> {
+        fn step(&mut self, frame: usize) {
+            self.1(&mut self.0, frame);
+        }
+
+        fn answer(&self) -> Vec<[u32; 2]> {
+            self.2(&self.0)
+        }
+    }
+
+    Box::new(Parts(state, step, answer))
+}
