@@ -5,7 +5,7 @@ use jostle::{Aabb2, Body, BodyId, BodyState, ShapeKind, Vec2, World};
 use jostle_geometry::trace::{Border, trace};
 
 use crate::Picture;
-use crate::markup::{INK, LETTER, Markup, PathData, round_step, short};
+use crate::markup::{INK, LETTER, Markup, PathData};
 use crate::viewport::Viewport;
 
 /// Each state's name and colour, in the order of drawing. The colours suit colour-blind eyes too.
@@ -282,15 +282,7 @@ fn draw_body(markup: &mut Markup, view: &Viewport, body: &Body) {
 
 /// The scale bar and the legend, on as many lines as they need. Gives the picture's height.
 fn draw_footer(markup: &mut Markup, view: &Viewport, legend: &[(&str, &str)]) -> f64 {
-    let mut at = view.corner + DVec2::new(12.0, view.size.y + 16.0);
-    let length = round_step(view.size.x.min(600.0) / 5.0 / view.scale);
-    let (end, tick) = (at + DVec2::X * length * view.scale, DVec2::new(0.0, -6.0));
-    markup.line(
-        [at + tick, at, end, end + tick],
-        &format!(r#"class="scale" fill="none" stroke="{INK}""#),
-    );
-    markup.text(end + DVec2::new(6.0, 1.0), "", &short(length));
-    at.x = end.x + 30.0 + LETTER * short(length).len() as f64;
+    let mut at = view.draw_scale_bar(markup);
     for (name, color) in legend {
         let width = 30.0 + LETTER * name.len() as f64;
         if at.x + width > view.corner.x + view.size.x + 12.0 {

@@ -1,4 +1,4 @@
-//! Pictures of a [`jostle::World`], and line charts, as SVG or PNG.
+//! Pictures of a [`jostle::World`], line charts and heat maps, as SVG or PNG.
 //!
 //! ```
 //! # use jostle::{Body, Shape, Vec2, World};
@@ -16,12 +16,14 @@
 
 mod chart;
 mod drawing;
+mod heat_map;
 mod markup;
 mod picture;
 mod viewport;
 
 pub use chart::Chart;
 pub use drawing::Drawing;
+pub use heat_map::HeatMap;
 pub use picture::{DrawError, Picture};
 
 /// The world as SVG: its bodies coloured by state, and the contacts of its last frame.

@@ -53,7 +53,7 @@ impl Markup {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(crate) struct PathData(String);
 
 impl PathData {

@@ -1,6 +1,8 @@
 use jostle::glam::DVec2;
 use jostle::{Aabb2, Vec2};
 
+use crate::markup::{INK, LETTER, Markup, round_step, short};
+
 /// Takes a part of the world to a part of the picture, at one scale on both axes.
 pub(crate) struct Viewport {
     center: DVec2,
@@ -37,6 +39,19 @@ impl Viewport {
 
     pub(crate) fn pixel(&self, point: Vec2) -> DVec2 {
         self.corner + self.size / 2.0 + self.direction(point.as_dvec2() - self.center) * self.scale
+    }
+
+    /// Draws a bar of a round length below the view, and says where the next thing may go.
+    pub(crate) fn draw_scale_bar(&self, markup: &mut Markup) -> DVec2 {
+        let at = self.corner + DVec2::new(12.0, self.size.y + 16.0);
+        let length = round_step(self.size.x.min(600.0) / 5.0 / self.scale);
+        let (end, tick) = (at + DVec2::X * length * self.scale, DVec2::new(0.0, -6.0));
+        markup.line(
+            [at + tick, at, end, end + tick],
+            &format!(r#"class="scale" fill="none" stroke="{INK}""#),
+        );
+        markup.text(end + DVec2::new(6.0, 1.0), "", &short(length));
+        end + DVec2::X * (30.0 + LETTER * short(length).len() as f64)
     }
 
     /// The nearest pixel within the view.

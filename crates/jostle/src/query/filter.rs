@@ -78,12 +78,15 @@ impl<'a> Filter<'a> {
     }
 
     #[inline]
+    pub(crate) fn accepts_layers(&self, layers: u64) -> bool {
+        self.layers.is_none_or(|wanted| wanted & layers != 0)
+    }
+
+    #[inline]
     pub(crate) fn accepts<V>(&self, id: BodyId, flags: Flags, details: &Details<V>) -> bool {
         id != self.excluded
             && !flags.has(self.unwanted)
-            && self
-                .layers
-                .is_none_or(|layers| layers & details.layers != 0)
+            && self.accepts_layers(details.layers)
             && self.predicate.is_none_or(|holds| holds(id, details.tag))
     }
 }

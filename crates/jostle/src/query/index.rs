@@ -6,6 +6,7 @@
 use jostle_geometry::tree::BoxTree;
 use jostle_runtime::{Lazy, SimdLevel};
 
+use super::Filter;
 use crate::body::Flags;
 use crate::dimension::Dimension;
 use crate::store::{Record, Store};
@@ -14,6 +15,8 @@ use crate::store::{Record, Store};
 pub(crate) struct Indexes<const D: usize> {
     statics: Lazy<BoxTree<D>>,
     movers: Lazy<BoxTree<D>>,
+    /// Every layer that a moving body has had, and then a static one.
+    layers: [u64; 2],
 }
 
 impl<const D: usize> Indexes<D> {
@@ -31,11 +34,7 @@ impl<const D: usize> Indexes<D> {
         })
     }
 
-    pub(crate) fn movers<S: Dimension<D>>(
-        &self,
-        store: &Store<S, D>,
-        simd: SimdLevel,
-    ) -> &BoxTree<D> {
+    fn movers<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
         self.movers.get(|tree| {
             let movers = store
                 .movers
@@ -44,6 +43,26 @@ impl<const D: usize> Indexes<D> {
                 .map(|&slot| (slot, &store.records[slot as usize]));
             tree.rebuild(simd, movers.map(item));
         })
+    }
+
+    /// The trees that may hold a body which `filter` accepts. A query for walls alone then does not
+    /// have the tree of the moving bodies built.
+    #[inline]
+    pub(crate) fn trees_for<S: Dimension<D>>(
+        &self,
+        filter: &Filter<'_>,
+        store: &Store<S, D>,
+        simd: SimdLevel,
+    ) -> [Option<&BoxTree<D>>; 2] {
+        let [movers, statics] = self.layers.map(|layers| filter.accepts_layers(layers));
+        [
+            statics.then(|| self.statics(store, simd)),
+            movers.then(|| self.movers(store, simd)),
+        ]
+    }
+
+    pub(crate) fn note_layers(&mut self, flags: Flags, layers: u64) {
+        self.layers[usize::from(flags.has(Flags::STATIC))] |= layers;
     }
 
     /// Takes note of a body's present shape and pose.

@@ -41,7 +41,11 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
     ) {
         let (store, simd) = (&self.world.store, self.world.rules.simd);
         let indexes = &self.world.indexes;
-        for tree in [indexes.statics(store, simd), indexes.movers(store, simd)] {
+        for tree in indexes
+            .trees_for(&self.filter, store, simd)
+            .into_iter()
+            .flatten()
+        {
             if tree.is_unused() || limit < 0.0 {
                 continue;
             }

@@ -137,6 +137,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.store.put(id, body);
 
         let after = self.store.records[slot].flags;
+        self.indexes
+            .note_layers(after, self.store.details[slot].layers);
         if before.has(Flags::ACTIVE)
             && (!after.has(Flags::ACTIVE) || before.moves() != after.moves())
         {

@@ -1,0 +1,118 @@
+//! The walkable area, and the walls around it.
+
+use jostle::{Aabb2, Body, Filter, Pose, Ray, Relation, Shape, Vec2, World};
+
+use crate::error::SetupError;
+
+const LARGEST_AREA: f32 = 64e6;
+/// Up to here, `f32` holds a position to a few millimetres.
+const LONGEST_SIDE: f32 = 50e3;
+/// Longer walls are cut up, so that a slanted one has no huge bounding box.
+const LONGEST_WALL: f32 = 8.0;
+/// A narrower crack between two parts of the floor is taken for a drawing error, and is no wall.
+const THINNEST_WALL: f32 = 0.004;
+
+pub type Ring = Vec<Vec2>;
+
+pub struct Floor {
+    pub shape: Shape,
+    pub bounds: Aabb2,
+    /// The outline of each part, to be filled by the even-odd rule.
+    pub outlines: Vec<Vec<Ring>>,
+    pub walls: Vec<[Vec2; 2]>,
+}
+
+impl Floor {
+    /// The union of `parts`, which may abut or overlap.
+    pub fn new(parts: Vec<Shape>) -> Result<Self, SetupError> {
+        if parts.is_empty() {
+            return Err(SetupError::NoFloor);
+        }
+        let outlines = parts.iter().map(outline_of).collect::<Result<_, _>>()?;
+        let is_one_part = parts.len() == 1;
+        let shape = match is_one_part {
+            true => parts[0].clone(),
+            false => Shape::compound(parts)?,
+        };
+        let bounds = shape.bounds(Pose::IDENTITY);
+        let size = bounds.size();
+        if size.element_product() > LARGEST_AREA || size.max_element() > LONGEST_SIDE {
+            return Err(SetupError::FloorTooLarge(size.x, size.y));
+        }
+        let mut floor = Self {
+            shape,
+            bounds,
+            outlines,
+            walls: Vec::new(),
+        };
+        let edges = (floor.outlines.iter().flatten()).flat_map(|ring| ring.windows(2));
+        floor.walls = edges.flat_map(|ends| cut_up([ends[0], ends[1]])).collect();
+        if !is_one_part {
+            floor.walls = floor.outer_stretches()?;
+        }
+        Ok(floor)
+    }
+
+    pub fn relation_to(&self, shape: &Shape) -> Relation {
+        jostle::relate(shape, Pose::IDENTITY, &self.shape, Pose::IDENTITY)
+    }
+
+    pub fn holds(&self, point: Vec2) -> bool {
+        holds(&self.shape, point)
+    }
+
+    /// The stretches of the parts' edges that do not have floor on both sides.
+    fn outer_stretches(&self) -> Result<Vec<[Vec2; 2]>, SetupError> {
+        let mut edges = World::new();
+        for &[from, to] in &self.walls {
+            edges.insert(Body::new(Shape::segment(from, to)?, Pose::IDENTITY).with_static(true))?;
+        }
+        let mut stretches = Vec::new();
+        for &[from, to] in &self.walls {
+            let along = to - from;
+            let side = along.perp().normalize_or_zero() * THINNEST_WALL;
+            // What lies beside an edge changes only where a ray along that side meets another edge.
+            let rays = [side, -side].map(|side| Ray::new(from + side, along));
+            let hits = rays
+                .iter()
+                .flat_map(|&ray| edges.cast_ray_all(ray, 1.0, Filter::ALL));
+            let mut cuts: Vec<f32> = hits.map(|hit| hit.t()).chain([0.0, 1.0]).collect();
+            cuts.sort_by(f32::total_cmp);
+            for cut in cuts.windows(2) {
+                let middle = cut[0].midpoint(cut[1]);
+                let is_seam = rays.iter().all(|ray| self.holds(ray.point_at(middle)));
+                if !is_seam && (cut[1] - cut[0]) * along.length() > THINNEST_WALL {
+                    stretches.push([from.lerp(to, cut[0]), from.lerp(to, cut[1])]);
+                }
+            }
+        }
+        Ok(stretches)
+    }
+}
+
+pub fn holds(shape: &Shape, point: Vec2) -> bool {
+    jostle::relate(&Shape::default(), point.into(), shape, Pose::IDENTITY) != Relation::Apart
+}
+
+/// Closed rings: each ends with the point that it starts with.
+fn outline_of(part: &Shape) -> Result<Vec<Ring>, jostle::Error> {
+    let mut world = World::new();
+    world.insert(Body::new(part.clone(), Pose::IDENTITY))?;
+    let mut rings: Vec<Ring> = Vec::new();
+    for [from, to] in world.debug_lines().iter().map(|line| line.ends()) {
+        match rings.last_mut() {
+            Some(ring) if ring.first() != ring.last() => ring.push(to),
+            _ => rings.push(vec![from, to]),
+        }
+    }
+    Ok(rings)
+}
+
+fn cut_up([from, to]: [Vec2; 2]) -> impl Iterator<Item = [Vec2; 2]> {
+    let pieces = (from.distance(to) / LONGEST_WALL).ceil();
+    let point = move |index: u32| match index as f32 / pieces {
+        1.0 => to,
+        share => from + (to - from) * share,
+    };
+    (0..pieces as u32).map(move |index| [point(index), point(index + 1)])
+}

@@ -1,0 +1,112 @@
+//! Evenly spaced nodes over the floor, each of which knows how far the nearest wall is.
+
+use jostle::{Aabb2, IVec2, ShapeKind, Vec2};
+
+use crate::place::Floor;
+use crate::simulation::RADIUS;
+
+/// Each divides a metre, so that the nodes sit evenly in the cells of a grid map.
+const SPACINGS: [f32; 5] = [0.1, 0.125, 0.25, 0.5, 1.0];
+/// The spacing is the finest that needs no more nodes than this. Narrow doors need fine nodes, but
+/// on a grid map none is narrower than a metre.
+const NODES_OF_A_PLAN: f32 = 16e6;
+const NODES_OF_A_GRID: f32 = 2e6;
+/// Clearances are whole centimetres up to this many, rounded down.
+const FARTHEST: u8 = 150;
+
+pub struct Lattice {
+    /// Where the first node is. The outermost nodes lie off the floor.
+    first: Vec2,
+    pub spacing: f32,
+    size: IVec2,
+    clearances: Vec<u8>,
+    least_clearance: u8,
+}
+
+impl Lattice {
+    pub fn over(floor: &Floor) -> Self {
+        let (finest, most) = match floor.shape.kind() {
+            ShapeKind::Tiles { .. } => (0.25, NODES_OF_A_GRID),
+            _ => (0.0, NODES_OF_A_PLAN),
+        };
+        let extent = floor.bounds.size();
+        let fits =
+            |&spacing: &f32| spacing >= finest && (extent / spacing).element_product() <= most;
+        let spacing = SPACINGS.into_iter().find(fits).unwrap_or(1.0);
+        let size = (extent / spacing).ceil().as_ivec2() + 2;
+        let mut lattice = Self {
+            first: floor.bounds.min() - spacing / 2.0,
+            spacing,
+            size,
+            clearances: vec![FARTHEST; size.x as usize * size.y as usize],
+            least_clearance: (RADIUS.max(spacing / 2.0) * 100.0).round() as u8,
+        };
+        floor.walls.iter().for_each(|&wall| lattice.note_wall(wall));
+        lattice
+    }
+
+    fn note_wall(&mut self, [from, to]: [Vec2; 2]) {
+        let (along, reach) = (to - from, f32::from(FARTHEST) / 100.0);
+        for node in self.nodes_in(Aabb2::new(from.min(to) - reach, from.max(to) + reach)) {
+            let offset = self.position(node) - from;
+            let share = (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            // The tenth of a millimetre keeps a whole number from being rounded down.
+            let centimetres = (offset.distance(along * share) * 100.0 + 0.01) as u8;
+            let index = self.index(node);
+            self.clearances[index] = self.clearances[index].min(centimetres);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.clearances.len()
+    }
+
+    pub fn index(&self, node: IVec2) -> usize {
+        node.y as usize * self.size.x as usize + node.x as usize
+    }
+
+    pub fn position(&self, node: IVec2) -> Vec2 {
+        self.first + node.as_vec2() * self.spacing
+    }
+
+    /// The least of the four nodes around `point`, and how far toward the greatest the point lies.
+    pub fn cell_of(&self, point: Vec2) -> (IVec2, Vec2) {
+        let scaled = (point - self.first) / self.spacing;
+        let node = scaled.as_ivec2().clamp(IVec2::ZERO, self.size - 2);
+        (node, scaled - node.as_vec2())
+    }
+
+    /// The nodes within `region`, but for the outermost.
+    pub fn nodes_in(&self, region: Aabb2) -> impl Iterator<Item = IVec2> + use<> {
+        let scaled = |corner: Vec2| (corner - self.first) / self.spacing;
+        let low = scaled(region.min()).ceil().as_ivec2().max(IVec2::ONE);
+        let high = scaled(region.max()).floor().as_ivec2().min(self.size - 2);
+        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The nodes before and after one along x, and then along y. It must not be an outermost one.
+    pub fn around(&self, index: usize) -> [[usize; 2]; 2] {
+        [1, self.size.x as usize].map(|stride| [index - stride, index + stride])
+    }
+
+    /// No wall is nearer to the node than this.
+    pub fn clearance(&self, index: usize) -> f32 {
+        f32::from(self.clearances[index]) * 0.01
+    }
+
+    /// No wall is nearer to `point` than this, which may be negative.
+    pub fn clearance_at(&self, point: Vec2) -> f32 {
+        let (node, share) = self.cell_of(point);
+        let nearest = node + IVec2::from(share.cmpgt(Vec2::splat(0.5)));
+        self.clearance(self.index(nearest)) - point.distance(self.position(nearest))
+    }
+
+    /// Whether a person fits at the node, if it is on the floor. No wall passes between two such
+    /// nodes that are next to each other, so a way that starts on the floor stays on it.
+    pub fn has_room(&self, index: usize) -> bool {
+        let (x, y) = (index % self.size.x as usize, index / self.size.x as usize);
+        self.clearances[index] >= self.least_clearance
+            && (1..self.size.x as usize - 1).contains(&x)
+            && (1..self.size.y as usize - 1).contains(&y)
+    }
+}

@@ -1,0 +1,8 @@
+//! The way to the nearest exit from anywhere on the floor.
+
+mod field;
+mod lattice;
+mod march;
+
+pub use field::{Field, Way};
+pub use lattice::Lattice;

@@ -1,0 +1,263 @@
+//! The crowd, step by step.
+
+mod model;
+mod space;
+mod start;
+
+use std::time::{Duration, Instant};
+
+use jostle::{BodyId, Strategy, Vec2};
+use jostle_scenes::Random;
+use rayon::prelude::*;
+
+use crate::error::SetupError;
+use crate::place::Place;
+use crate::route::{Field, Lattice, Way};
+pub use model::{RADIUS, STEP};
+use model::{Stride, Walker};
+use space::{Meeting, Space};
+
+/// Neighbours are listed anew after this many steps, which is too short for anyone unlisted to matter.
+const STEPS_A_LISTING: u64 = 4;
+/// Fewer people are not worth a task of their own.
+const PEOPLE_A_TASK: usize = 256;
+
+pub struct Simulation {
+    space: Space,
+    /// One for each group.
+    fields: Vec<Field>,
+    /// Everyone, also those who have left. A person's index here is their id in all output.
+    walkers: Vec<Walker>,
+    people: Vec<Person>,
+    /// The bodies of those who are inside, in order, and where each means to step.
+    bodies: Vec<BodyId>,
+    targets: Vec<Vec2>,
+    steps: u64,
+    pub tally: Tally,
+}
+
+/// What others need not know about a person.
+#[derive(Clone, Copy)]
+pub struct Person {
+    /// Where they were before the last step, and where after it.
+    pub path: [Vec2; 2],
+    pub stride: Stride,
+    pub departure: Option<Departure>,
+    /// The sum of the nearby walls' pushes.
+    wall_push: Vec2,
+    is_near_wall: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Departure {
+    pub time: f64,
+    /// An index into [`Place::exits`].
+    pub exit: usize,
+}
+
+/// Sums over all steps.
+#[derive(Default)]
+pub struct Tally {
+    /// How often two people came into contact.
+    pub contacts: u64,
+    pub step_time: Duration,
+    /// The part of that spent on listing neighbours, moving bodies and resolving contacts.
+    pub engine_time: Duration,
+}
+
+impl Simulation {
+    pub fn new(place: &Place, seed: u64, strategy: Strategy) -> Result<Self, SetupError> {
+        let lattice = Lattice::over(&place.floor);
+        let fields = place
+            .groups
+            .iter()
+            .map(|group| Field::new(place, group, &lattice));
+        let fields = fields.collect::<Result<Vec<_>, _>>()?;
+        let mut simulation = Self {
+            space: Space::new(&place.floor, lattice, &fields, strategy)?,
+            fields,
+            walkers: Vec::new(),
+            people: Vec::new(),
+            bodies: Vec::new(),
+            targets: Vec::new(),
+            steps: 0,
+            tally: Tally::default(),
+        };
+        let mut random = Random::new(seed);
+        for (number, group) in place.groups.iter().enumerate() {
+            let field = &simulation.fields[number];
+            for position in start::positions(place, group, field, &simulation.space, &mut random)? {
+                simulation.add_person(number, position, model::free_speed(&mut random))?;
+            }
+        }
+        simulation.find_ways();
+        Ok(simulation)
+    }
+
+    fn add_person(
+        &mut self,
+        group: usize,
+        position: Vec2,
+        free_speed: f32,
+    ) -> Result<(), jostle::Error> {
+        self.bodies.push(self.space.add_person(position, group)?);
+        self.walkers.push(Walker {
+            position,
+            way: Way::default(),
+            free_speed,
+            group: group as u8,
+            is_inside: true,
+        });
+        self.people.push(Person {
+            path: [position; 2],
+            stride: Stride::default(),
+            departure: None,
+            wall_push: Vec2::ZERO,
+            is_near_wall: true,
+        });
+        Ok(())
+    }
+
+    pub fn time(&self) -> f64 {
+        self.steps as f64 * STEP
+    }
+
+    /// Whether the time is a multiple of `seconds`, which is one of [`STEP`].
+    pub fn is_at_multiple_of(&self, seconds: f64) -> bool {
+        self.steps.is_multiple_of((seconds / STEP).round() as u64)
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.bodies.len()
+    }
+
+    pub fn people(&self) -> &[Person] {
+        &self.people
+    }
+
+    /// Those who are inside, with their ids.
+    pub fn inside(&self) -> impl Iterator<Item = (usize, &Person)> {
+        let ids = self.bodies.iter().map(|&body| self.space.person_of(body));
+        ids.map(|id| (id, &self.people[id]))
+    }
+
+    /// Everyone decides on the same picture of the crowd, so the order of threads cannot matter.
+    pub fn step(&mut self) -> Result<(), jostle::Error> {
+        let began = Instant::now();
+        if self.steps.is_multiple_of(STEPS_A_LISTING) {
+            self.space.list_neighbors()?;
+        }
+        let listed = began.elapsed();
+        self.steer();
+        let steered = began.elapsed();
+        self.space.move_people(&self.bodies, &self.targets)?;
+        self.keep_to_the_floor()?;
+        self.tally.contacts += self.space.detect()?;
+        self.tally.engine_time += listed + (began.elapsed() - steered);
+        self.steps += 1;
+        self.follow_meetings()?;
+        self.find_ways();
+        self.tally.step_time += began.elapsed();
+        Ok(())
+    }
+
+    fn steer(&mut self) {
+        let (space, walkers) = (&self.space, &self.walkers[..]);
+        let people = self
+            .people
+            .par_iter_mut()
+            .zip(walkers)
+            .enumerate()
+            .with_min_len(PEOPLE_A_TASK);
+        people
+            .filter(|(_, (_, walker))| walker.is_inside)
+            .for_each(|(id, (person, walker))| {
+                let others = space
+                    .neighbors_of(id)
+                    .map(|other| (other < id, &walkers[other]));
+                let sees = space.sight_from(walker.position);
+                person.stride = model::stride(walker, person, others, sees);
+                person.path = [walker.position, walker.position + person.stride.motion()];
+            });
+        self.targets.clear();
+        self.targets.extend(
+            self.bodies
+                .iter()
+                .map(|&body| self.people[space.person_of(body)].path[1]),
+        );
+    }
+
+    /// Takes everyone's position from the engine. Whoever was squeezed through a wall stays put.
+    fn keep_to_the_floor(&mut self) -> Result<(), jostle::Error> {
+        let space = &self.space;
+        let people = self
+            .people
+            .par_iter_mut()
+            .enumerate()
+            .with_min_len(PEOPLE_A_TASK);
+        let squeezed = people.filter_map(|(id, person)| {
+            let (from, to) = (person.path[0], space.position_of(id)?);
+            let may_cross = person.is_near_wall || from.distance_squared(to) > RADIUS * RADIUS;
+            let crosses = may_cross && !space.is_clear(from, to);
+            person.path[1] = if crosses { from } else { to };
+            (person.wall_push, person.is_near_wall) = (Vec2::ZERO, false);
+            crosses.then_some((id, from))
+        });
+        let squeezed: Vec<_> = squeezed.collect();
+        squeezed
+            .into_iter()
+            .try_for_each(|(id, position)| self.space.put_back(id, position))
+    }
+
+    fn follow_meetings(&mut self) -> Result<(), jostle::Error> {
+        let (time, mut leavers) = (self.time(), Vec::new());
+        for (id, meeting) in self.space.meetings() {
+            let person = &mut self.people[id];
+            match meeting {
+                Meeting::Wall { distance, away } => {
+                    person.wall_push += away * model::wall_repulsion(distance);
+                    person.is_near_wall = true;
+                }
+                Meeting::Exit(exit) if person.departure.is_none() => {
+                    person.departure = Some(Departure { time, exit });
+                    leavers.push(id);
+                }
+                Meeting::Exit(_) => {}
+            }
+        }
+        for &id in &leavers {
+            self.walkers[id].is_inside = false;
+            self.space.remove_person(id)?;
+        }
+        if !leavers.is_empty() {
+            self.bodies
+                .retain(|&body| self.walkers[self.space.person_of(body)].is_inside);
+        }
+        Ok(())
+    }
+
+    fn find_ways(&mut self) {
+        let (space, fields) = (&self.space, &self.fields);
+        let walkers = self
+            .walkers
+            .par_iter_mut()
+            .zip(&self.people)
+            .with_min_len(PEOPLE_A_TASK);
+        walkers
+            .filter(|(walker, _)| walker.is_inside)
+            .for_each(|(walker, person)| {
+                let (field, position) = (&fields[usize::from(walker.group)], person.path[1]);
+                let sees = |node: Vec2| space.is_clear(position, node);
+                let way = field.way_from(&space.lattice, position, sees);
+                let way = way.or_else(|| field.way_back(&space.lattice, position, sees));
+                (walker.position, walker.way) = (position, way.unwrap_or(walker.way));
+            });
+    }
+}
+
+impl Person {
+    /// How fast they really moved in the last step.
+    pub fn speed(&self) -> f32 {
+        self.path[0].distance(self.path[1]) / STEP as f32
+    }
+}

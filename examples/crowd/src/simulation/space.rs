@@ -1,0 +1,175 @@
+//! All that the crowd asks of the engine: neighbours, lines of sight, walls, contacts and exits.
+
+use jostle::{
+    Body, BodyId, Error, EventKind, Filter, Neighbors, Pose, Ray, Shape, Strategy, Vec2, World,
+};
+
+use super::model::{RADIUS, SIGHT, WALL_REACH};
+use crate::place::Floor;
+use crate::route::{Field, Lattice};
+
+const WALLS: u64 = 1 << 0;
+/// A sensor around each wall, whose contacts say how near the wall is and where.
+const WALL_MARGINS: u64 = 1 << 1;
+const EXITS: u64 = 1 << 2;
+/// Each group has one of the remaining layers, and an exit meets only that of its own.
+const FIRST_GROUP: u64 = 1 << 3;
+const PEOPLE: u64 = !(FIRST_GROUP - 1);
+/// Passes of pushing people apart in each step. What overlap is left goes in the next.
+const RELAXATION_ROUNDS: usize = 2;
+
+pub(super) struct Space {
+    pub lattice: Lattice,
+    /// It holds the exits, then the walls and then the people, whose ids ascend in that order.
+    world: World,
+    exits: usize,
+    first_person: usize,
+    bodies: Vec<BodyId>,
+    neighbors: Neighbors,
+}
+
+/// What a person is in contact with, other people aside.
+pub(super) enum Meeting {
+    Wall { distance: f32, away: Vec2 },
+    Exit(usize),
+}
+
+impl Space {
+    pub(super) fn new(
+        floor: &Floor,
+        lattice: Lattice,
+        fields: &[Field],
+        strategy: Strategy,
+    ) -> Result<Self, Error> {
+        let mut world = World::with_options(strategy);
+        let fixed = |shape: Shape, layer: u64| {
+            Body::new(shape, Pose::IDENTITY)
+                .with_static(true)
+                .with_layers(layer)
+        };
+        for (group, field) in fields.iter().enumerate() {
+            for &exit in &field.exits {
+                world.insert(
+                    fixed(Shape::aabb(exit)?, EXITS)
+                        .with_sensor(true)
+                        .with_mask(FIRST_GROUP << group),
+                )?;
+            }
+        }
+        let exits = world.len();
+        for &[from, to] in &floor.walls {
+            world.insert(fixed(Shape::segment(from, to)?, WALLS))?;
+            world.insert(
+                fixed(Shape::capsule(from, to, WALL_REACH - RADIUS)?, WALL_MARGINS)
+                    .with_sensor(true),
+            )?;
+        }
+        Ok(Self {
+            lattice,
+            exits,
+            first_person: world.len(),
+            world,
+            bodies: Vec::new(),
+            neighbors: Neighbors::within(SIGHT),
+        })
+    }
+
+    pub(super) fn add_person(&mut self, position: Vec2, group: usize) -> Result<BodyId, Error> {
+        let body = Body::new(Shape::circle(RADIUS)?, position).with_layers(FIRST_GROUP << group);
+        let id = self.world.insert(body)?;
+        self.bodies.push(id);
+        Ok(id)
+    }
+
+    pub(super) fn remove_person(&mut self, person: usize) -> Result<(), Error> {
+        self.world.remove(self.bodies[person]).map(drop)
+    }
+
+    pub(super) fn person_of(&self, body: BodyId) -> usize {
+        body.index() - self.first_person
+    }
+
+    /// `None` once they have left.
+    pub(super) fn position_of(&self, person: usize) -> Option<Vec2> {
+        Some(self.world.pose(self.bodies[person])?.position())
+    }
+
+    /// Whether a person at `position` would touch neither a wall nor an exit.
+    pub(super) fn has_room_at(&self, position: Vec2) -> bool {
+        self.world
+            .bodies_within(position, RADIUS + 0.01, Filter::layers(WALLS | EXITS))
+            .is_empty()
+    }
+
+    /// Whether no wall stands between two points.
+    pub(super) fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
+        !self
+            .world
+            .cast_ray_any(Ray::new(from, to - from), 1.0, Filter::layers(WALLS))
+    }
+
+    /// Says whether someone at `eye` sees another, given that one's position and distance.
+    pub(super) fn sight_from(&self, eye: Vec2) -> impl Fn(Vec2, f32) -> bool {
+        // Where the free discs around the two cover the line between them, no ray is needed.
+        let free = |person: Vec2| self.lattice.clearance_at(person).max(RADIUS / 2.0);
+        let around_eye = free(eye);
+        move |other, distance| {
+            distance < around_eye
+                || distance < around_eye + free(other)
+                || self.is_clear(eye, other)
+        }
+    }
+
+    pub(super) fn list_neighbors(&mut self) -> Result<(), Error> {
+        self.world
+            .find_neighbors(Filter::layers(PEOPLE), &mut self.neighbors)
+    }
+
+    /// Those who were in [`SIGHT`] at the last listing, walls aside.
+    pub(super) fn neighbors_of(&self, person: usize) -> impl Iterator<Item = usize> + Clone {
+        let neighbors = self.neighbors.of(self.bodies[person]).iter();
+        neighbors.map(|neighbor| self.person_of(neighbor.id()))
+    }
+
+    /// Moves people, and pushes them out of each other and of the walls.
+    pub(super) fn move_people(&mut self, bodies: &[BodyId], targets: &[Vec2]) -> Result<(), Error> {
+        self.world.set_poses(bodies, targets)?;
+        self.world.relax(RELAXATION_ROUNDS).map(drop)
+    }
+
+    pub(super) fn put_back(&mut self, person: usize, position: Vec2) -> Result<(), Error> {
+        self.world.set_position(self.bodies[person], position)
+    }
+
+    /// Ends the step, and says how many pairs of people came into contact in it.
+    pub(super) fn detect(&mut self) -> Result<u64, Error> {
+        self.world.detect()?;
+        let began = self
+            .world
+            .events()
+            .iter()
+            .filter(|event| event.kind() == EventKind::Began);
+        Ok(began
+            .filter(|event| event.a().index() >= self.first_person)
+            .count() as u64)
+    }
+
+    /// Who is near which wall or in which exit.
+    pub(super) fn meetings(&self) -> impl Iterator<Item = (usize, Meeting)> {
+        let sensed = self
+            .world
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_sensor());
+        sensed.map(|contact| {
+            let meeting = match contact.a().index() {
+                exit if exit < self.exits => Meeting::Exit(exit),
+                _ => Meeting::Wall {
+                    distance: WALL_REACH - contact.depth(),
+                    away: contact.normal(),
+                },
+            };
+            (self.person_of(contact.b()), meeting)
+        })
+    }
+}
