@@ -3,7 +3,7 @@
 //! A box is handled as its *reach* from the shape's origin toward -x, -y, +x and +y, in one
 //! vector. Outward is then upward in every lane.
 
-use glam::{DVec2, DVec4, Vec2, Vec4};
+use glam::{DVec2, DVec4, Mat4, Vec2, Vec4};
 
 use crate::exact::two_sum;
 use crate::form::{Form, SmallPolygon, corners_of};
@@ -84,12 +84,20 @@ fn turned_reach(corners: &[Vec2], rotation: DVec2) -> Vec4 {
 /// Like [`turned_reach`], with a fixed count and so no branch to mispredict.
 #[inline(always)]
 fn turned_small_reach(polygon: &SmallPolygon, rotation: DVec2) -> Vec4 {
-    let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
-    for (&x, &y) in polygon.x.iter().zip(&polygon.y) {
-        let turned = rotation * f64::from(x) + rotation.perp() * f64::from(y);
-        (min, max) = (min.min(turned), max.max(turned));
-    }
-    padded(min, max)
+    let (arm, turn) = (rotation.rotate(polygon.center.as_dvec2()).as_vec2(), rotation.as_vec2());
+    let [x, y] = polygon.corners.map(|lanes| [Vec4::from_slice(&lanes), Vec4::from_slice(&lanes[4..])]);
+    let across = [0, 1].map(|half| x[half] * turn.x - y[half] * turn.y);
+    let upward = [0, 1].map(|half| x[half] * turn.y + y[half] * turn.x);
+    // Transposed, the four directions' candidates come to lie in one lane each.
+    let candidates = Mat4::from_cols(
+        -across[0].min(across[1]),
+        -upward[0].min(upward[1]),
+        across[0].max(across[1]),
+        upward[0].max(upward[1]),
+    )
+    .transpose();
+    let reach = (candidates.x_axis.max(candidates.y_axis)).max(candidates.z_axis.max(candidates.w_axis));
+    reach + reach_of(arm, arm) + 4.0 * f32::EPSILON * (polygon.reach + arm.abs().max_element())
 }
 
 /// The reach of turned corners, with a margin for the error of the turn and of the cast to `f32`.

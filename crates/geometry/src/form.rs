@@ -41,6 +41,17 @@ pub fn form_of(shape: &Shape) -> &Form {
     &shape.0
 }
 
+/// Has the cache fetch what a contact or a bounding box will read of `shape`.
+#[inline(always)]
+pub fn prefetch_corners(shape: &Shape) {
+    // Another shape names itself, which spares a branch that a mix of shapes would mispredict.
+    let address: *const Polygon = match &shape.0 {
+        Form::Polygon(polygon) => Arc::as_ptr(polygon),
+        _ => std::ptr::from_ref(shape).cast(),
+    };
+    jostle_runtime::prefetch(address, size_of::<Option<SmallPolygon>>());
+}
+
 /// A shape in space as a box, and the radius by which that is grown.
 #[inline(always)]
 pub fn core_of(shape: &Shape3) -> (&Aabb3, f32) {
@@ -64,7 +75,7 @@ pub fn corners_of(aabb: &Aabb2) -> [Vec2; 4] {
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)]
 pub struct Polygon {
-    /// The polygon again, if it has few enough corners.
+    /// The polygon again, if it has few enough corners and a moderate size.
     pub small: Option<SmallPolygon>,
     /// The box around the corners.
     pub bounds: Aabb2,
@@ -75,57 +86,74 @@ pub struct Polygon {
 impl Polygon {
     pub(crate) fn new(corners: Vec<Vec2>) -> Self {
         let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
-        Self {
-            small: (corners.len() <= SmallPolygon::LANES).then(|| SmallPolygon::new(&corners)),
-            bounds: boxes.reduce(|a, b| a.union(&b)).unwrap_or_default(),
-            corners: corners.into(),
+        let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        Self { small: SmallPolygon::new(&corners, bounds.center()), bounds, corners: corners.into(),
         }
     }
 }
 
 /// A convex polygon with one corner, and the edge that leaves it, in each lane of a vector.
 ///
-/// Spare lanes repeat the first corner, so every edge ends at the next lane's corner.
+/// Spare lanes repeat the first, so every edge ends at the next lane's corner. The numbers are
+/// rounded, so they decide only what is clear by more than that.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)]
 pub struct SmallPolygon {
-    /// The x of each corner.
-    pub x: [f32; Self::LANES],
-    /// The y of each corner.
-    pub y: [f32; Self::LANES],
-    /// One over the length of each edge, and zero in spare lanes.
-    pub inverse_length: [f64; Self::LANES],
+    /// The middle of its bounds.
+    pub center: Vec2,
+    /// No corner's two coordinates add up to more than this.
+    pub reach: f32,
+    /// The x and the y of each corner, from the centre.
+    pub corners: [[f32; Self::LANES]; 2],
+    /// The x and the y of each edge's outward unit normal.
+    pub normals: [[f32; Self::LANES]; 2],
 }
 
 impl SmallPolygon {
     /// The most corners that it holds.
     pub const LANES: usize = 8;
+    /// Between this and its inverse, `f32` can square both a length and that length's rounding error.
+    pub const LONGEST_REACH: f32 = 1e12;
 
-    fn new(corners: &[Vec2]) -> Self {
-        let corner = |lane: usize| *corners.get(lane).unwrap_or(&corners[0]);
-        Self {
-            x: array::from_fn(|lane| corner(lane).x),
-            y: array::from_fn(|lane| corner(lane).y),
-            inverse_length: array::from_fn(|lane| {
-                let length = corner(lane)
-                    .as_dvec2()
-                    .distance(corner(lane + 1).as_dvec2());
-                if length > 0.0 { length.recip() } else { 0.0 }
-            }),
+    fn new(corners: &[Vec2], center: Vec2) -> Option<Self> {
+        if corners.len() > Self::LANES {
+            return None;
         }
+        let real = |lane: usize| if lane < corners.len() { lane } else { 0 };
+        let corner = |lane: usize| corners[real(lane)];
+        let edge = |lane: usize| corner(real(lane) + 1).as_dvec2() - corner(lane).as_dvec2();
+        let reach = corners.iter().map(|&corner| (corner - center).abs().element_sum());
+        Self {
+            center,
+            reach: reach.fold(0.0, f32::max),
+            corners: [0, 1].map(|axis| array::from_fn(|lane| (corner(lane) - center)[axis])),
+            normals: [0, 1].map(|axis| array::from_fn(|lane| (-edge(lane).perp() / edge(lane).length())[axis] as f32)),
+        }
+        .if_moderate()
     }
 
-    /// A box with an area, as a polygon.
+    /// A box with an area, as a polygon, if its size is moderate.
     #[inline(always)]
-    pub fn from_box(aabb: &Aabb2) -> Self {
-        let (min, max) = (aabb.min(), aabb.max());
-        let inverse = (max.as_dvec2() - min.as_dvec2()).recip();
+    pub fn from_box(aabb: &Aabb2) -> Option<Self> {
+        let center = aabb.center();
+        let (min, max) = (aabb.min() - center, aabb.max() - center);
         Self {
-            x: [min.x, max.x, max.x, min.x, min.x, min.x, min.x, min.x],
-            y: [min.y, min.y, max.y, max.y, min.y, min.y, min.y, min.y],
-            inverse_length: [
-                inverse.x, inverse.y, inverse.x, inverse.y, 0.0, 0.0, 0.0, 0.0,
+            center,
+            reach: max.max(-min).element_sum(),
+            corners: [
+                [min.x, max.x, max.x, min.x, min.x, min.x, min.x, min.x],
+                [min.y, min.y, max.y, max.y, min.y, min.y, min.y, min.y],
+            ],
+            normals: [
+                [0.0, 1.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0],
+                [-1.0, 0.0, 1.0, 0.0, -1.0, -1.0, -1.0, -1.0],
             ],
         }
+        .if_moderate()
+    }
+
+    #[inline(always)]
+    fn if_moderate(self) -> Option<Self> {
+        (Self::LONGEST_REACH.recip()..Self::LONGEST_REACH).contains(&self.reach).then_some(self)
     }
 }

@@ -158,6 +158,8 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn vector(coordinates: [f32; D]) -> Self::Vector;
     fn ball(radius: f32) -> Result<Self, ShapeError>;
     fn of_box(aabb: Aabb<D>) -> Result<Self, ShapeError>;
+    /// Has the cache fetch what lies behind the shape's pointers.
+    fn prefetch(&self) {}
     fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
     /// The poses must be finite.
@@ -197,6 +199,11 @@ impl NarrowPhase<2> for Shape {
 
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation {
         crate::relate(a.0, *a.1, b.0, *b.1)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self) {
+        jostle_geometry::form::prefetch_corners(self);
     }
 
     #[inline(always)]

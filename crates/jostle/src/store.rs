@@ -72,6 +72,12 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         record.filter(|r| r.holds(id)).ok_or(Error::StaleId(id))
     }
 
+    /// Has the cache fetch a slot's record.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        jostle_runtime::prefetch(self.records.as_ptr().wrapping_add(slot as usize), size_of::<Record<S>>());
+    }
+
     /// The id of the slot's present occupant, or else of its last.
     #[inline(always)]
     pub(crate) fn id_at(&self, slot: u32) -> BodyId {

@@ -1,11 +1,12 @@
 //! Rays and swept shapes. A ray is a swept point.
 
 use glam::Vec2;
+use jostle_geometry::form::{Form, form_of};
 use jostle_geometry::{Hull, Pose, Ray, Shape};
 
 use crate::Hit;
 use crate::composite::Pair;
-use crate::convex::Difference;
+use crate::convex::{Difference, passes_by};
 
 /// Which meetings count as a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,11 @@ pub fn cast(
         return None;
     }
     let (motion, max_t) = (motion.as_dvec2(), max_t.min(f32::MAX));
+    if let &Form::Circle { center: Vec2::ZERO, radius } = form_of(a)
+        && passes_by(pose_a.position(), radius, motion, b, pose_b)
+    {
+        return None;
+    }
     match (Hull::of(a), Hull::of(b)) {
         (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),
         _ => Pair::of((a, pose_a), (b, pose_b)).cast(counting, motion, max_t),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
-use jostle_geometry::form::{Form, SmallPolygon, form_of};
+use jostle_geometry::form::{Form, SmallPolygon, form_of, prefetch_corners};
 use jostle_geometry::{Hull, Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
 
@@ -31,6 +31,8 @@ pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
 /// many pieces or a round one sits in a corner.
 #[inline]
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
+    prefetch_corners(a);
+    prefetch_corners(b);
     if !(pose_a.is_finite() & pose_b.is_finite()) {
         return None;
     }
@@ -53,7 +55,8 @@ pub fn contact_using(
     {
         return found;
     }
-    contact_in_order(simd, (a, pose_a), (b, pose_b))
+    let (a, b) = ((a, pose_a), (b, pose_b));
+    dispatch!(level_of(simd), simd => quick_contact(simd, a, b).unwrap_or_else(|Undecided| general_contact(a, b)))
 }
 
 #[inline(always)]
@@ -74,34 +77,25 @@ fn centered_radius(form: &Form) -> Option<f32> {
 
 type Posed<'a> = (&'a Shape, &'a Pose);
 
-/// Works on the two in a fixed order, so that swapping them changes nothing but the normal's sign.
-#[inline(never)]
-fn contact_in_order(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Option<Manifold> {
-    let swapped = comes_later(a, b);
-    let (a, b) = std::hint::select_unpredictable(swapped, (b, a), (a, b));
-    let found = dispatch!(level_of(simd), simd => quick_contact(simd, a, b));
-    let manifold = found.unwrap_or_else(|Undecided| general_contact(a, b))?;
-    Some(Manifold {
-        normal: manifold.normal * if swapped { -1.0 } else { 1.0 },
-        ..manifold
-    })
+/// Which of two goes first where that settles a tie, so that swapping them changes nothing but the
+/// normal's sign.
+#[inline]
+fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
+    let key = |(shape, pose): Posed<'_>| {
+        (matches!(form_of(shape), Form::Circle { .. }), pose.position().to_array().map(f32::to_bits))
+    };
+    key(a).cmp(&key(b)).then_with(|| break_tie(a, b)).is_gt()
+}
+
+/// The two, the other way round if `swapped`, and the sign that undoes that in a normal.
+#[inline(always)]
+fn in_order<'a>(swapped: bool, a: Posed<'a>, b: Posed<'a>) -> (Posed<'a>, Posed<'a>, f32) {
+    std::hint::select_unpredictable(swapped, (b, a, -1.0), (a, b, 1.0))
 }
 
 #[inline(always)]
-fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
-    // Circles go last, so that each quick method needs only one order.
-    let key = |(shape, pose): Posed<'_>| {
-        let round = matches!(form_of(shape), Form::Circle { .. });
-        u128::from(round) << 64
-            | u128::from(pose.position().x.to_bits()) << 32
-            | u128::from(pose.position().y.to_bits())
-    };
-    let (key_a, key_b) = (key(a), key(b));
-    if key_a == key_b {
-        break_tie(a, b).is_gt()
-    } else {
-        key_a > key_b
-    }
+fn signed(found: Option<Manifold>, sign: f32) -> Option<Manifold> {
+    found.map(|manifold| Manifold { normal: manifold.normal * sign, ..manifold })
 }
 
 #[cold]
@@ -128,24 +122,30 @@ fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
 }
 
 #[inline(always)]
-fn quick_contact<S: Simd>(
-    simd: S,
-    (a, pose_a): Posed<'_>,
-    (b, pose_b): Posed<'_>,
-) -> Result<Option<Manifold>, Undecided> {
-    let (a, b) = (form_of(a), form_of(b));
-    if let (Form::Box(a), Form::Box(b)) = (a, b)
-        && pose_a.angle() == 0.0
-        && pose_b.angle() == 0.0
-    {
-        return Ok(boxes::contact(a, pose_a.position(), b, pose_b.position()));
-    }
+fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Option<Manifold>, Undecided> {
     let (mut room_a, mut room_b) = (None, None);
-    let a = as_small(a, &mut room_a)?;
-    match centered_radius(b) {
-        Some(radius) => small::with_circle(simd, a, pose_a, pose_b.position(), radius),
-        None => small::with_polygon(simd, a, pose_a, as_small(b, &mut room_b)?, pose_b),
+    let is_circle = |(shape, _): Posed<'_>| matches!(form_of(shape), Form::Circle { .. });
+    if is_circle(a) | is_circle(b) {
+        let ((other, pose), (circle, at), sign) = in_order(is_circle(a), a, b);
+        let radius = centered_radius(form_of(circle)).ok_or(Undecided)?;
+        let found = match form_of(other) {
+            &Form::Capsule { ends, radius: thickness } => circles::with_capsule(ends, thickness, pose, at.position(), radius),
+            other => small::with_circle(simd, as_small(other, &mut room_a)?, pose, at.position(), radius),
+        };
+        return Ok(signed(found?, sign));
     }
+    if let (Form::Box(box_a), Form::Box(box_b)) = (form_of(a.0), form_of(b.0))
+        && a.1.angle() == 0.0
+        && b.1.angle() == 0.0
+    {
+        let (at_a, at_b) = (a.1.position(), b.1.position());
+        return Ok(match comes_later(a, b) {
+            true => signed(boxes::contact(box_b, at_b, box_a, at_a), -1.0),
+            false => boxes::contact(box_a, at_a, box_b, at_b),
+        });
+    }
+    let polygons = (as_small(form_of(a.0), &mut room_a)?, as_small(form_of(b.0), &mut room_b)?);
+    small::with_polygon(simd, (polygons.0, a.1), (polygons.1, b.1), || comes_later(a, b))
 }
 
 #[inline(always)]
@@ -155,15 +155,17 @@ fn as_small<'a>(
 ) -> Result<&'a SmallPolygon, Undecided> {
     match form {
         Form::Polygon(polygon) => polygon.small.as_ref().ok_or(Undecided),
-        Form::Box(aabb) => Ok(room.insert(SmallPolygon::from_box(aabb))),
+        Form::Box(aabb) => Ok(room.insert(SmallPolygon::from_box(aabb).ok_or(Undecided)?)),
         _ => Err(Undecided),
     }
 }
 
 #[inline(never)]
-fn general_contact((a, pose_a): Posed<'_>, (b, pose_b): Posed<'_>) -> Option<Manifold> {
-    match (Hull::of(a), Hull::of(b)) {
+fn general_contact(a: Posed<'_>, b: Posed<'_>) -> Option<Manifold> {
+    let ((a, pose_a), (b, pose_b), sign) = in_order(comes_later(a, b), a, b);
+    let found = match (Hull::of(a), Hull::of(b)) {
         (Some(a), Some(b)) => convex::Difference::new(&a, pose_a, &b, pose_b).contact(),
         _ => Pair::of((a, pose_a), (b, pose_b)).contact(),
-    }
+    };
+    signed(found, sign)
 }

@@ -6,6 +6,7 @@ mod bits;
 mod buffer;
 mod collect;
 mod lazy;
+mod prefetch;
 mod simd;
 mod tasks;
 
@@ -13,5 +14,6 @@ pub use bits::BitSet;
 pub use buffer::{Buffer, Scratch, grown};
 pub use collect::Collector;
 pub use lazy::Lazy;
+pub use prefetch::prefetch;
 pub use simd::{SimdLevel, level_of};
 pub use tasks::{find_first, for_each, for_each_with, worth_threads};

@@ -11,15 +11,17 @@ use crate::{PairFinder, PairSink};
 const TASK_DEPTH: usize = 3;
 
 struct Item<const D: usize> {
-    aabb: Aabb<D>,
+    /// Ready-made, since rstar asks for it in every comparison.
+    envelope: AABB<[f32; D]>,
     index: u32,
 }
 
 impl<const D: usize> RTreeObject for Item<D> {
     type Envelope = AABB<[f32; D]>;
 
+    #[inline]
     fn envelope(&self) -> Self::Envelope {
-        AABB::from_corners(*self.aabb.lower(), *self.aabb.upper())
+        self.envelope
     }
 }
 
@@ -45,7 +47,7 @@ impl<const D: usize> PairFinder<D> for RTree<D> {
         let items = boxes
             .iter()
             .zip(0..)
-            .map(|(&aabb, index)| Item { aabb, index });
+            .map(|(aabb, index)| Item { envelope: AABB::from_bounds(*aabb.lower(), *aabb.upper()), index });
         let tree = self.tree.insert(rstar::RTree::bulk_load(items.collect()));
         self.paths.clear();
         list_paths(tree.root(), Path::default(), &mut self.paths);

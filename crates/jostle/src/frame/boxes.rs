@@ -11,6 +11,8 @@ use crate::dimension::{Dimension, PoseOps};
 use crate::store::Store;
 
 const CHUNK: usize = 2048;
+/// How many bodies ahead the cache is asked for corners.
+const LOOKAHEAD: usize = 12;
 
 /// Brings the boxes of the movers up to date, of which `stale` at most are not.
 pub(super) fn refresh<S: Dimension<D>, const D: usize>(
@@ -37,7 +39,11 @@ pub(super) fn refresh<S: Dimension<D>, const D: usize>(
     } else {
         let chunks = boxes.chunks_mut(CHUNK).zip(movers.slots.chunks(CHUNK));
         for_each(parallel, chunks, |(boxes, slots)| {
-            for (aabb, &slot) in boxes.iter_mut().zip(slots) {
+            for (place, (aabb, &slot)) in boxes.iter_mut().zip(slots).enumerate() {
+                if let Some(&ahead) = slots.get(place + LOOKAHEAD) && job.stale.contains(ahead as usize) {
+                    store.prefetch(ahead + LOOKAHEAD as u32);
+                    store.records[ahead as usize].shape.prefetch();
+                }
                 if job.stale.contains(slot as usize) {
                     *aabb = box_of(slot as usize);
                 }

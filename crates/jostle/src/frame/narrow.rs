@@ -10,9 +10,9 @@ use crate::dimension::Dimension;
 use crate::store::Store;
 use crate::{BodyId, Contact};
 
-/// The flags of this many pairs are read ahead. That loop has no branch, so the cache misses of
-/// its bodies overlap, where in the narrow phase they would come one by one.
-const BATCH: usize = 64;
+/// A pair's corners are fetched this many pairs ahead, and its records twice as many, since the
+/// second bodies lie all over memory.
+const LOOKAHEAD: usize = 8;
 
 /// Appends, in order, the contacts whose first body is in `slots`: those of `pairs`, and the kept ones.
 pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
@@ -40,15 +40,18 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
 
     let (records, rules) = (&store.records[..], job.rules);
     let least = rules.least_relation();
-    for batch in pairs.chunks(BATCH) {
-        let mut flags = [Flags::default(); BATCH];
-        for (flags, &[a, b]) in flags.iter_mut().zip(batch) {
-            *flags = records[a as usize].flags | records[b as usize].flags;
-        }
-        for (&flags, &pair) in flags.iter().zip(batch) {
+    for (index, &pair) in pairs.iter().enumerate() {
+            if let Some(&[a, b]) = pairs.get(index + 2 * LOOKAHEAD) {
+                store.prefetch(a);
+                store.prefetch(b);
+                for slot in pairs[index + LOOKAHEAD] {
+                    records[slot as usize].shape.prefetch();
+                }
+            }
             keep_until(pair, room, &mut len);
             let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
-            let ids = [
+            let flags = a.flags | b.flags;
+let ids = [
                 BodyId {
                     slot: pair[0],
                     generation: a.generation,
@@ -79,7 +82,6 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
                 };
                 len += usize::from(manifold.relation() >= least);
             }
-        }
     }
     keep_until([u32::MAX; 2], room, &mut len);
     contacts.advance(len);

@@ -1,8 +1,8 @@
 //! Methods for two convex shapes.
 //!
 //! [`Difference`] answers every question for every pairing. `circles`, `boxes` and `small` are
-//! quicker ways to the contact of common pairings. All work in `f64`, relative to the shapes
-//! themselves, where nothing made of `f32` values overflows and errors are tiny.
+//! quicker ways to the contact of common pairings. All but `small` work in `f64`, relative to the
+//! shapes themselves, where nothing made of `f32` values overflows and errors are tiny.
 
 pub(crate) mod boxes;
 pub(crate) mod circles;
@@ -11,11 +11,13 @@ mod crossing;
 mod difference;
 mod exact;
 mod nearest;
+mod passing;
 pub(crate) mod small;
 
 pub(crate) use crossing::Flank;
 pub(crate) use difference::{Difference, points_down};
 pub(crate) use nearest::HalfPlane;
+pub(crate) use passing::passes_by;
 
 /// A quick method does not apply, or the shapes are too close to touching for it to tell.
 pub(crate) struct Undecided;

@@ -1,0 +1,25 @@
+const CACHE_LINE: usize = 64;
+
+/// Asks for the `bytes` from `address` to be brought into the cache, without waiting for them.
+///
+/// It is a hint: any address will do, and on other CPUs than x86-64 it does nothing.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T, bytes: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        for offset in (0..bytes).step_by(CACHE_LINE) {
+            line(sse2, address.cast::<i8>().wrapping_add(offset));
+        }
+        if align_of::<T>() < CACHE_LINE {
+            line(sse2, address.cast::<i8>().wrapping_add(bytes - 1));
+        }
+    }
+    let _ = (address, bytes, CACHE_LINE);
+}
