@@ -2,9 +2,11 @@
 
 use std::array;
 
-use fearless_simd::{f32x16, prelude::*};
-use jostle_geometry::Aabb;
+use fearless_simd::{f32x4, f32x16, prelude::*};
+use jostle_geometry::{Aabb, coordinates_of};
 use jostle_runtime::grown;
+
+use crate::cells::Entries;
 
 /// The lanes of one step. It is the same on every CPU, whose vectors may be a half or a quarter
 /// of it, so that neither the order of pairs nor any decision depends on the instruction set.
@@ -28,16 +30,7 @@ impl<S: Simd, const D: usize> Block<S, D> {
             // Four plain loads and a transposition beat picking out each coordinate.
             let mut rows = [zero; 4];
             for (row, four) in rows.iter_mut().zip(boxes.as_chunks::<4>().0) {
-                let mut flat = [0.0; WIDTH];
-                for (to, aabb) in flat.as_chunks_mut::<4>().0.iter_mut().zip(four) {
-                    *to = [
-                        aabb.lower()[0],
-                        aabb.lower()[1],
-                        aabb.upper()[0],
-                        aabb.upper()[1],
-                    ];
-                }
-                *row = f32x16::load_array(simd, flat);
+                *row = f32x16::from_slice(simd, &coordinates_of(four)[..WIDTH]);
             }
             let (xs_low, ys_low) = rows[0].deinterleave(rows[1]);
             let (xs_high, ys_high) = rows[2].deinterleave(rows[3]);
@@ -53,6 +46,17 @@ impl<S: Simd, const D: usize> Block<S, D> {
         }
         block
     }
+}
+
+/// A box in the plane as least x and y, and greatest x and y.
+#[inline(always)]
+fn flat<S: Simd, const D: usize>(simd: S, aabb: &Aabb<D>) -> f32x4<S> {
+    f32x4::from_slice(simd, &coordinates_of(std::slice::from_ref(aabb))[..4])
+}
+
+#[inline(always)]
+fn fours<T>(lane: &mut [T]) -> std::slice::IterMut<'_, [T; 4]> {
+    lane.as_chunks_mut().0.iter_mut()
 }
 
 /// A box that meets nothing.
@@ -87,37 +91,69 @@ pub(crate) fn padded_len(len: usize) -> usize {
 }
 
 impl<const D: usize> Lanes<D> {
-    /// Replaces the contents with `entry(0)` to `entry(len - 1)`.
+    /// Replaces the contents with one of `entries` for each of `order`: that which `index_of` names,
+    /// given the place in `order` too.
     #[inline(always)]
-    pub(crate) fn fill<S: Simd>(
+    pub(crate) fn fill<S: Simd, T>(
         &mut self,
         simd: S,
-        len: usize,
-        entry: impl Fn(usize) -> (Aabb<D>, u32),
+        entries: Entries<'_, D>,
+        order: &[T],
+        index_of: impl Fn(usize, &T) -> usize,
     ) {
+        let (len, all_keys) = (order.len(), &entries.keys[..entries.len()]);
+        let entry = |at: usize, item: &T| {
+            (
+                &entries.boxes[index_of(at, item)],
+                all_keys[index_of(at, item)],
+            )
+        };
         self.len = len;
         let padded = padded_len(len);
-        let keys = grown(&mut self.keys, padded).as_chunks_mut::<WIDTH>().0;
-        let min = self.min.each_mut().map(|lane| grown(lane, padded));
-        let max = self.max.each_mut().map(|lane| grown(lane, padded));
-        for (number, keys) in keys.iter_mut().enumerate() {
-            let start = number * WIDTH;
-            let mut boxes = [nothing(); WIDTH];
-            if start + WIDTH <= len {
-                for lane in 0..WIDTH {
-                    (boxes[lane], keys[lane]) = entry(start + lane);
-                }
-            } else {
-                for lane in 0..len.saturating_sub(start) {
-                    (boxes[lane], keys[lane]) = entry(start + lane);
-                }
+        let keys = grown(&mut self.keys, padded);
+        let mut min = self.min.each_mut().map(|lane| grown(lane, padded));
+        let mut max = self.max.each_mut().map(|lane| grown(lane, padded));
+        // Four boxes in the plane are a square matrix, which is transposed in registers.
+        let groups = if D == 2 {
+            order.as_chunks::<4>().0
+        } else {
+            &[]
+        };
+        let ([min_x, min_y, ..], [max_x, max_y, ..]) = (&mut min[..], &mut max[..]) else {
+            return;
+        };
+        let (lower, upper) = (
+            fours(min_x).zip(fours(min_y)),
+            fours(max_x).zip(fours(max_y)),
+        );
+        let rooms = lower.zip(upper).zip(fours(keys));
+        for (group, (items, (((min_x, min_y), (max_x, max_y)), keys))) in
+            groups.iter().zip(rooms).enumerate()
+        {
+            let (mut rows, mut four_keys) = ([f32x4::splat(simd, 0.0); 4], [0; 4]);
+            for (offset, (row, key)) in rows.iter_mut().zip(&mut four_keys).enumerate() {
+                let (aabb, own_key) = entry(4 * group + offset, &items[offset]);
+                (*row, *key) = (flat(simd, aabb), own_key);
             }
-            let block = Block::load(simd, &boxes);
+            let (even, odd) = (rows[0].interleave(rows[2]), rows[1].interleave(rows[3]));
+            let (lower, upper) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+            lower.0.store_array(min_x);
+            lower.1.store_array(min_y);
+            upper.0.store_array(max_x);
+            upper.1.store_array(max_y);
+            *keys = four_keys;
+        }
+        for at in 4 * groups.len()..len {
+            let aabb;
+            (aabb, keys[at]) = entry(at, &order[at]);
             for axis in 0..D {
-                block.min[axis].store_slice(&mut min[axis][start..start + WIDTH]);
-                block.max[axis].store_slice(&mut max[axis][start..start + WIDTH]);
+                (min[axis][at], max[axis][at]) = (aabb.lower()[axis], aabb.upper()[axis]);
             }
         }
+        min.iter_mut()
+            .for_each(|lane| lane[len..].fill(f32::INFINITY));
+        max.iter_mut()
+            .for_each(|lane| lane[len..].fill(f32::NEG_INFINITY));
     }
 
     /// Plain slices of one length, so that a hot loop keeps them in registers and checks one bound.

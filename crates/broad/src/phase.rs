@@ -1,13 +1,13 @@
 use std::fmt;
 use std::mem;
 
-use fearless_simd::{dispatch, prelude::*};
-use jostle_geometry::Aabb;
+use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
+use jostle_geometry::{Aabb, coordinates_of};
 use jostle_runtime::{Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
 
 use crate::driver::Driver;
 use crate::finder::BoxedFinder;
-use crate::lanes::{Block, WIDTH};
+use crate::lanes::WIDTH;
 use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies};
 
 /// Finds every pair of boxes that meet, frame after frame. `D` is 2 or 3.
@@ -146,15 +146,24 @@ fn check_boxes<const D: usize>(simd: SimdLevel, boxes: &[Aabb<D>]) -> Result<(),
 
 #[inline(always)]
 fn all_valid<S: Simd, const D: usize>(simd: S, boxes: &[Aabb<D>]) -> bool {
-    let (blocks, rest) = boxes.as_chunks::<WIDTH>();
-    let mut valid = fearless_simd::mask32x16::splat(simd, true);
-    for block in blocks {
-        let Block { min, max } = Block::load(simd, block);
-        for axis in 0..D {
-            valid &= min[axis].simd_ge(f32::MIN)
-                & min[axis].simd_le(max[axis])
-                & max[axis].simd_le(f32::MAX);
+    // Each least coordinate is compared with the one `D` further on, which needs no shuffle. A
+    // whole number of boxes fills three vectors in either dimension.
+    const RUN: usize = 3 * WIDTH;
+    let (mut rest, mut valid) = (coordinates_of(boxes), mask32x16::splat(simd, true));
+    let is_upper = [0, 1, 2].map(|part| {
+        let lanes = (0..WIDTH).filter(|lane| (part * WIDTH + lane) % (2 * D) >= D);
+        mask32x16::from_bitmask(simd, lanes.fold(0, |bits, lane| bits | 1 << lane))
+    });
+    while let Some(run) = rest.get(..RUN + D) {
+        for (part, &is_upper) in is_upper.iter().enumerate() {
+            let own = f32x16::from_slice(simd, &run[part * WIDTH..][..WIDTH]);
+            let further = f32x16::from_slice(simd, &run[part * WIDTH + D..][..WIDTH]);
+            valid &= own.abs().simd_le(f32::MAX) & (own.simd_le(further) | is_upper);
         }
+        rest = &rest[RUN..];
     }
-    valid.all_true() && rest.iter().all(Aabb::is_valid)
+    valid.all_true()
+        && boxes[boxes.len() - rest.len() / (2 * D)..]
+            .iter()
+            .all(Aabb::is_valid)
 }

@@ -1,15 +1,28 @@
-use std::array;
+use std::{array, fmt};
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
 /// A closed, axis-aligned box in `D` dimensions.
 ///
 /// Making one checks nothing. Whatever takes a box checks that it [is valid](Self::is_valid).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
-pub struct Aabb<const D: usize> {
-    min: [f32; D],
-    max: [f32; D],
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Aabb<const D: usize>([[f32; D]; 2]);
+
+/// All the coordinates of `boxes`, each box's least corner before its greatest.
+#[inline(always)]
+pub fn coordinates_of<const D: usize>(boxes: &[Aabb<D>]) -> &[f32] {
+    bytemuck::cast_slice(boxes)
+}
+
+impl<const D: usize> fmt::Debug for Aabb<D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Aabb")
+            .field("min", self.lower())
+            .field("max", self.upper())
+            .finish()
+    }
 }
 
 /// A box in the plane.
@@ -22,10 +35,7 @@ impl<const D: usize> Aabb<D> {
     /// The box from its least corner to its greatest, as vectors or arrays.
     #[inline(always)]
     pub fn new(min: impl Into<[f32; D]>, max: impl Into<[f32; D]>) -> Self {
-        Self {
-            min: min.into(),
-            max: max.into(),
-        }
+        Self([min.into(), max.into()])
     }
 
     /// The box of `size` from its least corner, which is the top left where y points down.
@@ -51,26 +61,26 @@ impl<const D: usize> Aabb<D> {
                 max[axis] = min[axis].next_down();
             }
         }
-        Self { min, max }
+        Self([min, max])
     }
 
     /// The least coordinate on each axis, for code that is generic over the dimension.
     #[inline(always)]
     pub fn lower(&self) -> &[f32; D] {
-        &self.min
+        &self.0[0]
     }
 
     /// The greatest coordinate on each axis, for code that is generic over the dimension.
     #[inline(always)]
     pub fn upper(&self) -> &[f32; D] {
-        &self.max
+        &self.0[1]
     }
 
     /// Whether every coordinate is finite and no size is negative.
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         (0..D).fold(true, |valid, axis| {
-            let (min, max) = (self.min[axis], self.max[axis]);
+            let (min, max) = (self.lower()[axis], self.upper()[axis]);
             valid & (f32::MIN <= min) & (min <= max) & (max <= f32::MAX)
         })
     }
@@ -79,14 +89,17 @@ impl<const D: usize> Aabb<D> {
     #[inline(always)]
     pub fn intersects(&self, other: &Self) -> bool {
         (0..D).fold(true, |meet, axis| {
-            meet & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
+            meet & (self.lower()[axis] <= other.upper()[axis])
+                & (other.lower()[axis] <= self.upper()[axis])
         })
     }
 
     /// Whether all of `other` lies in this box or on its border.
     #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
-        (0..D).all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
+        (0..D).all(|axis| {
+            self.lower()[axis] <= other.lower()[axis] && other.upper()[axis] <= self.upper()[axis]
+        })
     }
 
     /// The smallest box around both.
@@ -96,10 +109,10 @@ impl<const D: usize> Aabb<D> {
         // Plain comparisons are one instruction, where `f32::min` is three.
         let least = |a: f32, b: f32| if a < b { a } else { b };
         let greatest = |a: f32, b: f32| if a > b { a } else { b };
-        Self {
-            min: array::from_fn(|axis| least(self.min[axis], other.min[axis])),
-            max: array::from_fn(|axis| greatest(self.max[axis], other.max[axis])),
-        }
+        Self([
+            array::from_fn(|axis| least(self.lower()[axis], other.lower()[axis])),
+            array::from_fn(|axis| greatest(self.upper()[axis], other.upper()[axis])),
+        ])
     }
 }
 
@@ -116,13 +129,13 @@ macro_rules! vector_accessors {
             /// The least corner.
             #[inline]
             pub fn min(&self) -> $vector {
-                self.min.into()
+                self.0[0].into()
             }
 
             /// The greatest corner.
             #[inline]
             pub fn max(&self) -> $vector {
-                self.max.into()
+                self.0[1].into()
             }
 
             /// The middle.

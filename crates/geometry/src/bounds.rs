@@ -84,10 +84,14 @@ fn turned_reach(corners: &[Vec2], rotation: DVec2) -> Vec4 {
 /// Like [`turned_reach`], with a fixed count and so no branch to mispredict.
 #[inline(always)]
 fn turned_small_reach(polygon: &SmallPolygon, rotation: DVec2) -> Vec4 {
-    let (arm, turn) = (rotation.rotate(polygon.center.as_dvec2()).as_vec2(), rotation.as_vec2());
-    let [x, y] = polygon.corners.map(|lanes| [Vec4::from_slice(&lanes), Vec4::from_slice(&lanes[4..])]);
-    let across = [0, 1].map(|half| x[half] * turn.x - y[half] * turn.y);
-    let upward = [0, 1].map(|half| x[half] * turn.y + y[half] * turn.x);
+    let (arm, turn) = (
+        rotation.rotate(polygon.center.as_dvec2()).as_vec2(),
+        rotation.as_vec2(),
+    );
+    let halves = |lanes: &[f32]| [Vec4::from_slice(lanes), Vec4::from_slice(&lanes[4..])];
+    let (x, y) = (halves(&polygon.corners[0]), halves(&polygon.corners[1]));
+    let across = [x[0] * turn.x - y[0] * turn.y, x[1] * turn.x - y[1] * turn.y];
+    let upward = [x[0] * turn.y + y[0] * turn.x, x[1] * turn.y + y[1] * turn.x];
     // Transposed, the four directions' candidates come to lie in one lane each.
     let candidates = Mat4::from_cols(
         -across[0].min(across[1]),
@@ -96,7 +100,8 @@ fn turned_small_reach(polygon: &SmallPolygon, rotation: DVec2) -> Vec4 {
         upward[0].max(upward[1]),
     )
     .transpose();
-    let reach = (candidates.x_axis.max(candidates.y_axis)).max(candidates.z_axis.max(candidates.w_axis));
+    let reach =
+        (candidates.x_axis.max(candidates.y_axis)).max(candidates.z_axis.max(candidates.w_axis));
     reach + reach_of(arm, arm) + 4.0 * f32::EPSILON * (polygon.reach + arm.abs().max_element())
 }
 

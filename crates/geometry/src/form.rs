@@ -87,7 +87,10 @@ impl Polygon {
     pub(crate) fn new(corners: Vec<Vec2>) -> Self {
         let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
         let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
-        Self { small: SmallPolygon::new(&corners, bounds.center()), bounds, corners: corners.into(),
+        Self {
+            small: SmallPolygon::new(&corners, bounds.center()),
+            bounds,
+            corners: corners.into(),
         }
     }
 }
@@ -122,12 +125,16 @@ impl SmallPolygon {
         let real = |lane: usize| if lane < corners.len() { lane } else { 0 };
         let corner = |lane: usize| corners[real(lane)];
         let edge = |lane: usize| corner(real(lane) + 1).as_dvec2() - corner(lane).as_dvec2();
-        let reach = corners.iter().map(|&corner| (corner - center).abs().element_sum());
+        let reach = corners
+            .iter()
+            .map(|&corner| (corner - center).abs().element_sum());
         Self {
             center,
             reach: reach.fold(0.0, f32::max),
             corners: [0, 1].map(|axis| array::from_fn(|lane| (corner(lane) - center)[axis])),
-            normals: [0, 1].map(|axis| array::from_fn(|lane| (-edge(lane).perp() / edge(lane).length())[axis] as f32)),
+            normals: [0, 1].map(|axis| {
+                array::from_fn(|lane| (-edge(lane).perp() / edge(lane).length())[axis] as f32)
+            }),
         }
         .if_moderate()
     }
@@ -154,6 +161,8 @@ impl SmallPolygon {
 
     #[inline(always)]
     fn if_moderate(self) -> Option<Self> {
-        (Self::LONGEST_REACH.recip()..Self::LONGEST_REACH).contains(&self.reach).then_some(self)
+        (Self::LONGEST_REACH.recip()..Self::LONGEST_REACH)
+            .contains(&self.reach)
+            .then_some(self)
     }
 }

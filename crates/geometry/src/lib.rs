@@ -20,7 +20,7 @@ pub mod trace;
 mod transform;
 pub mod tree;
 
-pub use aabb::{Aabb, Aabb2, Aabb3};
+pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of};
 pub use error::ShapeError;
 pub use hull::{Hull, edges_of};
 pub use mask::Mask;

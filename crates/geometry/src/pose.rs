@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2};
 /// Where a shape is: turned about its origin, then moved.
 ///
 /// A positive angle turns from the x axis toward the y axis.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Pose {
     /// Cosine and sine. In `f32` they would misplace a corner that lies far from its shape's origin.
     pub(crate) rotation: DVec2,
@@ -64,13 +64,22 @@ impl Pose {
     /// Whether the position and the angle are neither NaN nor infinite.
     #[inline]
     pub fn is_finite(&self) -> bool {
-        self.position.x.is_finite() & self.position.y.is_finite() & self.angle.is_finite()
+        // Zero times anything else is NaN. This takes a third of the instructions of three tests.
+        (self.position * 0.0).element_sum() + self.angle * 0.0 == 0.0
     }
 
     /// Where a point of the shape lies in the world.
     #[inline]
     pub fn transform_point(&self, point: Vec2) -> Vec2 {
         (self.position.as_dvec2() + self.rotation.rotate(point.as_dvec2())).as_vec2()
+    }
+}
+
+impl PartialEq for Pose {
+    /// The rotation follows from the angle.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.position == other.position && self.angle == other.angle
     }
 }
 

@@ -162,12 +162,21 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn prefetch(&self) {}
     fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
-    /// The poses must be finite.
+    /// Says whether there is a contact, and writes it to `out`. The poses must be finite.
+    fn write_contact(
+        simd: SimdLevel,
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        out: &mut Manifold<Self::Vector>,
+    ) -> bool;
     fn contact(
         simd: SimdLevel,
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-    ) -> Option<Manifold<Self::Vector>>;
+    ) -> Option<Manifold<Self::Vector>> {
+        let mut manifold = Manifold::default();
+        Self::write_contact(simd, a, b, &mut manifold).then_some(manifold)
+    }
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;
     fn cast(
         counting: Counting,
@@ -212,8 +221,13 @@ impl NarrowPhase<2> for Shape {
     }
 
     #[inline(always)]
-    fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold> {
-        jostle_narrow::contact_using(simd, a.0, a.1, b.0, b.1)
+    fn write_contact(
+        simd: SimdLevel,
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        out: &mut Manifold,
+    ) -> bool {
+        jostle_narrow::write_contact(simd, a, b, out)
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest> {
@@ -261,8 +275,15 @@ impl NarrowPhase<3> for Shape3 {
     }
 
     #[inline]
-    fn contact(_: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold<Vec3>> {
+    fn write_contact(
+        _: SimdLevel,
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        out: &mut Manifold<Vec3>,
+    ) -> bool {
         crate::contact3(a.0, *a.1, b.0, *b.1)
+            .map(|found| *out = found)
+            .is_some()
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Vec3>> {

@@ -75,7 +75,10 @@ impl<S: Geometry, const D: usize> Store<S, D> {
     /// Has the cache fetch a slot's record.
     #[inline(always)]
     pub(crate) fn prefetch(&self, slot: u32) {
-        jostle_runtime::prefetch(self.records.as_ptr().wrapping_add(slot as usize), size_of::<Record<S>>());
+        jostle_runtime::prefetch(
+            self.records.as_ptr().wrapping_add(slot as usize),
+            size_of::<Record<S>>(),
+        );
     }
 
     /// The id of the slot's present occupant, or else of its last.

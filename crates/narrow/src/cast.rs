@@ -52,7 +52,10 @@ pub fn cast(
         return None;
     }
     let (motion, max_t) = (motion.as_dvec2(), max_t.min(f32::MAX));
-    if let &Form::Circle { center: Vec2::ZERO, radius } = form_of(a)
+    if let &Form::Circle {
+        center: Vec2::ZERO,
+        radius,
+    } = form_of(a)
         && passes_by(pose_a.position(), radius, motion, b, pose_b)
     {
         return None;

@@ -31,32 +31,42 @@ pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
 /// many pieces or a round one sits in a corner.
 #[inline]
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
-    prefetch_corners(a);
-    prefetch_corners(b);
+    if centered_radius(form_of(a)).is_none() | centered_radius(form_of(b)).is_none() {
+        prefetch_corners(a);
+        prefetch_corners(b);
+    }
     if !(pose_a.is_finite() & pose_b.is_finite()) {
         return None;
     }
-    contact_using(SimdLevel::best(), a, &pose_a, b, &pose_b)
+    let mut manifold = Manifold::default();
+    write_contact(SimdLevel::best(), (a, &pose_a), (b, &pose_b), &mut manifold).then_some(manifold)
 }
 
-/// [`contact`] for poses that are known to be finite, with a choice of vector instructions.
+/// [`contact`] for poses that are known to be finite, with a choice of vector instructions. It says
+/// whether there is one, and writes it straight to `out`: copying it just after would stall the CPU.
 #[inline(always)]
-pub fn contact_using(
-    simd: SimdLevel,
-    a: &Shape,
-    pose_a: &Pose,
-    b: &Shape,
-    pose_b: &Pose,
-) -> Option<Manifold> {
+pub fn write_contact(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, out: &mut Manifold) -> bool {
     if let (Some(radius_a), Some(radius_b)) =
-        (centered_radius(form_of(a)), centered_radius(form_of(b)))
-        && let Ok(found) =
-            circles::contact(pose_a.position(), radius_a, pose_b.position(), radius_b)
+        (centered_radius(form_of(a.0)), centered_radius(form_of(b.0)))
+        && let Ok(found) = circles::contact(a.1.position(), radius_a, b.1.position(), radius_b)
     {
-        return found;
+        return write(found, out);
     }
-    let (a, b) = ((a, pose_a), (b, pose_b));
-    dispatch!(level_of(simd), simd => quick_contact(simd, a, b).unwrap_or_else(|Undecided| general_contact(a, b)))
+    write_other_contact(simd, a, b, out)
+}
+
+#[inline(never)]
+fn write_other_contact(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>, out: &mut Manifold) -> bool {
+    let found = dispatch!(level_of(simd), simd => match quick_contact(simd, a, b) {
+        Ok(found) => Ok(write(found, out)),
+        Err(undecided) => Err(undecided),
+    });
+    found.unwrap_or_else(|Undecided| write(general_contact(a, b), out))
+}
+
+#[inline(always)]
+fn write(found: Option<Manifold>, out: &mut Manifold) -> bool {
+    found.map(|manifold| *out = manifold).is_some()
 }
 
 #[inline(always)]
@@ -67,10 +77,10 @@ fn is_convex(shape: &Shape) -> bool {
 #[inline(always)]
 fn centered_radius(form: &Form) -> Option<f32> {
     match *form {
-        Form::Circle {
-            center: Vec2::ZERO,
-            radius,
-        } => Some(radius),
+        // Comparing bits takes one branch. A centre of negative zero just goes the slower way.
+        Form::Circle { center, radius } if center.x.to_bits() | center.y.to_bits() == 0 => {
+            Some(radius)
+        }
         _ => None,
     }
 }
@@ -82,7 +92,10 @@ type Posed<'a> = (&'a Shape, &'a Pose);
 #[inline]
 fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
     let key = |(shape, pose): Posed<'_>| {
-        (matches!(form_of(shape), Form::Circle { .. }), pose.position().to_array().map(f32::to_bits))
+        (
+            matches!(form_of(shape), Form::Circle { .. }),
+            pose.position().to_array().map(f32::to_bits),
+        )
     };
     key(a).cmp(&key(b)).then_with(|| break_tie(a, b)).is_gt()
 }
@@ -95,7 +108,10 @@ fn in_order<'a>(swapped: bool, a: Posed<'a>, b: Posed<'a>) -> (Posed<'a>, Posed<
 
 #[inline(always)]
 fn signed(found: Option<Manifold>, sign: f32) -> Option<Manifold> {
-    found.map(|manifold| Manifold { normal: manifold.normal * sign, ..manifold })
+    found.map(|manifold| Manifold {
+        normal: manifold.normal * sign,
+        ..manifold
+    })
 }
 
 #[cold]
@@ -122,15 +138,28 @@ fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
 }
 
 #[inline(always)]
-fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Option<Manifold>, Undecided> {
+fn quick_contact<S: Simd>(
+    simd: S,
+    a: Posed<'_>,
+    b: Posed<'_>,
+) -> Result<Option<Manifold>, Undecided> {
     let (mut room_a, mut room_b) = (None, None);
     let is_circle = |(shape, _): Posed<'_>| matches!(form_of(shape), Form::Circle { .. });
     if is_circle(a) | is_circle(b) {
         let ((other, pose), (circle, at), sign) = in_order(is_circle(a), a, b);
         let radius = centered_radius(form_of(circle)).ok_or(Undecided)?;
         let found = match form_of(other) {
-            &Form::Capsule { ends, radius: thickness } => circles::with_capsule(ends, thickness, pose, at.position(), radius),
-            other => small::with_circle(simd, as_small(other, &mut room_a)?, pose, at.position(), radius),
+            &Form::Capsule {
+                ends,
+                radius: thickness,
+            } => circles::with_capsule(ends, thickness, pose, at.position(), radius),
+            other => small::with_circle(
+                simd,
+                as_small(other, &mut room_a)?,
+                pose,
+                at.position(),
+                radius,
+            ),
         };
         return Ok(signed(found?, sign));
     }
@@ -144,8 +173,13 @@ fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Option<
             false => boxes::contact(box_a, at_a, box_b, at_b),
         });
     }
-    let polygons = (as_small(form_of(a.0), &mut room_a)?, as_small(form_of(b.0), &mut room_b)?);
-    small::with_polygon(simd, (polygons.0, a.1), (polygons.1, b.1), || comes_later(a, b))
+    let polygons = (
+        as_small(form_of(a.0), &mut room_a)?,
+        as_small(form_of(b.0), &mut room_b)?,
+    );
+    small::with_polygon(simd, (polygons.0, a.1), (polygons.1, b.1), || {
+        comes_later(a, b)
+    })
 }
 
 #[inline(always)]

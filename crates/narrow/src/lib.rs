@@ -13,7 +13,7 @@ mod results;
 mod space;
 
 pub use cast::{Counting, cast, cast_ray, sweep};
-pub use contact::{contact, contact_using, relate};
+pub use contact::{contact, relate, write_contact};
 pub use contains::contains;
 pub use distance::distance;
 pub use escape::escape;

@@ -141,7 +141,9 @@ pub(crate) fn rounded_depth(relation: Relation, depth: f64) -> f32 {
 /// The nearest finite point of `f32`.
 #[inline(always)]
 pub(crate) fn narrowed(point: DVec2) -> Vec2 {
-    point.as_vec2().clamp(Vec2::MIN, Vec2::MAX)
+    point
+        .clamp(Vec2::MIN.as_dvec2(), Vec2::MAX.as_dvec2())
+        .as_vec2()
 }
 
 /// Where a ray or a moving shape first meets a shape.

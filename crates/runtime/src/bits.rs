@@ -5,6 +5,17 @@ pub struct BitSet {
 }
 
 impl BitSet {
+    /// [`contains`](Self::contains) for a hot loop, which can then keep the words' address in a register.
+    #[inline(always)]
+    pub fn lookup(&self) -> impl Fn(u32) -> bool + Copy + Sync {
+        let words = &self.words[..];
+        move |number| {
+            words
+                .get(number as usize / 64)
+                .is_some_and(|word| word >> (number % 64) & 1 != 0)
+        }
+    }
+
     /// Makes room for the numbers below `len`.
     #[inline]
     pub fn reserve(&mut self, len: usize) {

@@ -2,6 +2,7 @@
 //!
 //! The sweep, the grid and the quadtree's top levels differ in where they cut, and share the rest.
 
+mod counting;
 mod layout;
 mod partition;
 mod plan;

@@ -9,16 +9,16 @@ use jostle_geometry::Aabb;
 
 use super::sample::{Sample, Spread};
 use super::{Cuts, Layout};
-use crate::lanes::WIDTH;
 
-/// To sort one entry and test it against the next sixteen.
+/// To sort one entry and test it against the next few.
 const ENTRY_COST: f64 = 22.0;
 /// To place one box in its cell.
 const PLACING_COST: f64 = 9.0;
 /// To place a copy in a further cell.
 const COPY_COST: f64 = 16.0;
-/// For each candidate past about half a step, where second steps and wrong guesses begin.
-const CANDIDATE_COST: f64 = 1.0;
+/// For each candidate past the few that a box is tested against in any case.
+const CANDIDATE_COST: f64 = 1.5;
+const FREE_CANDIDATES: f64 = 3.0;
 /// To set up a cell that holds something, and any cell.
 const OCCUPIED_CELL_COST: f64 = 900.0;
 const CELL_COST: f64 = 20.0;
@@ -73,7 +73,7 @@ impl<const D: usize> Planner<D> {
                     }
                 }
                 let placed = layout.cells() > 1 || len > 2.0 * CELL_ENTRIES;
-                let surplus = (candidates[axis][rung] - WIDTH as f64 * 0.4).max(0.0);
+                let surplus = (candidates[axis][rung] - FREE_CANDIDATES).max(0.0);
                 let cost = entries * (ENTRY_COST + CANDIDATE_COST * surplus)
                     + (entries - 1.0) * COPY_COST
                     + if placed { PLACING_COST } else { 0.0 }

@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u32x16};
 use jostle_geometry::Aabb;
 use jostle_runtime::grown;
 
+use super::counting::{count, place, running_sum};
 use super::{Entries, Layout};
 use crate::kernel::guest_bit;
 use crate::lanes::{Block, WIDTH};
@@ -42,8 +43,11 @@ pub(crate) struct ScatterSpace {
     /// The boxes that span several cells, and how many further steps on each axis, packed.
     straddlers: Vec<u32>,
     spans: Vec<u32>,
-    /// A cell, and a box's index with its guest bits there.
-    copies: Vec<(u32, u32)>,
+    /// For each copy, its cell, and its box's index with the guest bits there.
+    copy_cells: Vec<u32>,
+    copies: Vec<u32>,
+    /// Of the boxes and then of the copies, within their cells.
+    ranks: Vec<u32>,
 }
 
 impl<const D: usize> Scattered<D> {
@@ -81,41 +85,41 @@ impl<const D: usize> Scattered<D> {
             return false;
         }
         let (homes, copies) = (&space.homes[..boxes.len()], &space.copies[..]);
+        let (ranks, copy_ranks) =
+            grown(&mut space.ranks, homes.len() + copies.len()).split_at_mut(homes.len());
 
-        // Counts go in two places up, so that the cursors, one place up, end as the starts.
-        let starts = grown(&mut self.starts, layout.cells() + 2);
+        // Counts go one place up, so that their running sum gives each cell's start.
+        let starts = grown(&mut self.starts, layout.cells() + 1);
         starts.fill(0);
-        let counts = &mut starts[2..];
-        homes.iter().for_each(|&cell| counts[cell as usize] += 1);
-        copies
-            .iter()
-            .for_each(|&(cell, _)| counts[cell as usize] += 1);
-        let total = running_sum(simd, counts) as usize;
+        count(homes, &mut starts[1..], ranks);
+        count(&space.copy_cells, &mut starts[1..], copy_ranks);
+        let total = running_sum(simd, &mut starts[1..]) as usize;
 
-        let cursors = &mut starts[1..];
         let (to_boxes, to_keys) = (grown(&mut self.boxes, total), grown(&mut self.keys, total));
-        let mut put = |cell: u32, aabb: &Aabb<D>, key: u32| {
-            let at = cursors[cell as usize] as usize;
-            cursors[cell as usize] += 1;
-            (to_boxes[at], to_keys[at]) = (*aabb, key);
-        };
-        let placed = homes.iter().zip(boxes);
+        let mut put =
+            |at: usize, aabb: &Aabb<D>, key: u32| (to_boxes[at], to_keys[at]) = (*aabb, key);
         match keys {
-            Keys::CountingFrom(first) => placed
-                .zip(first..)
-                .for_each(|((&cell, aabb), key)| put(cell, aabb, key)),
-            Keys::Listed(keys) => placed
-                .zip(keys)
-                .for_each(|((&cell, aabb), &key)| put(cell, aabb, key)),
+            Keys::CountingFrom(first) => place(boxes, homes, starts, ranks, |aabb, index, at| {
+                put(at, aabb, first + index)
+            }),
+            Keys::Listed(keys) => place(boxes, homes, starts, ranks, |aabb, index, at| {
+                put(at, aabb, keys[index as usize])
+            }),
         }
-        for &(cell, marked) in copies {
-            let index = marked % guest_bit(0);
-            let key = match keys {
-                Keys::CountingFrom(first) => first + index,
-                Keys::Listed(keys) => keys[index as usize],
-            };
-            put(cell, &boxes[index as usize], key | (marked - index));
-        }
+        place(
+            copies,
+            &space.copy_cells,
+            starts,
+            copy_ranks,
+            |&marked, _, at| {
+                let index = marked % guest_bit(0);
+                let key = match keys {
+                    Keys::CountingFrom(first) => first + index,
+                    Keys::Listed(keys) => keys[index as usize],
+                };
+                put(at, &boxes[index as usize], key | (marked - index));
+            },
+        );
         true
     }
 }
@@ -163,12 +167,11 @@ impl ScatterSpace {
             for at in (0..WIDTH).step_by(len) {
                 let span = S::u32s::from_slice(simd, &span.as_slice()[at..at + len]);
                 let index = S::u32s::from_slice(simd, &indices.as_slice()[at..at + len]);
-                let straddles = span.simd_ne(0);
+                let (straddles, room) = (span.simd_ne(0), count..count + len);
                 index
                     .compress(straddles)
-                    .store_slice(&mut straddlers[count..count + len]);
-                span.compress(straddles)
-                    .store_slice(&mut spans[count..count + len]);
+                    .store_slice(&mut straddlers[room.clone()]);
+                span.compress(straddles).store_slice(&mut spans[room]);
                 count += straddles.to_bitmask().count_ones() as usize;
             }
             indices += WIDTH as u32;
@@ -184,56 +187,37 @@ impl ScatterSpace {
         most: usize,
     ) -> bool {
         let (strides, bits) = (layout.strides(), Layout::<D>::BITS_PER_AXIS);
-        self.copies.clear();
-        self.copies.reserve(2 * straddlers.next_power_of_two());
+        let (cells, copies) = (&mut self.copy_cells, &mut self.copies);
+        for list in [&mut *cells, &mut *copies] {
+            list.clear();
+            list.reserve(2 * straddlers.next_power_of_two());
+        }
         for (&index, &span) in self.straddlers[..straddlers].iter().zip(&self.spans) {
             let home = self.homes[index as usize];
             let lowest_axis = (span.trailing_zeros() as usize / bits).min(D - 1);
             if span == 1 << (lowest_axis * bits) {
                 // By far the most common: one step on one axis.
-                self.copies
-                    .push((home + strides[lowest_axis], index | guest_bit(lowest_axis)));
+                cells.push(home + strides[lowest_axis]);
+                copies.push(index | guest_bit(lowest_axis));
                 continue;
             }
             // Each axis repeats the cells so far, the home among them, once for each further step.
-            let first = self.copies.len();
+            let first = copies.len();
             for (axis, stride) in strides.into_iter().enumerate() {
-                let so_far = first..self.copies.len();
+                let so_far = first..copies.len();
                 for step in 1..=(span >> (axis * bits)) & ((1 << bits) - 1) {
-                    self.copies
-                        .push((home + step * stride, index | guest_bit(axis)));
+                    cells.push(home + step * stride);
+                    copies.push(index | guest_bit(axis));
                     for earlier in so_far.clone() {
-                        let (cell, marked) = self.copies[earlier];
-                        self.copies
-                            .push((cell + step * stride, marked | guest_bit(axis)));
+                        cells.push(cells[earlier] + step * stride);
+                        copies.push(copies[earlier] | guest_bit(axis));
                     }
                 }
             }
-            if self.copies.len() > most {
+            if copies.len() > most {
                 return false;
             }
         }
-        self.copies.len() <= most
+        copies.len() <= most
     }
-}
-
-/// Replaces each count by the sum up to and including it, and returns the total.
-#[inline(always)]
-pub(crate) fn running_sum<S: Simd>(simd: S, counts: &mut [u32]) -> u32 {
-    let (blocks, rest) = counts.as_chunks_mut::<WIDTH>();
-    let mut total = 0;
-    for block in blocks {
-        let mut sums = u32x16::load_array_ref(simd, block);
-        sums += sums.shift_elements_right::<1>(0);
-        sums += sums.shift_elements_right::<2>(0);
-        sums += sums.shift_elements_right::<4>(0);
-        sums += sums.shift_elements_right::<8>(0);
-        (sums + total).store_array(block);
-        total += sums[WIDTH - 1];
-    }
-    for count in rest {
-        total += *count;
-        *count = total;
-    }
-    total
 }

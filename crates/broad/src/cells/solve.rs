@@ -133,7 +133,7 @@ impl<const D: usize> Workspace<D> {
 
     pub(crate) fn test_all_pairs(&mut self, cell: Entries<'_, D>, output: &mut Output<'_>) {
         dispatch!(level_of(output.simd), simd => {
-            self.lanes.fill(simd, cell.len(), |index| (cell.boxes[index], cell.keys[index]));
+            self.lanes.fill(simd, cell, cell.keys, |index, _| index);
             output.all_pairs(simd, self.lanes.view(), 0..cell.len());
         });
     }
@@ -157,11 +157,8 @@ impl<const D: usize> Workspace<D> {
     #[inline(always)]
     fn arrange<S: Simd>(&mut self, simd: S, cell: Entries<'_, D>, axis: usize) {
         let order = self.sorter.sort(simd, cell.boxes, axis);
-        let keys = &cell.keys[..cell.len()];
-        self.lanes.fill(simd, order.len(), |at| {
-            let index = order[at] as usize;
-            (cell.boxes[index], keys[index])
-        });
+        self.lanes
+            .fill(simd, cell, order, |_, &index| index as usize);
         let starts = self.lanes.view().min[axis];
         fill_floor(simd, starts, grown(&mut self.floor, starts.len()));
     }

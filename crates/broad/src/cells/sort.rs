@@ -11,7 +11,7 @@ use jostle_geometry::Aabb;
 use jostle_runtime::grown;
 
 use super::Cuts;
-use super::scatter::running_sum;
+use super::counting::{self, running_sum};
 use crate::lanes::WIDTH;
 
 /// A bin with more boxes than this is sorted again.
@@ -32,6 +32,7 @@ pub(crate) struct Sorter {
 struct Bins {
     coordinates: Vec<f32>,
     of_item: Vec<u32>,
+    ranks: Vec<u32>,
     starts: Vec<u32>,
 }
 
@@ -122,7 +123,8 @@ impl Bins {
         let starts = grown(&mut self.starts, count + 1);
         starts.fill(0);
         let counts = &mut starts[1..];
-        of_item.iter().for_each(|&bin| counts[bin as usize] += 1);
+        let ranks = grown(&mut self.ranks, len);
+        counting::count(of_item, counts, ranks);
         let mut most = u32x16::splat(simd, 0);
         for block in counts.as_chunks::<WIDTH>().0 {
             most = most.max(u32x16::load_array_ref(simd, block));
@@ -138,11 +140,9 @@ impl Bins {
                 }
             }
         }
-        for (&bin, &item) in of_item.iter().zip(items) {
-            let cursor = &mut starts[bin as usize];
-            sorted[*cursor as usize] = item;
-            *cursor += 1;
-        }
+        counting::place(items, of_item, starts, ranks, |&item, _, at| {
+            sorted[at] = item
+        });
     }
 }
 

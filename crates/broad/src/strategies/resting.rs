@@ -3,9 +3,7 @@
 //! A box that changes is *awake* from then on. A frame's pairs are the kept ones among sleepers,
 //! those of each awake box with the tree of sleepers, and those of a sweep over the awake boxes.
 
-use std::ops::ControlFlow;
-
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, mask32x16, prelude::*};
 use jostle_geometry::Aabb;
 use jostle_geometry::tree::BoxTree;
 use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, level_of, worth_threads};
@@ -167,14 +165,10 @@ impl<const D: usize> Resting<D> {
                 .mover_sweep
                 .run_keyed(task - self.query_tasks(), boxes, Some(keys), pairs);
         }
-        let movers = boxes.iter().zip(keys).skip(task * QUERIES_PER_TASK);
-        dispatch!(level_of(self.simd), simd => {
-            for (aabb, &mover) in movers.take(QUERIES_PER_TASK) {
-                let _ = self.sleepers.search(simd, aabb, |sleeper| {
-                    pairs.output.push(mover, sleeper);
-                    ControlFlow::Continue(())
-                });
-            }
+        let first = task * QUERIES_PER_TASK;
+        let movers = &boxes[first..boxes.len().min(first + QUERIES_PER_TASK)];
+        self.sleepers.meeting_each(movers, |mover, sleeper| {
+            pairs.output.push(keys[first + mover], sleeper)
         });
     }
 }
@@ -196,18 +190,15 @@ fn mark_differing<S: Simd, const D: usize>(
             }
             continue;
         }
-        let blocks = before
-            .as_chunks::<WIDTH>()
-            .0
-            .iter()
-            .zip(now.as_chunks::<WIDTH>().0);
-        for (part, (before, now)) in blocks.enumerate() {
+        let (before, now) = (before.as_chunks::<WIDTH>().0, now.as_chunks::<WIDTH>().0);
+        for (part, (before, now)) in before.iter().zip(now).enumerate() {
             let (before, now) = (Block::load(simd, before), Block::load(simd, now));
+            let mut differs = mask32x16::splat(simd, false);
             for axis in 0..D {
-                let differs = before.min[axis].simd_ne(now.min[axis])
+                differs |= before.min[axis].simd_ne(now.min[axis])
                     | before.max[axis].simd_ne(now.max[axis]);
-                *word |= differs.to_bitmask() << (part * WIDTH);
             }
+            *word |= differs.to_bitmask() << (part * WIDTH);
         }
     }
 }

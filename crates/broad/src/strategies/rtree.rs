@@ -44,10 +44,10 @@ impl<const D: usize> PairFinder<D> for RTree<D> {
     fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
         // Dropping the old tree first halves the peak, and hands its memory to the new one.
         *self.tree = None;
-        let items = boxes
-            .iter()
-            .zip(0..)
-            .map(|(aabb, index)| Item { envelope: AABB::from_bounds(*aabb.lower(), *aabb.upper()), index });
+        let items = boxes.iter().zip(0..).map(|(aabb, index)| Item {
+            envelope: AABB::from_bounds(*aabb.lower(), *aabb.upper()),
+            index,
+        });
         let tree = self.tree.insert(rstar::RTree::bulk_load(items.collect()));
         self.paths.clear();
         list_paths(tree.root(), Path::default(), &mut self.paths);

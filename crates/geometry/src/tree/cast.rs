@@ -21,7 +21,7 @@ impl<const D: usize> BoxTree<D> {
         // The time at which a box is reached is (its side - ours) / motion. Ours is the leading
         // side on the way in and the trailing one on the way out.
         let mut slabs = [Slab::default(); D];
-        let mut moderate = true;
+        let (mut inverse, mut moderate) = (motion, true);
         for (axis, slab) in slabs.iter_mut().enumerate() {
             let (min, max, speed) = (start.lower()[axis], start.upper()[axis], motion[axis]);
             let backward = speed < 0.0;
@@ -32,14 +32,12 @@ impl<const D: usize> BoxTree<D> {
                 speed,
                 backward,
             };
+            inverse[axis] = speed.recip();
             moderate &= min.abs().max(max.abs()).max(speed.abs()) < 1e30;
             moderate &= speed == 0.0 || speed.abs() > 1e-30;
         }
         if moderate {
-            let measure = Time {
-                slabs,
-                inverse: motion.map(f32::recip),
-            };
+            let measure = Time { slabs, inverse };
             dispatch!(level_of(self.simd), simd => self.walk(simd, &measure, limit, visit));
         } else {
             dispatch!(level_of(self.simd), simd => self.walk(simd, &WideTime(slabs), limit, visit));

@@ -126,6 +126,14 @@ impl<const D: usize> BoxTree<D> {
         place
     }
 
+    #[inline(always)]
+    fn prefetch(&self, node: u32) {
+        jostle_runtime::prefetch(
+            self.nodes.as_ptr().wrapping_add(node as usize),
+            size_of::<Node<D>>(),
+        );
+    }
+
     /// Where a search starts: the root, and each loose node.
     #[inline(always)]
     fn roots(&self) -> impl Iterator<Item = u32> {

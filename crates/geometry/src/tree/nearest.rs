@@ -40,6 +40,7 @@ impl<const D: usize> BoxTree<D> {
                     limit = visit(child & !ITEM);
                     continue;
                 }
+                self.prefetch(child);
                 let node = &self.nodes[child as usize];
                 let (bounds, within) = measure.of(simd, node, limit);
                 let siblings = waiting.len();
@@ -53,6 +54,11 @@ impl<const D: usize> BoxTree<D> {
                         at -= 1;
                     }
                     siblings[at] = entry;
+                }
+                if let [.., (_, second), _] = waiting[siblings..]
+                    && second & ITEM == 0
+                {
+                    self.prefetch(second);
                 }
             }
         }

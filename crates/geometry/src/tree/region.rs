@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
 use jostle_runtime::{BitSet, level_of};
+use smallvec::SmallVec;
 
 use super::{BoxTree, ITEM, Node};
 use crate::Aabb;
@@ -27,15 +28,45 @@ impl<const D: usize> BoxTree<D> {
         });
     }
 
-    /// [`try_meeting`](Self::try_meeting) for a caller that has dispatched already.
+    /// Calls `visit` with the index of each of the valid `regions` and each item that it meets.
+    ///
+    /// Several searches advance in turn, so that each waits for memory while the others work.
+    pub fn meeting_each(&self, regions: &[Aabb<D>], mut visit: impl FnMut(usize, u32)) {
+        const AT_ONCE: usize = 16;
+        let mut starts = (0..regions.len() as u32)
+            .flat_map(|region| self.roots().map(move |root| (region, root)));
+        let mut waiting = SmallVec::<[(u32, u32); 1024]>::new();
+        dispatch!(level_of(self.simd), simd => loop {
+            waiting.extend(starts.by_ref().take(AT_ONCE.saturating_sub(waiting.len())));
+            let (mut turn, len) = ([(0, 0); AT_ONCE], waiting.len().min(AT_ONCE));
+            if len == 0 {
+                return;
+            }
+            turn[..len].copy_from_slice(&waiting[waiting.len() - len..]);
+            waiting.truncate(waiting.len() - len);
+            for &(region, index) in &turn[..len] {
+                let node = &self.nodes[index as usize];
+                for lane in BitSet::ones(node.meeting(simd, &regions[region as usize]).to_bitmask()) {
+                    let child = node.children[lane];
+                    if child & ITEM == 0 {
+                        self.prefetch(child);
+                        waiting.push((region, child));
+                    } else {
+                        visit(region as usize, child & !ITEM);
+                    }
+                }
+            }
+        });
+    }
+
     #[inline(always)]
-    pub fn search<S: Simd>(
+    fn search<S: Simd>(
         &self,
         simd: S,
         region: &Aabb<D>,
         mut visit: impl FnMut(u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut waiting = smallvec::SmallVec::<[u32; 64]>::new();
+        let mut waiting = SmallVec::<[u32; 64]>::new();
         for root in self.roots() {
             let mut next = Some(root);
             while let Some(index) = next {

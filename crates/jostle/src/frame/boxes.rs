@@ -39,12 +39,13 @@ pub(super) fn refresh<S: Dimension<D>, const D: usize>(
     } else {
         let chunks = boxes.chunks_mut(CHUNK).zip(movers.slots.chunks(CHUNK));
         for_each(parallel, chunks, |(boxes, slots)| {
-            for (place, (aabb, &slot)) in boxes.iter_mut().zip(slots).enumerate() {
-                if let Some(&ahead) = slots.get(place + LOOKAHEAD) && job.stale.contains(ahead as usize) {
-                    store.prefetch(ahead + LOOKAHEAD as u32);
-                    store.records[ahead as usize].shape.prefetch();
-                }
-                if job.stale.contains(slot as usize) {
+            let (records, is_stale) = (&store.records[..], job.stale.lookup());
+            for (aabb, &slot) in boxes.iter_mut().zip(slots) {
+                if is_stale(slot) {
+                    // Movers mostly follow the order of their slots.
+                    if let Some(ahead) = records.get(slot as usize + LOOKAHEAD) {
+                        ahead.shape.prefetch();
+                    }
                     *aabb = box_of(slot as usize);
                 }
             }

@@ -109,18 +109,16 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
 
         let count = inside.len() + outside.len();
         let parallel = worth_threads(count);
-        let slots = &store.movers.slots[..];
-        let is_due =
-            |&[a, b]: &[u32; 2]| job.stale.contains(a as usize) | job.stale.contains(b as usize);
         (self.sorter).distribute(parallel, store.records.len(), count, |range, pairs| {
             let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
             let (start, end) = (split(range.start), split(range.end));
-            let inside = inside[start.0..end.0].iter().map(|pair| {
+            let (slots, is_stale) = (&store.movers.slots[..], job.stale.lookup());
+            let inside = inside[start.0..end.0].iter().map(move |pair| {
                 let (a, b) = (slots[pair[0] as usize], slots[pair[1] as usize]);
                 [a.min(b), a.max(b)]
             });
             match job.kept {
-                Some(_) => pairs.extend_where(inside, is_due),
+                Some(_) => pairs.extend_where(inside, move |&[a, b]| is_stale(a) | is_stale(b)),
                 None => pairs.extend_where(inside, |_| true),
             }
             pairs.extend_from_slice(&outside[start.1..end.1]);

@@ -26,14 +26,13 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     let first_at = |slot: usize| kept.partition_point(|contact| contact.ids[0].index() < slot);
     let mut kept = &kept[first_at(slots.start)..first_at(slots.end)];
     let room = contacts.room(pairs.len() + kept.len());
-    let mut len = 0;
+    let (mut len, is_stale) = (0, job.stale.lookup());
     let mut keep_until = |pair: [u32; 2], room: &mut [Contact<S::Vector>], len: &mut usize| {
         while let [contact, rest @ ..] = kept
-            && contact.slots() < pair
+            && rank(contact.slots()) < rank(pair)
         {
             room[*len] = *contact;
-            let [a, b] = contact.ids.map(|id| job.stale.contains(id.index()));
-            *len += usize::from(!(a | b));
+            *len += usize::from(!(is_stale(contact.ids[0].slot) | is_stale(contact.ids[1].slot)));
             kept = rest;
         }
     };
@@ -41,48 +40,48 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     let (records, rules) = (&store.records[..], job.rules);
     let least = rules.least_relation();
     for (index, &pair) in pairs.iter().enumerate() {
-            if let Some(&[a, b]) = pairs.get(index + 2 * LOOKAHEAD) {
-                store.prefetch(a);
-                store.prefetch(b);
-                for slot in pairs[index + LOOKAHEAD] {
-                    records[slot as usize].shape.prefetch();
-                }
-            }
-            keep_until(pair, room, &mut len);
-            let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
-            let flags = a.flags | b.flags;
-let ids = [
-                BodyId {
-                    slot: pair[0],
-                    generation: a.generation,
-                },
-                BodyId {
-                    slot: pair[1],
-                    generation: b.generation,
-                },
-            ];
-            if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some())
-                && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()]))
-            {
-                continue;
-            }
-            let is_fast = job.sweeps && flags.has(Flags::SWEPT);
-            let found = match is_fast {
-                true => impact::first_meeting(store, rules, ids),
-                false => S::contact(rules.simd, a.posed(), b.posed()).map(|found| (found, 0.0)),
-            };
-            if let Some((manifold, time_of_impact)) = found {
-                let is_sensor = flags.has(Flags::SENSOR);
-                room[len] = Contact {
-                    ids,
-                    manifold,
-                    time_of_impact,
-                    is_fast,
-                    is_sensor,
-                };
-                len += usize::from(manifold.relation() >= least);
-            }
+        if let Some(&[a, b]) = pairs.get(index + 2 * LOOKAHEAD) {
+            store.prefetch(a);
+            store.prefetch(b);
+            records[pairs[index + LOOKAHEAD][1] as usize]
+                .shape
+                .prefetch();
+        }
+        keep_until(pair, room, &mut len);
+        let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
+        let flags = a.flags | b.flags;
+        let ids = [
+            BodyId {
+                slot: pair[0],
+                generation: a.generation,
+            },
+            BodyId {
+                slot: pair[1],
+                generation: b.generation,
+            },
+        ];
+        if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some())
+            && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()]))
+        {
+            continue;
+        }
+        let contact = &mut room[len];
+        (contact.ids, contact.time_of_impact) = (ids, 0.0);
+        contact.is_fast = job.sweeps && flags.has(Flags::SWEPT);
+        contact.is_sensor = flags.has(Flags::SENSOR);
+        let meets = match contact.is_fast {
+            true => impact::first_meeting(store, rules, ids)
+                .map(|found| (contact.manifold, contact.time_of_impact) = found)
+                .is_some(),
+            false => S::write_contact(rules.simd, a.posed(), b.posed(), &mut contact.manifold),
+        };
+        len += usize::from(meets & (contact.manifold.relation() >= least));
     }
     keep_until([u32::MAX; 2], room, &mut len);
     contacts.advance(len);
+}
+
+#[inline(always)]
+fn rank([a, b]: [u32; 2]) -> u64 {
+    u64::from(a) << 32 | u64::from(b)
 }

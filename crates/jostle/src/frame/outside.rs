@@ -1,6 +1,7 @@
 //! The candidate pairs that the broad phase does not see: those with a static body, and those where
 //! a body has crossed the path of a fast one.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jostle_geometry::tree::BoxTree;
@@ -8,12 +9,14 @@ use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use super::Job;
 use super::boxes::swept_box;
-use crate::BroadError;
 use crate::body::Flags;
 use crate::dimension::Dimension;
 use crate::store::Store;
+use crate::{Aabb, BroadError};
 
 const CHUNK: usize = 1024;
+/// So many bodies are looked up together, and between two looks at the limit on pairs.
+const BATCH: usize = 64;
 
 #[derive(Default)]
 pub(super) struct OutsidePairs<const D: usize> {
@@ -46,26 +49,27 @@ impl<const D: usize> OutsidePairs<D> {
             self.paths.rebuild(job.rules.simd, fast);
         }
         let is_due = |slot: u32| job.kept.is_none() || job.stale.contains(slot as usize);
-        let search = |place: usize, pairs: &mut Buffer<[u32; 2]>| {
-            let (slot, aabb) = (movers.slots[place], &movers.boxes[place]);
-            let mut add = |other: u32| pairs.push([slot.min(other), slot.max(other)]);
-            if is_due(slot) {
-                job.statics.meeting(aabb, &mut add);
-            } else if job.statics_changed {
-                job.statics.meeting(aabb, |other| {
-                    if is_due(other) {
-                        add(other);
-                    }
-                });
+        let search = |places: Range<usize>, pairs: &mut Buffer<[u32; 2]>| {
+            let mut add = |a: u32, b: u32| pairs.push([a.min(b), a.max(b)]);
+            let (mut slots, mut boxes, mut len) = ([0; BATCH], [Aabb::default(); BATCH], 0);
+            for place in places {
+                let (slot, aabb) = (movers.slots[place], &movers.boxes[place]);
+                (slots[len], boxes[len]) = (slot, *aabb);
+                len += usize::from(job.statics_changed | is_due(slot));
+                if job.sweeps && store.changed.contains(slot as usize) && !is_fast(slot) {
+                    self.paths
+                        .meeting(&swept_box(store, slot as usize), |fast| {
+                            if !movers.boxes[fast as usize].intersects(aabb) {
+                                add(slot, movers.slots[fast as usize]);
+                            }
+                        });
+                }
             }
-            if job.sweeps && store.changed.contains(slot as usize) && !is_fast(slot) {
-                self.paths
-                    .meeting(&swept_box(store, slot as usize), |fast| {
-                        if !movers.boxes[fast as usize].intersects(aabb) {
-                            add(movers.slots[fast as usize]);
-                        }
-                    });
-            }
+            job.statics.meeting_each(&boxes[..len], |index, other| {
+                if is_due(slots[index]) || is_due(other) {
+                    add(slots[index], other);
+                }
+            });
         };
 
         let (total, limit) = (AtomicUsize::new(found), job.rules.pair_limit);
@@ -79,8 +83,8 @@ impl<const D: usize> OutsidePairs<D> {
                     pairs.len(),
                     limit.saturating_sub(total.load(Ordering::Relaxed)),
                 );
-                for place in task * CHUNK..len.min((task + 1) * CHUNK) {
-                    search(place, pairs);
+                for first in (task * CHUNK..len.min((task + 1) * CHUNK)).step_by(BATCH) {
+                    search(first..len.min(first + BATCH), pairs);
                     if pairs.len() - before > allowed {
                         break;
                     }

@@ -71,8 +71,16 @@ impl World {
                 statics_changed: is_first && self.statics_changed,
                 sweeps: false,
             };
-            self.pipeline
-                .run(&mut self.store, job, &mut work.contacts)?;
+            match job.kept.filter(|_| job.stale.count() == 0) {
+                // Right after a frame, its contacts still hold.
+                Some(kept) => {
+                    work.contacts.clear();
+                    work.contacts.extend_from_slice(kept);
+                }
+                None => self
+                    .pipeline
+                    .run(&mut self.store, job, &mut work.contacts)?,
+            }
             work.pushed.clear();
             deepest = self.push_all(work);
             if work.pushed.count() == 0 {

@@ -41,17 +41,27 @@ pub(crate) fn contact(
 
 /// The capsule comes first.
 #[inline(always)]
-pub(crate) fn with_capsule(ends: [Vec2; 2], thickness: f32, pose: &Pose, center: Vec2, radius: f32) -> Result<Option<Manifold>, Undecided> {
+pub(crate) fn with_capsule(
+    ends: [Vec2; 2],
+    thickness: f32,
+    pose: &Pose,
+    center: Vec2,
+    radius: f32,
+) -> Result<Option<Manifold>, Undecided> {
     let (rotation, start) = (rotation_of(pose), ends[0].as_dvec2());
     let axis = rotation.rotate(ends[1].as_dvec2() - start);
     let from_start = center.as_dvec2() - pose.position().as_dvec2() - rotation.rotate(start);
     let (length, reach) = (axis.length(), f64::from(thickness) + f64::from(radius));
     let tangent = axis / length;
     let along = tangent.dot(from_start);
-    let between = DVec2::new(along - along.clamp(0.0, length), tangent.perp_dot(from_start));
+    let between = DVec2::new(
+        along - along.clamp(0.0, length),
+        tangent.perp_dot(from_start),
+    );
     let distance = between.length();
 
-    let tolerance = ROUNDING * (start.abs().element_sum() + from_start.abs().element_sum() + length + reach);
+    let tolerance =
+        ROUNDING * (start.abs().element_sum() + from_start.abs().element_sum() + length + reach);
     if distance > reach + tolerance {
         return Ok(None);
     }
@@ -61,5 +71,10 @@ pub(crate) fn with_capsule(ends: [Vec2; 2], thickness: f32, pose: &Pose, center:
     }
     let (normal, depth) = (tangent.rotate(between / distance), reach - distance);
     let middle = center.as_dvec2() - normal * (f64::from(radius) - depth * 0.5);
-    Ok(Some(Manifold::rounded(Relation::Overlapping, normal, depth, [middle; 2])))
+    Ok(Some(Manifold::rounded(
+        Relation::Overlapping,
+        normal,
+        depth,
+        [middle; 2],
+    )))
 }

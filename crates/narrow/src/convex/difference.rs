@@ -142,8 +142,10 @@ impl<'a> Difference<'a> {
     #[inline]
     pub(crate) fn new(a: &'a Hull<'_>, pose_a: &Pose, b: &'a Hull<'_>, pose_b: &Pose) -> Self {
         let (a, b) = (Side::new(a, pose_a), Side::new(b, pose_b));
-        let [anchor_a, anchor_b] =
-            [&a, &b].map(|side| [side.position.as_dvec2(), side.first_corner()]);
+        let (anchor_a, anchor_b) = (
+            [a.position.as_dvec2(), a.first_corner()],
+            [b.position.as_dvec2(), b.first_corner()],
+        );
         let offset = difference_of_sums(anchor_a, anchor_b);
         Self {
             a,

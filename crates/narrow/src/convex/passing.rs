@@ -9,7 +9,13 @@ const MARGIN: f64 = 1e-6;
 
 /// Whether all of `shape` lies clearly to one side of the line along which a circle moves.
 #[inline]
-pub(crate) fn passes_by(center: Vec2, radius: f32, motion: DVec2, shape: &Shape, pose: &Pose) -> bool {
+pub(crate) fn passes_by(
+    center: Vec2,
+    radius: f32,
+    motion: DVec2,
+    shape: &Shape,
+    pose: &Pose,
+) -> bool {
     // In the shape's coordinates, and times the length of the motion.
     let rotation = rotation_of(pose);
     let left = DVec2::new(rotation.dot(motion), rotation.perp_dot(motion)).perp();
@@ -17,14 +23,22 @@ pub(crate) fn passes_by(center: Vec2, radius: f32, motion: DVec2, shape: &Shape,
     let aside = |point: Vec2| left.dot(point.as_dvec2());
     let (anchor, [least, most], thickness) = match *form_of(shape) {
         Form::Circle { center, radius } => (center, [0.0; 2], radius),
-        Form::Capsule { ends: [from, to], radius } => {
+        Form::Capsule {
+            ends: [from, to],
+            radius,
+        } => {
             let other = aside(to) - aside(from);
             (from, [other.min(0.0), other.max(0.0)], radius)
         }
         Form::Polygon(ref polygon) => {
-            let Some(small) = &polygon.small else { return false };
+            let Some(small) = &polygon.small else {
+                return false;
+            };
             let [x, y] = &small.corners;
-            let sides = x.iter().zip(y).map(|(&x, &y)| DVec2::splat(aside(Vec2::new(x, y))) * DVec2::new(-1.0, 1.0));
+            let sides = x
+                .iter()
+                .zip(y)
+                .map(|(&x, &y)| DVec2::splat(aside(Vec2::new(x, y))) * DVec2::new(-1.0, 1.0));
             let reach = sides.fold(DVec2::MIN, DVec2::max);
             let rounding = MARGIN * f64::from(small.reach) * left.abs().element_sum();
             (small.center, [-reach.x - rounding, reach.y + rounding], 0.0)

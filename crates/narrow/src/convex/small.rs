@@ -28,18 +28,27 @@ struct Vectors<S: Simd> {
 impl<S: Simd> Vectors<S> {
     #[inline(always)]
     fn load(simd: S, [x, y]: &[[f32; LANES]; 2]) -> Self {
-        Self { x: f32x8::load_array_ref(simd, x), y: f32x8::load_array_ref(simd, y) }
+        Self {
+            x: f32x8::load_array_ref(simd, x),
+            y: f32x8::load_array_ref(simd, y),
+        }
     }
 
     #[inline(always)]
     fn turned(self, rotation: Vec2) -> Self {
-        Self { x: self.x * rotation.x - self.y * rotation.y, y: self.x * rotation.y + self.y * rotation.x }
+        Self {
+            x: self.x * rotation.x - self.y * rotation.y,
+            y: self.x * rotation.y + self.y * rotation.x,
+        }
     }
 
     /// The way from `point` to each.
     #[inline(always)]
     fn seen_from(self, point: Vec2) -> Self {
-        Self { x: self.x - point.x, y: self.y - point.y }
+        Self {
+            x: self.x - point.x,
+            y: self.y - point.y,
+        }
     }
 
     #[inline(always)]
@@ -54,7 +63,10 @@ impl<S: Simd> Vectors<S> {
 
     #[inline(always)]
     fn next(self) -> Self {
-        Self { x: self.x.rotate_elements_left::<1>(), y: self.y.rotate_elements_left::<1>() }
+        Self {
+            x: self.x.rotate_elements_left::<1>(),
+            y: self.y.rotate_elements_left::<1>(),
+        }
     }
 }
 
@@ -88,7 +100,12 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     fn new(polygon: &'a SmallPolygon, pose: &Pose) -> Self {
         let rotation = rotation_of(pose);
-        Self { polygon, rotation, position: pose.position().as_dvec2(), arm: rotation.rotate(polygon.center.as_dvec2()) }
+        Self {
+            polygon,
+            rotation,
+            position: pose.position().as_dvec2(),
+            arm: rotation.rotate(polygon.center.as_dvec2()),
+        }
     }
 
     /// A way in the world, in the polygon's coordinates.
@@ -97,11 +114,15 @@ impl<'a> Placed<'a> {
         DVec2::new(self.rotation.dot(way), self.rotation.perp_dot(way)).as_vec2()
     }
 
+    #[inline(always)]
+    fn in_world(&self, point: Vec2) -> Vec2 {
+        narrowed(self.position + (self.arm + self.rotation.rotate(point.as_dvec2())))
+    }
+
     /// Takes a contact in the polygon's coordinates out into the world.
     #[inline(always)]
     fn manifold(&self, normal: Vec2, depth: f32, points: [Vec2; 2]) -> Manifold {
-        let place = |point: Vec2| narrowed(self.position + (self.arm + self.rotation.rotate(point.as_dvec2())));
-        let points = [place(points[0]), place(points[1])];
+        let points = [self.in_world(points[0]), self.in_world(points[1])];
         Manifold {
             normal: self.rotation.rotate(normal.as_dvec2()).as_vec2(),
             depth,
@@ -128,7 +149,10 @@ impl View<'_> {
         let normals = Vectors::load(simd, &self.own.polygon.normals);
         let turned = normals.turned(inverse(self.rotation));
         let corners = &self.other.corners;
-        let mut least = [turned.dot(in_lane(corners, 0)), turned.dot(in_lane(corners, 1))];
+        let mut least = [
+            turned.dot(in_lane(corners, 0)),
+            turned.dot(in_lane(corners, 1)),
+        ];
         for lane in 2..LANES {
             least[lane % 2] = least[lane % 2].min(turned.dot(in_lane(corners, lane)));
         }
@@ -140,7 +164,10 @@ impl View<'_> {
     /// [`Face::contact_points`](super::clip::Face::contact_points) in `f32` and without radii.
     #[inline(always)]
     fn pressed<S: Simd>(&self, simd: S, edge: usize, tolerance: f32) -> (Vec2, [Vec2; 2]) {
-        let (own, normal) = (&self.own.polygon.corners, in_lane(&self.own.polygon.normals, edge));
+        let (own, normal) = (
+            &self.own.polygon.corners,
+            in_lane(&self.own.polygon.normals, edge),
+        );
         let (start, tangent) = (in_lane(own, edge), normal.perp());
         let length = tangent.dot(in_lane(own, edge + 1) - start);
 
@@ -148,7 +175,10 @@ impl View<'_> {
         let turned = inverse(self.rotation).rotate(normal);
         let facing = Vectors::load(simd, &self.other.normals).dot(turned);
         let pressing = lane_of(facing, facing.reduce_min());
-        let base = Vec2::new(tangent.dot(self.offset - start), normal.dot(self.offset - start));
+        let base = Vec2::new(
+            tangent.dot(self.offset - start),
+            normal.dot(self.offset - start),
+        );
         let seen = |corner: Vec2| base + Vec2::new(turned.perp_dot(corner), turned.dot(corner));
         let from = seen(in_lane(&self.other.corners, pressing));
         let way = seen(in_lane(&self.other.corners, pressing + 1)) - from;
@@ -157,11 +187,16 @@ impl View<'_> {
         let shares = (Vec2::new(0.0, length) - from.x) / way.x.min(-f32::MIN_POSITIVE);
         let shares = shares.clamp(Vec2::ZERO, Vec2::ONE);
         let (first, second) = (from + way * shares.x, from + way * shares.y);
-        let pick = |own: Vec2, other: Vec2| {
-            let point = select_unpredictable((own.y <= tolerance) | (own.y <= other.y), own, other);
-            start + tangent * point.x + normal * (0.5 * point.y)
-        };
-        (normal, [pick(first, second), pick(second, first)])
+        // The deeper point always counts, and stands in for the other where that is clear.
+        let highest = first.y.min(second.y).max(tolerance);
+        let mut points = [
+            select_unpredictable(first.y <= highest, first, second),
+            select_unpredictable(second.y <= highest, second, first),
+        ];
+        for point in &mut points {
+            *point = start + tangent * point.x + normal * (0.5 * point.y);
+        }
+        (normal, points)
     }
 }
 
@@ -181,8 +216,18 @@ pub(crate) fn with_polygon<S: Simd>(
         return Ok(None);
     }
     let rotation = a.local(b.rotation);
-    let from_a = View { own: a, other: b.polygon, rotation, offset: a.local(way) };
-    let from_b = View { own: b, other: a.polygon, rotation: inverse(rotation), offset: b.local(-way) };
+    let from_a = View {
+        own: a,
+        other: b.polygon,
+        rotation,
+        offset: a.local(way),
+    };
+    let from_b = View {
+        own: b,
+        other: a.polygon,
+        rotation: inverse(rotation),
+        offset: b.local(-way),
+    };
     let tolerance = ROUNDING * (reach + way.abs().element_sum() as f32);
 
     let (gaps_a, gaps_b) = (from_a.gaps(simd), from_b.gaps(simd));
@@ -193,9 +238,17 @@ pub(crate) fn with_polygon<S: Simd>(
     if gap >= -tolerance {
         return Err(Undecided);
     }
-    let (of_a, of_b) = (gaps_a.simd_eq(gap).to_bitmask(), gaps_b.simd_eq(gap).to_bitmask());
-    let is_of_b = if (of_a != 0) & (of_b != 0) { prefers_b() } else { of_a == 0 };
-    let (view, winners, sign) = select_unpredictable(is_of_b, (&from_b, of_b, -1.0), (&from_a, of_a, 1.0));
+    let (of_a, of_b) = (
+        gaps_a.simd_eq(gap).to_bitmask(),
+        gaps_b.simd_eq(gap).to_bitmask(),
+    );
+    let is_of_b = if (of_a != 0) & (of_b != 0) {
+        prefers_b()
+    } else {
+        of_a == 0
+    };
+    let (view, winners, sign) =
+        select_unpredictable(is_of_b, (&from_b, of_b, -1.0), (&from_a, of_a, 1.0));
     let (normal, points) = view.pressed(simd, winners.trailing_zeros() as usize, tolerance);
     Ok(Some(view.own.manifold(normal * sign, -gap, points)))
 }
@@ -219,7 +272,10 @@ pub(crate) fn with_circle<S: Simd>(
     // The way from each edge to the centre, across it and along it.
     let starts = Vectors::load(simd, &polygon.corners).seen_from(center);
     let normals = Vectors::load(simd, &polygon.normals);
-    let backward = Vectors { x: normals.y, y: -normals.x };
+    let backward = Vectors {
+        x: normals.y,
+        y: -normals.x,
+    };
     let across = -normals.dot_each(starts);
     let along = backward.dot_each(starts).min(0.0) + backward.dot_each(starts.next()).max(0.0);
     let squares = across * across + along * along;
@@ -231,11 +287,18 @@ pub(crate) fn with_circle<S: Simd>(
     }
     // The direction from a corner is as precise as the corner is near.
     let is_at_corner = (along[lane] != 0.0) & (outside > 0.0);
-    if (depth <= tolerance) | (outside.abs() <= tolerance) | is_at_corner & (32.0 * distance < lengths) {
+    if (depth <= tolerance)
+        | (outside.abs() <= tolerance)
+        | is_at_corner & (32.0 * distance < lengths)
+    {
         return Err(Undecided);
     }
     let outward = in_lane(&polygon.normals, lane);
     let from_corner = (outward * across[lane] + outward.perp() * along[lane]) / distance;
     let normal = select_unpredictable(is_at_corner, from_corner, outward);
-    Ok(Some(placed.manifold(normal, depth, [center - normal * (radius - depth * 0.5); 2])))
+    Ok(Some(placed.manifold(
+        normal,
+        depth,
+        [center - normal * (radius - depth * 0.5); 2],
+    )))
 }

@@ -1,6 +1,6 @@
 use glam::Vec2;
 use jostle_geometry::{Aabb2, Pose, Shape};
-use jostle_narrow::{Relation, contact, contact_using, distance, relate};
+use jostle_narrow::{Relation, contact, distance, relate, write_contact};
 use jostle_runtime::SimdLevel;
 use proptest::prelude::*;
 
@@ -66,7 +66,9 @@ proptest! {
         let (a, b) = (a.shape(), b.shape());
         let found = contact(&a, here, &b, there);
         for simd in SimdLevel::available() {
-            prop_assert_eq!(format!("{:?}", contact_using(simd, &a, &here, &b, &there)), format!("{found:?}"));
+            let mut manifold = Default::default();
+            let meets = write_contact(simd, (&a, &here), (&b, &there), &mut manifold);
+            prop_assert_eq!(format!("{:?}", meets.then_some(manifold)), format!("{found:?}"));
         }
         if (&a, here) != (&b, there) {
             prop_assert_eq!(contact(&b, there, &a, here).map(|swapped| swapped.flipped()), found);

@@ -7,8 +7,8 @@ use crate::error::SetupError;
 const LARGEST_AREA: f32 = 64e6;
 /// Up to here, `f32` holds a position to a few millimetres.
 const LONGEST_SIDE: f32 = 50e3;
-/// Longer walls are cut up, so that a slanted one has no huge bounding box.
-const LONGEST_WALL: f32 = 8.0;
+/// A slanted wall is cut up until its bounding box is no thicker than this.
+const THICKEST_BOUNDS: f32 = 4.0;
 /// A narrower crack between two parts of the floor is taken for a drawing error, and is no wall.
 const THINNEST_WALL: f32 = 0.004;
 
@@ -109,7 +109,9 @@ fn outline_of(part: &Shape) -> Result<Vec<Ring>, jostle::Error> {
 }
 
 fn cut_up([from, to]: [Vec2; 2]) -> impl Iterator<Item = [Vec2; 2]> {
-    let pieces = (from.distance(to) / LONGEST_WALL).ceil();
+    let pieces = ((to - from).abs().min_element() / THICKEST_BOUNDS)
+        .ceil()
+        .max(1.0);
     let point = move |index: u32| match index as f32 / pieces {
         1.0 => to,
         share => from + (to - from) * share,

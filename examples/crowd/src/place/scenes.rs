@@ -52,7 +52,7 @@ fn stadium(people: usize) -> Result<Place, SetupError> {
     let oval = |out: f32| arc(out, 0.0, 1.0, 96).skip(1).collect::<Vec<_>>();
     // A barrier across one sector, which leaves half an aisle free at each end.
     let barrier = |sector: usize, out: f32, thickness: f32| {
-        let half_aisle = 1.3 * growth / (TAU * (pitch + out).element_sum() / 2.0);
+        let half_aisle = 1.8 * growth / (TAU * (pitch + out).element_sum() / 2.0);
         let border = |sector: usize| (sector as f32 + 0.5) / SECTORS as f32;
         let (from, to) = (border(sector) + half_aisle, border(sector + 1) - half_aisle);
         (arc(out, from, to, 6).chain(arc(out + thickness, to, from, 6))).collect::<Vec<_>>()

@@ -6,7 +6,7 @@ use jostle_draw::{HeatMap, Picture};
 use crate::place::Place;
 use crate::simulation::Simulation;
 
-const SECONDS_A_LOOK: f64 = 0.25;
+const SECONDS_A_LOOK: f64 = 0.5;
 const SMALLEST_CELL: f32 = 0.25;
 const MOST_CELLS_A_SIDE: f32 = 400.0;
 /// In people a square metre: where the colours end, here and in the replay.

@@ -10,7 +10,7 @@ const MOST_SAMPLES: usize = 1_500_000;
 /// A browser draws this many without stutter.
 const MOST_PEOPLE: usize = 20_000;
 /// With longer gaps people would be seen cutting through corners, so fewer are shown instead.
-const LONGEST_INTERVAL: f64 = 2.0;
+const LONGEST_INTERVAL: f64 = 1.6;
 /// In metres a second: where the colours end.
 pub(super) const TOP_SPEED: f32 = 1.6;
 /// Speed and density are each kept as one of this many levels.
@@ -39,7 +39,7 @@ impl Tracks {
         let every = people.div_ceil(MOST_PEOPLE).max(1);
         Self {
             bounds,
-            interval: 0.25,
+            interval: 0.2,
             every,
             tracks: vec![Vec::new(); people.div_ceil(every)],
             samples: 0,

@@ -23,7 +23,7 @@ struct Node {
 
 #[derive(Clone, Copy, Default)]
 pub struct Way {
-    /// A unit vector, or zero in an exit.
+    /// Of any length, and zero in an exit.
     pub direction: Vec2,
     pub length: f32,
 }
@@ -86,8 +86,7 @@ impl Field {
     /// The first exit that is not joined by floor to any of `points`.
     pub fn exit_cut_off_from(&self, lattice: &Lattice, points: &[Vec2]) -> Option<usize> {
         let mut is_joined = vec![false; self.nodes.len()];
-        let nearest =
-            |point: &Vec2| lattice.index(lattice.cell_of(*point + lattice.spacing / 2.0).0);
+        let nearest = |point: &Vec2| lattice.index(lattice.nearest(*point));
         let mut pending: std::collections::VecDeque<usize> = points.iter().map(nearest).collect();
         while let Some(node) = pending.pop_front() {
             if self.leads_out(node) && !std::mem::replace(&mut is_joined[node], true) {
@@ -110,29 +109,33 @@ impl Field {
         sees: impl Fn(Vec2) -> bool,
     ) -> Option<Way> {
         let (least, share) = lattice.cell_of(point);
+        let first = lattice.index(least);
+        let above = lattice.index(least + IVec2::Y);
+        let nodes = [
+            self.nodes[first],
+            self.nodes[first + 1],
+            self.nodes[above],
+            self.nodes[above + 1],
+        ];
+        // No wall passes between nodes that have room.
+        let is_open = nodes.iter().all(|node| node.length.is_finite());
         let (mut sum, mut total) = (Way::default(), 0.0);
-        for corner in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
-            let (index, at) = (
-                lattice.index(least + corner),
-                lattice.position(least + corner),
-            );
-            let (node, surely_free) = (self.nodes[index], lattice.clearance(index) + RADIUS / 2.0);
-            if node.length.is_finite()
-                && (at.distance_squared(point) < surely_free * surely_free || sees(at))
-            {
-                let weight = (Vec2::ONE - corner.as_vec2() - share)
-                    .abs()
-                    .element_product()
-                    + 1e-6;
-                let direction =
-                    Vec2::from(node.direction.map(f32::from)) * f32::from(i16::MAX).recip();
+        for (node, corner) in nodes
+            .into_iter()
+            .zip([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE])
+        {
+            let offset = (corner - share) * lattice.spacing;
+            if is_open || node.length.is_finite() && sees(point + offset) {
+                let weight = (Vec2::ONE - corner - share).abs().element_product() + 1e-6;
+                let direction = Vec2::new(node.direction[0].into(), node.direction[1].into())
+                    * f32::from(i16::MAX).recip();
                 sum.direction += direction * weight;
-                sum.length += (node.length + direction.dot(at - point)) * weight;
+                sum.length += (node.length + direction.dot(offset)) * weight;
                 total += weight;
             }
         }
         (total > 0.0).then(|| Way {
-            direction: sum.direction.normalize_or_zero(),
+            direction: sum.direction,
             length: sum.length / total,
         })
     }
@@ -161,7 +164,7 @@ impl Field {
         });
         let (at, length) = nodes.into_iter().find(|&(at, _)| sees(at))?;
         Some(Way {
-            direction: (at - point).normalize_or_zero(),
+            direction: at - point,
             length: length + at.distance(point),
         })
     }

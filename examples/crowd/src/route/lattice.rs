@@ -3,14 +3,14 @@
 use jostle::{Aabb2, IVec2, ShapeKind, Vec2};
 
 use crate::place::Floor;
-use crate::simulation::RADIUS;
+use crate::simulation::{RADIUS, SIGHT};
 
 /// Each divides a metre, so that the nodes sit evenly in the cells of a grid map.
 const SPACINGS: [f32; 5] = [0.1, 0.125, 0.25, 0.5, 1.0];
 /// The spacing is the finest that needs no more nodes than this. Narrow doors need fine nodes, but
 /// on a grid map none is narrower than a metre.
 const NODES_OF_A_PLAN: f32 = 16e6;
-const NODES_OF_A_GRID: f32 = 2e6;
+const NODES_OF_A_GRID: f32 = 4e6;
 /// Clearances are whole centimetres up to this many, rounded down.
 const FARTHEST: u8 = 150;
 
@@ -19,8 +19,15 @@ pub struct Lattice {
     first: Vec2,
     pub spacing: f32,
     size: IVec2,
-    clearances: Vec<u8>,
+    nodes: Vec<Node>,
     least_clearance: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    clearance: u8,
+    /// How many walls may be in sight of someone for whom this is the nearest node.
+    walls: u8,
 }
 
 impl Lattice {
@@ -38,7 +45,13 @@ impl Lattice {
             first: floor.bounds.min() - spacing / 2.0,
             spacing,
             size,
-            clearances: vec![FARTHEST; size.x as usize * size.y as usize],
+            nodes: vec![
+                Node {
+                    clearance: FARTHEST,
+                    walls: 0
+                };
+                size.x as usize * size.y as usize
+            ],
             least_clearance: (RADIUS.max(spacing / 2.0) * 100.0).round() as u8,
         };
         floor.walls.iter().for_each(|&wall| lattice.note_wall(wall));
@@ -46,19 +59,20 @@ impl Lattice {
     }
 
     fn note_wall(&mut self, [from, to]: [Vec2; 2]) {
-        let (along, reach) = (to - from, f32::from(FARTHEST) / 100.0);
+        let (along, reach) = (to - from, SIGHT + self.spacing * 0.71);
         for node in self.nodes_in(Aabb2::new(from.min(to) - reach, from.max(to) + reach)) {
             let offset = self.position(node) - from;
             let share = (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0);
+            let (distance, index) = (offset.distance(along * share), self.index(node));
+            let node = &mut self.nodes[index];
             // The tenth of a millimetre keeps a whole number from being rounded down.
-            let centimetres = (offset.distance(along * share) * 100.0 + 0.01) as u8;
-            let index = self.index(node);
-            self.clearances[index] = self.clearances[index].min(centimetres);
+            node.clearance = node.clearance.min((distance * 100.0 + 0.01) as u8);
+            node.walls = node.walls.saturating_add((distance <= reach).into());
         }
     }
 
     pub fn len(&self) -> usize {
-        self.clearances.len()
+        self.nodes.len()
     }
 
     pub fn index(&self, node: IVec2) -> usize {
@@ -91,21 +105,30 @@ impl Lattice {
 
     /// No wall is nearer to the node than this.
     pub fn clearance(&self, index: usize) -> f32 {
-        f32::from(self.clearances[index]) * 0.01
+        f32::from(self.nodes[index].clearance) * 0.01
     }
 
     /// No wall is nearer to `point` than this, which may be negative.
     pub fn clearance_at(&self, point: Vec2) -> f32 {
-        let (node, share) = self.cell_of(point);
-        let nearest = node + IVec2::from(share.cmpgt(Vec2::splat(0.5)));
+        let nearest = self.nearest(point);
         self.clearance(self.index(nearest)) - point.distance(self.position(nearest))
+    }
+
+    /// At most this many walls are in sight of `point`.
+    pub fn walls_in_sight(&self, point: Vec2) -> u8 {
+        self.nodes[self.index(self.nearest(point))].walls
+    }
+
+    pub fn nearest(&self, point: Vec2) -> IVec2 {
+        let scaled = (point - self.first) / self.spacing + 0.5;
+        scaled.as_ivec2().clamp(IVec2::ONE, self.size - 2)
     }
 
     /// Whether a person fits at the node, if it is on the floor. No wall passes between two such
     /// nodes that are next to each other, so a way that starts on the floor stays on it.
     pub fn has_room(&self, index: usize) -> bool {
         let (x, y) = (index % self.size.x as usize, index / self.size.x as usize);
-        self.clearances[index] >= self.least_clearance
+        self.nodes[index].clearance >= self.least_clearance
             && (1..self.size.x as usize - 1).contains(&x)
             && (1..self.size.y as usize - 1).contains(&y)
     }

@@ -4,5 +4,5 @@ mod field;
 mod lattice;
 mod march;
 
-pub use field::{Field, Way};
+pub use field::Field;
 pub use lattice::Lattice;

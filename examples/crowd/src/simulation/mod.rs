@@ -1,6 +1,7 @@
 //! The crowd, step by step.
 
 mod model;
+mod neighbors;
 mod space;
 mod start;
 
@@ -12,15 +13,14 @@ use rayon::prelude::*;
 
 use crate::error::SetupError;
 use crate::place::Place;
-use crate::route::{Field, Lattice, Way};
-pub use model::{RADIUS, STEP};
-use model::{Stride, Walker};
+use crate::route::{Field, Lattice};
+pub use model::{RADIUS, SIGHT, STEP};
+use model::{Stride, WALL_REACH, Walker};
+use neighbors::{Acquaintances, PEOPLE_A_TASK};
 use space::{Meeting, Space};
 
 /// Neighbours are listed anew after this many steps, which is too short for anyone unlisted to matter.
-const STEPS_A_LISTING: u64 = 4;
-/// Fewer people are not worth a task of their own.
-const PEOPLE_A_TASK: usize = 256;
+const STEPS_A_LISTING: u64 = 2;
 
 pub struct Simulation {
     space: Space,
@@ -29,6 +29,7 @@ pub struct Simulation {
     /// Everyone, also those who have left. A person's index here is their id in all output.
     walkers: Vec<Walker>,
     people: Vec<Person>,
+    acquaintances: Vec<Acquaintances>,
     /// The bodies of those who are inside, in order, and where each means to step.
     bodies: Vec<BodyId>,
     targets: Vec<Vec2>,
@@ -45,7 +46,8 @@ pub struct Person {
     pub departure: Option<Departure>,
     /// The sum of the nearby walls' pushes.
     wall_push: Vec2,
-    is_near_wall: bool,
+    /// No wall is nearer than this, as far as the engine has told.
+    wall_distance: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +80,7 @@ impl Simulation {
             fields,
             walkers: Vec::new(),
             people: Vec::new(),
+            acquaintances: Vec::new(),
             bodies: Vec::new(),
             targets: Vec::new(),
             steps: 0,
@@ -103,17 +106,18 @@ impl Simulation {
         self.bodies.push(self.space.add_person(position, group)?);
         self.walkers.push(Walker {
             position,
-            way: Way::default(),
+            way_length: 0.0,
             free_speed,
-            group: group as u8,
-            is_inside: true,
+            group: group as f32,
+            clearance: 0.0,
+            goal: Vec2::X,
         });
         self.people.push(Person {
             path: [position; 2],
             stride: Stride::default(),
             departure: None,
             wall_push: Vec2::ZERO,
-            is_near_wall: true,
+            wall_distance: RADIUS,
         });
         Ok(())
     }
@@ -145,17 +149,17 @@ impl Simulation {
     pub fn step(&mut self) -> Result<(), jostle::Error> {
         let began = Instant::now();
         if self.steps.is_multiple_of(STEPS_A_LISTING) {
-            self.space.list_neighbors()?;
+            timed(&mut self.tally.engine_time, || self.space.list_neighbors())?;
+            Acquaintances::list_all(&mut self.acquaintances, &self.space, &self.walkers);
         }
-        let listed = began.elapsed();
         self.steer();
-        let steered = began.elapsed();
-        self.space.move_people(&self.bodies, &self.targets)?;
-        self.keep_to_the_floor()?;
-        self.tally.contacts += self.space.detect()?;
-        self.tally.engine_time += listed + (began.elapsed() - steered);
         self.steps += 1;
+        self.tally.contacts += timed(&mut self.tally.engine_time, || {
+            let contacts = self.space.move_people(&self.bodies, &self.targets)?;
+            self.space.resolve_contacts().map(|()| contacts)
+        })?;
         self.follow_meetings()?;
+        self.follow_pushes()?;
         self.find_ways();
         self.tally.step_time += began.elapsed();
         Ok(())
@@ -163,21 +167,22 @@ impl Simulation {
 
     fn steer(&mut self) {
         let (space, walkers) = (&self.space, &self.walkers[..]);
-        let people = self
-            .people
-            .par_iter_mut()
-            .zip(walkers)
-            .enumerate()
-            .with_min_len(PEOPLE_A_TASK);
-        people
-            .filter(|(_, (_, walker))| walker.is_inside)
-            .for_each(|(id, (person, walker))| {
-                let others = space
-                    .neighbors_of(id)
-                    .map(|other| (other < id, &walkers[other]));
-                let sees = space.sight_from(walker.position);
-                person.stride = model::stride(walker, person, others, sees);
-                person.path = [walker.position, walker.position + person.stride.motion()];
+        let runs =
+            (self.people.par_chunks_mut(PEOPLE_A_TASK)).zip(walkers.par_chunks(PEOPLE_A_TASK));
+        runs.zip(&self.acquaintances)
+            .for_each(|((people, run), acquaintances)| {
+                for (index, (person, me)) in people.iter_mut().zip(run).enumerate() {
+                    if me.is_inside() {
+                        person.stride =
+                            model::stride(me, person, acquaintances.of(index, me, walkers));
+                        let mut motion = person.stride.motion();
+                        if motion.length() > 0.9 * me.clearance {
+                            motion *= space.free_share(me.position, motion);
+                        }
+                        person.path = [me.position, me.position + motion];
+                        (person.wall_push, person.wall_distance) = (Vec2::ZERO, WALL_REACH);
+                    }
+                }
             });
         self.targets.clear();
         self.targets.extend(
@@ -187,28 +192,6 @@ impl Simulation {
         );
     }
 
-    /// Takes everyone's position from the engine. Whoever was squeezed through a wall stays put.
-    fn keep_to_the_floor(&mut self) -> Result<(), jostle::Error> {
-        let space = &self.space;
-        let people = self
-            .people
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(PEOPLE_A_TASK);
-        let squeezed = people.filter_map(|(id, person)| {
-            let (from, to) = (person.path[0], space.position_of(id)?);
-            let may_cross = person.is_near_wall || from.distance_squared(to) > RADIUS * RADIUS;
-            let crosses = may_cross && !space.is_clear(from, to);
-            person.path[1] = if crosses { from } else { to };
-            (person.wall_push, person.is_near_wall) = (Vec2::ZERO, false);
-            crosses.then_some((id, from))
-        });
-        let squeezed: Vec<_> = squeezed.collect();
-        squeezed
-            .into_iter()
-            .try_for_each(|(id, position)| self.space.put_back(id, position))
-    }
-
     fn follow_meetings(&mut self) -> Result<(), jostle::Error> {
         let (time, mut leavers) = (self.time(), Vec::new());
         for (id, meeting) in self.space.meetings() {
@@ -216,7 +199,7 @@ impl Simulation {
             match meeting {
                 Meeting::Wall { distance, away } => {
                     person.wall_push += away * model::wall_repulsion(distance);
-                    person.is_near_wall = true;
+                    person.wall_distance = person.wall_distance.min(distance);
                 }
                 Meeting::Exit(exit) if person.departure.is_none() => {
                     person.departure = Some(Departure { time, exit });
@@ -226,14 +209,36 @@ impl Simulation {
             }
         }
         for &id in &leavers {
-            self.walkers[id].is_inside = false;
+            self.walkers[id].position = Walker::GONE;
             self.space.remove_person(id)?;
         }
         if !leavers.is_empty() {
-            self.bodies
-                .retain(|&body| self.walkers[self.space.person_of(body)].is_inside);
+            self.bodies.retain(|&body| self.space.holds(body));
         }
         Ok(())
+    }
+
+    /// Takes the positions of those whom the engine has pushed. Whoever was squeezed through a
+    /// wall stays where they were.
+    fn follow_pushes(&mut self) -> Result<(), jostle::Error> {
+        let space = &self.space;
+        let people = self
+            .people
+            .par_iter_mut()
+            .enumerate()
+            .with_min_len(PEOPLE_A_TASK);
+        let squeezed = people.filter_map(|(id, person)| {
+            let [from, target] = person.path;
+            let to = space.position_of(id).filter(|&to| to != target)?;
+            let crosses = !space.is_clear(from, to);
+            person.path[1] = if crosses { from } else { to };
+            person.wall_distance -= target.distance(person.path[1]);
+            crosses.then_some((id, from))
+        });
+        let squeezed: Vec<_> = squeezed.collect();
+        squeezed
+            .into_iter()
+            .try_for_each(|(id, position)| self.space.put_back(id, position))
     }
 
     fn find_ways(&mut self) {
@@ -244,15 +249,31 @@ impl Simulation {
             .zip(&self.people)
             .with_min_len(PEOPLE_A_TASK);
         walkers
-            .filter(|(walker, _)| walker.is_inside)
+            .filter(|(walker, _)| walker.is_inside())
             .for_each(|(walker, person)| {
-                let (field, position) = (&fields[usize::from(walker.group)], person.path[1]);
-                let sees = |node: Vec2| space.is_clear(position, node);
+                let (field, position) = (&fields[walker.group as usize], person.path[1]);
+                let clearance = space
+                    .lattice
+                    .clearance_at(position)
+                    .max(person.wall_distance);
+                (walker.position, walker.clearance) = (position, clearance);
+                let sees = |node: Vec2| {
+                    position.distance(node) < clearance || space.is_clear(position, node)
+                };
                 let way = field.way_from(&space.lattice, position, sees);
-                let way = way.or_else(|| field.way_back(&space.lattice, position, sees));
-                (walker.position, walker.way) = (position, way.unwrap_or(walker.way));
+                if let Some(way) = way.or_else(|| field.way_back(&space.lattice, position, sees)) {
+                    (walker.goal, walker.way_length) =
+                        (way.direction.normalize_or(walker.goal), way.length);
+                }
             });
     }
+}
+
+fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let began = Instant::now();
+    let result = work();
+    *total += began.elapsed();
+    result
 }
 
 impl Person {

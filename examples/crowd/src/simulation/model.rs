@@ -4,17 +4,18 @@
 use std::f32::consts::PI;
 
 use jostle::Vec2;
+use jostle::glam::Vec4;
 use jostle_scenes::Random;
 
 use super::Person;
-use crate::route::Way;
+use super::neighbors::Four;
 
 /// The length of a step, in seconds.
-pub const STEP: f64 = 0.05;
+pub const STEP: f64 = 0.1;
 /// That of the disc which no wall or other person enters.
 pub const RADIUS: f32 = 0.14;
 /// Nobody heeds someone further away.
-pub(super) const SIGHT: f32 = 1.6;
+pub const SIGHT: f32 = 1.5;
 /// Nor a wall that is further away than this.
 pub(super) const WALL_REACH: f32 = 0.35;
 
@@ -34,8 +35,6 @@ const REPULSION: f32 = 4.0;
 const REPULSION_FROM_BEHIND: f32 = 0.5;
 /// D: the distance over which a person's repulsion falls by a factor of e.
 const REPULSION_RANGE: f32 = 0.1;
-/// Beyond this, it is too weak to matter.
-const REPULSION_REACH: f32 = 0.8;
 const WALL_REPULSION: f32 = 2.0;
 const WALL_REPULSION_RANGE: f32 = 0.04;
 /// One turns away from those ahead who are less than this to either side.
@@ -47,18 +46,33 @@ const SIDESTEP_ONCOMING: f32 = 1.0;
 /// With someone quicker on their heels, a person makes up this share of the difference.
 const HURRY: f32 = 0.45;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
-const AGILITY: f32 = 0.5;
+const AGILITY: f32 = 0.6;
 /// Density is the number of others within this distance, over the area of that disc.
 const DENSITY_REACH: f32 = 1.0;
 
 /// What others know about a person.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub(super) struct Walker {
     pub position: Vec2,
-    pub way: Way,
+    /// How far it is to the exit.
+    pub way_length: f32,
     pub free_speed: f32,
-    pub group: u8,
-    pub is_inside: bool,
+    /// The number of the group, as a float so that four are compared at once.
+    pub group: f32,
+    /// No wall is nearer than this.
+    pub clearance: f32,
+    /// A unit vector along the way to the exit.
+    pub goal: Vec2,
+}
+
+impl Walker {
+    /// Where those who have left are, so that nobody heeds them.
+    pub(super) const GONE: Vec2 = Vec2::splat(1e15);
+
+    pub(super) fn is_inside(&self) -> bool {
+        self.position != Self::GONE
+    }
 }
 
 /// What a person makes of their surroundings.
@@ -85,64 +99,38 @@ pub(super) fn wall_repulsion(distance: f32) -> f32 {
     WALL_REPULSION * libm::expf((RADIUS - distance.max(RADIUS)) / WALL_REPULSION_RANGE)
 }
 
-/// The next step of `me`. Each of `others` comes with whether they win a tie for the right of way.
-/// `sees` is given someone's position and distance, and is asked only where they would matter.
-pub(super) fn stride<'a>(
+/// The next step of `me`.
+pub(super) fn stride(
     me: &Walker,
     person: &Person,
-    others: impl Iterator<Item = (bool, &'a Walker)> + Clone,
-    sees: impl Fn(Vec2, f32) -> bool,
+    others: impl Iterator<Item = Four> + Clone,
 ) -> Stride {
-    let others = others
-        .filter(|(_, other)| other.is_inside)
-        .map(|(wins_tie, other)| Other {
-            walker: other,
-            offset: other.position - me.position,
-            goes_first: (other.group == me.group)
-                & ((other.way.length < me.way.length)
-                    | (other.way.length == me.way.length) & wins_tie),
-        });
     let Urge {
         wish,
         pace,
         density,
-    } = urge(me, person.wall_push, others.clone(), &sees);
-    let goal = me.way.direction;
+    } = urge(me, person.wall_push, others.clone());
     let heading = person
         .stride
         .heading
-        .lerp(wish.normalize_or(goal), AGILITY)
-        .normalize_or(goal);
+        .lerp(wish.normalize_or(me.goal), AGILITY)
+        .normalize_or(me.goal);
 
     // Where the pushes cancel the pull, one stands instead of milling about.
-    let mut speed = pace * wish.length().min(1.0);
-    for Other {
-        walker,
-        offset,
-        goes_first,
-    } in others
-    {
-        let distance = offset.length();
-        let allowed =
-            ((distance - STANDSTILL) / TIME_GAP).max(if goes_first { 0.0 } else { CREEP });
+    let mut speed = Vec4::splat(pace * wish.length().min(1.0));
+    for four in others {
+        let (ahead, aside) = four.ahead_and_aside(heading);
         let is_in_the_way =
-            (offset.dot(heading) > 0.0) & (offset.perp_dot(heading).abs() < PASSING_DISTANCE);
-        if is_in_the_way & (allowed < speed) && sees(walker.position, distance) {
-            speed = allowed;
-        }
+            ahead.cmpgt(Vec4::ZERO) & aside.abs().cmplt(Vec4::splat(PASSING_DISTANCE));
+        let least = Vec4::select(four.goes_first, Vec4::ZERO, Vec4::splat(CREEP));
+        let allowed = ((four.distance - STANDSTILL) * TIME_GAP.recip()).max(least);
+        speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
     }
     Stride {
         heading,
-        speed,
+        speed: speed.min_element(),
         density,
     }
-}
-
-struct Other<'a> {
-    walker: &'a Walker,
-    offset: Vec2,
-    /// Whether they have the right of way, which goes to whoever is nearer the exit.
-    goes_first: bool,
 }
 
 /// Where and how fast someone would like to go.
@@ -152,54 +140,56 @@ struct Urge {
     density: f32,
 }
 
-fn urge<'a>(
-    me: &Walker,
-    wall_push: Vec2,
-    others: impl Iterator<Item = Other<'a>>,
-    sees: impl Fn(Vec2, f32) -> bool,
-) -> Urge {
-    let goal = me.way.direction;
-    let (mut holding_back, mut deflecting, mut turn) = (Vec2::ZERO, wall_push, 0.0);
-    let (mut hurry, mut around) = (0.0_f32, 0);
-    for Other {
-        walker,
-        offset,
-        goes_first,
-    } in others
-    {
-        let (distance, ahead, aside) = (offset.length(), offset.dot(goal), goal.perp_dot(offset));
-        around += u32::from(distance < DENSITY_REACH);
-        let in_lane = (1.0 - ahead.abs() / SIGHT).max(0.0) * (1.0 - aside.abs() / LANE).max(0.0);
-        if (distance >= REPULSION_REACH) & (in_lane == 0.0) || !sees(walker.position, distance) {
-            continue;
-        }
-        if distance < REPULSION_REACH {
-            let distance = distance.max(RADIUS);
-            let push = offset
-                * (-REPULSION * libm::expf((STANDSTILL - distance) / REPULSION_RANGE) / distance);
-            match goes_first {
-                true => holding_back += push,
-                false => deflecting += push * REPULSION_FROM_BEHIND,
-            }
-        }
-        let lead = me.free_speed - walker.free_speed;
-        let sharpness = match (ahead > 0.0, walker.group == me.group) {
-            (true, true) => SIDESTEP + SIDESTEP_TO_OVERTAKE * lead.max(0.0),
-            (true, false) => SIDESTEP_ONCOMING,
-            (false, true) if in_lane > 0.0 => {
-                hurry = hurry.max(-lead);
-                0.0
-            }
-            (false, _) => 0.0,
-        };
+fn urge(me: &Walker, wall_push: Vec2, others: impl Iterator<Item = Four>) -> Urge {
+    let only = |chosen, values: Vec4| Vec4::select(chosen, values, Vec4::ZERO);
+    // Pushes are counted back along the way to the exit, and to the right of it.
+    let [
+        mut back_from_first,
+        mut back_from_rest,
+        mut right,
+        mut hurry,
+        mut around,
+    ] = [Vec4::ZERO; 5];
+    for four in others {
+        let (ahead, aside) = four.ahead_and_aside(me.goal);
+        around += only(four.distance.cmplt(Vec4::splat(DENSITY_REACH)), Vec4::ONE);
+
+        let distance = four.distance.max(Vec4::splat(RADIUS));
+        let push = REPULSION * exp((STANDSTILL - distance) * REPULSION_RANGE.recip()) / distance;
+        let push = Vec4::select(four.goes_first, push, push * REPULSION_FROM_BEHIND);
+        back_from_first += only(four.goes_first, push * ahead);
+        back_from_rest += only(!four.goes_first, push * ahead);
+
+        let nearness =
+            |offset: Vec4, reach: f32| (1.0 - offset.abs() * reach.recip()).max(Vec4::ZERO);
+        let (in_lane, lead) = (
+            nearness(ahead, SIGHT) * nearness(aside, LANE),
+            me.free_speed - four.free_speed,
+        );
+        let overtaking = SIDESTEP + SIDESTEP_TO_OVERTAKE * lead.max(Vec4::ZERO);
+        let sharpness = Vec4::select(four.goes_my_way, overtaking, Vec4::splat(SIDESTEP_ONCOMING));
+        let is_ahead = ahead.cmpgt(Vec4::ZERO);
         // From someone straight ahead, one turns to the right.
-        turn += (sharpness * in_lane).copysign(-aside - 0.05);
+        right += push * aside + only(is_ahead, (sharpness * in_lane).copysign(aside + 0.05));
+        hurry = hurry.max(only(
+            four.goes_my_way & !is_ahead & in_lane.cmpgt(Vec4::ZERO),
+            -lead,
+        ));
     }
     // Only those with the right of way can hold a person back, so the foremost always gets on.
-    deflecting -= goal * deflecting.dot(goal).min(0.0);
+    let onward = (wall_push.dot(me.goal) - back_from_rest.element_sum()).max(0.0)
+        - back_from_first.element_sum();
+    let left = me.goal.perp_dot(wall_push) - right.element_sum();
     Urge {
-        wish: goal + goal.perp() * turn + holding_back + deflecting,
-        pace: me.free_speed + HURRY * hurry,
-        density: around as f32 / (PI * DENSITY_REACH * DENSITY_REACH),
+        wish: me.goal.rotate(Vec2::new(1.0 + onward, left)),
+        pace: me.free_speed + HURRY * hurry.max_element(),
+        density: around.element_sum() / (PI * DENSITY_REACH * DENSITY_REACH),
     }
+}
+
+/// Near enough for a repulsion: (1 + x/64)^64, and nothing below -8.
+#[inline(always)]
+fn exp(x: Vec4) -> Vec4 {
+    let base = Vec4::select(x.cmpgt(Vec4::splat(-8.0)), 1.0 + x / 64.0, Vec4::ZERO);
+    (0..6).fold(base, |power, _| power * power)
 }

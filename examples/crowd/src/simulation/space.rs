@@ -15,8 +15,7 @@ const EXITS: u64 = 1 << 2;
 /// Each group has one of the remaining layers, and an exit meets only that of its own.
 const FIRST_GROUP: u64 = 1 << 3;
 const PEOPLE: u64 = !(FIRST_GROUP - 1);
-/// Passes of pushing people apart in each step. What overlap is left goes in the next.
-const RELAXATION_ROUNDS: usize = 2;
+const MOST_PUSHES: usize = 6;
 
 pub(super) struct Space {
     pub lattice: Lattice,
@@ -89,6 +88,10 @@ impl Space {
         body.index() - self.first_person
     }
 
+    pub(super) fn holds(&self, body: BodyId) -> bool {
+        self.world.contains(body)
+    }
+
     /// `None` once they have left.
     pub(super) fn position_of(&self, person: usize) -> Option<Vec2> {
         Some(self.world.pose(self.bodies[person])?.position())
@@ -108,16 +111,12 @@ impl Space {
             .cast_ray_any(Ray::new(from, to - from), 1.0, Filter::layers(WALLS))
     }
 
-    /// Says whether someone at `eye` sees another, given that one's position and distance.
-    pub(super) fn sight_from(&self, eye: Vec2) -> impl Fn(Vec2, f32) -> bool {
-        // Where the free discs around the two cover the line between them, no ray is needed.
-        let free = |person: Vec2| self.lattice.clearance_at(person).max(RADIUS / 2.0);
-        let around_eye = free(eye);
-        move |other, distance| {
-            distance < around_eye
-                || distance < around_eye + free(other)
-                || self.is_clear(eye, other)
-        }
+    /// The share of `motion` that a person's centre can make and stay well this side of every wall.
+    pub(super) fn free_share(&self, from: Vec2, motion: Vec2) -> f32 {
+        let hit = self
+            .world
+            .cast_ray(Ray::new(from, motion), 2.0, Filter::layers(WALLS));
+        hit.map_or(1.0, |hit| hit.t() / 2.0)
     }
 
     pub(super) fn list_neighbors(&mut self) -> Result<(), Error> {
@@ -125,24 +124,19 @@ impl Space {
             .find_neighbors(Filter::layers(PEOPLE), &mut self.neighbors)
     }
 
-    /// Those who were in [`SIGHT`] at the last listing, walls aside.
-    pub(super) fn neighbors_of(&self, person: usize) -> impl Iterator<Item = usize> + Clone {
+    /// Those who were in [`SIGHT`] at the last listing, walls aside, and how far away.
+    pub(super) fn neighbors_of(&self, person: usize) -> impl Iterator<Item = (usize, f32)> {
         let neighbors = self.neighbors.of(self.bodies[person]).iter();
-        neighbors.map(|neighbor| self.person_of(neighbor.id()))
+        neighbors.map(|neighbor| (self.person_of(neighbor.id()), neighbor.distance()))
     }
 
-    /// Moves people, and pushes them out of each other and of the walls.
-    pub(super) fn move_people(&mut self, bodies: &[BodyId], targets: &[Vec2]) -> Result<(), Error> {
+    /// Says how many pairs of people came into contact.
+    pub(super) fn move_people(
+        &mut self,
+        bodies: &[BodyId],
+        targets: &[Vec2],
+    ) -> Result<u64, Error> {
         self.world.set_poses(bodies, targets)?;
-        self.world.relax(RELAXATION_ROUNDS).map(drop)
-    }
-
-    pub(super) fn put_back(&mut self, person: usize, position: Vec2) -> Result<(), Error> {
-        self.world.set_position(self.bodies[person], position)
-    }
-
-    /// Ends the step, and says how many pairs of people came into contact in it.
-    pub(super) fn detect(&mut self) -> Result<u64, Error> {
         self.world.detect()?;
         let began = self
             .world
@@ -152,6 +146,20 @@ impl Space {
         Ok(began
             .filter(|event| event.a().index() >= self.first_person)
             .count() as u64)
+    }
+
+    /// Pushes people out of each other and of the walls. A slight overlap is left to the next step.
+    pub(super) fn resolve_contacts(&mut self) -> Result<(), Error> {
+        for _ in 0..MOST_PUSHES {
+            if self.world.relax(1)? < RADIUS / 2.0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn put_back(&mut self, person: usize, position: Vec2) -> Result<(), Error> {
+        self.world.set_position(self.bodies[person], position)
     }
 
     /// Who is near which wall or in which exit.

@@ -1,9 +1,11 @@
-//! The innermost loop of the sweep, the grid and the quadtree: one box against sixteen.
+//! The innermost loops of the sweep, the grid and the quadtree: sixteen tests at a time.
 //!
 //! A box travels with a *key*: its index, and above that one *guest* bit for each axis. A box that
 //! spans several cells is copied to each, and is a guest on an axis wherever it started in an
 //! earlier cell. Two boxes that meet share exactly one cell in which they are not both guests on
 //! any axis, and that cell reports them.
+
+mod sweep;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,6 +30,7 @@ const BATCH: usize = 512;
 pub(crate) struct Hits {
     first: [u32; BATCH + WIDTH],
     second: [u32; BATCH + WIDTH],
+    tallies: sweep::Tallies,
 }
 
 impl Default for Hits {
@@ -35,6 +38,7 @@ impl Default for Hits {
         Self {
             first: [0; BATCH + WIDTH],
             second: [0; BATCH + WIDTH],
+            tallies: sweep::Tallies::default(),
         }
     }
 }
@@ -113,7 +117,13 @@ impl<'a> Output<'a> {
         }
         let before = self.pairs.len();
         append(self.pairs);
-        let added = self.pairs.len() - before;
+        self.count(0, self.pairs.len() - before);
+    }
+
+    /// Notes that `hits` have become `added` pairs.
+    #[inline]
+    fn count(&mut self, hits: usize, added: usize) {
+        self.flushed += hits;
         self.full = self.quota.used.fetch_add(added, Ordering::Relaxed) + added > self.quota.limit;
     }
 
@@ -121,13 +131,12 @@ impl<'a> Output<'a> {
     #[inline(never)]
     pub(crate) fn flush(&mut self) {
         let count = std::mem::take(&mut self.pending);
-        self.flushed += count;
         if count == 0 || self.full {
             return;
         }
         let (hits, pairs) = (&mut *self.hits, &mut *self.pairs);
         let added = dispatch!(level_of(self.simd), simd => write_pairs(simd, hits, count, pairs));
-        self.full = self.quota.used.fetch_add(added, Ordering::Relaxed) + added > self.quota.limit;
+        self.count(count, added);
     }
 
     /// A point to which [`take_back`](Self::take_back) can return.
@@ -145,47 +154,6 @@ impl<'a> Output<'a> {
                 .fetch_sub(self.pairs.len() - mark, Ordering::Relaxed);
             self.pairs.truncate(mark);
         }
-    }
-
-    /// Tests each box against the later ones, for as long as their `floor` is within its `reach`.
-    ///
-    /// Gives up, returning `false`, once the steps beyond each box's first outnumber `patience`
-    /// plus the hits.
-    #[inline(always)]
-    pub(crate) fn sweep<S: Simd, const D: usize>(
-        &mut self,
-        simd: S,
-        lanes: LaneView<'_, D>,
-        reach: &[f32],
-        floor: &[f32],
-        patience: usize,
-    ) -> bool {
-        let (reach, floor) = (&reach[..lanes.keys.len()], &floor[..lanes.keys.len()]);
-        let mut pending = self.pending;
-        let start = self.flushed + pending;
-        let mut extra_steps = 0usize;
-        for index in 0..lanes.len {
-            let probe = Probe::new(simd, &lanes, index);
-            let mut next = index + 1;
-            self.step::<S, D, false>(&probe, &lanes, next..0, &mut pending);
-            next += WIDTH;
-            if floor[next] <= reach[index] {
-                while floor[next] <= reach[index] {
-                    self.step::<S, D, false>(&probe, &lanes, next..0, &mut pending);
-                    next += WIDTH;
-                    extra_steps += 1;
-                }
-                if self.full {
-                    break;
-                }
-                if extra_steps > patience.saturating_add(self.flushed + pending - start) {
-                    self.pending = pending;
-                    return false;
-                }
-            }
-        }
-        self.pending = pending;
-        true
     }
 
     /// Tests each box of `range` against the later ones in it.
