@@ -6,6 +6,8 @@ mod slide;
 pub(crate) use relax::Relaxation;
 pub use slide::{Slid, Slide};
 
+use smallvec::SmallVec;
+
 use crate::body::{Details, Flags};
 use crate::{BodyId, Filter, Pose, Vec2, World};
 
@@ -28,9 +30,14 @@ impl World {
 
     /// The nearest position to that of `pose` where the body overlaps no obstacle. Obstacles count
     /// as one shape, so it is never squeezed sideways into a seam between two.
-    fn freed(&self, id: BodyId, pose: Pose, find_obstacles: impl Fn(&Pose) -> Vec<BodyId>) -> Vec2 {
+    fn freed<I: IntoIterator<Item = BodyId>>(
+        &self,
+        id: BodyId,
+        pose: Pose,
+        find_obstacles: impl Fn(&Pose) -> I,
+    ) -> Vec2 {
         let shape = &self.store.records[id.index()].shape;
-        let (mut position, mut obstacles) = (pose.position(), Vec::new());
+        let (mut position, mut obstacles) = (pose.position(), SmallVec::<[BodyId; 8]>::new());
         for _ in 0..MOST_ESCAPE_ROUNDS {
             let known = obstacles.len();
             obstacles.extend(find_obstacles(&pose.with_position(position)));

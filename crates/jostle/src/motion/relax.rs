@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use jostle_runtime::{BitSet, Buffer};
+use jostle_runtime::{BitSet, Buffer, for_each, worth_threads};
+use smallvec::SmallVec;
 
 use super::{moved, rounding_at};
 use crate::body::Flags;
@@ -10,6 +11,9 @@ use crate::dimension::NarrowPhase;
 use crate::frame::Job;
 use crate::response::push_apart;
 use crate::{BodyId, Contact, Error, Shape, Vec2, World};
+
+/// Freeing a body from walls takes about as long as this many bodies in the broad phase.
+const COST_OF_FREEING: usize = 40;
 
 /// The working memory of [`World::relax`].
 #[derive(Default)]
@@ -21,6 +25,8 @@ pub(crate) struct Relaxation<V> {
     /// The position of each body before its first push, to put it back after an error.
     origins: Vec<(u32, V)>,
     has_origin: BitSet,
+    /// The bodies that may be in a static one, and where each is free.
+    walled: Vec<(BodyId, V)>,
 }
 
 impl World {
@@ -93,7 +99,8 @@ impl World {
     /// One pass, in the order of the contacts. Each push sees those before it.
     fn push_all(&mut self, work: &mut Relaxation<Vec2>) -> f32 {
         let (contacts, mut deepest) = (mem::take(&mut work.contacts), 0.0_f32);
-        let mut walled = Vec::new();
+        let mut walled = mem::take(&mut work.walled);
+        walled.clear();
         for contact in contacts.iter() {
             if contact.depth() == 0.0
                 || contact.is_sensor()
@@ -104,7 +111,10 @@ impl World {
             deepest = deepest.max(contact.depth());
             let [a, b] = contact.ids.map(|id| &self.store.records[id.index()]);
             if (a.flags | b.flags).has(Flags::STATIC) {
-                walled.push(contact.ids[usize::from(a.flags.has(Flags::STATIC))]);
+                walled.push((
+                    contact.ids[usize::from(a.flags.has(Flags::STATIC))],
+                    Vec2::ZERO,
+                ));
             } else if let Some(now) = Shape::contact(self.rules.simd, a.posed(), b.posed()) {
                 let masses = contact.ids.map(|id| self.store.details[id.index()].mass);
                 let (from, pushes) = (
@@ -125,24 +135,37 @@ impl World {
             .statics(&self.store, self.rules.simd)
             .is_unused()
         {
-            walled.extend(work.pushed.iter().map(|slot| self.store.id_at(slot as u32)));
+            walled.extend(
+                work.pushed
+                    .iter()
+                    .map(|slot| (self.store.id_at(slot as u32), Vec2::ZERO)),
+            );
         }
-        walled.sort_unstable();
-        walled.dedup();
-        for id in walled {
-            let pose = self.store.records[id.index()].pose;
-            let position = self.freed(id, pose, |pose| self.walls_near(id, pose));
-            if self.store.details[id.index()].mass.is_finite()
-                && position.distance(pose.position()) > rounding_at(position)
-            {
+        walled.sort_unstable_by_key(|&(id, _)| id);
+        walled.dedup_by_key(|&mut (id, _)| id);
+        // Walls stay put, so each body's way out of them is found on its own.
+        for_each(
+            worth_threads(walled.len() * COST_OF_FREEING),
+            walled.chunks_mut(64),
+            |bodies| {
+                for (id, position) in bodies {
+                    let pose = self.store.records[id.index()].pose;
+                    *position = self.freed(*id, pose, |pose| self.walls_near(*id, pose));
+                }
+            },
+        );
+        for &(id, position) in &walled {
+            let way = position.distance(self.store.records[id.index()].pose.position());
+            if self.store.details[id.index()].mass.is_finite() && way > rounding_at(position) {
                 self.push(work, id, position);
             }
         }
+        work.walled = walled;
         deepest
     }
 
-    fn walls_near(&self, id: BodyId, pose: &crate::Pose) -> Vec<BodyId> {
-        let mut walls = Vec::new();
+    fn walls_near(&self, id: BodyId, pose: &crate::Pose) -> SmallVec<[BodyId; 8]> {
+        let mut walls = SmallVec::new();
         let region = self.store.records[id.index()].shape.bounds(*pose);
         self.indexes
             .statics(&self.store, self.rules.simd)

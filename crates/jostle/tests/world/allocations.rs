@@ -16,7 +16,8 @@ fn strategies() -> impl Iterator<Item = Strategy> {
 fn a_warm_broad_phase_allocates_nothing() {
     for scene in Scene::all() {
         let frames = scene.bake(Recipe::new(5000));
-        for strategy in strategies() {
+        // Brute force keeps nothing but its pairs, and the next test covers it.
+        for strategy in strategies().filter(|&strategy| strategy != Strategy::BruteForce) {
             let mut broad = BroadPhase::new(strategy);
             let mut play = || frames.iter().for_each(|boxes| broad.update(boxes).unwrap());
             let allocations =

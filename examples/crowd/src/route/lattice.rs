@@ -55,6 +55,15 @@ impl Lattice {
             least_clearance: (RADIUS.max(spacing / 2.0) * 100.0).round() as u8,
         };
         floor.walls.iter().for_each(|&wall| lattice.note_wall(wall));
+        // A wall that runs midway between two nodes leaves both with room, but one is inside it.
+        for node in lattice.nodes_in(floor.bounds) {
+            let index = lattice.index(node);
+            if lattice.nodes[index].clearance == lattice.least_clearance
+                && !floor.holds(lattice.position(node))
+            {
+                lattice.nodes[index].clearance = 0;
+            }
+        }
         lattice
     }
 

@@ -7,9 +7,9 @@ use super::Lattice;
 
 /// Within this distance of a wall, a way counts as longer. So ways swing wide of corners and cross
 /// a door over its whole width.
-const WALL_REACH: f32 = 0.6;
+const WALL_REACH: f32 = 1.2;
 /// By how much, right at the wall.
-const WALL_PENALTY: f32 = 0.3;
+const WALL_PENALTY: f32 = 0.2;
 
 /// The length for each node; infinite where there is no way to any of `goals`.
 pub(super) fn lengths(lattice: &Lattice, goals: &[usize]) -> Vec<f32> {

@@ -48,6 +48,8 @@ pub struct Person {
     wall_push: Vec2,
     /// No wall is nearer than this, as far as the engine has told.
     wall_distance: f32,
+    /// A unit vector from the nearest wall, or zero if that is out of reach.
+    away_from_wall: Vec2,
 }
 
 #[derive(Clone, Copy)]
@@ -118,6 +120,7 @@ impl Simulation {
             departure: None,
             wall_push: Vec2::ZERO,
             wall_distance: RADIUS,
+            away_from_wall: Vec2::ZERO,
         });
         Ok(())
     }
@@ -175,12 +178,20 @@ impl Simulation {
                     if me.is_inside() {
                         person.stride =
                             model::stride(me, person, acquaintances.of(index, me, walkers));
-                        let mut motion = person.stride.motion();
-                        if motion.length() > 0.9 * me.clearance {
+                        let mut motion = model::along_wall(
+                            person.stride.motion(),
+                            person.away_from_wall,
+                            person.wall_distance,
+                        );
+                        // That keeps them out of one wall, but may lead into a second.
+                        if motion.length() > 0.9 * me.clearance
+                            && space.lattice.walls_in_sight(me.position) > 1
+                        {
                             motion *= space.free_share(me.position, motion);
                         }
                         person.path = [me.position, me.position + motion];
-                        (person.wall_push, person.wall_distance) = (Vec2::ZERO, WALL_REACH);
+                        (person.wall_push, person.away_from_wall) = (Vec2::ZERO, Vec2::ZERO);
+                        person.wall_distance = WALL_REACH;
                     }
                 }
             });
@@ -199,7 +210,9 @@ impl Simulation {
             match meeting {
                 Meeting::Wall { distance, away } => {
                     person.wall_push += away * model::wall_repulsion(distance);
-                    person.wall_distance = person.wall_distance.min(distance);
+                    if distance < person.wall_distance {
+                        (person.wall_distance, person.away_from_wall) = (distance, away);
+                    }
                 }
                 Meeting::Exit(exit) if person.departure.is_none() => {
                     person.departure = Some(Departure { time, exit });
@@ -258,7 +271,8 @@ impl Simulation {
                     .max(person.wall_distance);
                 (walker.position, walker.clearance) = (position, clearance);
                 let sees = |node: Vec2| {
-                    position.distance(node) < clearance || space.is_clear(position, node)
+                    space.lattice.walls_in_sight(position) < 2 && position.distance(node) < SIGHT
+                        || space.is_clear(position, node)
                 };
                 let way = field.way_from(&space.lattice, position, sees);
                 if let Some(way) = way.or_else(|| field.way_back(&space.lattice, position, sees)) {

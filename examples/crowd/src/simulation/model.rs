@@ -44,7 +44,7 @@ const SIDESTEP: f32 = 0.4;
 const SIDESTEP_TO_OVERTAKE: f32 = 1.0;
 const SIDESTEP_ONCOMING: f32 = 1.0;
 /// With someone quicker on their heels, a person makes up this share of the difference.
-const HURRY: f32 = 0.45;
+const HURRY: f32 = 0.6;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
 const AGILITY: f32 = 0.6;
 /// Density is the number of others within this distance, over the area of that disc.
@@ -97,6 +97,12 @@ pub(super) fn free_speed(random: &mut Random) -> f32 {
 
 pub(super) fn wall_repulsion(distance: f32) -> f32 {
     WALL_REPULSION * libm::expf((RADIUS - distance.max(RADIUS)) / WALL_REPULSION_RANGE)
+}
+
+/// `motion` without the part that would brush against a wall.
+pub(super) fn along_wall(motion: Vec2, away: Vec2, distance: f32) -> Vec2 {
+    let room = (distance - RADIUS - 0.005).max(0.0);
+    motion - away * (motion.dot(away) + room).min(0.0)
 }
 
 /// The next step of `me`.

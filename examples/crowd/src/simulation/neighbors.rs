@@ -1,5 +1,7 @@
 //! Who sees whom, four at a time.
 
+use std::cell::OnceCell;
+
 use jostle::Vec2;
 use jostle::glam::{BVec4A, Mat4, Vec4};
 use rayon::prelude::*;
@@ -46,9 +48,10 @@ impl Acquaintances {
             // To hide someone, walls must be crossed twice. Nor can they where the free discs
             // around the two cover the line between them.
             let sees_all = !me.is_inside() || space.lattice.walls_in_sight(me.position) < 2;
+            let sight = OnceCell::new();
             let sees = |other: &Walker, distance: f32| {
                 distance < me.clearance + other.clearance
-                    || space.is_clear(me.position, other.position)
+                    || sight.get_or_init(|| space.sight_from(me.position))(other.position)
             };
             let mut filled = 4;
             for (other, distance) in space.neighbors_of(id) {

@@ -1,7 +1,8 @@
 //! All that the crowd asks of the engine: neighbours, lines of sight, walls, contacts and exits.
 
 use jostle::{
-    Body, BodyId, Error, EventKind, Filter, Neighbors, Pose, Ray, Shape, Strategy, Vec2, World,
+    Body, BodyId, Error, EventKind, Filter, Neighbors, Pose, Ray, Shape, ShapeKind, Strategy, Vec2,
+    World,
 };
 
 use super::model::{RADIUS, SIGHT, WALL_REACH};
@@ -109,6 +110,28 @@ impl Space {
         !self
             .world
             .cast_ray_any(Ray::new(from, to - from), 1.0, Filter::layers(WALLS))
+    }
+
+    /// Says whether someone at `eye` sees a point in [`SIGHT`]. It casts a ray only to one that lies
+    /// beyond the line of a nearby wall.
+    pub(super) fn sight_from(&self, eye: Vec2) -> impl Fn(Vec2) -> bool {
+        let walls = self
+            .world
+            .bodies_within(eye, SIGHT, Filter::layers(WALLS))
+            .into_iter();
+        let lines: Vec<_> = (walls.filter_map(|wall| match self.world.shape(wall)?.kind() {
+            ShapeKind::Segment([from, to]) => {
+                Some((from, (to - from) * (to - from).perp_dot(eye - from)))
+            }
+            _ => None,
+        }))
+        .collect();
+        move |point| {
+            lines
+                .iter()
+                .all(|&(from, along)| along.perp_dot(point - from) > 0.0)
+                || self.is_clear(eye, point)
+        }
     }
 
     /// The share of `motion` that a person's centre can make and stay well this side of every wall.
