@@ -6,6 +6,7 @@ mod frame;
 mod narrow;
 mod queries;
 mod race;
+mod scaling;
 mod shapes;
 
 use std::time::Duration;
@@ -32,6 +33,8 @@ enum Race {
     Rays,
     /// Neighbour lists against rstar
     Neighbors,
+    /// Two threads against one, and a million bodies against 100,000
+    Scaling,
 }
 
 /// Races jostle against broccoli, parry, rstar, Box2D and rapier.
@@ -93,7 +96,11 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     };
     let mut rows = Vec::new();
     for race in races {
-        for &threads in &settings.threads {
+        let threads = match race {
+            Race::Contact | Race::Scaling => &[1],
+            _ => &settings.threads[..],
+        };
+        for &threads in threads {
             println!(
                 "\n{race:?}, {threads} thread(s), {}",
                 settings.simd.unwrap_or_default()
@@ -102,12 +109,12 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Broad => broad::against_the_fastest,
                 Race::Rtree => broad::against_rstar,
                 Race::Space => broad::in_space,
-                Race::Contact if threads > 1 => continue,
                 Race::Contact => narrow::manifolds,
                 Race::Frame => frame::against_the_fastest,
                 Race::Rapier => frame::against_rapier,
                 Race::Rays => queries::rays,
                 Race::Neighbors => queries::neighbors,
+                Race::Scaling => scaling::against_itself,
             };
             let tallies = rayon::ThreadPoolBuilder::new()
                 .num_threads(threads)

@@ -109,7 +109,8 @@ fn in_order<'a>(swapped: bool, a: Posed<'a>, b: Posed<'a>) -> (Posed<'a>, Posed<
 #[inline(always)]
 fn signed(found: Option<Manifold>, sign: f32) -> Option<Manifold> {
     found.map(|manifold| Manifold {
-        normal: manifold.normal * sign,
+        // Adding zero gets rid of a minus zero.
+        normal: manifold.normal * sign + 0.0,
         ..manifold
     })
 }

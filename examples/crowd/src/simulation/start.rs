@@ -12,6 +12,7 @@ use crate::route::Field;
 const LEAST_SPACING: f32 = 0.32;
 /// The height of an equilateral triangle of side 1.
 const ROW_HEIGHT: f32 = 0.866;
+const SHIFTS: u8 = 8;
 /// People are numbered square by square, so that neighbours lie together in memory.
 const SQUARE: f32 = 16.0;
 
@@ -39,15 +40,20 @@ pub(super) fn positions(
             && space.has_room_at(*spot)
     };
 
-    let mut spacing = (area / (3.0 * group.people as f32)).sqrt();
+    let (mut spacing, mut shift, mut room) = ((area / (3.0 * group.people as f32)).sqrt(), 0, 0);
     let mut spots = loop {
         spacing = spacing.max(LEAST_SPACING);
-        let spots: Vec<Vec2> = honeycomb(region, spacing, random).filter(is_free).collect();
-        match spots.len() {
-            room if room >= group.people => break spots,
+        let spots: Vec<Vec2> = honeycomb(region, spacing, shift, random)
+            .filter(is_free)
+            .collect();
+        room = room.max(spots.len());
+        match room {
+            _ if room >= group.people => break spots,
             _ if spacing > LEAST_SPACING => spacing *= 0.8,
+            // In a narrow place, much depends on where the rows fall.
+            ..10_000 if shift + 1 < SHIFTS => shift += 1,
             0 => return Err(SetupError::StartCutOff),
-            room => {
+            _ => {
                 return Err(SetupError::TooManyPeople {
                     asked: group.people,
                     room,
@@ -68,11 +74,16 @@ pub(super) fn positions(
 }
 
 /// Spots in `region`, each moved at random as far as it can be without coming too near another.
-fn honeycomb(region: Aabb2, spacing: f32, random: &mut Random) -> impl Iterator<Item = Vec2> {
+fn honeycomb(
+    region: Aabb2,
+    spacing: f32,
+    shift: u8,
+    random: &mut Random,
+) -> impl Iterator<Item = Vec2> {
     let pitch = Vec2::new(spacing, spacing * ROW_HEIGHT);
     let count = (region.size() / pitch).floor();
     let (first, play) = (
-        region.center() - count * pitch / 2.0,
+        region.center() + (f32::from(shift) / f32::from(SHIFTS) - count / 2.0) * pitch,
         (spacing - LEAST_SPACING) / 2.0,
     );
     let cells = (0..=count.y as u32).flat_map(move |y| (0..=count.x as u32).map(move |x| (x, y)));

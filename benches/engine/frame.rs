@@ -1,0 +1,28 @@
+use criterion::{BenchmarkId, Criterion, Throughput};
+use jostle_scenes::Mix;
+
+use crate::{SIZES, staged};
+
+/// New poses in, contacts out.
+pub fn whole_frames(criterion: &mut Criterion) {
+    for scene in ["uniform", "resting"] {
+        let mut group = criterion.benchmark_group(format!("frame/{scene}"));
+        for (mix, bodies) in [Mix::Circles, Mix::Both]
+            .into_iter()
+            .flat_map(|mix| SIZES.map(|bodies| (mix, bodies)))
+        {
+            let (mut stage, mut frame) = (None, 0);
+            group.throughput(Throughput::Elements(bodies as u64));
+            group.bench_function(BenchmarkId::new(mix.name(), bodies), |bencher| {
+                let (troupe, world, ids) = stage.get_or_insert_with(|| staged(scene, bodies, mix));
+                bencher.iter(|| {
+                    frame = (frame + 1) % troupe.poses.len();
+                    let moved = world.set_poses(ids, &troupe.poses[frame]);
+                    moved
+                        .and_then(|()| world.detect())
+                        .expect("the scenes are valid");
+                });
+            });
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Damaged files are read or refused, and what is read can go into a world.
+
+use jostle_io::{Document, ReadOptions};
+use png::{BitDepth, ColorType};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::{LEVEL, PARKS, contacts, geometry, maps, tables};
+
+const SCRAPS: [&str; 30] = [
+    "",
+    "\n",
+    "\r",
+    ",",
+    ";",
+    "\t",
+    " ",
+    "\"",
+    "#",
+    "-",
+    ".",
+    "0",
+    "9",
+    "e38",
+    "e-45",
+    "e999",
+    "NaN",
+    "4294967295",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "<",
+    "/>",
+    "EMPTY",
+    "\0",
+    "é",
+    "\u{feff}",
+    "x,y",
+];
+
+fn samples() -> Vec<(&'static str, Vec<u8>)> {
+    let shapes = "# id;x;y;w;h;angle;layer\na;0,5;1;2;3;0,4;k\nb;1;1;2;;;l\n";
+    let drawn = "name,wkt,r\na,\"POLYGON ((0 0, 2 0, 2 2, 0 0))\",\nb,POINT (1 1),2\n";
+    let texts = [
+        ("a.csv", tables::CLEAN),
+        ("a.csv", shapes),
+        ("a.csv", drawn),
+        ("a.geojson", PARKS),
+        ("a.wkt", geometry::PARKS_AS_WKT),
+        ("a.tmx", LEVEL),
+        ("a.map", maps::GRID),
+    ];
+    let image = maps::png(ColorType::Rgba, BitDepth::Eight, &[], &[200; 8]);
+    texts
+        .into_iter()
+        .map(|(name, text)| (name, text.into()))
+        .chain([("a.png", image)])
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn damage_never_panics(
+        (name, mut content) in select(samples()),
+        cuts in prop::collection::vec((any::<Index>(), 0..4_usize, select(&SCRAPS[..]), prop::option::weighted(0.1, any::<u8>())), 1..4),
+        skips_bad_rows: bool,
+    ) {
+        for (at, len, scrap, byte) in cuts {
+            let at = at.index(content.len());
+            content.splice(at..content.len().min(at + len), scrap.bytes().chain(byte));
+        }
+        match Document::parse(name, &content, &ReadOptions::new().with_skip_bad_rows(skips_bad_rows)) {
+            Ok(document) => prop_assert!(contacts(&document).len() <= document.ids().pow(2) / 2),
+            Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
+        }
+    }
+}
