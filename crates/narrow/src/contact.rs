@@ -29,17 +29,34 @@ pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
 /// Moving `b` by `depth * normal` is the shortest move that leaves them only touching. Where a shape
 /// is not convex it is a move that frees them, and the shortest unless they overlap across very
 /// many pieces or a round one sits in a corner.
-#[inline]
+#[inline(always)]
 pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
-    if centered_radius(form_of(a)).is_none() | centered_radius(form_of(b)).is_none() {
+    let radii = centered_radius(form_of(a)).zip(centered_radius(form_of(b)));
+    if radii.is_none() {
         prefetch_corners(a);
         prefetch_corners(b);
     }
     if !(pose_a.is_finite() & pose_b.is_finite()) {
         return None;
     }
-    let mut manifold = Manifold::default();
-    write_contact(SimdLevel::best(), (a, &pose_a), (b, &pose_b), &mut manifold).then_some(manifold)
+    if let Some((radius_a, radius_b)) = radii
+        && let Ok(found) =
+            circles::contact(pose_a.position(), radius_a, pose_b.position(), radius_b)
+    {
+        return found;
+    }
+    let (mut out, poses) = (Manifold::default(), [pose_a, pose_b]);
+    // Field by field, so that the caller can keep either path's result in registers.
+    write_other_contact(SimdLevel::best(), (a, &poses[0]), (b, &poses[1]), &mut out).then(|| {
+        Manifold {
+            normal: Vec2::new(out.normal.x, out.normal.y),
+            points: [
+                Vec2::new(out.points[0].x, out.points[0].y),
+                Vec2::new(out.points[1].x, out.points[1].y),
+            ],
+            ..out
+        }
+    })
 }
 
 /// [`contact`] for poses that are known to be finite, with a choice of vector instructions. It says

@@ -17,7 +17,7 @@ const PLACING_COST: f64 = 9.0;
 /// To place a copy in a further cell.
 const COPY_COST: f64 = 16.0;
 /// For each candidate past the few that a box is tested against in any case.
-const CANDIDATE_COST: f64 = 1.5;
+const CANDIDATE_COST: f64 = 2.0;
 const FREE_CANDIDATES: f64 = 3.0;
 /// To set up a cell that holds something, and any cell.
 const OCCUPIED_CELL_COST: f64 = 900.0;

@@ -5,6 +5,7 @@ use jostle_geometry::Pose;
 use jostle_geometry::form::rotation_of;
 
 use super::{ROUNDING, Undecided};
+use crate::results::{narrowed, rounded_depth};
 use crate::{Manifold, Relation};
 
 #[inline(always)]
@@ -27,16 +28,15 @@ pub(crate) fn contact(
     }
     let distance = squared.sqrt();
     let normal = between / distance;
-    let middle = (center_a.as_dvec2()
-        + center_b.as_dvec2()
-        + normal * (f64::from(radius_a) - f64::from(radius_b)))
-        * 0.5;
-    Ok(Some(Manifold::rounded(
-        Relation::Overlapping,
-        normal,
-        reach - distance,
-        [middle; 2],
-    )))
+    let middle = (center_a.as_dvec2() + center_b.as_dvec2()) * 0.5
+        + normal * (0.5 * (f64::from(radius_a) - f64::from(radius_b)));
+    Ok(Some(Manifold {
+        normal: normal.as_vec2(),
+        depth: rounded_depth(Relation::Overlapping, reach - distance),
+        points: [narrowed(middle); 2],
+        two_points: false,
+        relation: Relation::Overlapping,
+    }))
 }
 
 /// The capsule comes first.
