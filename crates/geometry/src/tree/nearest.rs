@@ -31,8 +31,8 @@ impl<const D: usize> BoxTree<D> {
         // Each node's children lie here from far to near, so that the nearest is popped first.
         let mut waiting = SmallVec::<[(f32, u32); 64]>::new();
         for root in self.roots() {
-            waiting.push((0.0, root));
-            while let Some((bound, child)) = waiting.pop() {
+            let mut next = Some((0.0, root));
+            while let Some((bound, child)) = next.take().or_else(|| waiting.pop()) {
                 if bound > limit {
                     continue;
                 }
@@ -43,22 +43,25 @@ impl<const D: usize> BoxTree<D> {
                 self.prefetch(child);
                 let node = &self.nodes[child as usize];
                 let (bounds, within) = measure.of(simd, node, limit);
-                let siblings = waiting.len();
+                let (mut siblings, mut len) = ([(0.0, 0); WIDTH], 0);
                 for lane in BitSet::ones(within) {
-                    let entry = (bounds[lane], node.children[lane]);
-                    waiting.push(entry);
-                    let siblings = &mut waiting[siblings..];
-                    let mut at = siblings.len() - 1;
-                    while at > 0 && siblings[at - 1].0 < entry.0 {
-                        siblings[at] = siblings[at - 1];
+                    let (entry, mut at) =
+                        ((bounds[lane % WIDTH], node.children[lane % WIDTH]), len);
+                    while at > 0 && siblings[(at - 1) % WIDTH].0 < entry.0 {
+                        siblings[at % WIDTH] = siblings[(at - 1) % WIDTH];
                         at -= 1;
                     }
-                    siblings[at] = entry;
+                    siblings[at % WIDTH] = entry;
+                    len += 1;
                 }
-                if let [.., (_, second), _] = waiting[siblings..]
-                    && second & ITEM == 0
-                {
-                    self.prefetch(second);
+                if let [farther @ .., nearest] = &siblings[..len] {
+                    if let Some(&(_, second)) =
+                        farther.last().filter(|(_, second)| second & ITEM == 0)
+                    {
+                        self.prefetch(second);
+                    }
+                    farther.iter().for_each(|&entry| waiting.push(entry));
+                    next = Some(*nearest);
                 }
             }
         }

@@ -1,8 +1,9 @@
 //! A quick "no" for most of the shapes whose boxes a ray crosses.
 
 use glam::{DVec2, Vec2};
-use jostle_geometry::form::{Form, form_of, rotation_of};
+use jostle_geometry::form::{Form, Polygon, form_of, rotation_of};
 use jostle_geometry::{Pose, Shape};
+use jostle_runtime::prefetch;
 
 /// Far more than any rounding, also that of a small polygon's corners.
 const MARGIN: f64 = 1e-6;
@@ -31,6 +32,8 @@ pub(crate) fn passes_by(
             (from, [other.min(0.0), other.max(0.0)], radius)
         }
         Form::Polygon(ref polygon) => {
+            prefetch(&raw const **polygon, size_of::<Polygon>());
+            prefetch(polygon.corners.as_ptr(), 1);
             let Some(small) = &polygon.small else {
                 return false;
             };
