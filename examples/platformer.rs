@@ -35,7 +35,7 @@ fn play() -> Result<(World, Vec<Vec2>), Error> {
     let (mut velocity, mut track, mut has_jumped) = (Vec2::ZERO, Vec::new(), false);
     for _ in 0..300 {
         velocity = Vec2::new(4.0, velocity.y - 30.0 * TIME_STEP);
-        let slid = world.move_and_slide(hero, velocity * TIME_STEP, Slide::with_up(Vec2::Y))?;
+        let slid = world.move_and_slide(hero, velocity * TIME_STEP, Slide::side_view(Vec2::Y))?;
         velocity = slid.remaining(velocity);
         let feet = world.pose(hero).unwrap_or(Pose::IDENTITY).position();
         if slid.on_floor() && feet.x > 14.0 && !has_jumped {

@@ -31,9 +31,7 @@ pub enum BroadError {
     InvalidOption(&'static str),
 }
 
-impl BroadError {
-    #[doc(hidden)]
-    pub fn too_many_pairs(limit: usize) -> Self {
-        Self::TooManyPairs { limit }
-    }
+/// For `jostle`, which counts further pairs and does not re-export this.
+pub fn too_many_pairs(limit: usize) -> BroadError {
+    BroadError::TooManyPairs { limit }
 }

@@ -12,7 +12,7 @@ mod options;
 mod phase;
 mod strategies;
 
-pub use error::BroadError;
+pub use error::{BroadError, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
 pub use options::{Options, ParseStrategyError, Strategy};
 pub use phase::BroadPhase;

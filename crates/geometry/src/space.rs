@@ -24,6 +24,19 @@ impl Pose3 {
         Self { position }
     }
 
+    /// The same pose at another position.
+    #[inline]
+    #[must_use]
+    pub const fn with_position(self, position: Vec3) -> Self {
+        Self::at(position)
+    }
+
+    /// Where a point of the shape lies in the world.
+    #[inline]
+    pub fn transform_point(&self, point: Vec3) -> Vec3 {
+        self.position + point
+    }
+
     /// Where the shape's origin is.
     #[inline]
     pub const fn position(&self) -> Vec3 {

@@ -25,6 +25,9 @@ pub struct Body<S: Geometry = Shape> {
     pub(crate) details: Details<S::Vector>,
 }
 
+/// A body in space.
+pub type Body3 = Body<crate::Shape3>;
+
 /// What most frames need not read about a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Details<V> {
@@ -133,7 +136,7 @@ impl<S: Geometry> Body<S> {
         Self { pose, ..self }
     }
 
-    /// A number of your own, such as an entity, which comes back in events and hits.
+    /// A number of your own, such as an entity, which comes back in events and from [`World::tag`](crate::World::tag).
     #[must_use]
     pub fn with_tag(mut self, tag: u64) -> Self {
         self.details.tag = tag;

@@ -1,9 +1,11 @@
 //! What a frame reports. `V` is `Vec2` in the plane and `Vec3` in space.
 
+use std::fmt;
+
 use crate::{BodyId, Manifold, Relation, Vec2, Vector};
 
 /// Two bodies that meet, and how.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Contact<V = Vec2> {
     pub(crate) ids: [BodyId; 2],
     pub(crate) manifold: Manifold<V>,
@@ -60,6 +62,10 @@ impl<V: Vector> Contact<V> {
     ///
     /// The normal and the point are then those of the impact, and the depth is how far the bodies
     /// went on along the normal. So pushing them apart puts them back on the side they came from.
+    /// Do that with [`teleport`](crate::World::teleport): a plain move would be swept back through
+    /// the obstacle, and hit it from behind.
+    ///
+    /// A fast body has a contact with everything on its path. The first has the least time.
     #[inline]
     pub fn time_of_impact(&self) -> Option<f32> {
         self.is_fast.then_some(self.time_of_impact)
@@ -80,6 +86,19 @@ impl<V: Vector> Contact<V> {
     #[inline(always)]
     pub(crate) fn slots(&self) -> [u32; 2] {
         [self.ids[0].slot, self.ids[1].slot]
+    }
+}
+
+impl<V: fmt::Debug> fmt::Debug for Contact<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Contact").field("ids", &self.ids))
+            .field("manifold", &self.manifold)
+            .field(
+                "time_of_impact",
+                &self.is_fast.then_some(self.time_of_impact),
+            )
+            .field("is_sensor", &self.is_sensor)
+            .finish()
     }
 }
 

@@ -36,13 +36,15 @@ impl Geometry for Shape3 {
 }
 
 /// A [`Geometry`] in `D` dimensions: the bound for code that takes either kind of
-/// [world](crate::WorldOf). It cannot be implemented outside jostle.
+/// [world](crate::WorldOf). It cannot be implemented outside jostle, and the methods of its hidden
+/// supertraits may change in any release.
 pub trait Dimension<const D: usize>: Geometry + NarrowPhase<D> {}
 
 impl Dimension<2> for Shape {}
 impl Dimension<3> for Shape3 {}
 
-// The traits below are public only so that they may bound public items. Users cannot name them.
+// The traits below are public only so that they may bound public items. Users cannot name them,
+// and their methods are no part of the API.
 
 pub trait Sealed {}
 
@@ -53,6 +55,7 @@ pub trait Plain: Clone + Debug + Default + PartialEq + Send + Sync + 'static {}
 
 impl<T: Clone + Debug + Default + PartialEq + Send + Sync + 'static> Plain for T {}
 
+#[doc(hidden)]
 pub trait VectorOps:
     Plain
     + Copy
@@ -97,6 +100,7 @@ macro_rules! vector_ops {
 vector_ops!(Vec2, as_dvec2, as_vec2);
 vector_ops!(Vec3, as_dvec3, as_vec3);
 
+#[doc(hidden)]
 pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
@@ -153,6 +157,7 @@ impl PoseOps<Vec3> for Pose3 {
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
 
+#[doc(hidden)]
 pub trait NarrowPhase<const D: usize>: Geometry {
     fn coordinates(vector: Self::Vector) -> [f32; D];
     fn vector(coordinates: [f32; D]) -> Self::Vector;

@@ -1,6 +1,8 @@
 use std::fmt;
 
-/// Names a body in a world. Once the body is removed, its id never names another.
+/// Names a body in a world. Once the body is removed, its id never names another there.
+///
+/// Another world hands out the same ids, as does one that was rolled back to a clone.
 ///
 /// Ids are ordered by their [index](Self::index). The default one names no body.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

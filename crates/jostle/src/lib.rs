@@ -56,7 +56,7 @@ pub use jostle_narrow::{
 };
 pub use jostle_runtime::SimdLevel;
 
-pub use body::Body;
+pub use body::{Body, Body3};
 pub use contacts::{Contact, Event, EventKind};
 pub use debug::{BodyState, DebugLine};
 pub use dimension::{Dimension, Geometry, Vector};

@@ -45,7 +45,7 @@ impl fmt::Display for Relation {
 }
 
 /// Where and how deeply two shapes meet.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Manifold<V = Vec2> {
     pub(crate) normal: V,
     pub(crate) depth: f32,
@@ -90,6 +90,16 @@ impl<V: Copy> Manifold<V> {
             normal: -self.normal,
             ..self
         }
+    }
+}
+
+impl<V: fmt::Debug> fmt::Debug for Manifold<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (f.debug_struct("Manifold").field("relation", &self.relation))
+            .field("normal", &self.normal)
+            .field("depth", &self.depth)
+            .field("points", &&self.points[..1 + usize::from(self.two_points)])
+            .finish()
     }
 }
 

@@ -60,8 +60,8 @@ impl<const D: usize> Planner<D> {
         }
 
         let mut best = (f64::INFINITY, Plan::default(), 1.0);
-        for axis in 0..D {
-            for rung in 0..HEIGHTS {
+        for (axis, candidates) in candidates.iter().enumerate() {
+            for (rung, candidates) in candidates.iter().enumerate() {
                 let (mut layout, mut entries, mut filled) = (Layout::WHOLE, 1.0, 1.0);
                 for across in (0..D).filter(|&across| across != axis) {
                     let (spread, count) = (spreads[across], ladders[across].counts[rung]);
@@ -73,7 +73,7 @@ impl<const D: usize> Planner<D> {
                     }
                 }
                 let placed = layout.cells() > 1 || len > 2.0 * CELL_ENTRIES;
-                let surplus = (candidates[axis][rung] - FREE_CANDIDATES).max(0.0);
+                let surplus = (candidates - FREE_CANDIDATES).max(0.0);
                 let cost = entries * (ENTRY_COST + CANDIDATE_COST * surplus)
                     + (entries - 1.0) * COPY_COST
                     + if placed { PLACING_COST } else { 0.0 }

@@ -41,9 +41,10 @@ pub fn run(args: &Args) -> Result<()> {
             )?,
         }
         // Another program may be waiting for each answer before it asks again.
-        Ok(if path.is_none() {
-            out.flush()?
-        })
+        if path.is_none() {
+            out.flush()?;
+        }
+        Ok(())
     })?;
     Ok(out.flush()?)
 }

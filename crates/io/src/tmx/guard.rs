@@ -83,7 +83,10 @@ fn check(text: &str) -> Result<(), Problem> {
             Ok(Event::Empty(element)) => checker
                 .open(&element)
                 .map(|()| checker.close(element.name().as_ref())),
-            Ok(Event::End(element)) => Ok(checker.close(element.name().as_ref())),
+            Ok(Event::End(element)) => {
+                checker.close(element.name().as_ref());
+                Ok(())
+            }
             Ok(Event::Text(content)) => checker.content(&content),
             Ok(Event::CData(content)) => checker.content(&content),
             Ok(_) => Ok(()),

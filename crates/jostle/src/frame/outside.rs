@@ -93,7 +93,7 @@ impl<const D: usize> OutsidePairs<D> {
             },
         );
         match total.into_inner() > limit {
-            true => Err(BroadError::too_many_pairs(limit)),
+            true => Err(jostle_broad::too_many_pairs(limit)),
             false => Ok(&self.pairs),
         }
     }

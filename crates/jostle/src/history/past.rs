@@ -10,7 +10,7 @@ use crate::dimension::{Dimension, PoseOps};
 use crate::query::{Cast, View, as_cast};
 use crate::{BodyHit, BodyId, Error, Filter, Ray, WorldOf};
 
-/// A world as it was at an earlier time. Its queries are those of [the world](WorldOf) itself.
+/// A world as it was at an earlier time. Its queries work as those of the same name in [the world](WorldOf).
 ///
 /// ```
 /// # use jostle::{Body, Filter, Ray, Shape, Vec2, World};
@@ -28,7 +28,7 @@ use crate::{BodyHit, BodyId, Error, Filter, Ray, WorldOf};
 /// assert!(world.cast_ray(shot, 20.0, Filter::ALL).is_none());
 /// # Ok::<(), jostle::Error>(())
 /// ```
-pub struct Past<'a, S: Dimension<D>, const D: usize> {
+pub struct Past<'a, S: Dimension<D> = crate::Shape, const D: usize = 2> {
     world: &'a WorldOf<S, D>,
     overlay: Overlay<S, D>,
 }

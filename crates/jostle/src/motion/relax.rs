@@ -36,7 +36,8 @@ impl World {
     /// early once nothing overlaps, and returns the greatest depth that its last pass met.
     ///
     /// Static bodies have the last word in each pass, and count as one shape, so nothing is squeezed
-    /// into a seam between two. Sensors and one-way bodies take no part. It makes no frame:
+    /// into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
+    /// where they now are. It makes no frame:
     /// [`contacts`](Self::contacts) and events change with the next [`detect`](Self::detect).
     ///
     /// # Errors

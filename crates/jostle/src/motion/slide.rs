@@ -25,10 +25,10 @@ pub struct Slide<'a> {
 
 impl<'a> Slide<'a> {
     /// For a game seen from above, where every surface is a wall.
-    pub const TOP_DOWN: Self = Self::with_up(Vec2::ZERO);
+    pub const TOP_DOWN: Self = Self::side_view(Vec2::ZERO);
 
     /// For a game seen from the side, where `up` points away from the ground.
-    pub const fn with_up(up: Vec2) -> Self {
+    pub const fn side_view(up: Vec2) -> Self {
         Self {
             up,
             max_slope: 0.8,
@@ -159,7 +159,7 @@ impl World {
     /// world.insert(Body::new(Shape::rectangle(Vec2::new(100.0, 2.0))?, Vec2::NEG_Y).with_static(true))?;
     /// let hero = world.insert(Body::new(Shape::circle(0.5)?, Vec2::new(0.0, 1.5)))?;
     ///
-    /// let slid = world.move_and_slide(hero, Vec2::new(3.0, -2.0), Slide::with_up(Vec2::Y))?;
+    /// let slid = world.move_and_slide(hero, Vec2::new(3.0, -2.0), Slide::side_view(Vec2::Y))?;
     /// assert!(slid.on_floor());
     /// assert_eq!(slid.motion(), Vec2::new(3.0, -1.0));
     /// # Ok::<(), jostle::Error>(())

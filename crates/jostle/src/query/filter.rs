@@ -40,7 +40,8 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Passes over one body, such as the one that asks. For more, use a [predicate](Self::matching).
+    /// Passes over one body, such as the one that asks, in place of any earlier one. For more, use a
+    /// [predicate](Self::matching).
     #[must_use]
     pub const fn excluding(self, id: BodyId) -> Self {
         Self {
@@ -58,7 +59,13 @@ impl<'a> Filter<'a> {
         }
     }
 
-    /// Finds only bodies for whose id and tag `predicate` holds.
+    /// Finds only bodies for whose id and tag `predicate` holds, in place of any earlier one.
+    ///
+    /// ```
+    /// # let team = 3;
+    /// let is_foe = |_, tag| tag != team;
+    /// let foes = jostle::Filter::ALL.matching(&is_foe);
+    /// ```
     #[must_use]
     pub const fn matching(self, predicate: &'a (dyn Fn(BodyId, u64) -> bool + Sync)) -> Self {
         Self {

@@ -15,6 +15,7 @@ const CHUNK: usize = 4096;
 impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Gives each of `ids` the pose, or plain position, at the same index.
     ///
+    /// A plain position sets the angle to 0; [`Pose::with_position`](crate::Pose::with_position) keeps it.
     /// It runs in parallel where the ids ascend, none is static and no history is kept.
     ///
     /// # Errors

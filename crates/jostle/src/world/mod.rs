@@ -131,7 +131,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.len() == 0
     }
 
-    /// Whether `id` names a body of this world.
+    /// Whether `id` names a body here. It cannot tell that an id came from another world.
     pub fn contains(&self, id: BodyId) -> bool {
         self.store.record(id).is_ok()
     }

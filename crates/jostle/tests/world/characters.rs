@@ -3,7 +3,7 @@ use jostle_scenes::Random;
 
 use crate::{ball, block, insert_all};
 
-const SIDE_VIEW: Slide<'_> = Slide::with_up(Vec2::Y);
+const SIDE_VIEW: Slide<'_> = Slide::side_view(Vec2::Y);
 
 fn level(solids: impl IntoIterator<Item = Body>, hero: Body) -> (World, BodyId) {
     let mut world = World::new();

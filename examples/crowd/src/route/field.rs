@@ -1,5 +1,7 @@
 //! Which way to go, and how far it is, at any point.
 
+use std::collections::VecDeque;
+
 use jostle::{Aabb2, IVec2, Vec2};
 
 use super::{Lattice, march};
@@ -86,8 +88,17 @@ impl Field {
     /// The first exit that is not joined by floor to any of `points`.
     pub fn exit_cut_off_from(&self, lattice: &Lattice, points: &[Vec2]) -> Option<usize> {
         let mut is_joined = vec![false; self.nodes.len()];
-        let nearest = |point: &Vec2| lattice.index(lattice.nearest(*point));
-        let mut pending: std::collections::VecDeque<usize> = points.iter().map(nearest).collect();
+        let around = |&point: &Vec2| {
+            lattice.nodes_in(Aabb2::from_center(
+                point,
+                Vec2::splat(2.0 * lattice.spacing),
+            ))
+        };
+        let mut pending: VecDeque<usize> = points
+            .iter()
+            .flat_map(around)
+            .map(|node| lattice.index(node))
+            .collect();
         while let Some(node) = pending.pop_front() {
             if self.leads_out(node) && !std::mem::replace(&mut is_joined[node], true) {
                 pending.extend(lattice.around(node).as_flattened());

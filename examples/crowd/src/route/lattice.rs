@@ -128,7 +128,7 @@ impl Lattice {
         self.nodes[self.index(self.nearest(point))].walls
     }
 
-    pub fn nearest(&self, point: Vec2) -> IVec2 {
+    fn nearest(&self, point: Vec2) -> IVec2 {
         let scaled = (point - self.first) / self.spacing + 0.5;
         scaled.as_ivec2().clamp(IVec2::ONE, self.size - 2)
     }
