@@ -14,8 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-import jupedsim  # type: ignore[import]
-import shapely  # type: ignore[import]
+import jupedsim
+import shapely
 
 PEOPLE = 1000
 TURNS = 3

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from matplotlib import pyplot  # type: ignore[import]
+from matplotlib import pyplot
 
 CROWD = Path(__file__).resolve().parent.parent / "target/release/crowd"
 FPS = 5
