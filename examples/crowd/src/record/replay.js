@@ -180,16 +180,16 @@ slider.oninput = () => (time = slider.valueAsNumber);
 element("in", HTMLButtonElement).onclick = () => zoom(1.5);
 element("out", HTMLButtonElement).onclick = () => zoom(1 / 1.5);
 element("fit", HTMLButtonElement).onclick = () => Object.assign(view, { x: run.size[0] / 2, y: run.size[1] / 2, zoom: 1 });
-canvas.onwheel = (event) => {
+canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
   zoom(Math.exp(-event.deltaY / 400), event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2);
-};
-canvas.onpointermove = (event) => {
+});
+canvas.addEventListener("pointermove", (event) => {
   if (!event.buttons) return;
   view.x -= event.movementX / scale();
   view.y -= (up * event.movementY) / scale();
   isStale = true;
-};
+});
 document.onkeydown = (event) => {
   if (event.key === " " && !(event.target instanceof HTMLButtonElement)) togglePlaying();
 };
