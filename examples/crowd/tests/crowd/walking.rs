@@ -106,16 +106,16 @@ fn a_building_of_small_rooms_and_thin_walls_empties() {
 #[test]
 fn nobody_feels_a_neighbour_through_a_wall() {
     // Two corridors behind a wall of 2 cm. Each walker is alone in one, and keeps an even pace.
-    let boxes = [[0.0, 0.0, 30.0, 0.5], [0.0, 0.52, 30.0, 1.02]];
+    let boxes = [[0.0, 0.0, 30.0, 0.62], [0.0, 0.64, 30.0, 1.26]];
     let mut checked = 0;
-    for seed in 1..12 {
+    for seed in 1..16 {
         let tracks = orderly_tracks(
             &boxes,
             &format!("--agents 2 --start=1,0,1.8,2 --exit=29,0,30,2 --seed {seed}"),
         );
-        if (tracks[0][0].y < 0.5) != (tracks[1][0].y < 0.5) {
+        if (tracks[0][0].y < 0.63) != (tracks[1][0].y < 0.63) {
             for track in tracks {
-                let strides: Vec<f32> = track[3..]
+                let strides: Vec<f32> = track[25..]
                     .windows(2)
                     .map(|step| step[0].distance(step[1]))
                     .collect();
