@@ -1,6 +1,8 @@
 use jostle_geometry::Aabb;
+use jostle_runtime::BitSet;
 
 use crate::cells::Workspace;
+use crate::driver::Work;
 use crate::kernel::Output;
 
 /// A broad-phase strategy. Every built-in one implements this, and so can yours.
@@ -50,14 +52,34 @@ pub trait PairFinder<const D: usize>: Send + Sync {
     fn regions(&self, _boxes: &[Aabb<D>], _regions: &mut Vec<Aabb<D>>) {}
 }
 
-/// A finder that can be cloned from behind a pointer.
-pub(crate) trait BoxedFinder<const D: usize>: PairFinder<D> {
+/// A finder as a broad phase holds it: behind a pointer, and able to leave out what is not wanted.
+pub(crate) trait BoxedFinder<const D: usize>: Send + Sync {
+    /// Prepares at least the pairs that have a `wanted` box, or else all.
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], wanted: Option<&BitSet>) -> Work;
+    fn finder(&self) -> &dyn PairFinder<D>;
     fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>>;
 }
 
-impl<const D: usize, F: PairFinder<D> + Clone + 'static> BoxedFinder<D> for F {
+/// Boxes a finder that always lists all pairs.
+pub(crate) fn boxed<const D: usize>(
+    finder: impl PairFinder<D> + Clone + 'static,
+) -> Box<dyn BoxedFinder<D>> {
+    Box::new(Whole(finder))
+}
+
+struct Whole<F>(F);
+
+impl<const D: usize, F: PairFinder<D> + Clone + 'static> BoxedFinder<D> for Whole<F> {
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], _: Option<&BitSet>) -> Work {
+        Work::all(self.0.prepare(boxes))
+    }
+
+    fn finder(&self) -> &dyn PairFinder<D> {
+        &self.0
+    }
+
     fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>> {
-        Box::new(self.clone())
+        boxed(self.0.clone())
     }
 }
 

@@ -15,7 +15,7 @@ mod strategies;
 pub use error::{BroadError, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
 pub use options::{Options, ParseStrategyError, Strategy};
-pub use phase::BroadPhase;
+pub use phase::{BroadPhase, update_around};
 
 /// The most boxes, or bodies, that one search takes: 2^29.
 pub const MAX_BODIES: usize = 1 << kernel::INDEX_BITS;

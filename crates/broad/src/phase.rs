@@ -3,10 +3,10 @@ use std::mem;
 
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
 use jostle_geometry::{Aabb, coordinates_of};
-use jostle_runtime::{Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
+use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
 
 use crate::driver::Driver;
-use crate::finder::BoxedFinder;
+use crate::finder::{BoxedFinder, boxed};
 use crate::lanes::WIDTH;
 use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies};
 
@@ -44,7 +44,7 @@ impl<const D: usize> BroadPhase<D> {
 
     /// A broad phase with your own strategy. Of the options, the pair limit applies to it.
     pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
-        Self::assemble(Box::new(finder), options)
+        Self::assemble(boxed(finder), options)
     }
 
     fn assemble(finder: Box<dyn BoxedFinder<D>>, options: Options) -> Self {
@@ -69,18 +69,26 @@ impl<const D: usize> BroadPhase<D> {
     ///
     /// If a box or an option is invalid, or past the pair limit. The last pairs then remain.
     pub fn update(&mut self, boxes: &[Aabb<D>]) -> Result<(), BroadError> {
+        self.find_pairs(boxes, None).map(|_| ())
+    }
+
+    fn find_pairs(
+        &mut self,
+        boxes: &[Aabb<D>],
+        wanted: Option<&BitSet>,
+    ) -> Result<usize, BroadError> {
         self.options.check()?;
         check_boxes(self.options.simd, boxes)?;
-        let tasks = self.finder.prepare(boxes);
+        let work = self.finder.prepare_work(boxes, wanted);
         (self.driver).run(
-            &*self.finder,
-            tasks,
+            self.finder.finder(),
+            &work,
             boxes,
             &self.options,
             &mut self.next_pairs,
         )?;
         mem::swap(&mut self.pairs, &mut self.next_pairs);
-        Ok(())
+        Ok(work.omitted_pairs)
     }
 
     /// Each pair of boxes that meet or touch, once, as indices with the lower first.
@@ -102,11 +110,21 @@ impl<const D: usize> BroadPhase<D> {
             .is_ok()
         {
             let mut finder = self.finder.clone();
-            finder.prepare(boxes);
-            finder.regions(boxes, &mut regions);
+            finder.prepare_work(boxes, None);
+            finder.finder().regions(boxes, &mut regions);
         }
         regions
     }
+}
+
+/// Like [`BroadPhase::update`], but it may omit pairs of which neither box is `wanted`. It returns how
+/// many, and they count toward the limit. It is no method, so that it stays out of jostle's API.
+pub fn update_around<const D: usize>(
+    broad: &mut BroadPhase<D>,
+    boxes: &[Aabb<D>],
+    wanted: &BitSet,
+) -> Result<usize, BroadError> {
+    broad.find_pairs(boxes, Some(wanted))
 }
 
 impl<const D: usize> Default for BroadPhase<D> {

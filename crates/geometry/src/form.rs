@@ -61,6 +61,12 @@ pub fn core_of(shape: &Shape3) -> (&Aabb3, f32) {
 /// The cosine and sine of the pose's angle.
 #[inline(always)]
 pub fn rotation_of(pose: &Pose) -> DVec2 {
+    pose.precise_rotation()
+}
+
+/// The same in `f32`, which is enough for what lies around the shape's origin.
+#[inline(always)]
+pub fn rounded_rotation_of(pose: &Pose) -> Vec2 {
     pose.rotation
 }
 
@@ -88,7 +94,7 @@ impl Polygon {
         let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
         let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
         Self {
-            small: SmallPolygon::new(&corners, bounds.center()),
+            small: SmallPolygon::new(&corners, anchor_in(&bounds)),
             bounds,
             corners: corners.into(),
         }
@@ -102,11 +108,11 @@ impl Polygon {
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)]
 pub struct SmallPolygon {
-    /// The middle of its bounds.
-    pub center: Vec2,
+    /// The point of its bounds that is nearest to the shape's origin. Mostly that is the origin.
+    pub anchor: Vec2,
     /// No corner's two coordinates add up to more than this.
     pub reach: f32,
-    /// The x and the y of each corner, from the centre.
+    /// The x and the y of each corner, from the anchor.
     pub corners: [[f32; Self::LANES]; 2],
     /// The x and the y of each edge's outward unit normal.
     pub normals: [[f32; Self::LANES]; 2],
@@ -118,7 +124,7 @@ impl SmallPolygon {
     /// Between this and its inverse, `f32` can square both a length and that length's rounding error.
     pub const LONGEST_REACH: f32 = 1e12;
 
-    fn new(corners: &[Vec2], center: Vec2) -> Option<Self> {
+    fn new(corners: &[Vec2], anchor: Vec2) -> Option<Self> {
         if corners.len() > Self::LANES {
             return None;
         }
@@ -127,11 +133,11 @@ impl SmallPolygon {
         let edge = |lane: usize| corner(real(lane) + 1).as_dvec2() - corner(lane).as_dvec2();
         let reach = corners
             .iter()
-            .map(|&corner| (corner - center).abs().element_sum());
+            .map(|&corner| (corner - anchor).abs().element_sum());
         Self {
-            center,
+            anchor,
             reach: reach.fold(0.0, f32::max),
-            corners: [0, 1].map(|axis| array::from_fn(|lane| (corner(lane) - center)[axis])),
+            corners: [0, 1].map(|axis| array::from_fn(|lane| (corner(lane) - anchor)[axis])),
             normals: [0, 1].map(|axis| {
                 array::from_fn(|lane| (-edge(lane).perp() / edge(lane).length())[axis] as f32)
             }),
@@ -142,10 +148,10 @@ impl SmallPolygon {
     /// A box with an area, as a polygon, if its size is moderate.
     #[inline(always)]
     pub fn from_box(aabb: &Aabb2) -> Option<Self> {
-        let center = aabb.center();
-        let (min, max) = (aabb.min() - center, aabb.max() - center);
+        let anchor = anchor_in(aabb);
+        let (min, max) = (aabb.min() - anchor, aabb.max() - anchor);
         Self {
-            center,
+            anchor,
             reach: max.max(-min).element_sum(),
             corners: [
                 [min.x, max.x, max.x, min.x, min.x, min.x, min.x, min.x],
@@ -165,4 +171,16 @@ impl SmallPolygon {
             .contains(&self.reach)
             .then_some(self)
     }
+}
+
+#[inline(always)]
+fn anchor_in(bounds: &Aabb2) -> Vec2 {
+    // Adding zero gets rid of a minus zero.
+    Vec2::ZERO.clamp(bounds.min(), bounds.max()) + 0.0
+}
+
+/// Whether both coordinates are plus zero. Comparing bits takes one branch.
+#[inline(always)]
+pub fn is_origin(point: Vec2) -> bool {
+    point.x.to_bits() | point.y.to_bits() == 0
 }

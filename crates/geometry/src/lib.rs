@@ -21,6 +21,7 @@ mod transform;
 pub mod tree;
 
 pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of};
+pub use bounds::{pairing_bounds, pairing_bounds_of_ball};
 pub use error::ShapeError;
 pub use hull::{Hull, edges_of};
 pub use mask::Mask;

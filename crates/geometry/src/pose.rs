@@ -7,10 +7,13 @@ use glam::{DVec2, Vec2};
 /// A positive angle turns from the x axis toward the y axis.
 #[derive(Clone, Copy)]
 pub struct Pose {
-    /// Cosine and sine. In `f32` they would misplace a corner that lies far from its shape's origin.
-    pub(crate) rotation: DVec2,
     position: Vec2,
     angle: f32,
+    /// The cosine and sine, rounded.
+    pub(crate) rotation: Vec2,
+    /// The turn that this rounding lost. Without it a corner far from its shape's origin would be
+    /// misplaced. The two take less room than a rotation in `f64`, and loops over poses wait for memory.
+    lost_turn: f32,
 }
 
 impl Pose {
@@ -25,10 +28,13 @@ impl Pose {
         }
         // The platform's own sine differs from one system to the next.
         let (sin, cos) = libm::sincos(angle.into());
+        let precise = DVec2::new(cos, sin);
+        let rotation = precise.as_vec2();
         Self {
-            rotation: DVec2::new(cos, sin),
             position,
             angle,
+            rotation,
+            lost_turn: rotation.as_dvec2().perp_dot(precise) as f32,
         }
     }
 
@@ -36,9 +42,10 @@ impl Pose {
     #[inline]
     pub const fn at(position: Vec2) -> Self {
         Self {
-            rotation: DVec2::X,
             position,
             angle: 0.0,
+            rotation: Vec2::X,
+            lost_turn: 0.0,
         }
     }
 
@@ -71,7 +78,17 @@ impl Pose {
     /// Where a point of the shape lies in the world.
     #[inline]
     pub fn transform_point(&self, point: Vec2) -> Vec2 {
-        (self.position.as_dvec2() + self.rotation.rotate(point.as_dvec2())).as_vec2()
+        (self.position.as_dvec2() + self.precise_rotation().rotate(point.as_dvec2())).as_vec2()
+    }
+
+    /// The cosine and sine of an angle within 2⁻⁴⁸ of the pose's.
+    #[inline(always)]
+    pub(crate) fn precise_rotation(&self) -> DVec2 {
+        let rounded = self.rotation.as_dvec2();
+        let turned = rounded + rounded.perp() * f64::from(self.lost_turn);
+        // The series of an inverse square root about 1 restores the length.
+        let lack = 1.0 - turned.length_squared();
+        turned + turned * (lack * (0.5 + 0.375 * lack))
     }
 }
 

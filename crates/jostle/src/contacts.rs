@@ -5,13 +5,40 @@ use std::fmt;
 use crate::{BodyId, Manifold, Relation, Vec2, Vector};
 
 /// Two bodies that meet, and how.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Contact<V = Vec2> {
     pub(crate) ids: [BodyId; 2],
     pub(crate) manifold: Manifold<V>,
-    pub(crate) time_of_impact: f32,
-    pub(crate) is_fast: bool,
-    pub(crate) is_sensor: bool,
+    pub(crate) remarks: Remarks,
+}
+
+// Frames at rest spend much of their time copying contacts.
+const _: () = assert!(size_of::<Contact>() == 48);
+
+/// The time of impact as the bits of an `f32`, with the sign bit set where a body is a sensor.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Remarks(u32);
+
+impl Remarks {
+    const SENSOR: u32 = 1 << 31;
+    const NO_IMPACT: f32 = f32::INFINITY;
+
+    #[inline(always)]
+    pub(crate) fn new(is_sensor: bool, time_of_impact: Option<f32>) -> Self {
+        let time = time_of_impact.unwrap_or(Self::NO_IMPACT).abs();
+        Self(time.to_bits() | u32::from(is_sensor) * Self::SENSOR)
+    }
+}
+
+/// A placeholder that names no body, and whose relation is `Apart`.
+impl<V: Vector> Default for Contact<V> {
+    fn default() -> Self {
+        Self {
+            ids: [BodyId::default(); 2],
+            manifold: Manifold::default(),
+            remarks: Remarks::new(false, None),
+        }
+    }
 }
 
 impl<V: Vector> Contact<V> {
@@ -54,7 +81,7 @@ impl<V: Vector> Contact<V> {
     /// Whether either body is a sensor.
     #[inline]
     pub fn is_sensor(&self) -> bool {
-        self.is_sensor
+        self.remarks.0 & Remarks::SENSOR != 0
     }
 
     /// Where either body is [fast](crate::Body::with_fast): when they first met, from 0 at the last
@@ -68,7 +95,7 @@ impl<V: Vector> Contact<V> {
     /// A fast body has a contact with everything on its path. The first has the least time.
     #[inline]
     pub fn time_of_impact(&self) -> Option<f32> {
-        self.is_fast.then_some(self.time_of_impact)
+        Some(f32::from_bits(self.remarks.0).abs()).filter(|&time| time != Remarks::NO_IMPACT)
     }
 
     /// The same contact with `a` and `b` exchanged.
@@ -89,15 +116,12 @@ impl<V: Vector> Contact<V> {
     }
 }
 
-impl<V: fmt::Debug> fmt::Debug for Contact<V> {
+impl<V: Vector> fmt::Debug for Contact<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Contact").field("ids", &self.ids))
             .field("manifold", &self.manifold)
-            .field(
-                "time_of_impact",
-                &self.is_fast.then_some(self.time_of_impact),
-            )
-            .field("is_sensor", &self.is_sensor)
+            .field("time_of_impact", &self.time_of_impact())
+            .field("is_sensor", &self.is_sensor())
             .finish()
     }
 }

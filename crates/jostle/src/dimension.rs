@@ -3,11 +3,12 @@
 use std::fmt::Debug;
 use std::ops::{Add, Mul, Neg, Sub};
 
-use jostle_narrow::Counting;
+use jostle_narrow::{BATCH, Counting, Kind};
 
+use crate::store::Record;
 use crate::{
     Aabb, Aabb2, Aabb3, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError,
-    SimdLevel, Vec2, Vec3,
+    ShapeKind, ShapeKind3, SimdLevel, Vec2, Vec3,
 };
 
 /// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
@@ -167,20 +168,34 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn prefetch(&self) {}
     fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
-    /// Says whether there is a contact, and writes it to `out`. The poses must be finite.
-    fn write_contact(
-        simd: SimdLevel,
-        a: Posed<'_, Self>,
-        b: Posed<'_, Self>,
-        out: &mut Manifold<Self::Vector>,
-    ) -> bool;
+    /// The poses must be finite.
     fn contact(
         simd: SimdLevel,
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-    ) -> Option<Manifold<Self::Vector>> {
-        let mut manifold = Manifold::default();
-        Self::write_contact(simd, a, b, &mut manifold).then_some(manifold)
+    ) -> Option<Manifold<Self::Vector>>;
+    /// A box that is good only for finding pairs, and may be quicker to make.
+    fn pairing_bounds(&self, pose: &Self::Pose) -> Aabb<D> {
+        self.bounds_at(pose)
+    }
+    /// The [`pairing_bounds`](Self::pairing_bounds) of a ball.
+    fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
+    /// The radius, if it is a ball around its origin.
+    fn ball_radius(&self) -> Option<f32>;
+    fn narrow_kind(&self) -> Kind {
+        Kind::Other
+    }
+    /// The manifolds of the first [`BATCH`] pairs. That of a pair without a contact says `Apart`.
+    fn find_contacts(
+        simd: SimdLevel,
+        records: &[Record<Self>],
+        pairs: &[[u32; 2]],
+        manifolds: &mut [Manifold<Self::Vector>; BATCH],
+    ) {
+        for (manifold, pair) in manifolds.iter_mut().zip(pairs) {
+            let [a, b] = pair.map(|slot| records[slot as usize].posed());
+            *manifold = Self::contact(simd, a, b).unwrap_or_default();
+        }
     }
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;
     fn cast(
@@ -226,13 +241,39 @@ impl NarrowPhase<2> for Shape {
     }
 
     #[inline(always)]
-    fn write_contact(
+    fn pairing_bounds(&self, pose: &Pose) -> Aabb2 {
+        jostle_geometry::pairing_bounds(self, pose)
+    }
+
+    fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold> {
+        Some(jostle_narrow::contact_on(simd, a, b))
+            .filter(|found| found.relation() != Relation::Apart)
+    }
+
+    fn ball_radius(&self) -> Option<f32> {
+        match self.kind() {
+            ShapeKind::Point(Vec2::ZERO) => Some(0.0),
+            ShapeKind::Circle(Vec2::ZERO, radius) => Some(radius),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn ball_bounds(center: Vec2, radius: f32) -> Aabb2 {
+        jostle_geometry::pairing_bounds_of_ball(center, radius)
+    }
+
+    fn narrow_kind(&self) -> Kind {
+        Kind::of(self)
+    }
+
+    fn find_contacts(
         simd: SimdLevel,
-        a: Posed<'_, Self>,
-        b: Posed<'_, Self>,
-        out: &mut Manifold,
-    ) -> bool {
-        jostle_narrow::write_contact(simd, a, b, out)
+        records: &[Record<Self>],
+        pairs: &[[u32; 2]],
+        manifolds: &mut [Manifold; BATCH],
+    ) {
+        jostle_narrow::find_contacts(simd, records, pairs, manifolds);
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest> {
@@ -280,15 +321,24 @@ impl NarrowPhase<3> for Shape3 {
     }
 
     #[inline]
-    fn write_contact(
-        _: SimdLevel,
-        a: Posed<'_, Self>,
-        b: Posed<'_, Self>,
-        out: &mut Manifold<Vec3>,
-    ) -> bool {
+    fn contact(_: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold<Vec3>> {
         crate::contact3(a.0, *a.1, b.0, *b.1)
-            .map(|found| *out = found)
-            .is_some()
+    }
+
+    #[inline(always)]
+    fn ball_bounds(center: Vec3, radius: f32) -> Aabb3 {
+        Aabb3::new(
+            (center - radius).max(Vec3::MIN),
+            (center + radius).min(Vec3::MAX),
+        )
+    }
+
+    fn ball_radius(&self) -> Option<f32> {
+        match self.kind() {
+            ShapeKind3::Point(Vec3::ZERO) => Some(0.0),
+            ShapeKind3::Sphere(Vec3::ZERO, radius) => Some(radius),
+            _ => None,
+        }
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Vec3>> {

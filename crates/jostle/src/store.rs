@@ -3,24 +3,41 @@
 use std::mem;
 
 use jostle_broad::MAX_BODIES;
+use jostle_narrow::{Kind, Placed};
 use jostle_runtime::BitSet;
 
 use crate::body::{Details, Flags};
-use crate::dimension::{PoseOps, Posed};
-use crate::{Aabb, Body, BodyId, BroadError, Error, Geometry};
+use crate::dimension::{Dimension, PoseOps, Posed};
+use crate::{Aabb, Body, BodyId, BroadError, Error, Geometry, Shape};
 
 /// All that the narrow phase reads of a body, in one cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-pub(crate) struct Record<S: Geometry> {
-    pub pose: S::Pose,
-    pub shape: S,
+pub struct Record<S: Geometry> {
+    pub(crate) pose: S::Pose,
+    pub(crate) shape: S,
     /// That of the present occupant, or else of the last.
-    pub generation: u32,
-    pub flags: Flags,
+    pub(crate) generation: u32,
+    pub(crate) flags: Flags,
+    /// The shape's radius if it is a ball around its origin, and otherwise negative. This and the
+    /// kind repeat the shape in a form that can be read without a branch.
+    pub(crate) radius: f32,
+    kind: Kind,
 }
 
-const _: () = assert!(size_of::<Record<crate::Shape>>() == 64);
+impl Placed for Record<Shape> {
+    #[inline(always)]
+    fn posed(&self) -> Posed<'_, Shape> {
+        Record::posed(self)
+    }
+
+    #[inline(always)]
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+}
+
+const _: () = assert!(size_of::<Record<Shape>>() == 64);
 
 impl<S: Geometry> Record<S> {
     #[inline(always)]
@@ -59,6 +76,8 @@ pub(crate) struct Store<S: Geometry, const D: usize> {
     /// Empty slots, and perhaps some that have been filled by id since.
     free: Vec<u32>,
     len: usize,
+    /// How many bodies have layers or a mask that can rule out a pair.
+    pub choosy: usize,
 }
 
 impl<S: Geometry, const D: usize> Store<S, D> {
@@ -154,8 +173,20 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         first
     }
 
+    /// [Touches](Self::touch) a slot, and gives its body another pose.
+    #[inline(always)]
+    pub(crate) fn move_body(&mut self, slot: usize, pose: S::Pose) {
+        let from = mem::replace(&mut self.records[slot].pose, pose).origin();
+        if self.changed.insert(slot) {
+            self.starts[slot] = from;
+        }
+    }
+
     /// Fills or empties a touched slot, whatever it holds.
-    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S>>) {
+    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S>>)
+    where
+        S: Dimension<D>,
+    {
         let record = &mut self.records[id.index()];
         let (before, listed) = (record.flags, record.flags.has(Flags::LISTED_FREE));
         record.generation = id.generation;
@@ -164,6 +195,8 @@ impl<S: Geometry, const D: usize> Store<S, D> {
                 let flags = body.flags.with(Flags::CHOOSY, !body.details.meets_all());
                 let flags = flags.with(Flags::SWEPT, flags.moves() && flags.has(Flags::FAST));
                 record.flags = flags.with(Flags::LISTED_FREE, listed);
+                record.radius = body.shape.ball_radius().unwrap_or(-1.0);
+                record.kind = body.shape.narrow_kind();
                 (record.shape, record.pose) = (body.shape, body.pose);
                 self.details[id.index()] = body.details;
             }
@@ -178,6 +211,8 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         let after = record.flags;
         self.len += usize::from(after.has(Flags::PRESENT));
         self.len -= usize::from(before.has(Flags::PRESENT));
+        self.choosy += usize::from(after.has(Flags::CHOOSY));
+        self.choosy -= usize::from(before.has(Flags::CHOOSY));
         self.movers.follow(id.slot, before, after);
     }
 }

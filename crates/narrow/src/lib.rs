@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `jostle`, which is the one to depend on.
 
+mod batch;
 mod cast;
 mod composite;
 mod contact;
@@ -12,8 +13,9 @@ mod escape;
 mod results;
 mod space;
 
+pub use batch::{BATCH, Kind, Placed, find_contacts};
 pub use cast::{Counting, cast, cast_ray, sweep};
-pub use contact::{contact, relate, write_contact};
+pub use contact::{contact, contact_on, relate};
 pub use contains::contains;
 pub use distance::distance;
 pub use escape::escape;

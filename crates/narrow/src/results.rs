@@ -45,16 +45,29 @@ impl fmt::Display for Relation {
 }
 
 /// Where and how deeply two shapes meet.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Manifold<V = Vec2> {
-    pub(crate) normal: V,
-    pub(crate) depth: f32,
+    /// Equal points count as one.
     pub(crate) points: [V; 2],
-    pub(crate) two_points: bool,
-    pub(crate) relation: Relation,
+    pub(crate) normal: V,
+    /// Its sign is the relation. Within the engine, a negative one stands for "no contact", which
+    /// spares a branch that is hard to predict. The other numbers then have no meaning.
+    pub(crate) depth: f32,
 }
 
-impl<V: Copy> Manifold<V> {
+/// A placeholder, whose relation is `Apart` and whose depth is negative. No query returns it.
+impl<V: Copy + Default> Default for Manifold<V> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            points: [V::default(); 2],
+            normal: V::default(),
+            depth: -1.0,
+        }
+    }
+}
+
+impl<V: Copy + PartialEq> Manifold<V> {
     /// A unit vector from the first shape toward the second.
     #[inline]
     pub fn normal(&self) -> V {
@@ -70,13 +83,17 @@ impl<V: Copy> Manifold<V> {
     /// One or two points in the world, each midway between the two surfaces.
     #[inline]
     pub fn points(&self) -> &[V] {
-        &self.points[..1 + usize::from(self.two_points)]
+        &self.points[..1 + usize::from(self.points[0] != self.points[1])]
     }
 
     /// Touching or overlapping.
     #[inline]
     pub fn relation(&self) -> Relation {
-        self.relation
+        match (self.depth > 0.0, self.depth == 0.0) {
+            (true, _) => Relation::Overlapping,
+            (_, true) => Relation::Touching,
+            _ => Relation::Apart,
+        }
     }
 
     /// The same contact as the second shape sees it.
@@ -93,18 +110,19 @@ impl<V: Copy> Manifold<V> {
     }
 }
 
-impl<V: fmt::Debug> fmt::Debug for Manifold<V> {
+impl<V: Copy + PartialEq + fmt::Debug> fmt::Debug for Manifold<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (f.debug_struct("Manifold").field("relation", &self.relation))
-            .field("normal", &self.normal)
-            .field("depth", &self.depth)
-            .field("points", &&self.points[..1 + usize::from(self.two_points)])
-            .finish()
+        (f.debug_struct("Manifold")
+            .field("relation", &self.relation()))
+        .field("normal", &self.normal)
+        .field("depth", &self.depth)
+        .field("points", &self.points())
+        .finish()
     }
 }
 
 impl Manifold {
-    /// Rounds a contact that was worked out in `f64`. Equal points count as one.
+    /// Rounds a contact that was worked out in `f64`.
     #[inline(always)]
     pub(crate) fn rounded(
         relation: Relation,
@@ -117,8 +135,6 @@ impl Manifold {
             normal: normal.as_vec2(),
             depth: rounded_depth(relation, depth),
             points,
-            two_points: points[0] != points[1],
-            relation,
         }
     }
 }
@@ -134,8 +150,6 @@ pub fn manifold_at<V: Copy>(point: V, normal: V, depth: f32) -> Manifold<V> {
         normal,
         depth: rounded_depth(relation, depth.into()),
         points: [point; 2],
-        two_points: false,
-        relation,
     }
 }
 

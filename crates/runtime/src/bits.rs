@@ -27,17 +27,43 @@ impl BitSet {
     /// Adds a number, and says whether it is new.
     #[inline]
     pub fn insert(&mut self, index: usize) -> bool {
-        self.reserve(index + 1);
+        if index / 64 >= self.words.len() {
+            self.grow_to(index);
+        }
         let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
         let new = *word & bit == 0;
         *word |= bit;
         new
     }
 
+    #[cold]
+    fn grow_to(&mut self, index: usize) {
+        self.reserve(index + 1);
+    }
+
     /// Whether the set holds `index`.
     #[inline]
     pub fn contains(&self, index: usize) -> bool {
-        self.word(index / 64) >> (index % 64) & 1 == 1
+        u32::try_from(index).is_ok_and(self.lookup())
+    }
+
+    /// A bit for each of up to 64 numbers, set where the set holds it.
+    #[inline]
+    pub fn contains_each(&self, numbers: &[u32]) -> u64 {
+        let first = numbers.first().copied().unwrap_or(0);
+        let strays = (0..).zip(numbers).fold(0, |strays, (place, number)| {
+            strays | number ^ first.wrapping_add(place)
+        });
+        if strays == 0 && numbers.len() == 64 {
+            // A run, as is usual, lies in two words.
+            let word = first as usize / 64;
+            let both = u128::from(self.word(word + 1)) << 64 | u128::from(self.word(word));
+            return (both >> (first % 64)) as u64;
+        }
+        let contains = self.lookup();
+        numbers
+            .iter()
+            .rfold(0, |bits, &number| bits << 1 | u64::from(contains(number)))
     }
 
     /// The numbers from `64 * index`, as bits.

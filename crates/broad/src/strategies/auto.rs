@@ -1,10 +1,13 @@
 //! Sweeps while most boxes move, and keeps the pairs of resting boxes while few do.
 
 use jostle_geometry::Aabb;
+use jostle_runtime::BitSet;
 
 use super::resting::Resting;
 use super::sweep::Sweep;
 use crate::cells::spread_indices;
+use crate::driver::Work;
+use crate::finder::BoxedFinder;
 use crate::{Options, PairFinder, PairSink};
 
 /// Fewer boxes than this are swept in less time than it takes to keep track of them.
@@ -51,7 +54,15 @@ impl<const D: usize> Auto<D> {
         }
     }
 
-    fn next_mode(&mut self, boxes: &[Aabb<D>]) -> Mode {
+    fn prepare_waking(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> usize {
+        self.mode = self.next_mode(boxes, woken);
+        match self.mode {
+            Mode::Resting { .. } => self.resting.prepare(boxes),
+            _ => self.sweep.prepare(boxes),
+        }
+    }
+
+    fn next_mode(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> Mode {
         match self.mode {
             Mode::Busy { quiet_frames } if self.looks_quiet(boxes) => {
                 if quiet_frames + 1 < self.wait {
@@ -63,10 +74,14 @@ impl<const D: usize> Auto<D> {
                 Mode::Settling
             }
             Mode::Busy { .. } => self.watch_afresh(boxes),
-            Mode::Settling if self.resting.settle(boxes, &mut self.sweep, &self.options) => {
+            Mode::Settling
+                if self
+                    .resting
+                    .settle(boxes, woken, &mut self.sweep, &self.options) =>
+            {
                 Mode::Resting { frames: 0 }
             }
-            Mode::Resting { frames } if self.resting.follow(boxes) => Mode::Resting {
+            Mode::Resting { frames } if self.resting.follow(boxes, woken) => Mode::Resting {
                 frames: frames.saturating_add(1),
             },
             Mode::Resting {
@@ -103,11 +118,7 @@ impl<const D: usize> Auto<D> {
 
 impl<const D: usize> PairFinder<D> for Auto<D> {
     fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
-        self.mode = self.next_mode(boxes);
-        match self.mode {
-            Mode::Resting { .. } => self.resting.prepare(boxes),
-            _ => self.sweep.prepare(boxes),
-        }
+        self.prepare_waking(boxes, &BitSet::default())
     }
 
     fn run(&self, task: usize, boxes: &[Aabb<D>], pairs: &mut PairSink<'_, D>) {
@@ -119,5 +130,26 @@ impl<const D: usize> PairFinder<D> for Auto<D> {
 
     fn regions(&self, boxes: &[Aabb<D>], regions: &mut Vec<Aabb<D>>) {
         self.sweep.regions(boxes, regions);
+    }
+}
+
+impl<const D: usize> BoxedFinder<D> for Auto<D> {
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], wanted: Option<&BitSet>) -> Work {
+        let Some(wanted) = wanted else {
+            return Work::all(self.prepare(boxes));
+        };
+        let tasks = self.prepare_waking(boxes, wanted);
+        match self.mode {
+            Mode::Resting { .. } => self.resting.without_kept_pairs(tasks),
+            _ => Work::all(tasks),
+        }
+    }
+
+    fn finder(&self) -> &dyn PairFinder<D> {
+        self
+    }
+
+    fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>> {
+        Box::new(self.clone())
     }
 }

@@ -10,7 +10,7 @@ use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, level_of, wor
 
 use super::sweep::Sweep;
 use crate::cells::EntryList;
-use crate::driver::Driver;
+use crate::driver::{Driver, Work};
 use crate::lanes::{Block, WIDTH};
 use crate::{Options, PairFinder, PairSink};
 
@@ -68,20 +68,21 @@ impl<const D: usize> Resting<D> {
     pub(crate) fn settle(
         &mut self,
         boxes: &[Aabb<D>],
+        woken: &BitSet,
         sweep: &mut Sweep<D>,
         options: &Options,
     ) -> bool {
         self.awake.clear();
         self.sleepers.rebuild(self.simd, []);
         self.frames = 0;
-        if !self.follow(boxes) {
+        if !self.follow(boxes, woken) {
             return false;
         }
-        let tasks = sweep.prepare(boxes);
+        let work = Work::all(sweep.prepare(boxes));
         if self
             .spare
             .1
-            .run(sweep, tasks, boxes, options, &mut self.kept)
+            .run(sweep, &work, boxes, options, &mut self.kept)
             .is_err()
         {
             return false;
@@ -96,8 +97,8 @@ impl<const D: usize> Resting<D> {
         true
     }
 
-    /// Wakes the boxes that have changed. Returns `false` if the rest should end.
-    pub(crate) fn follow(&mut self, boxes: &[Aabb<D>]) -> bool {
+    /// Wakes the boxes that have changed, and the `woken` ones. Returns `false` if the rest should end.
+    pub(crate) fn follow(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> bool {
         let remembered = &self.remembered[..];
         self.differing.reserve(remembered.len());
         let words = &mut self.differing.words_mut()[..remembered.len().div_ceil(64)];
@@ -110,7 +111,11 @@ impl<const D: usize> Resting<D> {
 
         let mut awake = boxes.len().saturating_sub(remembered.len());
         for (number, &word) in words.iter().enumerate() {
-            for bit in BitSet::ones(word & !self.awake.word(number)) {
+            let newly_awake = (word | woken.word(number)) & !self.awake.word(number);
+            // Boxes beyond the remembered ones are awake without a bit.
+            for bit in
+                BitSet::ones(newly_awake).take_while(|bit| number * 64 + bit < remembered.len())
+            {
                 self.awake.insert(number * 64 + bit);
                 self.sleepers.remove((number * 64 + bit) as u32);
                 self.kept_is_outdated = true;
@@ -144,6 +149,13 @@ impl<const D: usize> Resting<D> {
             .mover_sweep
             .prepare_keyed(&self.movers.boxes, Some(&self.movers.keys));
         self.copy_tasks() + self.query_tasks() + sweep_tasks
+    }
+
+    pub(crate) fn without_kept_pairs(&self, tasks: usize) -> Work {
+        Work {
+            tasks: self.copy_tasks()..tasks,
+            omitted_pairs: self.kept.len(),
+        }
     }
 
     fn copy_tasks(&self) -> usize {

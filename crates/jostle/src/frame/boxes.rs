@@ -2,56 +2,105 @@
 
 use std::mem;
 
-use jostle_runtime::{for_each, worth_threads};
+use jostle_runtime::{BitSet, for_each, worth_threads};
 
-use super::Job;
 use crate::Aabb;
 use crate::body::Flags;
 use crate::dimension::{Dimension, PoseOps};
 use crate::store::Store;
 
+/// A multiple of 64, so that each task has whole words of the set of stale places.
 const CHUNK: usize = 2048;
+/// So many bodies' records stay in the nearest cache between two passes. An index fits a byte.
+const BATCH: usize = 256;
 /// How many bodies ahead the cache is asked for corners.
 const LOOKAHEAD: usize = 12;
 
-/// Brings the boxes of the movers up to date, of which `stale` at most are not.
-pub(super) fn refresh<S: Dimension<D>, const D: usize>(
+/// Brings the boxes of all movers up to date.
+pub(super) fn refresh_all<S: Dimension<D>, const D: usize>(store: &mut Store<S, D>, sweeps: bool) {
+    let mut boxes = mem::take(&mut store.movers.boxes);
+    let parallel = worth_threads(boxes.len() / 2);
+    let chunks = boxes
+        .chunks_mut(CHUNK)
+        .zip(store.movers.slots.chunks(CHUNK));
+    for_each(parallel, chunks, |(boxes, slots)| {
+        for (boxes, slots) in boxes.chunks_mut(BATCH).zip(slots.chunks(BATCH)) {
+            find_boxes(store, sweeps, slots, boxes);
+        }
+    });
+    store.movers.boxes = boxes;
+}
+
+/// Brings the boxes of the `stale` slots up to date, and fills `stale_places` with their places.
+pub(super) fn refresh_some<S: Dimension<D>, const D: usize>(
     store: &mut Store<S, D>,
-    job: &Job<'_, S::Vector, D>,
-    stale: usize,
+    sweeps: bool,
+    stale: &BitSet,
+    stale_places: &mut BitSet,
 ) {
     let mut boxes = mem::take(&mut store.movers.boxes);
-    let (parallel, movers) = (worth_threads(stale / 2), &store.movers);
-    let box_of = |slot: usize| {
-        let record = &store.records[slot];
-        if job.sweeps && record.flags.has(Flags::SWEPT) {
-            swept_box(store, slot)
-        } else {
-            record.shape.bounds_at(&record.pose)
-        }
-    };
-    if stale < boxes.len() / 4 && !parallel {
-        for slot in job.stale.iter() {
-            if store.records[slot].flags.moves() {
-                boxes[movers.places[slot] as usize] = box_of(slot);
+    // A body here and there waits for memory, and so costs several times as much as one of many.
+    let parallel = worth_threads(2 * stale.count() + boxes.len() / 32);
+    stale_places.clear();
+    stale_places.reserve(boxes.len());
+    let chunks = boxes
+        .chunks_mut(CHUNK)
+        .zip(store.movers.slots.chunks(CHUNK));
+    let chunks = chunks.zip(stale_places.words_mut().chunks_mut(CHUNK / 64));
+    for_each(parallel, chunks, |((boxes, slots), words)| {
+        let (mut places, mut len) = ([0_u16; CHUNK], 0);
+        for (number, (word, slots)) in words.iter_mut().zip(slots.chunks(64)).enumerate() {
+            *word = stale.contains_each(slots);
+            for bit in BitSet::ones(*word) {
+                store.prefetch(slots[bit]);
+                places[len] = (number * 64 + bit) as u16;
+                len += 1;
             }
         }
-    } else {
-        let chunks = boxes.chunks_mut(CHUNK).zip(movers.slots.chunks(CHUNK));
-        for_each(parallel, chunks, |(boxes, slots)| {
-            let (records, is_stale) = (&store.records[..], job.stale.lookup());
-            for (aabb, &slot) in boxes.iter_mut().zip(slots) {
-                if is_stale(slot) {
-                    // Movers mostly follow the order of their slots.
-                    if let Some(ahead) = records.get(slot as usize + LOOKAHEAD) {
-                        ahead.shape.prefetch();
-                    }
-                    *aabb = box_of(slot as usize);
-                }
+        for places in places[..len].chunks(BATCH) {
+            let (mut batch, mut found) = ([0; BATCH], [Aabb::default(); BATCH]);
+            for (slot, &place) in batch.iter_mut().zip(places) {
+                *slot = slots[usize::from(place)];
             }
-        });
-    }
+            find_boxes(store, sweeps, &batch[..places.len()], &mut found);
+            for (&place, aabb) in places.iter().zip(&found) {
+                boxes[usize::from(place)] = *aabb;
+            }
+        }
+    });
     store.movers.boxes = boxes;
+}
+
+/// The boxes of up to [`BATCH`] bodies. All are first taken for balls, and then the others are
+/// done again, since a branch on each shape's kind would often be mispredicted.
+#[inline(never)]
+fn find_boxes<S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    sweeps: bool,
+    slots: &[u32],
+    boxes: &mut [Aabb<D>],
+) {
+    let (records, swept) = (&store.records[..], Flags::NONE.with(Flags::SWEPT, sweeps));
+    let (mut others, mut len) = ([0_u8; BATCH], 0);
+    for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
+        let record = &records[slot as usize];
+        *aabb = S::ball_bounds(record.pose.origin(), record.radius);
+        others[len % BATCH] = index as u8;
+        len += usize::from(record.radius.is_sign_negative() | record.flags.has(swept));
+    }
+
+    let others = &others[..len];
+    let fetch = |&index: &u8| records[slots[usize::from(index)] as usize].shape.prefetch();
+    others.iter().take(LOOKAHEAD).for_each(fetch);
+    for (number, &index) in others.iter().enumerate() {
+        others.get(number + LOOKAHEAD).inspect(|index| fetch(index));
+        let slot = slots[usize::from(index)] as usize;
+        let (record, aabb) = (&records[slot], &mut boxes[usize::from(index)]);
+        match record.flags.has(swept) {
+            true => *aabb = swept_box(store, slot),
+            false => *aabb = record.shape.pairing_bounds(&record.pose),
+        }
+    }
 }
 
 /// The box around a body's whole motion since the last frame.

@@ -3,16 +3,30 @@
 use jostle_narrow::{Counting, manifold_at};
 
 use super::Rules;
+use crate::contacts::Remarks;
 use crate::dimension::{Dimension, PoseOps, VectorOps};
 use crate::store::Store;
-use crate::{BodyId, Manifold};
+use crate::{BodyId, Contact, Manifold, Relation};
+
+/// Replaces the contact of two bodies where they now are with that of their first meeting, if any.
+#[inline(never)]
+pub(super) fn follow_paths<S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    rules: &Rules,
+    contact: &mut Contact<S::Vector>,
+) {
+    let now = Some(contact.manifold).filter(|now| now.relation() != Relation::Apart);
+    let (manifold, time) = first_meeting(store, rules, contact.ids, now).unwrap_or_default();
+    contact.manifold = manifold;
+    contact.remarks = Remarks::new(contact.is_sensor(), Some(time));
+}
 
 /// How the bodies first met on their way from the last frame to this one, and when.
-#[inline(never)]
-pub(super) fn first_meeting<S: Dimension<D>, const D: usize>(
+fn first_meeting<S: Dimension<D>, const D: usize>(
     store: &Store<S, D>,
     rules: &Rules,
     ids: [BodyId; 2],
+    now: Option<Manifold<S::Vector>>,
 ) -> Option<(Manifold<S::Vector>, f32)> {
     let [a, b] = ids.map(|id| &store.records[id.index()]);
     let [from_a, from_b] = ids.map(|id| store.start_of(id.index()));
@@ -20,8 +34,7 @@ pub(super) fn first_meeting<S: Dimension<D>, const D: usize>(
     let starts = ((&a.shape, &start_a), (&b.shape, &start_b));
     let motion_b = b.pose.origin() - from_b;
     let motion = (a.pose.origin() - from_a) - motion_b;
-    let at_end =
-        |time: f32| S::contact(rules.simd, a.posed(), b.posed()).map(|found| (found, time));
+    let at_end = |time: f32| now.map(|found| (found, time));
     if motion == S::Vector::default() {
         return at_end(0.0);
     }

@@ -8,7 +8,7 @@ mod sort;
 
 use std::sync::Arc;
 
-use jostle_broad::pair_limit_of;
+use jostle_broad::{pair_limit_of, update_around};
 use jostle_geometry::tree::BoxTree;
 use jostle_runtime::{BitSet, Buffer, Collector, Scratch, SimdLevel, worth_threads};
 
@@ -68,8 +68,10 @@ pub(crate) struct Job<'a, V, const D: usize> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Pipeline<V: Default, const D: usize> {
+pub(crate) struct Pipeline<V: crate::Vector, const D: usize> {
     broad: BroadPhase<D>,
+    /// The places of the stale bodies among the movers.
+    stale_places: Scratch<BitSet>,
     outside: Scratch<outside::OutsidePairs<D>>,
     sorter: Scratch<PairSorter>,
     collector: Scratch<Collector<Contact<V>, Grouped>>,
@@ -79,6 +81,7 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
     pub(crate) fn new(broad: BroadPhase<D>) -> Self {
         Self {
             broad,
+            stale_places: Scratch::default(),
             outside: Scratch::default(),
             sorter: Scratch::default(),
             collector: Scratch::default(),
@@ -96,38 +99,55 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         mut job: Job<'_, V, D>,
         contacts: &mut Buffer<Contact<V>>,
     ) -> Result<(), Error> {
-        let stale = job.stale.count();
-        // Where most bodies are stale, picking out the few contacts that hold costs more than it saves.
-        job.kept = job.kept.filter(|_| 2 * stale <= store.movers.slots.len());
         job.sweeps &= store.movers.fast > 0;
-
-        boxes::refresh(store, &job, stale);
+        if 2 * job.stale.count() <= store.movers.slots.len() {
+            boxes::refresh_some(store, job.sweeps, job.stale, &mut self.stale_places);
+        } else {
+            // Picking out the few boxes and contacts that hold would cost more than it saves.
+            job.kept = None;
+            boxes::refresh_all(store, job.sweeps);
+        }
+        let stale_places = job.kept.map(|_| &*self.stale_places);
         let store = &*store;
-        self.broad.update(&store.movers.boxes)?;
+        let boxes = &store.movers.boxes;
+        let omitted = match stale_places {
+            Some(places) => update_around(&mut self.broad, boxes, places)?,
+            None => self.broad.update(boxes).map(|()| 0)?,
+        };
         let inside = self.broad.pairs();
-        let outside = self.outside.find(store, &job, inside.len())?;
+        let outside = self.outside.find(store, &job, omitted + inside.len())?;
 
         let count = inside.len() + outside.len();
-        let parallel = worth_threads(count);
-        (self.sorter).distribute(parallel, store.records.len(), count, |range, pairs| {
-            let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
-            let (start, end) = (split(range.start), split(range.end));
-            let (slots, is_stale) = (&store.movers.slots[..], job.stale.lookup());
-            let inside = inside[start.0..end.0].iter().map(move |pair| {
-                let (a, b) = (slots[pair[0] as usize], slots[pair[1] as usize]);
-                [a.min(b), a.max(b)]
-            });
-            match job.kept {
-                Some(_) => pairs.extend_where(inside, move |&[a, b]| is_stale(a) | is_stale(b)),
-                None => pairs.extend_where(inside, |_| true),
-            }
-            pairs.extend_from_slice(&outside[start.1..end.1]);
-        });
+        (self.sorter).distribute(
+            worth_threads(count),
+            store.records.len(),
+            count,
+            |range, pairs| {
+                let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
+                let (start, end) = (split(range.start), split(range.end));
+                let (slots, inside) = (
+                    &store.movers.slots[..],
+                    inside[start.0..end.0].iter().copied(),
+                );
+                let to_slots = |[a, b]: [u32; 2]| {
+                    let (a, b) = (slots[a as usize], slots[b as usize]);
+                    [a.min(b), a.max(b)]
+                };
+                match stale_places.map(BitSet::lookup) {
+                    Some(is_stale) => {
+                        pairs.extend_where(inside, |&[a, b]| is_stale(a) | is_stale(b));
+                        pairs.iter_mut().for_each(|pair| *pair = to_slots(*pair));
+                    }
+                    None => pairs.extend_where(inside.map(to_slots), |_| true),
+                }
+                pairs.extend_from_slice(&outside[start.1..end.1]);
+            },
+        );
 
         contacts.clear();
         let sorter = &*self.sorter;
         (self.collector).collect(
-            parallel,
+            worth_threads(count + job.kept.map_or(0, |kept| kept.len() / 4)),
             sorter.buckets(),
             contacts,
             |bucket, grouped, contacts| {

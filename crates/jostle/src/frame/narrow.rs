@@ -2,29 +2,33 @@
 
 use std::ops::Range;
 
+use jostle_narrow::BATCH;
 use jostle_runtime::Buffer;
 
-use super::{Job, impact};
+use super::sort::rank;
+use super::{Job, Rules, impact};
 use crate::body::Flags;
+use crate::contacts::Remarks;
 use crate::dimension::Dimension;
 use crate::store::Store;
-use crate::{BodyId, Contact};
+use crate::{BodyId, Contact, Manifold};
 
-/// A pair's corners are fetched this many pairs ahead, and its records twice as many, since the
-/// second bodies lie all over memory.
-const LOOKAHEAD: usize = 8;
+/// A pair's records are fetched this many pairs ahead, since the second bodies lie all over memory.
+const LOOKAHEAD: usize = 16;
 
 /// Appends, in order, the contacts whose first body is in `slots`: those of `pairs`, and the kept ones.
+#[inline(never)]
 pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     store: &Store<S, D>,
     job: &Job<'_, S::Vector, D>,
     slots: Range<usize>,
-    pairs: &[[u32; 2]],
+    pairs: &mut [[u32; 2]],
     contacts: &mut Buffer<Contact<S::Vector>>,
 ) {
     let kept = job.kept.unwrap_or_default();
     let first_at = |slot: usize| kept.partition_point(|contact| contact.ids[0].index() < slot);
     let mut kept = &kept[first_at(slots.start)..first_at(slots.end)];
+    let pairs = allowed(store, job.rules, pairs);
     let room = contacts.room(pairs.len() + kept.len());
     let (mut len, is_stale) = (0, job.stale.lookup());
     let mut keep_until = |pair: [u32; 2], room: &mut [Contact<S::Vector>], len: &mut usize| {
@@ -38,50 +42,68 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     };
 
     let (records, rules) = (&store.records[..], job.rules);
-    let least = rules.least_relation();
-    for (index, &pair) in pairs.iter().enumerate() {
-        if let Some(&[a, b]) = pairs.get(index + 2 * LOOKAHEAD) {
-            store.prefetch(a);
-            store.prefetch(b);
-            records[pairs[index + LOOKAHEAD][1] as usize]
-                .shape
-                .prefetch();
+    let least_depth = if rules.touching_counts {
+        0.0
+    } else {
+        f32::from_bits(1)
+    };
+    let swept = Flags::NONE.with(Flags::SWEPT, job.sweeps);
+    let mut manifolds = [Manifold::default(); BATCH];
+    for pairs in (0..pairs.len()).step_by(BATCH).map(|start| &pairs[start..]) {
+        S::find_contacts(rules.simd, records, pairs, &mut manifolds);
+        for (&pair, manifold) in pairs.iter().zip(&manifolds) {
+            keep_until(pair, room, &mut len);
+            let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
+            let (contact, flags) = (&mut room[len], a.flags | b.flags);
+            contact.manifold = *manifold;
+            contact.ids = [
+                BodyId {
+                    slot: pair[0],
+                    generation: a.generation,
+                },
+                BodyId {
+                    slot: pair[1],
+                    generation: b.generation,
+                },
+            ];
+            contact.remarks = Remarks::new(flags.has(Flags::SENSOR), None);
+            if flags.has(swept) {
+                impact::follow_paths(store, rules, contact);
+            }
+            len += usize::from(contact.depth() >= least_depth);
         }
-        keep_until(pair, room, &mut len);
-        let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
-        let flags = a.flags | b.flags;
-        let ids = [
-            BodyId {
-                slot: pair[0],
-                generation: a.generation,
-            },
-            BodyId {
-                slot: pair[1],
-                generation: b.generation,
-            },
-        ];
-        if (flags.has(Flags::CHOOSY) || rules.pair_filter.is_some())
-            && !rules.let_meet(ids, ids.map(|id| &store.details[id.index()]))
-        {
-            continue;
-        }
-        let contact = &mut room[len];
-        (contact.ids, contact.time_of_impact) = (ids, 0.0);
-        contact.is_fast = job.sweeps && flags.has(Flags::SWEPT);
-        contact.is_sensor = flags.has(Flags::SENSOR);
-        let meets = match contact.is_fast {
-            true => impact::first_meeting(store, rules, ids)
-                .map(|found| (contact.manifold, contact.time_of_impact) = found)
-                .is_some(),
-            false => S::write_contact(rules.simd, a.posed(), b.posed(), &mut contact.manifold),
-        };
-        len += usize::from(meets & (contact.manifold.relation() >= least));
     }
     keep_until([u32::MAX; 2], room, &mut len);
     contacts.advance(len);
 }
 
-#[inline(always)]
-fn rank([a, b]: [u32; 2]) -> u64 {
-    u64::from(a) << 32 | u64::from(b)
+/// Moves the pairs that the layers and the pair filter allow to the front, and returns them.
+fn allowed<'a, S: Dimension<D>, const D: usize>(
+    store: &Store<S, D>,
+    rules: &Rules,
+    pairs: &'a mut [[u32; 2]],
+) -> &'a [[u32; 2]] {
+    if store.choosy == 0 && rules.pair_filter.is_none() {
+        return pairs;
+    }
+    let mut len = 0;
+    for index in 0..pairs.len() {
+        pairs
+            .get(index + LOOKAHEAD)
+            .into_iter()
+            .flatten()
+            .for_each(|&slot| store.prefetch(slot));
+        let pair = pairs[index];
+        let [a, b] = pair.map(|slot| store.records[slot as usize].flags);
+        let is_sure = !(a | b).has(Flags::CHOOSY) && rules.pair_filter.is_none();
+        let ask = || {
+            rules.let_meet(
+                pair.map(|slot| store.id_at(slot)),
+                pair.map(|slot| &store.details[slot as usize]),
+            )
+        };
+        pairs[len] = pair;
+        len += usize::from(is_sure || ask());
+    }
+    &pairs[..len]
 }

@@ -163,7 +163,7 @@ impl Grouped {
     }
 
     /// The pairs in the order of both slots.
-    pub(crate) fn sorted(&mut self) -> &[[u32; 2]] {
+    pub(crate) fn sorted(&mut self) -> &mut [[u32; 2]] {
         let pairs = &mut self.pairs[..];
         if self.longest > SHORT_GROUP {
             for group in pairs.chunk_by_mut(|x, y| x[0] == y[0]) {
@@ -171,10 +171,9 @@ impl Grouped {
             }
             return pairs;
         }
-        let key = |pair: [u32; 2]| u64::from(pair[0]) << 32 | u64::from(pair[1]);
         for index in 1..pairs.len() {
             let (pair, mut at) = (pairs[index], index);
-            while at > 0 && key(pairs[at - 1]) > key(pair) {
+            while at > 0 && rank(pairs[at - 1]) > rank(pair) {
                 pairs[at] = pairs[at - 1];
                 at -= 1;
             }
@@ -182,4 +181,10 @@ impl Grouped {
         }
         pairs
     }
+}
+
+/// A number that sorts as the pair does.
+#[inline(always)]
+pub(super) fn rank([a, b]: [u32; 2]) -> u64 {
+    u64::from(a) << 32 | u64::from(b)
 }

@@ -17,7 +17,7 @@ const COST_OF_FREEING: usize = 40;
 
 /// The working memory of [`World::relax`].
 #[derive(Default)]
-pub(crate) struct Relaxation<V> {
+pub(crate) struct Relaxation<V: crate::Vector> {
     contacts: Buffer<Contact<V>>,
     earlier: Buffer<Contact<V>>,
     /// The bodies pushed in this round.

@@ -80,6 +80,12 @@ impl<const D: usize> Indexes<D> {
         }
     }
 
+    /// Whether the tree of the moving bodies is built, and so must hear of each change.
+    #[inline(always)]
+    pub(crate) fn follow_movers(&mut self) -> bool {
+        self.movers.built_mut().is_some()
+    }
+
     pub(crate) fn forget_movers(&mut self) {
         self.movers.reset();
     }

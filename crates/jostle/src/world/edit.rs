@@ -34,9 +34,13 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Setting the pose that it has already costs next to nothing, now and in the next frame.
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<S::Pose>) -> Result<(), Error> {
-        let pose = pose.into();
-        self.check_move(id, &pose)?;
-        self.move_checked(id.index(), pose);
+        let (pose, record) = (pose.into(), self.store.record(id)?);
+        if record.pose != pose {
+            if !pose.all_finite() {
+                return Err(Error::NonFinitePose(id));
+            }
+            self.move_to_new_pose(id.index(), pose);
+        }
         Ok(())
     }
 
@@ -101,10 +105,26 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     #[inline]
     pub(crate) fn move_checked(&mut self, slot: usize, pose: S::Pose) {
         if self.store.records[slot].pose != pose {
-            self.touch(slot);
-            self.store.records[slot].pose = pose;
-            self.reindex(slot);
+            self.move_to_new_pose(slot, pose);
         }
+    }
+
+    #[inline(always)]
+    fn move_to_new_pose(&mut self, slot: usize, pose: S::Pose) {
+        let is_static = self.store.records[slot].flags.has(Flags::STATIC);
+        if is_static | self.log.is_on() | self.indexes.follow_movers() {
+            self.move_and_report(slot, pose);
+        } else {
+            self.store.move_body(slot, pose);
+        }
+    }
+
+    /// A move of which the history or a tree must hear.
+    #[inline(never)]
+    fn move_and_report(&mut self, slot: usize, pose: S::Pose) {
+        self.touch(slot);
+        self.store.move_body(slot, pose);
+        self.reindex(slot);
     }
 
     /// Has the body's motion in this frame begin at `position`.

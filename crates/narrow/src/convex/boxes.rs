@@ -6,7 +6,7 @@ use jostle_geometry::exact::difference_of_sums;
 
 use crate::{Manifold, Relation};
 
-pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Option<Manifold> {
+pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Manifold {
     let placed = |corner: Vec2, at: Vec2| [corner.as_dvec2(), at.as_dvec2()];
     // How far `b` must move up, and down, on each axis to be clear. The signs are exact.
     let up = difference_of_sums(placed(a.max(), at_a), placed(b.min(), at_b));
@@ -14,7 +14,7 @@ pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Option<Ma
     let overlap = up.min(down);
     let depth = overlap.min_element();
     if depth < 0.0 {
-        return None;
+        return Manifold::default();
     }
     let axis = overlap.min_position();
     let mut normal = DVec2::ZERO;
@@ -30,5 +30,5 @@ pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Option<Ma
     } else {
         Relation::Touching
     };
-    Some(Manifold::rounded(relation, normal, depth, [low, high]))
+    Manifold::rounded(relation, normal, depth, [low, high])
 }

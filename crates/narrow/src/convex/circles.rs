@@ -5,8 +5,12 @@ use jostle_geometry::Pose;
 use jostle_geometry::form::rotation_of;
 
 use super::{ROUNDING, Undecided};
-use crate::results::{narrowed, rounded_depth};
 use crate::{Manifold, Relation};
+
+/// Bounds the rounding error of a squared length in `f32`, as a share of it.
+const SQUARE_ROUNDING: f32 = 8.0 * f32::EPSILON;
+/// Squares below this may have lost precision by underflow.
+const LEAST_SQUARE: f32 = 1e-30;
 
 #[inline(always)]
 pub(crate) fn contact(
@@ -14,29 +18,23 @@ pub(crate) fn contact(
     radius_a: f32,
     center_b: Vec2,
     radius_b: f32,
-) -> Result<Option<Manifold>, Undecided> {
-    let between = center_b.as_dvec2() - center_a.as_dvec2();
-    let (squared, reach) = (
-        between.length_squared(),
-        f64::from(radius_a) + f64::from(radius_b),
-    );
-    if squared > reach * reach * (1.0 + ROUNDING) {
-        return Ok(None);
-    }
-    if squared >= reach * reach * (1.0 - ROUNDING) || squared == 0.0 {
+) -> Result<Manifold, Undecided> {
+    let (between, reach) = (center_b - center_a, radius_a + radius_b);
+    let squared = between.length_squared();
+    let room = reach * reach - squared;
+    // An overflow leaves infinity or NaN on the right, as does a centre that is not finite.
+    let is_clear = room.abs() > SQUARE_ROUNDING * (reach * reach + squared);
+    if !(is_clear && squared > LEAST_SQUARE) {
         return Err(Undecided);
     }
     let distance = squared.sqrt();
     let normal = between / distance;
-    let middle = (center_a.as_dvec2() + center_b.as_dvec2()) * 0.5
-        + normal * (0.5 * (f64::from(radius_a) - f64::from(radius_b)));
-    Ok(Some(Manifold {
-        normal: normal.as_vec2(),
-        depth: rounded_depth(Relation::Overlapping, reach - distance),
-        points: [narrowed(middle); 2],
-        two_points: false,
-        relation: Relation::Overlapping,
-    }))
+    let middle = (center_a * 0.5 + center_b * 0.5) + normal * (0.5 * (radius_a - radius_b));
+    Ok(Manifold {
+        points: [middle; 2],
+        normal,
+        depth: reach - distance,
+    })
 }
 
 /// The capsule comes first.
@@ -47,7 +45,7 @@ pub(crate) fn with_capsule(
     pose: &Pose,
     center: Vec2,
     radius: f32,
-) -> Result<Option<Manifold>, Undecided> {
+) -> Result<Manifold, Undecided> {
     let (rotation, start) = (rotation_of(pose), ends[0].as_dvec2());
     let axis = rotation.rotate(ends[1].as_dvec2() - start);
     let from_start = center.as_dvec2() - pose.position().as_dvec2() - rotation.rotate(start);
@@ -63,7 +61,7 @@ pub(crate) fn with_capsule(
     let tolerance =
         ROUNDING * (start.abs().element_sum() + from_start.abs().element_sum() + length + reach);
     if distance > reach + tolerance {
-        return Ok(None);
+        return Ok(Manifold::default());
     }
     // The second test leaves the normal the precision of `f32`.
     if distance >= reach - tolerance || distance * f64::from(f32::EPSILON) <= tolerance {
@@ -71,10 +69,10 @@ pub(crate) fn with_capsule(
     }
     let (normal, depth) = (tangent.rotate(between / distance), reach - distance);
     let middle = center.as_dvec2() - normal * (f64::from(radius) - depth * 0.5);
-    Ok(Some(Manifold::rounded(
+    Ok(Manifold::rounded(
         Relation::Overlapping,
         normal,
         depth,
         [middle; 2],
-    )))
+    ))
 }

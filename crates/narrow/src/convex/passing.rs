@@ -44,7 +44,7 @@ pub(crate) fn passes_by(
                 .map(|(&x, &y)| DVec2::splat(aside(Vec2::new(x, y))) * DVec2::new(-1.0, 1.0));
             let reach = sides.fold(DVec2::MIN, DVec2::max);
             let rounding = MARGIN * f64::from(small.reach) * left.abs().element_sum();
-            (small.center, [-reach.x - rounding, reach.y + rounding], 0.0)
+            (small.anchor, [-reach.x - rounding, reach.y + rounding], 0.0)
         }
         _ => return false,
     };

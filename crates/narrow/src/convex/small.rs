@@ -1,18 +1,17 @@
 //! Polygons of up to eight corners, with all edges tested at once by separating axes.
 //!
-//! The way from one shape to the other is found in `f64`. All else is relative to the polygons'
-//! centres, and so as precise in `f32` as their own corners are.
+//! All lengths are relative to the polygons' anchors, and so as precise in `f32` as their corners are.
 
 use std::hint::select_unpredictable;
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use jostle_geometry::Pose;
-use jostle_geometry::form::{SmallPolygon, rotation_of};
+use jostle_geometry::form::{SmallPolygon, is_origin, rotation_of, rounded_rotation_of};
 
 use super::Undecided;
+use crate::Manifold;
 use crate::results::narrowed;
-use crate::{Manifold, Relation};
 
 const LANES: usize = SmallPolygon::LANES;
 /// Bounds the rounding error of a length, as a share of all the lengths that went into it.
@@ -62,6 +61,26 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
+    fn perp_dot(self, other: Vec2) -> f32x8<S> {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// Each moved by a share of its way, which is kept from 0 to 1.
+    #[inline(always)]
+    fn advanced(self, run: f32x8<S>, rise: f32x8<S>, share: f32x8<S>) -> Self {
+        let share = share.max(0.0).min(1.0);
+        Self {
+            x: self.x + run * share,
+            y: self.y + rise * share,
+        }
+    }
+
+    #[inline(always)]
+    fn lanes(self) -> [[f32; LANES]; 2] {
+        [self.x.into(), self.y.into()]
+    }
+
+    #[inline(always)]
     fn next(self) -> Self {
         Self {
             x: self.x.rotate_elements_left::<1>(),
@@ -86,117 +105,111 @@ fn inverse(rotation: Vec2) -> Vec2 {
     Vec2::new(rotation.x, -rotation.y)
 }
 
-/// A polygon in the world.
-#[derive(Clone, Copy)]
-struct Placed<'a> {
-    polygon: &'a SmallPolygon,
-    rotation: DVec2,
-    position: DVec2,
-    /// From its position to its centre.
-    arm: DVec2,
+/// The way from one anchor to another, and where each is in the world.
+#[inline(always)]
+fn anchors_in_world(a: (Vec2, &Pose), b: (Vec2, &Pose)) -> (Vec2, [Vec2; 2]) {
+    let positions = [a.1.position(), b.1.position()];
+    if is_origin(a.0) & is_origin(b.0) {
+        return (positions[1] - positions[0], positions);
+    }
+    let [at_a, at_b] = positions.map(|position| position.as_dvec2());
+    let arm = |(anchor, pose): (Vec2, &Pose)| rotation_of(pose).rotate(anchor.as_dvec2());
+    let (arm_a, arm_b) = (arm(a), arm(b));
+    (
+        ((at_b - at_a) + (arm_b - arm_a)).as_vec2(),
+        [narrowed(at_a + arm_a), narrowed(at_b + arm_b)],
+    )
 }
 
-impl<'a> Placed<'a> {
+/// A polygon turned as in the world, about its anchor.
+struct Turned {
+    corners: [[f32; LANES]; 2],
+    normals: [[f32; LANES]; 2],
+    anchor: Vec2,
+    /// To the other polygon's anchor.
+    way: Vec2,
+    /// Makes one of its normals point from the first polygon to the second.
+    sign: f32,
+}
+
+impl Turned {
     #[inline(always)]
-    fn new(polygon: &'a SmallPolygon, pose: &Pose) -> Self {
-        let rotation = rotation_of(pose);
+    fn new<S: Simd>(
+        simd: S,
+        (polygon, pose): (&SmallPolygon, &Pose),
+        anchor: Vec2,
+        way: Vec2,
+        sign: f32,
+    ) -> Self {
+        let rotation = rounded_rotation_of(pose);
         Self {
-            polygon,
-            rotation,
-            position: pose.position().as_dvec2(),
-            arm: rotation.rotate(polygon.center.as_dvec2()),
+            corners: Vectors::load(simd, &polygon.corners)
+                .turned(rotation)
+                .lanes(),
+            normals: Vectors::load(simd, &polygon.normals)
+                .turned(rotation)
+                .lanes(),
+            anchor,
+            way: way * sign,
+            sign,
         }
     }
 
-    /// A way in the world, in the polygon's coordinates.
+    /// How far all of `other` lies beyond each edge.
     #[inline(always)]
-    fn local(&self, way: DVec2) -> Vec2 {
-        DVec2::new(self.rotation.dot(way), self.rotation.perp_dot(way)).as_vec2()
-    }
-
-    #[inline(always)]
-    fn in_world(&self, point: Vec2) -> Vec2 {
-        narrowed(self.position + (self.arm + self.rotation.rotate(point.as_dvec2())))
-    }
-
-    /// Takes a contact in the polygon's coordinates out into the world.
-    #[inline(always)]
-    fn manifold(&self, normal: Vec2, depth: f32, points: [Vec2; 2]) -> Manifold {
-        let points = [self.in_world(points[0]), self.in_world(points[1])];
-        Manifold {
-            normal: self.rotation.rotate(normal.as_dvec2()).as_vec2(),
-            depth,
-            points,
-            two_points: (points[0].x != points[1].x) | (points[0].y != points[1].y),
-            relation: Relation::Overlapping,
-        }
-    }
-}
-
-/// One polygon, and how the other lies in its coordinates.
-struct View<'a> {
-    own: Placed<'a>,
-    other: &'a SmallPolygon,
-    rotation: Vec2,
-    offset: Vec2,
-}
-
-impl View<'_> {
-    /// How far all of the other polygon lies beyond each edge.
-    #[inline(always)]
-    fn gaps<S: Simd>(&self, simd: S) -> f32x8<S> {
-        // With our normals turned to it, the other's corners can come straight from memory.
-        let normals = Vectors::load(simd, &self.own.polygon.normals);
-        let turned = normals.turned(inverse(self.rotation));
-        let corners = &self.other.corners;
+    fn gaps<S: Simd>(&self, simd: S, other: &Self) -> f32x8<S> {
+        let normals = Vectors::load(simd, &self.normals);
         let mut least = [
-            turned.dot(in_lane(corners, 0)),
-            turned.dot(in_lane(corners, 1)),
+            normals.dot(in_lane(&other.corners, 0)),
+            normals.dot(in_lane(&other.corners, 1)),
         ];
         for lane in 2..LANES {
-            least[lane % 2] = least[lane % 2].min(turned.dot(in_lane(corners, lane)));
+            least[lane % 2] = least[lane % 2].min(normals.dot(in_lane(&other.corners, lane)));
         }
-        let own_corners = Vectors::load(simd, &self.own.polygon.corners);
-        least[0].min(least[1]) - normals.dot_each(own_corners.seen_from(self.offset))
+        let corners = Vectors::load(simd, &self.corners);
+        least[0].min(least[1]) - normals.dot_each(corners.seen_from(self.way))
     }
 
-    /// The normal of an edge, and the points where the other polygon presses on it. It is
+    /// The points where `other` presses on an edge. It is
     /// [`Face::contact_points`](super::clip::Face::contact_points) in `f32` and without radii.
+    ///
+    /// All of its edges are clipped at once, while the search for the pressing one is under way.
     #[inline(always)]
-    fn pressed<S: Simd>(&self, simd: S, edge: usize, tolerance: f32) -> (Vec2, [Vec2; 2]) {
-        let (own, normal) = (
-            &self.own.polygon.corners,
-            in_lane(&self.own.polygon.normals, edge),
-        );
-        let (start, tangent) = (in_lane(own, edge), normal.perp());
-        let length = tangent.dot(in_lane(own, edge + 1) - start);
-
-        // The ends of the pressing edge: x along our edge from its start, and y above it.
-        let turned = inverse(self.rotation).rotate(normal);
-        let facing = Vectors::load(simd, &self.other.normals).dot(turned);
+    fn pressed<S: Simd>(&self, simd: S, edge: usize, other: &Self, tolerance: f32) -> [Vec2; 2] {
+        let (start, normal) = (in_lane(&self.corners, edge), in_lane(&self.normals, edge));
+        let facing = Vectors::load(simd, &other.normals).dot(normal);
         let pressing = lane_of(facing, facing.reduce_min());
-        let base = Vec2::new(
-            tangent.dot(self.offset - start),
-            normal.dot(self.offset - start),
-        );
-        let seen = |corner: Vec2| base + Vec2::new(turned.perp_dot(corner), turned.dot(corner));
-        let from = seen(in_lane(&self.other.corners, pressing));
-        let way = seen(in_lane(&self.other.corners, pressing + 1)) - from;
+
+        // The ends of each edge: x backward along ours from its start, and y above it.
+        let length = normal.perp_dot(in_lane(&self.corners, edge + 1) - start);
+        let corners = Vectors::load(simd, &other.corners).seen_from(start - self.way);
+        let from = Vectors {
+            x: corners.perp_dot(normal),
+            y: corners.dot(normal),
+        };
+        let to = from.next();
+        let (run, rise) = (to.x - from.x, to.y - from.y);
 
         // The pressing edge runs against ours. One that stands upright on it counts whole or not at all.
-        let shares = (Vec2::new(0.0, length) - from.x) / way.x.min(-f32::MIN_POSITIVE);
-        let shares = shares.clamp(Vec2::ZERO, Vec2::ONE);
-        let (first, second) = (from + way * shares.x, from + way * shares.y);
+        let divisor = run.max(f32::MIN_POSITIVE);
+        let first = from.advanced(run, rise, -from.x / divisor);
+        let second = from.advanced(run, rise, (-from.x - length) / divisor);
         // The deeper point always counts, and stands in for the other where that is clear.
         let highest = first.y.min(second.y).max(tolerance);
-        let mut points = [
-            select_unpredictable(first.y <= highest, first, second),
-            select_unpredictable(second.y <= highest, second, first),
-        ];
-        for point in &mut points {
-            *point = start + tangent * point.x + normal * (0.5 * point.y);
+        let mut points = [Vec2::ZERO; 2];
+        for (point, (own, other)) in points.iter_mut().zip([(first, second), (second, first)]) {
+            let counts = own.y.simd_le(highest);
+            let (back, up) = (
+                counts.select(own.x, other.x),
+                counts.select(own.y, other.y) * 0.5,
+            );
+            let way = Vectors {
+                x: up * normal.x + back * normal.y,
+                y: up * normal.y - back * normal.x,
+            };
+            *point = in_lane(&way.lanes(), pressing) + start + self.anchor;
         }
-        (normal, points)
+        points
     }
 }
 
@@ -204,36 +217,28 @@ impl View<'_> {
 #[inline(always)]
 pub(crate) fn with_polygon<S: Simd>(
     simd: S,
-    (a, pose_a): (&SmallPolygon, &Pose),
-    (b, pose_b): (&SmallPolygon, &Pose),
+    a: (&SmallPolygon, &Pose),
+    b: (&SmallPolygon, &Pose),
     prefers_b: impl FnOnce() -> bool,
-) -> Result<Option<Manifold>, Undecided> {
-    let (a, b) = (Placed::new(a, pose_a), Placed::new(b, pose_b));
-    let way = (b.position - a.position) + (b.arm - a.arm);
-    let reach = a.polygon.reach + b.polygon.reach;
+) -> Result<Manifold, Undecided> {
+    let (way, anchors) = anchors_in_world((a.0.anchor, a.1), (b.0.anchor, b.1));
+    let (reach, apart) = (a.0.reach + b.0.reach, way.abs().element_sum());
     // This also keeps the way within what `f32` can square.
-    if way.abs().max_element() > f64::from(2.0 * reach) {
-        return Ok(None);
+    if apart > 2.0 * reach {
+        return Ok(Manifold::default());
     }
-    let rotation = a.local(b.rotation);
-    let from_a = View {
-        own: a,
-        other: b.polygon,
-        rotation,
-        offset: a.local(way),
-    };
-    let from_b = View {
-        own: b,
-        other: a.polygon,
-        rotation: inverse(rotation),
-        offset: b.local(-way),
-    };
-    let tolerance = ROUNDING * (reach + way.abs().element_sum() as f32);
+    let tolerance = ROUNDING * (reach + apart);
+    let both = [
+        Turned::new(simd, a, anchors[0], way, 1.0),
+        Turned::new(simd, b, anchors[1], way, -1.0),
+    ];
+    // A corner is spread over the lanes more cheaply from memory than from a register.
+    let [a, b] = std::hint::black_box(&both);
 
-    let (gaps_a, gaps_b) = (from_a.gaps(simd), from_b.gaps(simd));
+    let (gaps_a, gaps_b) = (a.gaps(simd, b), b.gaps(simd, a));
     let gap = gaps_a.max(gaps_b).reduce_max();
     if gap > tolerance {
-        return Ok(None);
+        return Ok(Manifold::default());
     }
     if gap >= -tolerance {
         return Err(Undecided);
@@ -247,30 +252,29 @@ pub(crate) fn with_polygon<S: Simd>(
     } else {
         of_a == 0
     };
-    let (view, winners, sign) =
-        select_unpredictable(is_of_b, (&from_b, of_b, -1.0), (&from_a, of_a, 1.0));
-    let (normal, points) = view.pressed(simd, winners.trailing_zeros() as usize, tolerance);
-    Ok(Some(view.own.manifold(normal * sign, -gap, points)))
+    let (own, other, winners) = select_unpredictable(is_of_b, (b, a, of_b), (a, b, of_a));
+    let edge = winners.trailing_zeros() as usize;
+    let points = own.pressed(simd, edge, other, tolerance);
+    let normal = in_lane(&own.normals, edge) * own.sign + 0.0;
+    Ok(Manifold {
+        points,
+        normal,
+        depth: -gap,
+    })
 }
 
 #[inline(always)]
 pub(crate) fn with_circle<S: Simd>(
     simd: S,
-    polygon: &SmallPolygon,
-    pose: &Pose,
-    center: Vec2,
-    radius: f32,
-) -> Result<Option<Manifold>, Undecided> {
-    let placed = Placed::new(polygon, pose);
-    let center = placed.local(center.as_dvec2() - placed.position - placed.arm);
-    let lengths = polygon.reach + center.abs().element_sum() + radius;
-    if lengths > SmallPolygon::LONGEST_REACH {
-        return Err(Undecided);
-    }
-    let tolerance = ROUNDING * lengths;
+    (polygon, pose): (&SmallPolygon, &Pose),
+    (radius, circle_pose): (f32, &Pose),
+) -> Result<Manifold, Undecided> {
+    let (way, _) = anchors_in_world((polygon.anchor, pose), (Vec2::ZERO, circle_pose));
+    let lengths = polygon.reach + way.abs().element_sum() + radius;
+    let (rotation, tolerance) = (rounded_rotation_of(pose), ROUNDING * lengths);
 
     // The way from each edge to the centre, across it and along it.
-    let starts = Vectors::load(simd, &polygon.corners).seen_from(center);
+    let starts = Vectors::load(simd, &polygon.corners).seen_from(inverse(rotation).rotate(way));
     let normals = Vectors::load(simd, &polygon.normals);
     let backward = Vectors {
         x: normals.y,
@@ -282,23 +286,23 @@ pub(crate) fn with_circle<S: Simd>(
     let (least, outside) = (squares.reduce_min(), across.reduce_max());
     let (lane, distance) = (lane_of(squares, least), least.sqrt());
     let depth = radius - distance.copysign(outside);
-    if (depth < -tolerance) & (outside > tolerance) {
-        return Ok(None);
-    }
+
     // The direction from a corner is as precise as the corner is near.
     let is_at_corner = (along[lane] != 0.0) & (outside > 0.0);
-    if (depth <= tolerance)
-        | (outside.abs() <= tolerance)
-        | is_at_corner & (32.0 * distance < lengths)
-    {
+    let is_vague = is_at_corner & (32.0 * distance < lengths) & (depth > 0.0);
+    let is_clear = (depth.abs() > tolerance) & (outside.abs() > tolerance);
+    if is_vague | !is_clear | (lengths > SmallPolygon::LONGEST_REACH) {
         return Err(Undecided);
     }
-    let outward = in_lane(&polygon.normals, lane);
-    let from_corner = (outward * across[lane] + outward.perp() * along[lane]) / distance;
-    let normal = select_unpredictable(is_at_corner, from_corner, outward);
-    Ok(Some(placed.manifold(
+    let from_edge = Vec2::new(across[lane], along[lane]) / distance;
+    let turn = select_unpredictable(is_at_corner, from_edge, Vec2::X);
+    let normal = rotation
+        .rotate(in_lane(&polygon.normals, lane))
+        .rotate(turn);
+    let point = circle_pose.position() - normal * (radius - depth * 0.5);
+    Ok(Manifold {
+        points: [point; 2],
         normal,
         depth,
-        [center - normal * (radius - depth * 0.5); 2],
-    )))
+    })
 }

@@ -132,8 +132,6 @@ impl<'a> Difference<'a> {
                 normal: normal.as_vec3(),
                 depth: rounded_depth(relation, -gap),
                 points: [narrowed(self.middle(DVec3::ZERO, normal)); 2],
-                two_points: false,
-                relation,
             }
         })
     }

@@ -1,6 +1,6 @@
 use glam::Vec2;
 use jostle_geometry::{Aabb2, Pose, Shape};
-use jostle_narrow::{Relation, contact, distance, relate, write_contact};
+use jostle_narrow::{Relation, contact, contact_on, distance, relate};
 use jostle_runtime::SimdLevel;
 use proptest::prelude::*;
 
@@ -66,8 +66,8 @@ proptest! {
         let (a, b) = (a.shape(), b.shape());
         let found = contact(&a, here, &b, there);
         for simd in SimdLevel::available() {
-            let mut manifold = Default::default();
-            let meets = write_contact(simd, (&a, &here), (&b, &there), &mut manifold);
+            let manifold = contact_on(simd, (&a, &here), (&b, &there));
+            let meets = manifold.relation() != Relation::Apart;
             prop_assert_eq!(format!("{:?}", meets.then_some(manifold)), format!("{found:?}"));
         }
         if (&a, here) != (&b, there) {
