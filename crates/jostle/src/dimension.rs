@@ -106,6 +106,8 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
     fn all_finite(&self) -> bool;
+    /// Whether they agree bit for bit, which is quicker to test than `==`.
+    fn is_same(&self, other: &Self) -> bool;
     /// The pose `share` of the way to `other`, turning the shorter way round.
     fn toward(&self, other: &Self, share: f64) -> Self;
 }
@@ -124,6 +126,17 @@ impl PoseOps<Vec2> for Pose {
     #[inline]
     fn all_finite(&self) -> bool {
         self.is_finite()
+    }
+
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        let bits = |pose: &Self| {
+            (
+                pose.position().to_array().map(f32::to_bits),
+                pose.angle().to_bits(),
+            )
+        };
+        bits(self) == bits(other)
     }
 
     fn toward(&self, other: &Self, share: f64) -> Self {
@@ -149,6 +162,12 @@ impl PoseOps<Vec3> for Pose3 {
     #[inline]
     fn all_finite(&self) -> bool {
         self.is_finite()
+    }
+
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        let bits = |pose: &Self| pose.position().to_array().map(f32::to_bits);
+        bits(self) == bits(other)
     }
 
     fn toward(&self, other: &Self, share: f64) -> Self {

@@ -9,11 +9,7 @@ impl BitSet {
     #[inline(always)]
     pub fn lookup(&self) -> impl Fn(u32) -> bool + Copy + Sync {
         let words = &self.words[..];
-        move |number| {
-            words
-                .get(number as usize / 64)
-                .is_some_and(|word| word >> (number % 64) & 1 != 0)
-        }
+        move |number| words.get(number as usize / 64).unwrap_or(&0) >> (number % 64) & 1 != 0
     }
 
     /// Makes room for the numbers below `len`.

@@ -136,7 +136,7 @@ impl<const D: usize> BoxTree<D> {
 
     /// Where a search starts: the root, and each loose node.
     #[inline(always)]
-    fn roots(&self) -> impl Iterator<Item = u32> {
+    fn roots(&self) -> impl Iterator<Item = u32> + Clone {
         let built = self.node_bounds.len() as u32;
         (0..built.min(1)).chain(built..self.nodes.len() as u32)
     }

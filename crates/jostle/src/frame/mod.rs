@@ -147,16 +147,15 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         contacts.clear();
         let sorter = &*self.sorter;
         (self.collector).collect(
-            worth_threads(count + job.kept.map_or(0, |kept| kept.len() / 4)),
+            worth_threads(count + job.kept.map_or(0, |kept| kept.len() / 2)),
             sorter.buckets(),
             contacts,
             |bucket, grouped, contacts| {
-                sorter.group(bucket, grouped);
                 narrow::find_contacts(
                     store,
                     &job,
                     sorter.slots_of(bucket),
-                    grouped.sorted(),
+                    sorter.sorted(bucket, grouped),
                     contacts,
                 );
             },

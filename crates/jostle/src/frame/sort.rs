@@ -4,7 +4,8 @@
 //! on a bucket then gathers its pieces from all chunks. Chunks and buckets follow the number of
 //! slots alone, so the order is the same on any number of threads.
 
-use std::ops::Range;
+use std::mem;
+use std::ops::{Add, Range};
 
 use jostle_runtime::{Buffer, for_each_with, grown};
 
@@ -90,25 +91,50 @@ impl PairSorter {
 
     /// Fills `grouped` with the pairs of one bucket.
     pub(crate) fn group(&self, bucket: usize, grouped: &mut Grouped) {
+        self.gather(bucket, 0, grouped);
+    }
+
+    /// The pairs of one bucket in the order of both slots, in the memory of `grouped`.
+    pub(crate) fn sorted<'a>(&self, bucket: usize, grouped: &'a mut Grouped) -> &'a mut [[u32; 2]] {
+        // Where pairs are few, several slots share a group, so that the cost follows the pairs.
+        let slots_a_pair = self.bucket_width() / self.len_of(bucket).max(1);
+        self.gather(bucket, slots_a_pair.max(1).ilog2(), grouped);
+        let Grouped {
+            pairs,
+            ends,
+            longest,
+        } = grouped;
+        if *longest > SHORT_GROUP {
+            let mut start = 0;
+            for &end in ends.iter() {
+                pairs[start..end as usize].sort_unstable_by_key(|&pair| rank(pair));
+                start = end as usize;
+            }
+        } else {
+            finish_sorting(pairs);
+        }
+        pairs
+    }
+
+    /// A counting sort of a bucket's pairs into groups of `1 << shift` first slots.
+    #[inline(always)]
+    fn gather(&self, bucket: usize, shift: u32, grouped: &mut Grouped) {
         let slots = self.slots_of(bucket);
         let pieces = || self.chunks.iter().map(|chunk| chunk.piece(bucket));
-        let next = grown(&mut grouped.next, slots.len());
-        next.fill(0);
+        let group_of = |pair: &[u32; 2]| (pair[0] as usize - slots.start) >> shift;
+        grouped.ends.clear();
+        grouped.ends.resize(slots.len().div_ceil(1 << shift), 0);
+        let next = &mut grouped.ends[..];
         for piece in pieces() {
-            piece
-                .iter()
-                .for_each(|pair| next[pair[0] as usize - slots.start] += 1);
+            piece.iter().for_each(|pair| next[group_of(pair)] += 1);
         }
         grouped.longest = next.iter().copied().max().unwrap_or(0);
-        let mut total = 0;
-        for count in next.iter_mut() {
-            (*count, total) = (total, total + *count);
-        }
+        let total = counts_to_starts(next);
         grouped.pairs.clear();
         let pairs = grouped.pairs.room(total as usize);
         for piece in pieces() {
             for pair in piece {
-                let next = &mut next[pair[0] as usize - slots.start];
+                let next = &mut next[group_of(pair)];
                 pairs[*next as usize] = *pair;
                 *next += 1;
             }
@@ -117,15 +143,32 @@ impl PairSorter {
     }
 }
 
+/// Replaces each count with the sum of those before it, and returns the sum of all.
+#[inline(always)]
+fn counts_to_starts<T: Copy + Default + Add<Output = T>>(counts: &mut [T]) -> T {
+    counts.iter_mut().fold(T::default(), |total, count| {
+        total + mem::replace(count, total)
+    })
+}
+
+/// An insertion sort, for pairs that are nearly in order.
+fn finish_sorting(pairs: &mut [[u32; 2]]) {
+    for index in 1..pairs.len() {
+        let (pair, mut at) = (pairs[index], index);
+        while at > 0 && rank(pairs[at - 1]) > rank(pair) {
+            pairs[at] = pairs[at - 1];
+            at -= 1;
+        }
+        pairs[at] = pair;
+    }
+}
+
 impl Chunk {
     fn take(&mut self, pairs: &[[u32; 2]], shift: u32) {
         let bucket = |pair: &[u32; 2]| (pair[0] >> shift) as usize % PairSorter::MOST_BUCKETS;
         let mut next = [0; PairSorter::MOST_BUCKETS];
         pairs.iter().for_each(|pair| next[bucket(pair)] += 1);
-        let mut total = 0;
-        for count in &mut next {
-            (*count, total) = (total, total + *count);
-        }
+        let total = counts_to_starts(&mut next);
         let sorted = grown(&mut self.pairs, total);
         for pair in pairs {
             let next = &mut next[bucket(pair)];
@@ -145,8 +188,9 @@ impl Chunk {
 #[derive(Default)]
 pub(crate) struct Grouped {
     pairs: Buffer<[u32; 2]>,
-    next: Vec<u32>,
-    /// The most pairs that share a first slot.
+    /// Where each group ends.
+    ends: Vec<u32>,
+    /// The most pairs in one group.
     longest: u32,
 }
 
@@ -158,28 +202,8 @@ impl Grouped {
     /// Where the pairs of the bucket's slot number `index` lie.
     #[inline]
     pub(crate) fn range_of(&self, index: usize) -> Range<usize> {
-        let start = index.checked_sub(1).map_or(0, |before| self.next[before]);
-        start as usize..self.next[index] as usize
-    }
-
-    /// The pairs in the order of both slots.
-    pub(crate) fn sorted(&mut self) -> &mut [[u32; 2]] {
-        let pairs = &mut self.pairs[..];
-        if self.longest > SHORT_GROUP {
-            for group in pairs.chunk_by_mut(|x, y| x[0] == y[0]) {
-                group.sort_unstable_by_key(|pair| pair[1]);
-            }
-            return pairs;
-        }
-        for index in 1..pairs.len() {
-            let (pair, mut at) = (pairs[index], index);
-            while at > 0 && rank(pairs[at - 1]) > rank(pair) {
-                pairs[at] = pairs[at - 1];
-                at -= 1;
-            }
-            pairs[at] = pair;
-        }
-        pairs
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        start as usize..self.ends[index] as usize
     }
 }
 

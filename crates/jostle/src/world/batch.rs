@@ -83,7 +83,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
                     let (at, pose) = (id.index() % CHUNK, pose.into());
                     let (record, word, bit) =
                         (&mut records[at], &mut changed[at / 64], 1 << (at % 64));
-                    if record.pose != pose {
+                    if !record.pose.is_same(&pose) {
                         if *word & bit == 0 {
                             *word |= bit;
                             starts[at] = record.pose.origin();

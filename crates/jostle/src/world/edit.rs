@@ -35,7 +35,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<S::Pose>) -> Result<(), Error> {
         let (pose, record) = (pose.into(), self.store.record(id)?);
-        if record.pose != pose {
+        if !record.pose.is_same(&pose) {
             if !pose.all_finite() {
                 return Err(Error::NonFinitePose(id));
             }
@@ -104,7 +104,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 
     #[inline]
     pub(crate) fn move_checked(&mut self, slot: usize, pose: S::Pose) {
-        if self.store.records[slot].pose != pose {
+        if !self.store.records[slot].pose.is_same(&pose) {
             self.move_to_new_pose(slot, pose);
         }
     }
