@@ -28,10 +28,13 @@ impl<S: Simd, const D: usize> Block<S, D> {
         };
         if D == 2 {
             // Four plain loads and a transposition beat picking out each coordinate.
-            let mut rows = [zero; 4];
-            for (row, four) in rows.iter_mut().zip(boxes.as_chunks::<4>().0) {
-                *row = f32x16::from_slice(simd, &coordinates_of(four)[..WIDTH]);
-            }
+            let all = &coordinates_of(boxes)[..4 * WIDTH];
+            let rows = [
+                f32x16::from_slice(simd, &all[..WIDTH]),
+                f32x16::from_slice(simd, &all[WIDTH..2 * WIDTH]),
+                f32x16::from_slice(simd, &all[2 * WIDTH..3 * WIDTH]),
+                f32x16::from_slice(simd, &all[3 * WIDTH..]),
+            ];
             let (xs_low, ys_low) = rows[0].deinterleave(rows[1]);
             let (xs_high, ys_high) = rows[2].deinterleave(rows[3]);
             (block.min[0], block.max[0]) = xs_low.deinterleave(xs_high);

@@ -15,5 +15,5 @@ pub use buffer::{Buffer, Scratch, grown};
 pub use collect::Collector;
 pub use lazy::Lazy;
 pub use prefetch::prefetch;
-pub use simd::{SimdLevel, level_of};
+pub use simd::{SimdLevel, for_each_axis, level_of};
 pub use tasks::{find_first, for_each, for_each_with, worth_threads};

@@ -61,6 +61,17 @@ pub fn level_of(level: SimdLevel) -> Level {
     level.0
 }
 
+/// A loop over two or three axes that is sure to be unrolled, so that the vectors which it indexes
+/// can stay in registers.
+#[inline(always)]
+pub fn for_each_axis<const D: usize>(mut run: impl FnMut(usize)) {
+    run(0);
+    run(1);
+    if D == 3 {
+        run(2);
+    }
+}
+
 impl Default for SimdLevel {
     fn default() -> Self {
         Self::best()

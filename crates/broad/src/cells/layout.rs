@@ -11,6 +11,7 @@ use jostle_geometry::Aabb;
 pub(crate) struct Cuts {
     origin: f32,
     steps_per_unit: f32,
+    last_step: f32,
     pub count: usize,
 }
 
@@ -19,6 +20,7 @@ impl Cuts {
     pub(crate) const NONE: Self = Self {
         origin: 0.0,
         steps_per_unit: 1.0,
+        last_step: 0.0,
         count: 1,
     };
 
@@ -31,6 +33,7 @@ impl Cuts {
             Self {
                 origin,
                 steps_per_unit,
+                last_step: (count - 1) as f32,
                 count,
             }
         } else {
@@ -42,7 +45,7 @@ impl Cuts {
     #[inline(always)]
     pub(crate) fn locate<S: Simd>(&self, coordinates: f32x16<S>) -> u32x16<S> {
         let steps = (coordinates - self.origin) * self.steps_per_unit;
-        let clamped = steps.max(0.0).min((self.count - 1) as f32);
+        let clamped = steps.max(0.0).min(self.last_step);
         clamped.to_int::<i32x16<S>>().bitcast()
     }
 

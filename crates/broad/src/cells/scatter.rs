@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 use jostle_geometry::Aabb;
-use jostle_runtime::grown;
+use jostle_runtime::{for_each_axis, grown};
 
 use super::counting::{count, place, running_sum};
 use super::{Entries, Layout};
@@ -150,18 +150,22 @@ impl ScatterSpace {
         for (number, home_room) in homes[..=blocks.len()].iter_mut().enumerate() {
             let block = Block::load(simd, blocks.get(number).unwrap_or(&last));
             let (mut home, mut span) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
-            for axis in 0..D {
-                if cuts[axis].count == 1 {
-                    continue;
-                }
-                let (min, max) = (block.min[axis], block.max[axis]);
-                let first = cuts[axis].locate(if centered { min * 0.5 + max * 0.5 } else { min });
-                home += first * strides[axis];
-                if !centered {
-                    span |= (cuts[axis].locate(max) - first)
-                        << (axis * Layout::<D>::BITS_PER_AXIS) as u32;
-                }
-            }
+            for_each_axis::<D>(
+                #[inline(always)]
+                |axis| {
+                    if cuts[axis].count > 1 {
+                        let (min, max) = (block.min[axis], block.max[axis]);
+                        let first =
+                            cuts[axis].locate(if centered { min * 0.5 + max * 0.5 } else { min });
+                        home += first * strides[axis];
+                        if !centered {
+                            span |= (cuts[axis].locate(max) - first)
+                                << (axis * Layout::<D>::BITS_PER_AXIS) as u32;
+                        }
+                    }
+                },
+            );
+
             home.store_array(home_room);
             let len = S::u32s::LEN;
             for at in (0..WIDTH).step_by(len) {
@@ -188,24 +192,50 @@ impl ScatterSpace {
     ) -> bool {
         let (strides, bits) = (layout.strides(), Layout::<D>::BITS_PER_AXIS);
         let (cells, copies) = (&mut self.copy_cells, &mut self.copies);
+        let (homes, straddlers) = (
+            &self.homes[..],
+            self.straddlers[..straddlers].iter().zip(&self.spans),
+        );
         for list in [&mut *cells, &mut *copies] {
             list.clear();
-            list.reserve(2 * straddlers.next_power_of_two());
+            list.reserve(2 * straddlers.len().next_power_of_two());
+            list.resize(straddlers.len(), 0);
         }
-        for (&index, &span) in self.straddlers[..straddlers].iter().zip(&self.spans) {
-            let home = self.homes[index as usize];
-            let lowest_axis = (span.trailing_zeros() as usize / bits).min(D - 1);
-            if span == 1 << (lowest_axis * bits) {
-                // By far the most common: one step on one axis.
-                cells.push(home + strides[lowest_axis]);
-                copies.push(index | guest_bit(lowest_axis));
+        // Most straddlers have just one copy: a step on along the first axis that they span.
+        let first_step = |span: u32| {
+            let axis = (span.trailing_zeros() as usize / bits).min(D - 1);
+            (axis, 1 << (axis * bits))
+        };
+        let mut further_steps = 0;
+        for ((&index, &span), (cell, copy)) in straddlers
+            .clone()
+            .zip(cells.iter_mut().zip(copies.iter_mut()))
+        {
+            let (axis, step) = first_step(span);
+            (*cell, *copy) = (
+                homes[index as usize] + strides[axis],
+                index | guest_bit(axis),
+            );
+            further_steps |= span ^ step;
+        }
+        if further_steps == 0 {
+            return copies.len() <= most;
+        }
+
+        for (place, (&index, &span)) in straddlers.enumerate() {
+            let (first_axis, step) = first_step(span);
+            if span == step {
                 continue;
             }
             // Each axis repeats the cells so far, the home among them, once for each further step.
-            let first = copies.len();
-            for (axis, stride) in strides.into_iter().enumerate() {
-                let so_far = first..copies.len();
-                for step in 1..=(span >> (axis * bits)) & ((1 << bits) - 1) {
+            let (home, first) = (homes[index as usize], copies.len());
+            for (axis, stride) in strides.into_iter().enumerate().skip(first_axis) {
+                let is_later = axis > first_axis;
+                let so_far = is_later
+                    .then_some(place)
+                    .into_iter()
+                    .chain(first..copies.len());
+                for step in 1 + u32::from(!is_later)..=(span >> (axis * bits)) & ((1 << bits) - 1) {
                     cells.push(home + step * stride);
                     copies.push(index | guest_bit(axis));
                     for earlier in so_far.clone() {

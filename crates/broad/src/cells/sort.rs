@@ -105,7 +105,7 @@ impl Bins {
             let block = f32x16::load_array_ref(simd, block);
             (low, high) = (low.min(block), high.max(block));
         }
-        let (low, high) = (f64::from(low.reduce_min()), f64::from(high.reduce_max()));
+        let (low, high) = range_without_stragglers(low, high);
         if low == high {
             return sorted.copy_from_slice(items);
         }
@@ -143,6 +143,23 @@ impl Bins {
         counting::place(items, of_item, starts, ranks, |&item, _, at| {
             sorted[at] = item
         });
+    }
+}
+
+/// The range to cut into bins, from the least and the greatest coordinate in each lane.
+///
+/// Most boxes lie near the part that every lane spans. A few far ones would crowd the rest into one bin.
+#[inline(always)]
+fn range_without_stragglers<S: Simd>(lows: f32x16<S>, highs: f32x16<S>) -> (f64, f64) {
+    let (low, high) = (f64::from(lows.reduce_min()), f64::from(highs.reduce_max()));
+    let (core_low, core_high) = (f64::from(lows.reduce_max()), f64::from(highs.reduce_min()));
+    let core = core_high - core_low;
+    match core > 0.0 && high - low > 16.0 * core {
+        true => (
+            low.max(core_low - 0.5 * core),
+            high.min(core_high + 0.5 * core),
+        ),
+        false => (low, high),
     }
 }
 

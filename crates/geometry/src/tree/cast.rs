@@ -1,7 +1,7 @@
 //! Finds the items in the way of a moving box. A ray is a moving box of no size.
 
-use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
-use jostle_runtime::level_of;
+use fearless_simd::{dispatch, f32x16, f64x8, mask32x16, prelude::*};
+use jostle_runtime::{for_each_axis, level_of};
 
 use super::nearest::{Measure, lower_bounds, widened};
 use super::{BoxTree, Node, WIDTH};
@@ -72,7 +72,7 @@ impl Slab {
         simd: S,
         node: &Node<D>,
         axis: usize,
-    ) -> fearless_simd::mask32x16<S> {
+    ) -> mask32x16<S> {
         f32x16::load_array_ref(simd, &node.min[axis]).simd_le(self.leading)
             & f32x16::load_array_ref(simd, &node.max[axis]).simd_ge(self.trailing)
     }
@@ -86,23 +86,27 @@ struct Time<const D: usize> {
 
 impl<const D: usize> Measure<D> for Time<D> {
     #[inline(always)]
-    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> ([f32; WIDTH], u64) {
+    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> (f32x16<S>, mask32x16<S>) {
         let (mut enters, mut leaves) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, limit));
         let mut meets = node.occupied(simd);
-        for (axis, slab) in self.slabs.iter().enumerate() {
-            if slab.speed == 0.0 {
-                meets &= slab.abreast(simd, node, axis);
-                continue;
-            }
-            let [near, far] = slab.sides(node, axis);
-            enters = enters
-                .max((f32x16::load_array_ref(simd, near) - slab.leading) * self.inverse[axis]);
-            leaves = leaves
-                .min((f32x16::load_array_ref(simd, far) - slab.trailing) * self.inverse[axis]);
-        }
+        for_each_axis::<D>(
+            #[inline(always)]
+            |axis| {
+                let slab = &self.slabs[axis];
+                if slab.speed == 0.0 {
+                    meets &= slab.abreast(simd, node, axis);
+                    return;
+                }
+                let [near, far] = slab.sides(node, axis);
+                enters = enters
+                    .max((f32x16::load_array_ref(simd, near) - slab.leading) * self.inverse[axis]);
+                leaves = leaves
+                    .min((f32x16::load_array_ref(simd, far) - slab.trailing) * self.inverse[axis]);
+            },
+        );
         // Three roundings went into each time, so allow for them: a graze must not be lost.
         let enters = enters * (1.0 - 8.0 * f32::EPSILON) - f32::MIN_POSITIVE;
-        (*enters, (meets & enters.simd_le(leaves)).to_bitmask())
+        (enters, meets & enters.simd_le(leaves))
     }
 }
 
@@ -111,7 +115,7 @@ struct WideTime<const D: usize>([Slab; D]);
 
 impl<const D: usize> Measure<D> for WideTime<D> {
     #[inline(always)]
-    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> ([f32; WIDTH], u64) {
+    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> (f32x16<S>, mask32x16<S>) {
         let mut enters = [f64x8::splat(simd, 0.0); 2];
         let mut leaves = [f64x8::splat(simd, limit.into()); 2];
         let mut meets = node.occupied(simd);
@@ -129,9 +133,6 @@ impl<const D: usize> Measure<D> for WideTime<D> {
             }
         }
         let enters = lower_bounds(enters[0], enters[1]);
-        (
-            *enters,
-            (meets & enters.simd_le(leaves[0].narrow(leaves[1]))).to_bitmask(),
-        )
+        (enters, meets & enters.simd_le(leaves[0].narrow(leaves[1])))
     }
 }

@@ -1,7 +1,9 @@
 //! Walks the tree from near to far, by any measure of nearness.
 
-use fearless_simd::{dispatch, f32x16, f64x8, prelude::*};
-use jostle_runtime::{BitSet, level_of};
+use std::hint::select_unpredictable;
+
+use fearless_simd::{dispatch, f32x16, f64x8, mask32x16, prelude::*, u32x16};
+use jostle_runtime::level_of;
 use smallvec::SmallVec;
 
 use super::{BoxTree, ITEM, Node, WIDTH};
@@ -9,8 +11,28 @@ use crate::Aabb;
 
 /// A lower bound on how far away everything in a box is.
 pub(super) trait Measure<const D: usize> {
-    /// The bound for each lane of `node`, and a bit for each lane within `limit`.
-    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> ([f32; WIDTH], u64);
+    /// The bound for each lane of `node`, and the lanes that are within `limit`.
+    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> (f32x16<S>, mask32x16<S>);
+}
+
+/// The lowest bits of a *rank* are a child's lane, and the others are its bound, rounded down.
+const LANE_BITS: u32 = WIDTH as u32 - 1;
+const NO_RANK: u32 = u32::MAX;
+
+/// A node whose children are being visited from near to far. Picking the least rank each time
+/// takes no branch, where sorting them would mispredict several.
+struct Level {
+    ranks: [u32; WIDTH],
+    node: u32,
+    next: u32,
+}
+
+/// The least of `ranks` above `rank`.
+#[inline(always)]
+fn rank_after<S: Simd>(ranks: u32x16<S>, rank: u32) -> u32 {
+    // The others wrap round, to beyond `NO_RANK`.
+    let least = rank.wrapping_add(1);
+    (ranks - least).reduce_min().saturating_add(least)
 }
 
 impl<const D: usize> BoxTree<D> {
@@ -28,41 +50,45 @@ impl<const D: usize> BoxTree<D> {
         mut limit: f32,
         visit: &mut dyn FnMut(u32) -> f32,
     ) {
-        // Each node's children lie here from far to near, so that the nearest is popped first.
-        let mut waiting = SmallVec::<[(f32, u32); 64]>::new();
+        let lanes = u32x16::from_fn(simd, |lane| lane as u32);
+        let mut levels = SmallVec::<[Level; 12]>::new();
         for root in self.roots() {
-            let mut next = Some((0.0, root));
-            while let Some((bound, child)) = next.take().or_else(|| waiting.pop()) {
-                if bound > limit {
-                    continue;
+            let mut child = root;
+            loop {
+                if limit < 0.0 {
+                    return;
                 }
-                if child & ITEM != 0 {
+                if child & ITEM == 0 {
+                    self.prefetch(child);
+                    let (bounds, within) = measure.of(simd, &self.nodes[child as usize], limit);
+                    let bits: u32x16<S> = bounds.max(0.0).abs().bitcast();
+                    let ranks =
+                        within.select(bits & !LANE_BITS | lanes, u32x16::splat(simd, NO_RANK));
+                    levels.push(Level {
+                        ranks: *ranks,
+                        node: child,
+                        next: ranks.reduce_min(),
+                    });
+                } else {
                     limit = visit(child & !ITEM);
-                    continue;
                 }
-                self.prefetch(child);
-                let node = &self.nodes[child as usize];
-                let (bounds, within) = measure.of(simd, node, limit);
-                let (mut siblings, mut len) = ([(0.0, 0); WIDTH], 0);
-                for lane in BitSet::ones(within) {
-                    let (entry, mut at) =
-                        ((bounds[lane % WIDTH], node.children[lane % WIDTH]), len);
-                    while at > 0 && siblings[(at - 1) % WIDTH].0 < entry.0 {
-                        siblings[at % WIDTH] = siblings[(at - 1) % WIDTH];
-                        at -= 1;
-                    }
-                    siblings[at % WIDTH] = entry;
-                    len += 1;
+
+                let last_rank = limit.abs().to_bits() | LANE_BITS;
+                while levels.last().is_some_and(|level| level.next > last_rank) {
+                    levels.pop();
                 }
-                if let [farther @ .., nearest] = &siblings[..len] {
-                    if let Some(&(_, second)) =
-                        farther.last().filter(|(_, second)| second & ITEM == 0)
-                    {
-                        self.prefetch(second);
-                    }
-                    farther.iter().for_each(|&entry| waiting.push(entry));
-                    next = Some(*nearest);
-                }
+                let Some(level) = levels.last_mut() else {
+                    break;
+                };
+                let children = &self.nodes[level.node as usize].children;
+                child = children[(level.next & LANE_BITS) as usize];
+                level.next = rank_after(u32x16::load_array_ref(simd, &level.ranks), level.next);
+                let second = children[(level.next & LANE_BITS) as usize];
+                self.prefetch(select_unpredictable(
+                    (level.next <= last_rank) & (second & ITEM == 0),
+                    second,
+                    level.node,
+                ));
             }
         }
     }
@@ -73,7 +99,7 @@ struct Distance<const D: usize>(Aabb<D>);
 
 impl<const D: usize> Measure<D> for Distance<D> {
     #[inline(always)]
-    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> ([f32; WIDTH], u64) {
+    fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> (f32x16<S>, mask32x16<S>) {
         // In f64, where no square overflows.
         let mut squares = [f64x8::splat(simd, 0.0); 2];
         for axis in 0..D {
@@ -89,10 +115,7 @@ impl<const D: usize> Measure<D> for Distance<D> {
             }
         }
         let bounds = lower_bounds(squares[0].sqrt(), squares[1].sqrt());
-        (
-            *bounds,
-            (bounds.simd_le(limit) & node.occupied(simd)).to_bitmask(),
-        )
+        (bounds, bounds.simd_le(limit) & node.occupied(simd))
     }
 }
 
@@ -109,7 +132,7 @@ pub(super) fn widened<S: Simd>(simd: S, lanes: &[f32; WIDTH]) -> [f64x8<S>; 2] {
 
 impl<const D: usize> Node<D> {
     #[inline(always)]
-    pub(super) fn occupied<S: Simd>(&self, simd: S) -> fearless_simd::mask32x16<S> {
+    pub(super) fn occupied<S: Simd>(&self, simd: S) -> mask32x16<S> {
         f32x16::load_array_ref(simd, &self.min[0]).simd_lt(f32::INFINITY)
     }
 }
