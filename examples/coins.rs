@@ -7,9 +7,9 @@ const COIN: u64 = 1;
 /// Each x of the sprite at which it scored. y points down, as on a screen.
 fn walk(touching_counts: bool) -> Result<Vec<u16>, Error> {
     let mut world = World::new();
-    world.set_touching_counts(touching_counts);
+    world.set_touching_is_contact(touching_counts);
     // The pose is the top left of the 64 x 64 sprite, and the hitbox lies within it.
-    let hitbox = Shape::aabb(Aabb2::from_top_left([12.0, 8.0], [40.0, 48.0]))?;
+    let hitbox = Shape::aabb(Aabb2::from_corner([12.0, 8.0], [40.0, 48.0]))?;
     let hero = world.insert(Body::new(hitbox, Vec2::ZERO))?;
     let coin = Body::new(Shape::circle(8.0)?, Vec2::new(80.0, 32.0));
     world.insert(coin.with_sensor(true).with_static(true).with_tag(COIN))?;

@@ -26,7 +26,7 @@ fn play() -> Result<Vec<String>, Error> {
     let mut hand = Vec::new();
     for tag in 0..JOINTS.len() as u64 {
         let joint = Body::new(Shape3::sphere(0.015)?, Vec3::ZERO).with_tag(tag);
-        hand.push(world.insert(joint.with_layers(HAND).with_mask(THINGS))?);
+        hand.push(world.insert(joint.with_layers(HAND).with_layer_mask(THINGS))?);
     }
 
     // The lamp is hidden behind the book.

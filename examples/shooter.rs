@@ -34,7 +34,7 @@ fn play() -> Result<(World, Vec<Vec2>), Error> {
         // Their mask has them pass through each other.
         let bullet = Body::new(Shape::point(Vec2::ZERO)?, at).with_fast(true);
         bullets.insert(
-            world.insert(bullet.with_layers(BULLETS).with_mask(ENEMIES))?,
+            world.insert(bullet.with_layers(BULLETS).with_layer_mask(ENEMIES))?,
             at,
         );
     }
@@ -66,7 +66,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         world.insert(
             Body::new(Shape::circle(0.05)?, impact)
                 .with_sensor(true)
-                .with_mask(0),
+                .with_layer_mask(0),
         )?;
     }
     world.detect()?;

@@ -114,7 +114,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
                     };
                     body.with_tag(tag)
                         .with_layers(layers)
-                        .with_mask(mask)
+                        .with_layer_mask(mask)
                         .with_static(is_static)
                 });
             self.replace(side, bodies)?;

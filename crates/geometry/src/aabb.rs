@@ -39,8 +39,9 @@ impl<const D: usize> Aabb<D> {
     }
 
     /// The box of `size` from its least corner, which is the top left where y points down.
+    #[doc(alias = "from_top_left")]
     #[inline]
-    pub fn from_top_left(corner: impl Into<[f32; D]>, size: impl Into<[f32; D]>) -> Self {
+    pub fn from_corner(corner: impl Into<[f32; D]>, size: impl Into<[f32; D]>) -> Self {
         let (min, size) = (corner.into(), size.into());
         Self::sized(min, array::from_fn(|axis| min[axis] + size[axis]), size)
     }

@@ -17,7 +17,8 @@ impl Shape {
     /// It is rounded outward, and cut off at the limits of `f32`. A pose that is not finite gives
     /// a box of no meaning.
     #[inline(always)]
-    pub fn bounds(&self, pose: Pose) -> Aabb2 {
+    pub fn bounds(&self, pose: impl Into<Pose>) -> Aabb2 {
+        let pose = pose.into();
         box_of(sum_upward(
             reach_at(self, &pose),
             reach_of(pose.position(), pose.position()),

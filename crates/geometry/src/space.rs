@@ -133,7 +133,8 @@ impl Shape3 {
 
     /// A box around the shape at `pose`, rounded outward and cut off at the limits of `f32`.
     #[inline]
-    pub fn bounds(&self, pose: Pose3) -> Aabb3 {
+    pub fn bounds(&self, pose: impl Into<Pose3>) -> Aabb3 {
+        let pose: Pose3 = pose.into();
         let reach = |corner: Vec3, position: Vec3| {
             let grown = sum_upward(corner.extend(0.0), Vec4::splat(self.radius));
             let placed = sum_upward(grown, position.extend(0.0));

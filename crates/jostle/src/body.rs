@@ -13,7 +13,7 @@ use crate::{Error, Geometry, Shape};
 ///     .with_static(true)
 ///     .with_sensor(true)
 ///     .with_layers(COINS)
-///     .with_mask(PLAYERS)
+///     .with_layer_mask(PLAYERS)
 ///     .with_tag(17);
 /// # Ok::<(), jostle::Error>(())
 /// ```
@@ -150,10 +150,10 @@ impl<S: Geometry> Body<S> {
         self
     }
 
-    /// The layers that it meets; all by default. Two bodies meet if each one's mask has a layer of
-    /// the other.
+    /// The layers that it meets; all by default. Two bodies meet if each one's layer mask has a
+    /// layer of the other.
     #[must_use]
-    pub fn with_mask(mut self, mask: u64) -> Self {
+    pub fn with_layer_mask(mut self, mask: u64) -> Self {
         self.details.mask = mask;
         self
     }
@@ -228,7 +228,7 @@ impl<S: Geometry> Body<S> {
     }
 
     /// The layers that it meets.
-    pub fn mask(&self) -> u64 {
+    pub fn layer_mask(&self) -> u64 {
         self.details.mask
     }
 

@@ -26,7 +26,7 @@ impl Remarks {
     #[inline(always)]
     pub(crate) fn new(is_sensor: bool, time_of_impact: Option<f32>) -> Self {
         let time = time_of_impact.unwrap_or(Self::NO_IMPACT).abs();
-        Self(time.to_bits() | u32::from(is_sensor) * Self::SENSOR)
+        Self(time.to_bits() | if is_sensor { Self::SENSOR } else { 0 })
     }
 }
 
@@ -132,6 +132,7 @@ pub struct Event {
     pub(crate) kind: EventKind,
     pub(crate) ids: [BodyId; 2],
     pub(crate) tags: [u64; 2],
+    pub(crate) is_sensor: bool,
 }
 
 /// What happened to a contact.
@@ -163,5 +164,10 @@ impl Event {
     /// The tags of `a` and `b`, also where they have been removed.
     pub fn tags(&self) -> [u64; 2] {
         self.tags
+    }
+
+    /// Whether either body is a sensor, or for an ended contact was one in its last frame.
+    pub fn is_sensor(&self) -> bool {
+        self.is_sensor
     }
 }

@@ -25,7 +25,7 @@
 //! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
 //!
 //! Shapes are closed: two that share only a border are [touching](Relation::Touching), which counts
-//! as a contact unless you [say otherwise](WorldOf::set_touching_counts). Parallel work runs on the
+//! as a contact unless you [say otherwise](WorldOf::set_touching_is_contact). Parallel work runs on the
 //! caller's current rayon pool, and gives the same bits on any number of threads.
 
 mod body;
@@ -63,6 +63,6 @@ pub use dimension::{Dimension, Geometry, Vector};
 pub use error::Error;
 pub use history::{Change, Past};
 pub use id::BodyId;
-pub use motion::{Slid, Slide};
+pub use motion::{Slide, SlideOutcome};
 pub use query::{BodyHit, Filter, Nearby, Neighbor, Neighbors};
 pub use world::{World, World3, WorldOf};

@@ -84,7 +84,7 @@ pub fn find_contacts<B: Placed>(
     let list = |list: usize| &lists[list][..lens[list]];
     dispatch!(level_of(simd), vectors => {
         let mut batch = Batch { simd, bodies, pairs, manifolds };
-        batch.run(list(CIRCLES), [false; 2], #[inline(always)] |a, b| two_circles(a, b));
+        batch.run(list(CIRCLES), [false; 2], two_circles);
         batch.run(list(CIRCLE_AND_POLYGON), [false, true], #[inline(always)] |a, b| {
             Ok(signed(polygon_and_circle(vectors, b, a)?, -1.0))
         });

@@ -21,14 +21,14 @@ pub enum Counting {
 ///
 /// A ray that starts in or on the shape hits at 0, and a graze is a hit. A ray or pose that is not
 /// finite hits nothing; `max_t` may be infinite.
-pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> {
+pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: impl Into<Pose>) -> Option<Hit> {
     let origin = (&Shape::default(), &Pose::at(ray.origin()));
     cast(
         Counting::All,
         origin,
         ray.direction(),
         max_t,
-        (shape, &pose),
+        (shape, &pose.into()),
     )
 }
 
@@ -36,8 +36,20 @@ pub fn cast_ray(ray: Ray, max_t: f32, shape: &Shape, pose: Pose) -> Option<Hit> 
 ///
 /// Shapes that start in contact hit at 0, and a graze is a hit. A motion or pose that is not finite
 /// hits nothing.
-pub fn sweep(a: &Shape, pose_a: Pose, motion: Vec2, b: &Shape, pose_b: Pose) -> Option<Hit> {
-    cast(Counting::All, (a, &pose_a), motion, 1.0, (b, &pose_b))
+pub fn sweep(
+    a: &Shape,
+    pose_a: impl Into<Pose>,
+    motion: Vec2,
+    b: &Shape,
+    pose_b: impl Into<Pose>,
+) -> Option<Hit> {
+    cast(
+        Counting::All,
+        (a, &pose_a.into()),
+        motion,
+        1.0,
+        (b, &pose_b.into()),
+    )
 }
 
 /// Where `a`, moved by `t * motion` for `t` up to `max_t`, first meets `b` in a way that counts.

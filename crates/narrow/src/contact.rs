@@ -17,7 +17,11 @@ use crate::{Manifold, Relation};
 /// For poses without rotation the answer is exact. With rotation it is right unless the shapes are
 /// within a few units in the last place of touching. A pose that is not finite gives `Apart`.
 #[inline]
-pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
+pub fn relate(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<Pose>) -> Relation {
+    relation_of((a, &pose_a.into()), (b, &pose_b.into()))
+}
+
+fn relation_of((a, &pose_a): Posed<'_>, (b, &pose_b): Posed<'_>) -> Relation {
     if !(is_convex(a) && is_convex(b)) && pose_a.is_finite() && pose_b.is_finite() {
         return Pair::of((a, &pose_a), (b, &pose_b)).relation();
     }
@@ -30,8 +34,15 @@ pub fn relate(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Relation {
 /// is not convex it is a move that frees them, and the shortest unless they overlap across very
 /// many pieces or a round one sits in a corner.
 #[inline(always)]
-pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manifold> {
+pub fn contact(
+    a: &Shape,
+    pose_a: impl Into<Pose>,
+    b: &Shape,
+    pose_b: impl Into<Pose>,
+) -> Option<Manifold> {
+    let (pose_a, pose_b) = (pose_a.into(), pose_b.into());
     let found = match two_circles((a, &pose_a), (b, &pose_b)) {
+        // Circles are undecided if a position is not finite, so only the angles are left to check.
         Ok(found) if pose_a.angle() * 0.0 == pose_b.angle() * 0.0 => found,
         _ => {
             prefetch_corners(a);
@@ -39,21 +50,27 @@ pub fn contact(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Manif
             if !(pose_a.is_finite() & pose_b.is_finite()) {
                 return None;
             }
-            let out = contact_on(SimdLevel::best(), (a, &{ pose_a }), (b, &{ pose_b }));
+            // Only copies go to memory, and the result comes back number by number. So the path
+            // for circles can keep its poses and its result in registers.
+            let poses = [pose_a, pose_b];
+            let Manifold {
+                points,
+                normal,
+                depth,
+            } = contact_on(SimdLevel::best(), (a, &poses[0]), (b, &poses[1]));
+            let copy = |vector: Vec2| Vec2::new(vector.x, vector.y);
             Manifold {
-                normal: Vec2::new(out.normal.x, out.normal.y),
-                points: [
-                    Vec2::new(out.points[0].x, out.points[0].y),
-                    Vec2::new(out.points[1].x, out.points[1].y),
-                ],
-                ..out
+                points: [copy(points[0]), copy(points[1])],
+                normal: copy(normal),
+                depth,
             }
         }
     };
     (found.depth >= 0.0).then_some(found)
 }
 
-/// [`contact`] with a choice of vector instructions. For shapes that are apart it gives a manifold that says so.
+/// [`contact`] for poses that are known to be finite, with a choice of vector instructions. For
+/// shapes that are apart it gives a manifold that says so.
 pub fn contact_on(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
     dispatch!(level_of(simd), simd => match quick_contact(simd, a, b) {
         Ok(found) => found,

@@ -17,7 +17,16 @@ const SIDES_OF_A_CIRCLE: usize = 256;
 /// It is decided in `f64`, so a part that sticks out by less than 10⁻¹³ of the shapes' size may go
 /// unseen. A circle or capsule in a compound counts as 0.01% smaller for a shape that it covers only
 /// together with others. A pose that is not finite gives `false`.
-pub fn contains(outer: &Shape, outer_pose: Pose, inner: &Shape, inner_pose: Pose) -> bool {
+pub fn contains(
+    outer: &Shape,
+    outer_pose: impl Into<Pose>,
+    inner: &Shape,
+    inner_pose: impl Into<Pose>,
+) -> bool {
+    covers(outer, outer_pose.into(), inner, inner_pose.into())
+}
+
+fn covers(outer: &Shape, outer_pose: Pose, inner: &Shape, inner_pose: Pose) -> bool {
     if !(outer_pose.is_finite() && inner_pose.is_finite()) {
         return false;
     }

@@ -7,7 +7,16 @@ use crate::convex::Difference;
 /// The distance between two shapes and their closest points.
 ///
 /// There is none if a pose is not finite, or a mask has no solid cell.
-pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> {
+pub fn distance(
+    a: &Shape,
+    pose_a: impl Into<Pose>,
+    b: &Shape,
+    pose_b: impl Into<Pose>,
+) -> Option<Closest> {
+    closest(a, pose_a.into(), b, pose_b.into())
+}
+
+fn closest(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> {
     if !(pose_a.is_finite() && pose_b.is_finite()) {
         return None;
     }

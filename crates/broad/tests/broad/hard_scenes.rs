@@ -10,7 +10,7 @@ use crate::sorted_pairs;
 fn lattice() -> Vec<Aabb2> {
     let corner = |index: usize| [(index % 316) as f32 * 2.0, (index / 316) as f32 * 2.0];
     (0..100_000)
-        .map(|index| Aabb2::from_top_left(corner(index), [1.0; 2]))
+        .map(|index| Aabb2::from_corner(corner(index), [1.0; 2]))
         .collect()
 }
 

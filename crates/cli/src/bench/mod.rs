@@ -4,6 +4,7 @@ mod measure;
 mod report;
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -89,24 +90,18 @@ pub fn run(args: &Args) -> Result<()> {
                 0..document.frames(),
             );
             if args.reading.in_space {
-                let frames: Vec<_> = frames
-                    .map(|frame| {
-                        document
-                            .bodies3(frame)
-                            .map(|body| body.shape().bounds(body.pose()))
-                            .collect()
-                    })
-                    .collect();
+                let frames = boxes_of(
+                    frames,
+                    |frame| document.bodies3(frame),
+                    |body| body.shape().bounds(body.pose()),
+                );
                 run_cases(args, &name, None, &frames, &mut cases)?;
             } else {
-                let frames: Vec<_> = frames
-                    .map(|frame| {
-                        document
-                            .bodies(frame)
-                            .map(|body| body.shape().bounds(body.pose()))
-                            .collect()
-                    })
-                    .collect();
+                let frames = boxes_of(
+                    frames,
+                    |frame| document.bodies(frame),
+                    |body| body.shape().bounds(body.pose()),
+                );
                 run_cases(args, &name, None, &frames, &mut cases)?;
             }
         }
@@ -149,6 +144,17 @@ pub fn run(args: &Args) -> Result<()> {
         report.conclusion()
     };
     Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+/// For each frame of a file, the box around each of its bodies.
+fn boxes_of<I: Iterator, const D: usize>(
+    frames: Range<usize>,
+    bodies: impl Fn(usize) -> I,
+    bounds: impl Fn(I::Item) -> Aabb<D>,
+) -> Vec<Vec<Aabb<D>>> {
+    frames
+        .map(|frame| bodies(frame).map(&bounds).collect())
+        .collect()
 }
 
 /// Runs one set of frames on each number of threads, and prints the tables as they come.

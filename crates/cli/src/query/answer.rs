@@ -80,7 +80,7 @@ struct Contact {
 }
 
 impl Contact {
-    fn of<V: Copy + Into<[f32; D]>, const D: usize>(manifold: Manifold<V>) -> Self {
+    fn of<V: Copy + PartialEq + Into<[f32; D]>, const D: usize>(manifold: Manifold<V>) -> Self {
         // Adding zero gets rid of a minus zero.
         let numbers = |vector: &V| (*vector).into().map(|number| number + 0.0).to_vec();
         Self {

@@ -12,7 +12,7 @@ use crate::Aabb;
 
 #[derive(Default)]
 pub(super) struct Builder<const D: usize> {
-    items: Vec<(u32, Aabb<D>)>,
+    pub items: Vec<(u32, Aabb<D>)>,
     /// A place on the curve in the upper half, and an index into `items` in the lower.
     order: Vec<u64>,
 }
@@ -20,9 +20,23 @@ pub(super) struct Builder<const D: usize> {
 impl<const D: usize> BoxTree<D> {
     /// Replaces the contents, reusing the memory.
     pub fn rebuild(&mut self, simd: SimdLevel, items: impl IntoIterator<Item = (u32, Aabb<D>)>) {
+        let mut builder = self.take_builder(items);
+        self.build(simd, &mut builder);
+        *self.builder = builder;
+    }
+
+    /// The working memory, filled with `items`.
+    pub(super) fn take_builder(
+        &mut self,
+        items: impl IntoIterator<Item = (u32, Aabb<D>)>,
+    ) -> Builder<D> {
         let mut builder = mem::take(&mut *self.builder);
         builder.items.clear();
         builder.items.extend(items);
+        builder
+    }
+
+    pub(super) fn build(&mut self, simd: SimdLevel, builder: &mut Builder<D>) {
         let len = builder.items.len();
         builder.order.clear();
         builder.order.extend(0..len as u64);
@@ -34,9 +48,8 @@ impl<const D: usize> BoxTree<D> {
         self.node_bounds.clear();
         (self.built_len, self.loose_len, self.simd) = (len, 0, simd);
         if len > 0 {
-            self.build_node(&mut builder, 0..len);
+            self.build_node(builder, 0..len);
         }
-        *self.builder = builder;
     }
 
     fn build_node(&mut self, builder: &mut Builder<D>, range: Range<usize>) -> (u32, Aabb<D>) {

@@ -7,6 +7,7 @@
 mod build;
 mod cast;
 mod nearest;
+mod refit;
 mod region;
 
 use jostle_runtime::{Scratch, SimdLevel};
@@ -18,6 +19,12 @@ const WIDTH: usize = 16;
 const ITEM: u32 = 1 << 31;
 const ABSENT: u32 = u32::MAX;
 
+/// The box of a vacant lane. It is inside out, so that nothing meets it.
+#[inline]
+fn vacant<const D: usize>() -> Aabb<D> {
+    Aabb::new([f32::INFINITY; D], [f32::NEG_INFINITY; D])
+}
+
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 struct Node<const D: usize> {
@@ -27,7 +34,6 @@ struct Node<const D: usize> {
 }
 
 impl<const D: usize> Node<D> {
-    /// A vacant lane is inside out, so that nothing meets it.
     const VACANT: Self = Self {
         min: [[f32::INFINITY; WIDTH]; D],
         max: [[f32::NEG_INFINITY; WIDTH]; D],
@@ -57,6 +63,7 @@ pub struct BoxTree<const D: usize> {
     loose_len: usize,
     simd: SimdLevel,
     builder: Scratch<build::Builder<D>>,
+    original: refit::Original<D>,
 }
 
 impl<const D: usize> BoxTree<D> {
@@ -90,8 +97,8 @@ impl<const D: usize> BoxTree<D> {
     #[inline]
     pub fn remove(&mut self, id: u32) {
         if let Some(place) = self.place_of(id) {
-            let vacant = Aabb::new([f32::INFINITY; D], [f32::NEG_INFINITY; D]);
-            self.nodes[place / WIDTH].set(place % WIDTH, &vacant, ABSENT);
+            // The lane keeps the id, so that a refit can fill it again.
+            self.nodes[place / WIDTH].set(place % WIDTH, &vacant(), id | ITEM);
             self.places[id as usize] = ABSENT;
         }
     }

@@ -3,6 +3,7 @@
 mod masks;
 mod meshes;
 mod polygons;
+mod tree;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -4,7 +4,7 @@ mod relax;
 mod slide;
 
 pub(crate) use relax::Relaxation;
-pub use slide::{Slid, Slide};
+pub use slide::{Slide, SlideOutcome};
 
 use smallvec::SmallVec;
 

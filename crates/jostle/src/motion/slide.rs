@@ -77,7 +77,7 @@ impl<'a> Slide<'a> {
 
 /// What happened in a [`move_and_slide`](World::move_and_slide).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Slid {
+pub struct SlideOutcome {
     motion: Vec2,
     up: Vec2,
     hits: SmallVec<[BodyHit; 4]>,
@@ -92,7 +92,7 @@ enum Surface {
     Ceiling,
 }
 
-impl Slid {
+impl SlideOutcome {
     /// How far it really moved.
     pub fn motion(&self) -> Vec2 {
         self.motion
@@ -173,7 +173,7 @@ impl World {
         id: BodyId,
         motion: Vec2,
         slide: Slide<'_>,
-    ) -> Result<Slid, Error> {
+    ) -> Result<SlideOutcome, Error> {
         let (shape, &pose) = self.store.record(id)?.posed();
         if !(pose.position() + motion).is_finite() {
             return Err(Error::NonFinite("the motion"));
@@ -212,7 +212,7 @@ struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    fn walk(&mut self, motion: Vec2) -> Slid {
+    fn walk(&mut self, motion: Vec2) -> SlideOutcome {
         let start = self.pose.position();
         self.leave_obstacles();
         let (mut hits, mut left) = (SmallVec::<[BodyHit; 4]>::new(), motion);
@@ -236,7 +236,7 @@ impl Walker<'_> {
         } else {
             self.slide.snap
         });
-        Slid {
+        SlideOutcome {
             motion: self.pose.position() - start,
             up: self.up,
             surfaces: hits.iter().map(|hit| self.surface(hit.normal())).collect(),

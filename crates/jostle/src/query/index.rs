@@ -1,7 +1,7 @@
 //! The trees that queries go through: one of the static bodies and one of the others.
 //!
-//! Each is built on first use and then follows changes body by body, until so many have come that a
-//! new one is cheaper. So a world that asks nothing pays nothing.
+//! Each is built on first use and then follows changes body by body, until so many have come that
+//! renewing it whole is cheaper. So a world that asks nothing pays nothing.
 
 use jostle_geometry::tree::BoxTree;
 use jostle_runtime::{Lazy, SimdLevel};
@@ -10,6 +10,9 @@ use super::Filter;
 use crate::body::Flags;
 use crate::dimension::Dimension;
 use crate::store::{Record, Store};
+
+/// How many bodies ahead the cache is asked for corners.
+const LOOKAHEAD: usize = 12;
 
 #[derive(Clone, Default)]
 pub(crate) struct Indexes<const D: usize> {
@@ -36,12 +39,15 @@ impl<const D: usize> Indexes<D> {
 
     fn movers<S: Dimension<D>>(&self, store: &Store<S, D>, simd: SimdLevel) -> &BoxTree<D> {
         self.movers.get(|tree| {
-            let movers = store
-                .movers
-                .slots
-                .iter()
-                .map(|&slot| (slot, &store.records[slot as usize]));
-            tree.rebuild(simd, movers.map(item));
+            let movers = store.movers.slots.iter().map(|&slot| {
+                // Movers mostly follow the order of their slots.
+                store
+                    .records
+                    .get(slot as usize + LOOKAHEAD)
+                    .inspect(|ahead| ahead.shape.prefetch());
+                (slot, &store.records[slot as usize])
+            });
+            tree.renew(simd, movers.map(item));
         })
     }
 
@@ -99,6 +105,7 @@ impl<const D: usize> Indexes<D> {
     }
 }
 
+#[inline(always)]
 fn item<S: Dimension<D>, const D: usize>(
     (slot, record): (u32, &Record<S>),
 ) -> (u32, crate::Aabb<D>) {

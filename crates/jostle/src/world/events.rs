@@ -63,9 +63,13 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
                 .unwrap_or_default()
             };
             events.clear();
-            for_each_difference(&self.previous, &self.contacts, |kind, ids| {
-                let tags = ids.map(tag_of);
-                events.push(Event { kind, ids, tags });
+            for_each_difference(&self.previous, &self.contacts, |kind, contact| {
+                events.push(Event {
+                    kind,
+                    ids: contact.ids,
+                    tags: contact.ids.map(tag_of),
+                    is_sensor: contact.is_sensor(),
+                });
             });
         })
     }
@@ -90,7 +94,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 fn for_each_difference<V>(
     mut before: &[Contact<V>],
     mut now: &[Contact<V>],
-    mut visit: impl FnMut(EventKind, [BodyId; 2]),
+    mut visit: impl FnMut(EventKind, &Contact<V>),
 ) {
     loop {
         let order = match (before.first(), now.first()) {
@@ -100,8 +104,8 @@ fn for_each_difference<V>(
             (None, None) => return,
         };
         match order {
-            Ordering::Less => visit(EventKind::Ended, before[0].ids),
-            Ordering::Greater => visit(EventKind::Began, now[0].ids),
+            Ordering::Less => visit(EventKind::Ended, &before[0]),
+            Ordering::Greater => visit(EventKind::Began, &now[0]),
             Ordering::Equal => {}
         }
         before = &before[usize::from(order.is_le())..];

@@ -100,9 +100,9 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 
     /// Whether bodies that only touch are in contact, and are found by queries for a point or a
     /// region. By default they are.
-    pub fn set_touching_counts(&mut self, counts: bool) {
-        self.rules_changed |= self.rules.touching_counts != counts;
-        self.rules.touching_counts = counts;
+    pub fn set_touching_is_contact(&mut self, is_contact: bool) {
+        self.rules_changed |= self.rules.touching_counts != is_contact;
+        self.rules.touching_counts = is_contact;
     }
 
     /// Lets two bodies meet only if `accepts` says so for their ids and tags, the lower id first.

@@ -449,7 +449,7 @@ fn w28_layers_that_never_meet() {
             (0..20_000).map(|index| {
                 block([0.0; 2], [1.0; 2])
                     .with_pose(step * 2.0 * index as f32)
-                    .with_mask(0)
+                    .with_layer_mask(0)
             })
         };
         // Near-linear: even this few candidate pairs would be refused.

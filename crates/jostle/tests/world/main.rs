@@ -9,6 +9,7 @@ mod history;
 mod known_failures;
 mod model;
 mod response;
+mod resting;
 mod space;
 
 use jostle::{Aabb2, Body, BodyId, Manifold, Options, Pose, Shape, Strategy, Vec2, World};
@@ -57,8 +58,8 @@ fn by_brute_force(world: &World) -> Vec<(BodyId, BodyId, Manifold)> {
     let mut contacts = Vec::new();
     for (index, (id_a, a)) in bodies.iter().enumerate() {
         for (id_b, b) in &bodies[index + 1..] {
-            if a.layers() & b.mask() != 0
-                && b.layers() & a.mask() != 0
+            if a.layers() & b.layer_mask() != 0
+                && b.layers() & a.layer_mask() != 0
                 && !(a.is_static() && b.is_static())
             {
                 contacts.extend(

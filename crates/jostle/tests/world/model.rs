@@ -43,7 +43,7 @@ pub fn random_body(random: &mut Random) -> Body {
         .with_sensor(random.below(8) == 0)
         .with_active(random.below(10) != 0)
         .with_layers(1 << [0, 1, 63][random.below(3)])
-        .with_mask(if random.below(4) == 0 { 0b11 } else { u64::MAX })
+        .with_layer_mask(if random.below(4) == 0 { 0b11 } else { u64::MAX })
 }
 
 struct Model {
@@ -109,7 +109,7 @@ impl Model {
     fn change_rules(&mut self) {
         self.least = [Relation::Touching, Relation::Overlapping][self.random.below(2)];
         self.world
-            .set_touching_counts(self.least == Relation::Touching);
+            .set_touching_is_contact(self.least == Relation::Touching);
         self.odd_tags_meet = self.random.below(3) > 0;
         match self.odd_tags_meet {
             true => self.world.clear_pair_filter(),
@@ -149,6 +149,17 @@ impl Model {
                 .map(|event| ((event.a(), event.b()), event.kind(), event.tags()))
                 .eq(events)
         );
+        let began = self
+            .world
+            .events()
+            .iter()
+            .filter(|event| event.kind() == EventKind::Began);
+        for event in began {
+            assert_eq!(
+                event.is_sensor(),
+                self.bodies[&event.a()].is_sensor() | self.bodies[&event.b()].is_sensor()
+            );
+        }
         for &id in self.bodies.keys() {
             let both_ways = self
                 .world
@@ -197,7 +208,7 @@ impl Model {
         );
         let (point, aabb) = (
             pose.position(),
-            Aabb2::from_top_left(pose.position(), [3.0; 2]),
+            Aabb2::from_corner(pose.position(), [3.0; 2]),
         );
         let meeting = |shape: Shape, pose: Pose| {
             let meets = wanted().filter(|(_, body)| {
@@ -273,8 +284,7 @@ impl Model {
 
         let distances = wanted().filter_map(|(&id, body)| {
             Some((
-                jostle::distance(&Shape::default(), point.into(), body.shape(), body.pose())?
-                    .distance(),
+                jostle::distance(&Shape::default(), point, body.shape(), body.pose())?.distance(),
                 id,
             ))
         });

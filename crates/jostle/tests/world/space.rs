@@ -35,12 +35,7 @@ fn a_world_in_space_agrees_with_brute_force() {
                 .and(world.detect())
                 .unwrap();
             let contact = |a: usize, b: usize| {
-                jostle::contact3(
-                    &shapes[a % 3],
-                    positions[a].into(),
-                    &shapes[b % 3],
-                    positions[b].into(),
-                )
+                jostle::contact3(&shapes[a % 3], positions[a], &shapes[b % 3], positions[b])
             };
             let expected = (0..600).flat_map(|a| {
                 (a + 1..600).filter_map(move |b| Some((a, b, contact(a, b)?.depth())))
@@ -71,8 +66,7 @@ fn a_world_in_space_agrees_with_brute_force() {
                 );
                 let hits = (0..600).filter_map(|index| {
                     Some((
-                        jostle::cast_ray3(ray, 9.0, &shapes[index % 3], positions[index].into())?
-                            .t(),
+                        jostle::cast_ray3(ray, 9.0, &shapes[index % 3], positions[index])?.t(),
                         index,
                     ))
                 });

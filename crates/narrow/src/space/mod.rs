@@ -10,41 +10,68 @@ use crate::{Closest, Counting, Hit, Manifold, Relation};
 use difference::Difference;
 
 /// [`relate`](crate::relate) in space. The answer is exact.
-pub fn relate3(a: &Shape3, pose_a: Pose3, b: &Shape3, pose_b: Pose3) -> Relation {
-    Difference::new((a, &pose_a), (b, &pose_b)).map_or(Relation::Apart, |both| both.relation())
+pub fn relate3(
+    a: &Shape3,
+    pose_a: impl Into<Pose3>,
+    b: &Shape3,
+    pose_b: impl Into<Pose3>,
+) -> Relation {
+    Difference::new((a, &pose_a.into()), (b, &pose_b.into()))
+        .map_or(Relation::Apart, |both| both.relation())
 }
 
 /// [`contact`](crate::contact) in space, with one point of contact.
-pub fn contact3(a: &Shape3, pose_a: Pose3, b: &Shape3, pose_b: Pose3) -> Option<Manifold<Vec3>> {
-    Difference::new((a, &pose_a), (b, &pose_b))?.contact()
+pub fn contact3(
+    a: &Shape3,
+    pose_a: impl Into<Pose3>,
+    b: &Shape3,
+    pose_b: impl Into<Pose3>,
+) -> Option<Manifold<Vec3>> {
+    Difference::new((a, &pose_a.into()), (b, &pose_b.into()))?.contact()
 }
 
 /// [`distance`](crate::distance) in space.
-pub fn distance3(a: &Shape3, pose_a: Pose3, b: &Shape3, pose_b: Pose3) -> Option<Closest<Vec3>> {
-    Some(Difference::new((a, &pose_a), (b, &pose_b))?.closest())
+pub fn distance3(
+    a: &Shape3,
+    pose_a: impl Into<Pose3>,
+    b: &Shape3,
+    pose_b: impl Into<Pose3>,
+) -> Option<Closest<Vec3>> {
+    Some(Difference::new((a, &pose_a.into()), (b, &pose_b.into()))?.closest())
 }
 
 /// [`cast_ray`](crate::cast_ray) in space.
-pub fn cast_ray3(ray: Ray<Vec3>, max_t: f32, shape: &Shape3, pose: Pose3) -> Option<Hit<Vec3>> {
+pub fn cast_ray3(
+    ray: Ray<Vec3>,
+    max_t: f32,
+    shape: &Shape3,
+    pose: impl Into<Pose3>,
+) -> Option<Hit<Vec3>> {
     let origin = (&Shape3::default(), &Pose3::at(ray.origin()));
     cast3(
         Counting::All,
         origin,
         ray.direction(),
         max_t,
-        (shape, &pose),
+        (shape, &pose.into()),
     )
 }
 
 /// [`sweep`](crate::sweep) in space.
 pub fn sweep3(
     a: &Shape3,
-    pose_a: Pose3,
+    pose_a: impl Into<Pose3>,
     motion: Vec3,
     b: &Shape3,
-    pose_b: Pose3,
+    pose_b: impl Into<Pose3>,
 ) -> Option<Hit<Vec3>> {
-    cast3(Counting::All, (a, &pose_a), motion, 1.0, (b, &pose_b))
+    cast3(
+        Counting::All,
+        (a, &pose_a.into()),
+        motion,
+        1.0,
+        (b, &pose_b.into()),
+    )
 }
 
 /// [`cast`](crate::cast) in space.

@@ -39,7 +39,7 @@ proptest! {
         if let Some(hit) = hit.filter(|hit| hit.t() > 0.0) {
             prop_assert!(distance(&a, at(hit.t()), &b, there).unwrap().distance() < 1e-5);
             prop_assert!(contact(&a, at(hit.t()), &b, there).is_none_or(|found| found.depth() < 1e-5));
-            prop_assert!(distance(&Shape::default(), hit.point().into(), &b, there).unwrap().distance() < 1e-5);
+            prop_assert!(distance(&Shape::default(), hit.point(), &b, there).unwrap().distance() < 1e-5);
             prop_assert!((hit.normal().length() - 1.0).abs() < 1e-6 && hit.normal().dot(vector(way)) < 1e-5);
         }
     }
@@ -97,10 +97,7 @@ fn what_is_not_finite_hits_nothing() {
             cast_ray(Ray::new(Vec2::ZERO, bad), 1.0, &ball, Pose::IDENTITY),
             None
         );
-        assert_eq!(
-            sweep(&ball, bad.into(), Vec2::X, &ball, Pose::IDENTITY),
-            None
-        );
+        assert_eq!(sweep(&ball, bad, Vec2::X, &ball, Pose::IDENTITY), None);
         assert_eq!(
             relate(&ball, Pose::new(Vec2::ZERO, bad.x), &ball, Pose::IDENTITY),
             Relation::Apart

@@ -55,7 +55,7 @@ proptest! {
         prop_assert_eq!(relate(&a, here, &b, moved(there, found.normal() * (found.depth() + 1e-3))), Relation::Apart);
         for &point in found.points() {
             for (shape, pose) in [(&a, here), (&b, there)] {
-                let gap = distance(shape, pose, &Shape::default(), point.into()).unwrap().distance();
+                let gap = distance(shape, pose, &Shape::default(), point).unwrap().distance();
                 prop_assert!(gap <= found.depth() / 2.0 + 1e-4, "{:?}", found);
             }
         }
@@ -111,7 +111,7 @@ proptest! {
 
     #[test]
     fn a_point_is_as_deep_as_the_border_is_far(a in concave(), at in [0..9, 0..9]) {
-        if let Figure::Polygon(rings) = &a && let Some(found) = contact(&a.shape(), Pose::IDENTITY, &Shape::default(), vector(at).into()) {
+        if let Figure::Polygon(rings) = &a && let Some(found) = contact(&a.shape(), Pose::IDENTITY, &Shape::default(), vector(at)) {
             let to_ring = |ring: &Vec<_>| Region::new(&Figure::Polyline([&ring[..], &ring[..1]].concat()), [0; 2]).distance(&Region::new(&Figure::Round([at; 2], 0), [0; 2]));
             prop_assert!((f64::from(found.depth()) - rings.iter().map(to_ring).fold(f64::MAX, f64::min)).abs() < 1e-5);
         }
@@ -131,13 +131,7 @@ fn a_ball_in_a_floor_goes_straight_up_however_it_is_cut() {
     for (x, sunk) in
         (50..230).flat_map(|x| [0.1, 0.5, 0.9, 1.6].map(|sunk| (x as f32 / 10.0, sunk)))
     {
-        let found = contact(
-            &floor,
-            Pose::IDENTITY,
-            &ball,
-            Vec2::new(x, 0.5 - sunk).into(),
-        )
-        .unwrap();
+        let found = contact(&floor, Pose::IDENTITY, &ball, Vec2::new(x, 0.5 - sunk)).unwrap();
         assert!(
             found.normal().abs_diff_eq(Vec2::Y, 1e-6) && (found.depth() - sunk).abs() < 1e-6,
             "{x}, {sunk}: {found:?}"
@@ -155,13 +149,7 @@ fn a_box_on_a_floor_has_two_points_and_no_sideways_normal() {
         }
         .shape();
         for (x, sunk) in [(2.0, 0.0), (3.0, 0.0), (2.0, 0.5), (3.9, 0.5)] {
-            let found = contact(
-                &floor,
-                Pose::IDENTITY,
-                &crate_,
-                Vec2::new(x, 2.0 - sunk).into(),
-            )
-            .unwrap();
+            let found = contact(&floor, Pose::IDENTITY, &crate_, Vec2::new(x, 2.0 - sunk)).unwrap();
             assert_eq!((found.normal(), found.depth()), (Vec2::Y, sunk));
             assert!(
                 (found.points()[0].x - found.points()[1].x).abs() > 1.9,

@@ -75,7 +75,7 @@ proptest! {
         for shift in [shift, [0; 2]] {
             let (region, inner_region) = (Region::new(&outer, [0; 2]), Region::new(&inner, shift));
             if region.is_area() {
-                prop_assert_eq!(contains(&outer.shape(), Pose::IDENTITY, &inner.shape(), vector(shift).into()), region.contains(&inner_region));
+                prop_assert_eq!(contains(&outer.shape(), Pose::IDENTITY, &inner.shape(), vector(shift)), region.contains(&inner_region));
             }
         }
         prop_assert!(contains(&inner.shape(), Pose::new(Vec2::ONE, 1.0), &inner.shape(), Pose::new(Vec2::ONE, 1.0)));
@@ -103,12 +103,12 @@ proptest! {
     #[test]
     fn distances(a in any_figure(), b in any_figure(), shift in [-14..15, -14..15]) {
         let expected = Region::new(&a, [0; 2]).distance(&Region::new(&b, shift)) as f32;
-        let closest = distance(&a.shape(), Pose::IDENTITY, &b.shape(), vector(shift).into()).unwrap();
+        let closest = distance(&a.shape(), Pose::IDENTITY, &b.shape(), vector(shift)).unwrap();
         let [on_a, on_b] = closest.points();
         prop_assert!((closest.distance() - expected).abs() <= 1e-6 * expected);
         prop_assert!((on_a.distance(on_b) - expected).abs() < 1e-5);
         if expected > 0.0 {
-            prop_assert_ne!(relate(&a.shape(), Pose::IDENTITY, &Shape::circle(1e-5).unwrap(), on_a.into()), Relation::Apart);
+            prop_assert_ne!(relate(&a.shape(), Pose::IDENTITY, &Shape::circle(1e-5).unwrap(), on_a), Relation::Apart);
         }
     }
 }
@@ -119,7 +119,7 @@ fn a_gap_far_below_rounding_decides() {
         Shape::aabb(Aabb2::new([-1e30, -1.0], [1e30, 0.0])).unwrap(),
         Shape::circle_at(Vec2::Y, 1.0).unwrap(),
     );
-    let at = |height: f32| relate(&wall, Pose::IDENTITY, &ball, Vec2::new(5e20, height).into());
+    let at = |height: f32| relate(&wall, Pose::IDENTITY, &ball, Vec2::new(5e20, height));
     assert_eq!(
         [at(1e-45), at(0.0), at(-1e-45)],
         [Relation::Apart, Relation::Touching, Relation::Overlapping]

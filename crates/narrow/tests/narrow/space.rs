@@ -53,9 +53,9 @@ proptest! {
     fn pushes_are_the_shortest(a in solid(), b in solid(), way in whole(-3..4)) {
         let (a, b, here) = (build(a, 1.0), build(b, 1.0), Pose3::IDENTITY);
         if let Some(found) = contact3(&a, here, &b, here) {
-            prop_assert_eq!(relate3(&a, here, &b, (found.normal() * (found.depth() + 1e-3)).into()), Relation::Apart);
+            prop_assert_eq!(relate3(&a, here, &b, found.normal() * (found.depth() + 1e-3)), Relation::Apart);
             let shorter = way.as_vec3().normalize_or_zero() * found.depth() * 0.999;
-            prop_assert_eq!(relate3(&a, here, &b, shorter.into()), found.relation());
+            prop_assert_eq!(relate3(&a, here, &b, shorter), found.relation());
         }
     }
 
@@ -69,7 +69,7 @@ proptest! {
         }
         if let Some(hit) = hit.filter(|hit| hit.t() > 0.0) {
             prop_assert!(distance3(&a, at(hit.t()), &b, here).unwrap().distance() < 1e-5);
-            prop_assert!(distance3(&Shape3::default(), hit.point().into(), &b, here).unwrap().distance() < 1e-5);
+            prop_assert!(distance3(&Shape3::default(), hit.point(), &b, here).unwrap().distance() < 1e-5);
             prop_assert!((hit.normal().length() - 1.0).abs() < 1e-6 && hit.normal().dot(way.as_vec3()) < 1e-5);
         }
     }

@@ -91,7 +91,7 @@ impl Floor {
 }
 
 pub fn holds(shape: &Shape, point: Vec2) -> bool {
-    jostle::relate(&Shape::default(), point.into(), shape, Pose::IDENTITY) != Relation::Apart
+    jostle::relate(&Shape::default(), point, shape, Pose::IDENTITY) != Relation::Apart
 }
 
 /// Closed rings: each ends with the point that it starts with.

@@ -68,7 +68,7 @@ impl DensityMap {
     }
 
     pub(super) fn picture(&self, place: &Place) -> Picture {
-        let region = Aabb2::from_top_left(self.corner, self.size.as_vec2() * self.cell_size);
+        let region = Aabb2::from_corner(self.corner, self.size.as_vec2() * self.cell_size);
         let mean = |x: u32, y: u32| {
             let (sum, count) = self.sums[(y * self.size.x + x) as usize];
             (count > 0).then(|| sum / count as f32)

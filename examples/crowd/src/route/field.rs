@@ -51,14 +51,15 @@ impl Field {
             let grown = |by: Vec2| Aabb2::new(exit.min() - by, exit.max() + by);
             let tries = [Vec2::ZERO, across, Vec2::ONE]
                 .map(|axes| grown(axes * (RADIUS + lattice.spacing)));
-            match tries
-                .into_iter()
-                .find(|&exit| nodes_of(exit).next().is_some())
-            {
-                Some(exit) => exits.push(exit),
-                None => return Err(SetupError::ExitOffFloor(place.describe(exit), place.span())),
-            }
-            goals.extend(nodes_of(exits[exits.len() - 1]));
+            let known = goals.len();
+            let found = tries.into_iter().find(|&exit| {
+                goals.extend(nodes_of(exit));
+                goals.len() > known
+            });
+            exits.push(
+                found
+                    .ok_or_else(|| SetupError::ExitOffFloor(place.describe(exit), place.span()))?,
+            );
         }
 
         let lengths = march::lengths(lattice, &goals);

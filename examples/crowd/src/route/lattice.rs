@@ -64,6 +64,13 @@ impl Lattice {
                 lattice.nodes[index].clearance = 0;
             }
         }
+        // The outermost nodes have no room, so that every node with room has four neighbours.
+        let rows = (0..size.x).flat_map(|x| [0, size.y - 1].map(|y| IVec2::new(x, y)));
+        let columns = (0..size.y).flat_map(|y| [0, size.x - 1].map(|x| IVec2::new(x, y)));
+        for node in rows.chain(columns) {
+            let index = lattice.index(node);
+            lattice.nodes[index].clearance = 0;
+        }
         lattice
     }
 
@@ -136,9 +143,6 @@ impl Lattice {
     /// Whether a person fits at the node, if it is on the floor. No wall passes between two such
     /// nodes that are next to each other, so a way that starts on the floor stays on it.
     pub fn has_room(&self, index: usize) -> bool {
-        let (x, y) = (index % self.size.x as usize, index / self.size.x as usize);
         self.nodes[index].clearance >= self.least_clearance
-            && (1..self.size.x as usize - 1).contains(&x)
-            && (1..self.size.y as usize - 1).contains(&y)
     }
 }

@@ -44,12 +44,35 @@ pub struct Person {
     pub path: [Vec2; 2],
     pub stride: Stride,
     pub departure: Option<Departure>,
-    /// The sum of the nearby walls' pushes.
-    wall_push: Vec2,
-    /// No wall is nearer than this, as far as the engine has told.
-    wall_distance: f32,
-    /// A unit vector from the nearest wall, or zero if that is out of reach.
-    away_from_wall: Vec2,
+    walls: NearbyWalls,
+}
+
+/// What the engine has told of the walls around a person.
+#[derive(Clone, Copy)]
+struct NearbyWalls {
+    /// The sum of their pushes.
+    push: Vec2,
+    /// None is nearer than this.
+    distance: f32,
+    /// A unit vector from the nearest, or zero if that is out of reach.
+    away: Vec2,
+}
+
+impl NearbyWalls {
+    fn none_within(distance: f32) -> Self {
+        Self {
+            push: Vec2::ZERO,
+            distance,
+            away: Vec2::ZERO,
+        }
+    }
+
+    fn add(&mut self, distance: f32, away: Vec2) {
+        self.push += away * model::wall_repulsion(distance);
+        if distance < self.distance {
+            (self.distance, self.away) = (distance, away);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -118,9 +141,7 @@ impl Simulation {
             path: [position; 2],
             stride: Stride::default(),
             departure: None,
-            wall_push: Vec2::ZERO,
-            wall_distance: RADIUS,
-            away_from_wall: Vec2::ZERO,
+            walls: NearbyWalls::none_within(RADIUS),
         });
         Ok(())
     }
@@ -180,8 +201,8 @@ impl Simulation {
                             model::stride(me, person, acquaintances.of(index, me, walkers));
                         let mut motion = model::along_wall(
                             person.stride.motion(),
-                            person.away_from_wall,
-                            person.wall_distance,
+                            person.walls.away,
+                            person.walls.distance,
                         );
                         // That keeps them out of one wall, but may lead into a second.
                         if motion.length() > 0.9 * me.clearance
@@ -190,8 +211,7 @@ impl Simulation {
                             motion *= space.free_share(me.position, motion);
                         }
                         person.path = [me.position, me.position + motion];
-                        (person.wall_push, person.away_from_wall) = (Vec2::ZERO, Vec2::ZERO);
-                        person.wall_distance = WALL_REACH;
+                        person.walls = NearbyWalls::none_within(WALL_REACH);
                     }
                 }
             });
@@ -208,12 +228,7 @@ impl Simulation {
         for (id, meeting) in self.space.meetings() {
             let person = &mut self.people[id];
             match meeting {
-                Meeting::Wall { distance, away } => {
-                    person.wall_push += away * model::wall_repulsion(distance);
-                    if distance < person.wall_distance {
-                        (person.wall_distance, person.away_from_wall) = (distance, away);
-                    }
-                }
+                Meeting::Wall { distance, away } => person.walls.add(distance, away),
                 Meeting::Exit(exit) if person.departure.is_none() => {
                     person.departure = Some(Departure { time, exit });
                     leavers.push(id);
@@ -245,7 +260,7 @@ impl Simulation {
             let to = space.position_of(id).filter(|&to| to != target)?;
             let crosses = !space.is_clear(from, to);
             person.path[1] = if crosses { from } else { to };
-            person.wall_distance -= target.distance(person.path[1]);
+            person.walls.distance -= target.distance(person.path[1]);
             crosses.then_some((id, from))
         });
         let squeezed: Vec<_> = squeezed.collect();
@@ -268,7 +283,7 @@ impl Simulation {
                 let clearance = space
                     .lattice
                     .clearance_at(position)
-                    .max(person.wall_distance);
+                    .max(person.walls.distance);
                 (walker.position, walker.clearance) = (position, clearance);
                 let sees = |node: Vec2| {
                     space.lattice.walls_in_sight(position) < 2 && position.distance(node) < SIGHT

@@ -115,7 +115,7 @@ pub(super) fn stride(
         wish,
         pace,
         density,
-    } = urge(me, person.wall_push, others.clone());
+    } = urge(me, person.walls.push, others.clone());
     let heading = person
         .stride
         .heading

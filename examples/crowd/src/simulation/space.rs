@@ -52,7 +52,7 @@ impl Space {
                 world.insert(
                     fixed(Shape::aabb(exit)?, EXITS)
                         .with_sensor(true)
-                        .with_mask(FIRST_GROUP << group),
+                        .with_layer_mask(FIRST_GROUP << group),
                 )?;
             }
         }
