@@ -10,7 +10,8 @@ use crate::body::{Details, Flags};
 use crate::dimension::{Dimension, PoseOps, Posed};
 use crate::{Aabb, Body, BodyId, BroadError, Error, Geometry, Shape};
 
-/// All that the narrow phase reads of a body, in one cache line.
+/// All that the narrow phase reads of a body, in one cache line. It is public only so that a
+/// hidden trait may name it.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 pub struct Record<S: Geometry> {
@@ -43,6 +44,15 @@ impl<S: Geometry> Record<S> {
     #[inline(always)]
     pub(crate) fn posed(&self) -> Posed<'_, S> {
         (&self.shape, &self.pose)
+    }
+
+    /// The id of its present or last body, given that it lies in `slot`.
+    #[inline(always)]
+    pub(crate) fn id_in(&self, slot: u32) -> BodyId {
+        BodyId {
+            slot,
+            generation: self.generation,
+        }
     }
 
     #[inline(always)]
@@ -103,8 +113,7 @@ impl<S: Geometry, const D: usize> Store<S, D> {
     /// The id of the slot's present occupant, or else of its last.
     #[inline(always)]
     pub(crate) fn id_at(&self, slot: u32) -> BodyId {
-        let generation = self.records[slot as usize].generation;
-        BodyId { slot, generation }
+        self.records[slot as usize].id_in(slot)
     }
 
     pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S>> {

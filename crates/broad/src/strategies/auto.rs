@@ -57,7 +57,7 @@ impl<const D: usize> Auto<D> {
     fn prepare_waking(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> usize {
         self.mode = self.next_mode(boxes, woken);
         match self.mode {
-            Mode::Resting { .. } => self.resting.prepare(boxes),
+            Mode::Resting { .. } => self.resting.prepare(),
             _ => self.sweep.prepare(boxes),
         }
     }

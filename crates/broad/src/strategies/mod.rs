@@ -6,6 +6,7 @@ mod grid;
 mod quadtree;
 mod resting;
 mod rtree;
+mod survey;
 mod sweep;
 
 use std::any::Any;

@@ -3,20 +3,18 @@
 //! A box that changes is *awake* from then on. A frame's pairs are the kept ones among sleepers,
 //! those of each awake box with the tree of sleepers, and those of a sweep over the awake boxes.
 
-use fearless_simd::{dispatch, mask32x16, prelude::*};
 use jostle_geometry::Aabb;
 use jostle_geometry::tree::BoxTree;
-use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, level_of, worth_threads};
+use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, worth_threads};
 
+use super::survey::{BOXES_PER_SURVEY, Survey};
 use super::sweep::Sweep;
 use crate::cells::EntryList;
 use crate::driver::{Driver, Work};
-use crate::lanes::{Block, WIDTH};
 use crate::{Options, PairFinder, PairSink};
 
 const KEPT_PAIRS_PER_TASK: usize = 16_384;
 const QUERIES_PER_TASK: usize = 256;
-const WORDS_PER_TASK: usize = 128;
 
 #[derive(Clone)]
 pub(crate) struct Resting<const D: usize> {
@@ -33,7 +31,7 @@ pub(crate) struct Resting<const D: usize> {
     movers: EntryList<D>,
     mover_sweep: Sweep<D>,
     frames: usize,
-    differing: Scratch<BitSet>,
+    surveys: Scratch<Vec<Survey<D>>>,
     spare: Scratch<(Buffer<[u32; 2]>, Driver<D>)>,
 }
 
@@ -49,7 +47,7 @@ impl<const D: usize> Resting<D> {
             movers: EntryList::default(),
             mover_sweep: Sweep::new(simd),
             frames: 0,
-            differing: Scratch::default(),
+            surveys: Scratch::default(),
             spare: Scratch::default(),
         }
     }
@@ -99,36 +97,40 @@ impl<const D: usize> Resting<D> {
 
     /// Wakes the boxes that have changed, and the `woken` ones. Returns `false` if the rest should end.
     pub(crate) fn follow(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> bool {
-        let remembered = &self.remembered[..];
-        self.differing.reserve(remembered.len());
-        let words = &mut self.differing.words_mut()[..remembered.len().div_ceil(64)];
-        let tasks = words.chunks_mut(WORDS_PER_TASK).enumerate();
-        for_each(worth_threads(boxes.len() / 4), tasks, |(task, words)| {
-            let first = task * WORDS_PER_TASK * 64;
-            let (before, now) = (&remembered[first..], boxes.get(first..).unwrap_or(&[]));
-            dispatch!(level_of(self.simd), simd => mark_differing(simd, before, now, words));
-        });
+        let (remembered, awake, simd) = (&self.remembered[..], &self.awake, self.simd);
+        self.surveys
+            .resize_with(remembered.len().div_ceil(BOXES_PER_SURVEY), Survey::default);
+        for_each(
+            worth_threads(boxes.len() / 4),
+            self.surveys.iter_mut().enumerate(),
+            |(task, survey)| {
+                let first = task * BOXES_PER_SURVEY;
+                survey.take(simd, first, remembered, boxes, [awake, woken]);
+            },
+        );
 
-        let mut awake = boxes.len().saturating_sub(remembered.len());
-        for (number, &word) in words.iter().enumerate() {
-            let newly_awake = (word | woken.word(number)) & !self.awake.word(number);
-            // Boxes beyond the remembered ones are awake without a bit.
-            for bit in
-                BitSet::ones(newly_awake).take_while(|bit| number * 64 + bit < remembered.len())
-            {
-                self.awake.insert(number * 64 + bit);
-                self.sleepers.remove((number * 64 + bit) as u32);
+        self.movers.clear();
+        for survey in self.surveys.iter() {
+            for &index in &survey.newly_awake {
+                self.awake.insert(index as usize);
+                self.sleepers.remove(index);
                 self.kept_is_outdated = true;
             }
-            awake += self.awake.word(number).count_ones() as usize;
+            self.movers.boxes.extend_from_slice(&survey.movers.boxes);
+            self.movers.keys.extend_from_slice(&survey.movers.keys);
         }
+        // Boxes beyond the remembered ones are awake without a bit.
+        for (index, &aabb) in boxes.iter().enumerate().skip(remembered.len()) {
+            self.movers.push(aabb, index as u32);
+        }
+        let awake = self.awake.count() + boxes.len().saturating_sub(remembered.len());
         // Boxes that have come to rest again only sleep with a new index, so make one now and then.
         self.frames += 1;
         let overdue = self.frames > 1024 && awake > 0;
         Self::pays(awake, boxes.len()) && !overdue
     }
 
-    pub(crate) fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
+    pub(crate) fn prepare(&mut self) -> usize {
         if std::mem::take(&mut self.kept_is_outdated) {
             let (awake, remembered, still_kept) =
                 (&self.awake, self.remembered.len(), &mut self.spare.0);
@@ -139,11 +141,6 @@ impl<const D: usize> Resting<D> {
                     & ((b as usize) < remembered)
             });
             std::mem::swap(&mut self.kept, still_kept);
-        }
-        self.movers.clear();
-        let woken = self.awake.iter().take_while(|&index| index < boxes.len());
-        for index in woken.chain(self.remembered.len()..boxes.len()) {
-            self.movers.push(boxes[index], index as u32);
         }
         let sweep_tasks = self
             .mover_sweep
@@ -182,35 +179,5 @@ impl<const D: usize> Resting<D> {
         self.sleepers.meeting_each(movers, |mover, sleeper| {
             pairs.output.push(keys[first + mover], sleeper)
         });
-    }
-}
-
-/// Sets a bit for each box of `before` that `now` lacks or has otherwise, as far as `words` go.
-#[inline(always)]
-fn mark_differing<S: Simd, const D: usize>(
-    simd: S,
-    before: &[Aabb<D>],
-    now: &[Aabb<D>],
-    words: &mut [u64],
-) {
-    for (number, (word, before)) in words.iter_mut().zip(before.chunks(64)).enumerate() {
-        let now = now.get(number * 64..).unwrap_or(&[]);
-        *word = 0;
-        if before.len() < 64 || now.len() < 64 {
-            for (bit, aabb) in before.iter().enumerate() {
-                *word |= u64::from(now.get(bit) != Some(aabb)) << bit;
-            }
-            continue;
-        }
-        let (before, now) = (before.as_chunks::<WIDTH>().0, now.as_chunks::<WIDTH>().0);
-        for (part, (before, now)) in before.iter().zip(now).enumerate() {
-            let (before, now) = (Block::load(simd, before), Block::load(simd, now));
-            let mut differs = mask32x16::splat(simd, false);
-            for axis in 0..D {
-                differs |= before.min[axis].simd_ne(now.min[axis])
-                    | before.max[axis].simd_ne(now.max[axis]);
-            }
-            *word |= differs.to_bitmask() << (part * WIDTH);
-        }
     }
 }

@@ -6,6 +6,7 @@ mod narrow;
 mod outside;
 mod sort;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use jostle_broad::{pair_limit_of, update_around};
@@ -42,6 +43,14 @@ impl Rules {
     /// Whether the layers and the pair filter let two bodies meet. The lower id comes first.
     pub(crate) fn let_meet<V>(&self, ids: [BodyId; 2], [a, b]: [&Details<V>; 2]) -> bool {
         a.meets(b) && (self.pair_filter.as_ref()).is_none_or(|accepts| accepts(ids, [a.tag, b.tag]))
+    }
+
+    /// The least depth of a contact that counts.
+    pub(crate) fn least_depth(&self) -> f32 {
+        match self.touching_counts {
+            true => 0.0,
+            false => f32::from_bits(1),
+        }
     }
 
     /// The least relation that counts.
@@ -100,66 +109,74 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         contacts: &mut Buffer<Contact<V>>,
     ) -> Result<(), Error> {
         job.sweeps &= store.movers.fast > 0;
+        self.refresh_boxes(store, &mut job);
+        let due = self.list_candidates(store, &job)?;
+
+        contacts.clear();
+        let (store, sorter) = (&*store, &*self.sorter);
+        // Keeping a contact takes about half as long as a candidate.
+        let parallel = worth_threads(due + job.kept.map_or(0, |kept| kept.len() / 2));
+        (self.collector).collect(
+            parallel,
+            sorter.buckets(),
+            contacts,
+            |bucket, grouped, contacts| {
+                let (slots, pairs) = (sorter.slots_of(bucket), sorter.sorted(bucket, grouped));
+                narrow::find_contacts(store, &job, slots, pairs, contacts);
+            },
+        );
+        Ok(())
+    }
+
+    /// Where most bodies are stale it also gives up the job's kept contacts, since picking out the
+    /// few that hold would cost more than it saves.
+    fn refresh_boxes<S: Dimension<D, Vector = V>>(
+        &mut self,
+        store: &mut Store<S, D>,
+        job: &mut Job<'_, V, D>,
+    ) {
         if 2 * job.stale.count() <= store.movers.slots.len() {
             boxes::refresh_some(store, job.sweeps, job.stale, &mut self.stale_places);
         } else {
-            // Picking out the few boxes and contacts that hold would cost more than it saves.
             job.kept = None;
             boxes::refresh_all(store, job.sweeps);
         }
+    }
+
+    /// Hands the sorter the pairs of slots that need a test, and says how many they are at most.
+    fn list_candidates<S: Dimension<D, Vector = V>>(
+        &mut self,
+        store: &Store<S, D>,
+        job: &Job<'_, V, D>,
+    ) -> Result<usize, Error> {
+        let (slots, boxes) = (&store.movers.slots[..], &store.movers.boxes);
         let stale_places = job.kept.map(|_| &*self.stale_places);
-        let store = &*store;
-        let boxes = &store.movers.boxes;
         let omitted = match stale_places {
             Some(places) => update_around(&mut self.broad, boxes, places)?,
             None => self.broad.update(boxes).map(|()| 0)?,
         };
         let inside = self.broad.pairs();
-        let outside = self.outside.find(store, &job, omitted + inside.len())?;
+        let outside = self.outside.find(store, job, omitted + inside.len())?;
 
-        let count = inside.len() + outside.len();
-        (self.sorter).distribute(
-            worth_threads(count),
-            store.records.len(),
-            count,
-            |range, pairs| {
-                let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
-                let (start, end) = (split(range.start), split(range.end));
-                let (slots, inside) = (
-                    &store.movers.slots[..],
-                    inside[start.0..end.0].iter().copied(),
-                );
-                let to_slots = |[a, b]: [u32; 2]| {
-                    let (a, b) = (slots[a as usize], slots[b as usize]);
-                    [a.min(b), a.max(b)]
-                };
-                match stale_places.map(BitSet::lookup) {
-                    Some(is_stale) => {
-                        pairs.extend_where(inside, |&[a, b]| is_stale(a) | is_stale(b));
-                        pairs.iter_mut().for_each(|pair| *pair = to_slots(*pair));
-                    }
-                    None => pairs.extend_where(inside.map(to_slots), |_| true),
+        let to_slots = move |[a, b]: [u32; 2]| {
+            let (a, b) = (slots[a as usize], slots[b as usize]);
+            [a.min(b), a.max(b)]
+        };
+        let fill = |range: Range<usize>, pairs: &mut Buffer<[u32; 2]>| {
+            let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
+            let (start, end) = (split(range.start), split(range.end));
+            let inside = inside[start.0..end.0].iter().copied();
+            match stale_places.map(BitSet::lookup) {
+                Some(is_stale) => {
+                    pairs.extend_where(inside, |&[a, b]| is_stale(a) | is_stale(b));
+                    pairs.iter_mut().for_each(|pair| *pair = to_slots(*pair));
                 }
-                pairs.extend_from_slice(&outside[start.1..end.1]);
-            },
-        );
-
-        contacts.clear();
-        let sorter = &*self.sorter;
-        (self.collector).collect(
-            worth_threads(count + job.kept.map_or(0, |kept| kept.len() / 2)),
-            sorter.buckets(),
-            contacts,
-            |bucket, grouped, contacts| {
-                narrow::find_contacts(
-                    store,
-                    &job,
-                    sorter.slots_of(bucket),
-                    sorter.sorted(bucket, grouped),
-                    contacts,
-                );
-            },
-        );
-        Ok(())
+                None => pairs.extend_where(inside.map(to_slots), |_| true),
+            }
+            pairs.extend_from_slice(&outside[start.1..end.1]);
+        };
+        let count = inside.len() + outside.len();
+        (self.sorter).distribute(worth_threads(count), store.records.len(), count, fill);
+        Ok(count)
     }
 }

@@ -11,7 +11,7 @@ use crate::body::Flags;
 use crate::contacts::Remarks;
 use crate::dimension::Dimension;
 use crate::store::Store;
-use crate::{BodyId, Contact, Manifold};
+use crate::{Contact, Manifold};
 
 /// A pair's records are fetched this many pairs ahead, since the second bodies lie all over memory.
 const LOOKAHEAD: usize = 16;
@@ -42,11 +42,7 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     };
 
     let (records, rules) = (&store.records[..], job.rules);
-    let least_depth = if rules.touching_counts {
-        0.0
-    } else {
-        f32::from_bits(1)
-    };
+    let least_depth = rules.least_depth();
     let swept = Flags::NONE.with(Flags::SWEPT, job.sweeps);
     let mut manifolds = [Manifold::default(); BATCH];
     for pairs in (0..pairs.len()).step_by(BATCH).map(|start| &pairs[start..]) {
@@ -56,16 +52,7 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
             let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
             let (contact, flags) = (&mut room[len], a.flags | b.flags);
             contact.manifold = *manifold;
-            contact.ids = [
-                BodyId {
-                    slot: pair[0],
-                    generation: a.generation,
-                },
-                BodyId {
-                    slot: pair[1],
-                    generation: b.generation,
-                },
-            ];
+            contact.ids = [a.id_in(pair[0]), b.id_in(pair[1])];
             contact.remarks = Remarks::new(flags.has(Flags::SENSOR), None);
             if flags.has(swept) {
                 impact::follow_paths(store, rules, contact);

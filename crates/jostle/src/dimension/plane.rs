@@ -1,0 +1,130 @@
+//! Poses and shapes in the plane.
+
+use jostle_narrow::{BATCH, Counting, Kind};
+
+use super::{NarrowPhase, PoseOps, Posed, VectorOps};
+use crate::store::Record;
+use crate::{
+    Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel, Vec2,
+};
+
+impl PoseOps<Vec2> for Pose {
+    #[inline]
+    fn origin(&self) -> Vec2 {
+        self.position()
+    }
+
+    #[inline]
+    fn placed_at(&self, position: Vec2) -> Self {
+        self.with_position(position)
+    }
+
+    #[inline]
+    fn all_finite(&self) -> bool {
+        self.is_finite()
+    }
+
+    #[inline]
+    fn is_same(&self, other: &Self) -> bool {
+        let bits = |pose: &Self| {
+            (
+                pose.position().to_array().map(f32::to_bits),
+                pose.angle().to_bits(),
+            )
+        };
+        bits(self) == bits(other)
+    }
+
+    fn toward(&self, other: &Self, share: f64) -> Self {
+        use std::f64::consts::{PI, TAU};
+        let from = f64::from(self.angle());
+        let turn = (f64::from(other.angle()) - from + PI).rem_euclid(TAU) - PI;
+        let position = VectorOps::toward(self.position(), other.position(), share);
+        Self::new(position, (from + turn * share) as f32)
+    }
+}
+
+impl NarrowPhase<2> for Shape {
+    #[inline]
+    fn coordinates(vector: Vec2) -> [f32; 2] {
+        vector.into()
+    }
+
+    #[inline]
+    fn vector(coordinates: [f32; 2]) -> Vec2 {
+        coordinates.into()
+    }
+
+    fn ball(radius: f32) -> Result<Self, ShapeError> {
+        Self::circle(radius)
+    }
+
+    fn of_box(aabb: Aabb2) -> Result<Self, ShapeError> {
+        Self::aabb(aabb)
+    }
+
+    fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation {
+        crate::relate(a.0, *a.1, b.0, *b.1)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self) {
+        jostle_geometry::form::prefetch_corners(self);
+    }
+
+    #[inline(always)]
+    fn bounds_at(&self, pose: &Pose) -> Aabb2 {
+        self.bounds(*pose)
+    }
+
+    #[inline(always)]
+    fn pairing_bounds(&self, pose: &Pose) -> Aabb2 {
+        jostle_geometry::pairing_bounds(self, pose)
+    }
+
+    fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold> {
+        Some(jostle_narrow::contact_on(simd, a, b))
+            .filter(|found| found.relation() != Relation::Apart)
+    }
+
+    fn ball_radius(&self) -> Option<f32> {
+        match self.kind() {
+            ShapeKind::Point(Vec2::ZERO) => Some(0.0),
+            ShapeKind::Circle(Vec2::ZERO, radius) => Some(radius),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn ball_bounds(center: Vec2, radius: f32) -> Aabb2 {
+        jostle_geometry::pairing_bounds_of_ball(center, radius)
+    }
+
+    fn narrow_kind(&self) -> Kind {
+        Kind::of(self)
+    }
+
+    fn find_contacts(
+        simd: SimdLevel,
+        records: &[Record<Self>],
+        pairs: &[[u32; 2]],
+        manifolds: &mut [Manifold; BATCH],
+    ) {
+        jostle_narrow::find_contacts(simd, records, pairs, manifolds);
+    }
+
+    fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest> {
+        crate::distance(a.0, *a.1, b.0, *b.1)
+    }
+
+    #[inline]
+    fn cast(
+        counting: Counting,
+        a: Posed<'_, Self>,
+        motion: Vec2,
+        max_t: f32,
+        b: Posed<'_, Self>,
+    ) -> Option<Hit> {
+        jostle_narrow::cast(counting, a, motion, max_t, b)
+    }
+}

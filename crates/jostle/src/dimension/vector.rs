@@ -1,0 +1,51 @@
+//! What the world needs of a vector.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use super::Plain;
+use crate::{Vec2, Vec3};
+
+#[doc(hidden)]
+pub trait VectorOps:
+    Plain
+    + Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Neg<Output = Self>
+    + Mul<f32, Output = Self>
+{
+    /// The dot product in `f64`, where it cannot overflow.
+    fn wide_dot(self, other: Self) -> f64;
+    fn all_finite(self) -> bool;
+    fn largest_magnitude(self) -> f32;
+    /// The point `share` of the way to `other`.
+    fn toward(self, other: Self, share: f64) -> Self;
+}
+
+macro_rules! vector_ops {
+    ($vector:ty, $widen:ident, $narrow:ident) => {
+        impl VectorOps for $vector {
+            #[inline]
+            fn wide_dot(self, other: Self) -> f64 {
+                self.$widen().dot(other.$widen())
+            }
+
+            #[inline]
+            fn all_finite(self) -> bool {
+                self.is_finite()
+            }
+
+            #[inline]
+            fn largest_magnitude(self) -> f32 {
+                self.abs().max_element()
+            }
+
+            fn toward(self, other: Self, share: f64) -> Self {
+                (self.$widen() + (other.$widen() - self.$widen()) * share).$narrow()
+            }
+        }
+    };
+}
+
+vector_ops!(Vec2, as_dvec2, as_vec2);
+vector_ops!(Vec3, as_dvec3, as_vec3);
