@@ -99,7 +99,7 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
             frames.iter().find(is_asked).with_context(span)?
         }
         None => {
-            let fullest = (0..first.frames())
+            let fullest = (0..first.frame_count())
                 .rev()
                 .max_by_key(|&frame| first.bodies(frame).count());
             fullest

@@ -65,14 +65,16 @@ impl Reading {
             bar.set_length(total);
             bar.set_position(done);
         });
-        let documents = Document::read_together(paths, &options)?;
+        let documents = Document::read_together(&paths, &options)?;
         drop(options);
         for (path, document) in paths.iter().zip(&documents) {
             for warning in document.warnings() {
                 tell(format_args!("warning: {}: {warning}", path.display()));
             }
         }
-        Ok(documents)
+        Ok(documents
+            .try_into()
+            .expect("there is a document for each path"))
     }
 }
 

@@ -46,14 +46,14 @@ struct Rows {
 impl Document {
     /// Reads a file of any [`Format`].
     pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::read_together([path], options).map(|[document]| document)
+        Ok(Self::read_together(&[path], options)?.remove(0))
     }
 
     /// Reads files that belong in one world, so that they get the same [`origin`](Self::origin).
-    pub fn read_together<const N: usize>(
-        paths: [impl AsRef<Path>; N],
+    pub fn read_together(
+        paths: &[impl AsRef<Path>],
         options: &ReadOptions,
-    ) -> Result<[Self; N], ReadError> {
+    ) -> Result<Vec<Self>, ReadError> {
         let mut sheets = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             let sheet =
@@ -63,15 +63,12 @@ impl Document {
         let origin = origin_for(sheets.iter().map(|(_, sheet)| sheet), options);
         let documents = sheets
             .into_iter()
-            .zip(&paths)
+            .zip(paths)
             .map(|((format, sheet), path)| {
                 Self::assemble(format, sheet, origin, options)
                     .map_err(|problem| problem.in_file(path.as_ref()))
             });
-        let documents = documents.collect::<Result<Vec<_>, _>>()?;
-        Ok(documents
-            .try_into()
-            .unwrap_or_else(|_| unreachable!("there is one for each path")))
+        documents.collect()
     }
 
     /// Reads a file's content. `path` names it in errors, and is where a map's tilesets are sought.
@@ -110,12 +107,12 @@ impl Document {
     }
 
     /// The number of frames.
-    pub fn frames(&self) -> usize {
+    pub fn frame_count(&self) -> usize {
         self.frame_ends.len()
     }
 
     /// The number of ids, which all tags are below.
-    pub fn ids(&self) -> usize {
+    pub fn id_count(&self) -> usize {
         if self.rows.tags.is_empty() {
             self.order.len()
         } else {
@@ -234,8 +231,8 @@ impl Document {
 impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Document").field("format", &self.format))
-            .field("frames", &self.frames())
-            .field("ids", &self.ids())
+            .field("frames", &self.frame_count())
+            .field("ids", &self.id_count())
             .finish_non_exhaustive()
     }
 }

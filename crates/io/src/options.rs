@@ -6,6 +6,7 @@ use crate::{ErrorKind, Format};
 
 /// The mark before the fraction of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DecimalMark {
     /// 1,234.5
     Point,

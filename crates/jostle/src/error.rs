@@ -18,13 +18,13 @@ pub enum Error {
     /// The body was to take a pose that holds NaN or infinity.
     #[error("the new pose of body {0} is not finite")]
     NonFinitePose(BodyId),
-    /// The named value holds NaN or infinity.
+    /// The named value holds NaN or infinity. The name is for people, and may be reworded.
     #[error("{0} is not finite")]
     NonFinite(&'static str),
     /// A mass is zero, negative or NaN.
     #[error("the mass is {0}, but must be above zero")]
     InvalidMass(f32),
-    /// The named value is outside the range that its documentation gives.
+    /// The named value is outside the range that its documentation gives. Its name may be reworded.
     #[error("{0} is out of range")]
     OutOfRange(&'static str),
     /// A batch has not as many poses as ids.

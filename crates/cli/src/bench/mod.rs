@@ -87,7 +87,7 @@ pub fn run(args: &Args) -> Result<()> {
             let [document] = args.reading.read([path])?;
             let (name, frames) = (
                 path.file_name().unwrap_or_default().display().to_string(),
-                0..document.frames(),
+                0..document.frame_count(),
             );
             if args.reading.in_space {
                 let frames = boxes_of(

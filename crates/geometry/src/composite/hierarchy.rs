@@ -86,10 +86,15 @@ impl<'a> Hierarchy<'a> {
         self.leaves(|_| true).map(|(_, hull)| hull)
     }
 
-    /// Calls `visit` with each leaf that may lie within `margin` of `point`.
+    /// Each leaf that may lie within `margin` of `point`.
+    pub fn leaves_near(self, point: DVec2, margin: f64) -> impl Iterator<Item = (Node, Hull<'a>)> {
+        self.leaves(move |node| self.bounds(node).is_near(point, margin))
+    }
+
+    /// Calls `visit` with each of [`leaves_near`](Self::leaves_near).
     pub fn for_each_near(self, point: DVec2, margin: f64, mut visit: impl FnMut(Node, Hull<'a>)) {
-        let leaves = self.leaves(move |node| self.bounds(node).is_near(point, margin));
-        leaves.for_each(|(node, hull)| visit(node, hull));
+        self.leaves_near(point, margin)
+            .for_each(|(node, hull)| visit(node, hull));
     }
 
     fn leaves(self, enters: impl Fn(Node) -> bool) -> impl Iterator<Item = (Node, Hull<'a>)> {
@@ -99,7 +104,10 @@ impl<'a> Hierarchy<'a> {
                 let node = waiting.pop()?;
                 match enters(node).then(|| self.split(node)) {
                     Some(Split::Piece(hull)) => return Some((node, hull)),
-                    Some(Split::Nodes(children)) => waiting.extend(children.into_iter().flatten()),
+                    Some(Split::Nodes(children)) => children
+                        .into_iter()
+                        .flatten()
+                        .for_each(|child| waiting.push(child)),
                     None => {}
                 }
             }

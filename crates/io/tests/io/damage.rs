@@ -75,7 +75,7 @@ proptest! {
             content.splice(at..content.len().min(at + len), scrap.bytes().chain(byte));
         }
         match Document::parse(name, &content, &ReadOptions::new().with_skip_bad_rows(skips_bad_rows)) {
-            Ok(document) => prop_assert!(contacts(&document).len() <= document.ids().pow(2) / 2),
+            Ok(document) => prop_assert!(contacts(&document).len() <= document.id_count().pow(2) / 2),
             Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
         }
     }

@@ -16,7 +16,7 @@ fn rows(document: &Document) -> Vec<String> {
             )
         })
     };
-    (0..document.frames()).flat_map(row).collect()
+    (0..document.frame_count()).flat_map(row).collect()
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn options_settle_what_the_file_does_not() {
         "x,y\n1,2\noops,3\n",
         ReadOptions::new().with_skip_bad_rows(true),
     );
-    assert_eq!(lenient.ids(), 1);
+    assert_eq!(lenient.id_count(), 1);
     assert!(lenient.warnings()[0].contains("line 3"));
 
     let ball = read("x,y,z,r\n1,2,3,4\n", ReadOptions::new().with_3d(true))

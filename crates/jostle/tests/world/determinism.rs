@@ -6,7 +6,7 @@ use jostle_scenes::{Digest, Mix, Recipe, Scene, Troupe};
 use crate::{insert_all, on_threads};
 
 /// Any change to a result changes this. It must be the same on every machine.
-const GOLDEN: u64 = 11_054_953_738_175_458_348;
+const GOLDEN: u64 = 10_394_021_726_087_632_419;
 
 fn troupe(bodies: usize) -> Troupe {
     let mut troupe = Troupe::new(&Scene::STANDARD[0].bake(Recipe::new(bodies)), Mix::Both, 1);

@@ -1,5 +1,7 @@
 //! Relation, contact and distance.
 
+use std::ops::ControlFlow;
+
 use glam::DVec2;
 use jostle_geometry::Hull;
 use smallvec::SmallVec;
@@ -16,17 +18,16 @@ impl Pair<'_> {
         let mut relation = Relation::Apart;
         // The points and segments of each shape that touch an area of the other.
         let mut thin: [Vec<Hull<'_>>; 2] = Default::default();
-        self.for_each_near(0.0, |pieces| {
+        self.for_each_meeting(|pieces| {
             let found = pieces.difference.relation();
             if found == Relation::Touching && pieces.a.is_thin() != pieces.b.is_thin() {
                 let side = usize::from(pieces.b.is_thin());
                 thin[side].push(*[pieces.a, pieces.b][side]);
             }
             relation = relation.max(found);
-            if relation == Relation::Overlapping {
-                STOP
-            } else {
-                0.0
+            match relation {
+                Relation::Overlapping => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
             }
         });
         let sides = [(self.a, self.pose_a), (self.b, self.pose_b)];

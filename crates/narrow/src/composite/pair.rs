@@ -1,5 +1,7 @@
 //! Walks the trees of two shapes together.
 
+use std::ops::ControlFlow;
+
 use glam::DVec2;
 use jostle_geometry::composite::{Hierarchy, Node, OrientedBox, Split};
 use jostle_geometry::form::rotation_of;
@@ -94,6 +96,55 @@ impl<'a> Pair<'a> {
         self.walk(gap, limit, visit);
     }
 
+    /// Visits the pairs of pieces that may meet, in no order, until `visit` breaks.
+    pub(crate) fn for_each_meeting(
+        &self,
+        mut visit: impl FnMut(PiecePair<'a, '_>) -> ControlFlow<()>,
+    ) {
+        // A point or a small circle needs no box of its own, nor the nearest pieces first. That
+        // makes the walk several times quicker.
+        let as_disc = |tree: Hierarchy<'a>, other: Hierarchy<'a>| match tree {
+            Hierarchy::Convex(hull) if hull.corners().len() == 1 => {
+                let size = other.bounds(other.root()?).half.element_sum();
+                (16.0 * f64::from(hull.radius) <= size).then_some(hull)
+            }
+            _ => None,
+        };
+        let discs = [as_disc(self.a, self.b), as_disc(self.b, self.a)];
+        let (Some(disc), is_a) = (discs[0].or(discs[1]), discs[0].is_some()) else {
+            return self.for_each_near(
+                0.0,
+                |pieces| if visit(pieces).is_break() { STOP } else { 0.0 },
+            );
+        };
+        let ((rotation, offset), center) = (self.b_into_a(), disc.corners()[0].as_dvec2());
+        let (tree, center) = match is_a {
+            true => (
+                self.b,
+                (rotation * DVec2::new(1.0, -1.0)).rotate(center - offset),
+            ),
+            false => (self.a, rotation.rotate(center) + offset),
+        };
+        let reach = f64::from(disc.radius) + 4.0 * ROUNDING * self.scale;
+        let _ = tree.leaves_near(center, reach).try_for_each(|(_, piece)| {
+            let (a, b) = if is_a {
+                (&disc, &piece)
+            } else {
+                (&piece, &disc)
+            };
+            visit(self.pieces(a, b))
+        });
+    }
+
+    #[inline]
+    fn pieces<'b>(&self, a: &'b Hull<'a>, b: &'b Hull<'a>) -> PiecePair<'a, 'b> {
+        let mut difference = Difference::new(a, self.pose_a, b, self.pose_b);
+        if self.shift != DVec2::ZERO {
+            difference = difference.with_a_moved(-self.shift);
+        }
+        PiecePair { a, b, difference }
+    }
+
     /// Visits the pairs that may meet as `a` moves by `t * motion`, for `t` from 0 to `limit`, early
     /// ones mostly first. `visit` returns the limit from then on.
     pub(crate) fn for_each_in_the_way(
@@ -162,17 +213,7 @@ impl<'a> Pair<'a> {
             let (siblings, is_near) = (waiting.len(), |entry: &(f64, _, _)| entry.0 <= limit);
             let a_is_larger = a.bounds.half.element_sum() >= b.bounds.half.element_sum();
             match (self.a.split(a.node), self.b.split(b.node), a_is_larger) {
-                (Split::Piece(a), Split::Piece(b), _) => {
-                    let mut difference = Difference::new(&a, self.pose_a, &b, self.pose_b);
-                    if self.shift != DVec2::ZERO {
-                        difference = difference.with_a_moved(-self.shift);
-                    }
-                    limit = visit(PiecePair {
-                        a: &a,
-                        b: &b,
-                        difference,
-                    });
-                }
+                (Split::Piece(a), Split::Piece(b), _) => limit = visit(self.pieces(&a, &b)),
                 (Split::Nodes(children), Split::Piece(_), _)
                 | (Split::Nodes(children), _, true) => {
                     waiting.extend(

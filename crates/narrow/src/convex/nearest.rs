@@ -7,6 +7,9 @@ use super::difference::{Bearing, Difference, Edge, Side};
 use crate::results::{narrowed, rounded_depth};
 use crate::{Closest, Manifold, Relation};
 
+/// A share of a length that lies between the rounding of `f64` and that of `f32`.
+const UNNOTICED: f64 = 1e-10;
+
 /// The shortest way between two shapes, or out of each other.
 pub(crate) struct Nearest {
     /// The distance between the surfaces, negative where they overlap.
@@ -162,11 +165,17 @@ impl Difference<'_> {
 
     /// The points of contact, in the world.
     pub(super) fn points(&self, nearest: &Nearest) -> [DVec2; 2] {
-        let Some(edge) = nearest.face else {
-            let middle =
-                nearest.on_a + nearest.normal * (f64::from(self.a.radius) + nearest.gap * 0.5);
-            return [self.anchor + middle; 2];
-        };
+        let between =
+            nearest.on_a + nearest.normal * (f64::from(self.a.radius) + nearest.gap * 0.5);
+        let points = (nearest.face).and_then(|edge| self.points_on(edge, nearest));
+        points
+            .unwrap_or([between; 2])
+            .map(|point| self.anchor + point)
+    }
+
+    /// Where the shapes press on a face, from the first corner of `a`. There is nothing if the
+    /// deepest corner lies a hair beside the face, so that clipping cuts it off.
+    fn points_on(&self, edge: Edge, nearest: &Nearest) -> Option<[DVec2; 2]> {
         let (a, b) = (
             (&self.a, edge.a, DVec2::ZERO),
             (&self.b, edge.b, -self.offset),
@@ -198,6 +207,8 @@ impl Difference<'_> {
             side.radius.into(),
             self.tolerance(),
         );
-        points.map(|point| self.anchor + point)
+        let gap = |point: DVec2| 2.0 * (normal.dot(point - face.ends[0]) - face.radius);
+        (gap(points[0]).min(gap(points[1])) <= nearest.gap + UNNOTICED * self.scale)
+            .then_some(points)
     }
 }

@@ -94,10 +94,9 @@ fn in_lane([x, y]: &[[f32; LANES]; 2], lane: usize) -> Vec2 {
     Vec2::new(x[lane % LANES], y[lane % LANES])
 }
 
-/// The first lane that holds `value`.
 #[inline(always)]
-fn lane_of<S: Simd>(values: f32x8<S>, value: f32) -> usize {
-    values.simd_eq(value).to_bitmask().trailing_zeros() as usize % LANES
+fn first_lane(lanes: u64) -> usize {
+    lanes.trailing_zeros() as usize % LANES
 }
 
 #[inline(always)]
@@ -170,15 +169,24 @@ impl Turned {
         least[0].min(least[1]) - normals.dot_each(corners.seen_from(self.way))
     }
 
-    /// The points where `other` presses on an edge. It is
+    /// The points where `other` presses on an edge, beyond which it lies by `gap`. It is
     /// [`Face::contact_points`](super::clip::Face::contact_points) in `f32` and without radii.
     ///
     /// All of its edges are clipped at once, while the search for the pressing one is under way.
     #[inline(always)]
-    fn pressed<S: Simd>(&self, simd: S, edge: usize, other: &Self, tolerance: f32) -> [Vec2; 2] {
+    fn pressed<S: Simd>(
+        &self,
+        simd: S,
+        edge: usize,
+        other: &Self,
+        gap: f32,
+        tolerance: f32,
+    ) -> Result<[Vec2; 2], Undecided> {
         let (start, normal) = (in_lane(&self.corners, edge), in_lane(&self.normals, edge));
-        let facing = Vectors::load(simd, &other.normals).dot(normal);
-        let pressing = lane_of(facing, facing.reduce_min());
+        // Unlike their dot product, the chord between two normals tells small angles apart.
+        let chords = Vectors::load(simd, &other.normals).seen_from(-normal);
+        let squares = chords.dot_each(chords);
+        let pressing = first_lane(squares.simd_eq(squares.reduce_min()).to_bitmask());
 
         // The ends of each edge: x backward along ours from its start, and y above it.
         let length = normal.perp_dot(in_lane(&self.corners, edge + 1) - start);
@@ -194,8 +202,14 @@ impl Turned {
         let divisor = run.max(f32::MIN_POSITIVE);
         let first = from.advanced(run, rise, -from.x / divisor);
         let second = from.advanced(run, rise, (-from.x - length) / divisor);
+        // Of edges that are all but collinear, the one found may lie beside ours or miss the deepest corner.
+        let deepest = first.y.min(second.y);
+        let is_beside = first.x.simd_gt(tolerance) | first.x.simd_lt(-length - tolerance);
+        if (is_beside | deepest.simd_gt(gap + tolerance)).to_bitmask() >> pressing & 1 != 0 {
+            return Err(Undecided);
+        }
         // The deeper point always counts, and stands in for the other where that is clear.
-        let highest = first.y.min(second.y).max(tolerance);
+        let highest = deepest.max(tolerance);
         let mut points = [Vec2::ZERO; 2];
         for (point, (own, other)) in points.iter_mut().zip([(first, second), (second, first)]) {
             let counts = own.y.simd_le(highest);
@@ -209,7 +223,7 @@ impl Turned {
             };
             *point = in_lane(&way.lanes(), pressing) + start + self.anchor;
         }
-        points
+        Ok(points)
     }
 }
 
@@ -253,8 +267,8 @@ pub(crate) fn with_polygon<S: Simd>(
         of_a == 0
     };
     let (own, other, winners) = select_unpredictable(is_of_b, (b, a, of_b), (a, b, of_a));
-    let edge = winners.trailing_zeros() as usize;
-    let points = own.pressed(simd, edge, other, tolerance);
+    let edge = first_lane(winners);
+    let points = own.pressed(simd, edge, other, gap, tolerance)?;
     let normal = in_lane(&own.normals, edge) * own.sign + 0.0;
     Ok(Manifold {
         points,
@@ -281,21 +295,33 @@ pub(crate) fn with_circle<S: Simd>(
         y: -normals.x,
     };
     let across = -normals.dot_each(starts);
-    let along = backward.dot_each(starts).min(0.0) + backward.dot_each(starts.next()).max(0.0);
-    let squares = across * across + along * along;
-    let (least, outside) = (squares.reduce_min(), across.reduce_max());
-    let (lane, distance) = (lane_of(squares, least), least.sqrt());
+    let (past_start, past_end) = (backward.dot_each(starts), backward.dot_each(starts.next()));
+    let outside = across.reduce_max();
+
+    // From outside, the centre lies over an edge or off the corner at its end. Signs tell which,
+    // where distances would tie.
+    let is_over = past_start.simd_ge(0.0) & past_end.simd_le(0.0) & across.simd_gt(0.0);
+    let is_off_end = past_end.simd_gt(0.0)
+        & past_start.rotate_elements_left::<1>().simd_lt(0.0)
+        & across.max(across.rotate_elements_left::<1>()).simd_gt(0.0);
+    let nearest = select_unpredictable(
+        outside > 0.0,
+        (is_over | is_off_end).to_bitmask(),
+        across.simd_eq(outside).to_bitmask(),
+    );
+    let lane = first_lane(nearest);
+    let is_at_corner = (past_end[lane] > 0.0) & (outside > 0.0);
+    let from_edge = Vec2::new(across[lane], past_end[lane] * f32::from(is_at_corner));
+    let distance = from_edge.length();
     let depth = radius - distance.copysign(outside);
 
     // The direction from a corner is as precise as the corner is near.
-    let is_at_corner = (along[lane] != 0.0) & (outside > 0.0);
     let is_vague = is_at_corner & (32.0 * distance < lengths) & (depth > 0.0);
-    let is_clear = (depth.abs() > tolerance) & (outside.abs() > tolerance);
+    let is_clear = (depth.abs() > tolerance) & (outside.abs() > tolerance) & (nearest != 0);
     if is_vague | !is_clear | (lengths > SmallPolygon::LONGEST_REACH) {
         return Err(Undecided);
     }
-    let from_edge = Vec2::new(across[lane], along[lane]) / distance;
-    let turn = select_unpredictable(is_at_corner, from_edge, Vec2::X);
+    let turn = select_unpredictable(is_at_corner, from_edge / distance, Vec2::X);
     let normal = rotation
         .rotate(in_lane(&polygon.normals, lane))
         .rotate(turn);

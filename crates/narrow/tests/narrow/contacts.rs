@@ -1,3 +1,5 @@
+use std::f32::consts::PI;
+
 use glam::Vec2;
 use jostle_geometry::{Aabb2, Pose, Shape};
 use jostle_narrow::{Relation, contact, contact_on, distance, relate};
@@ -156,5 +158,109 @@ fn a_box_on_a_floor_has_two_points_and_no_sideways_normal() {
                 "{found:?}"
             );
         }
+    }
+}
+
+#[test]
+fn a_circle_takes_the_normal_of_the_side_that_it_is_on() {
+    let ball = Shape::circle(1.0).unwrap();
+    let sliver = Shape::triangle(Vec2::ZERO, Vec2::new(10.0, 0.0), Vec2::new(10.0, 0.001)).unwrap();
+    let foil = Shape::rectangle(Vec2::new(10.0, 1e-8)).unwrap();
+    let square = Shape::rectangle(Vec2::splat(2.0)).unwrap();
+    for side in [1.0, -1.0] {
+        for (shape, at) in [
+            (&foil, [0.0, 0.5]),
+            (&square, [0.9999, 1.75]),
+            (&square, [-0.9999, 1.75]),
+        ] {
+            let found = contact(shape, Vec2::ZERO, &ball, Vec2::from(at) * side).unwrap();
+            assert_eq!(found.normal(), Vec2::Y * side, "{shape:?} at {at:?}");
+        }
+        let found = contact(&sliver, Vec2::ZERO, &ball, Vec2::Y * 0.75 * side).unwrap();
+        assert!(
+            found.normal().abs_diff_eq(Vec2::Y * side, 2e-4),
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn points_lie_under_a_box_on_a_slope_with_a_nearly_straight_corner() {
+    let block = Shape::rectangle(Vec2::ONE).unwrap();
+    for bump in [1e-9, 1e-8, 1e-6, 1e-4, 1e-3] {
+        let corners = [
+            [-10.0, -1.0],
+            [10.0, -1.0],
+            [10.0, 0.05],
+            [-4.0, 0.015 + bump],
+            [-10.0, 0.0],
+        ];
+        let floor = Shape::polygon(&corners.map(Vec2::from)).unwrap();
+        for (step, tilt) in
+            (-90..90).flat_map(|step| [-1e-4, -5e-9, 0.0, 1e-4].map(|tilt| (step, tilt)))
+        {
+            let x = step as f32 / 10.0;
+            let pose = Pose::new(Vec2::new(x, 0.49 + (x + 10.0) * 0.0025), 0.0025 + tilt);
+            let found = contact(&floor, Vec2::ZERO, &block, pose).unwrap();
+            let is_under = |point: &Vec2| {
+                (point.x - x).abs() < 0.502 && (point.y - pose.position().y + 0.495).abs() < 0.005
+            };
+            assert!(
+                found.points().iter().all(is_under),
+                "{bump}, {pose:?}: {found:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_segment_meets_a_capsule_with_its_tip() {
+    let segment = Shape::segment(Vec2::NEG_X, Vec2::X).unwrap();
+    for (down, angle) in [2.0, -2.0]
+        .into_iter()
+        .flat_map(|down| [0.0, 1e-7, -1e-7, PI, -PI].map(|angle| (down, angle)))
+    {
+        let capsule = Shape::capsule(Vec2::ZERO, Vec2::Y * down, 1.0).unwrap();
+        let found = contact(
+            &segment,
+            Pose::new(Vec2::ZERO, angle),
+            &capsule,
+            Vec2::new(1.5, 0.0),
+        )
+        .unwrap();
+        assert!(
+            found.points()[0].abs_diff_eq(Vec2::new(0.75, 0.0), 1e-6),
+            "{angle}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_needle_presses_with_its_tip() {
+    let needle = |corners: &[[f32; 2]]| {
+        Shape::convex_hull(
+            &corners
+                .iter()
+                .map(|&corner| corner.into())
+                .collect::<Vec<_>>(),
+        )
+        .unwrap()
+    };
+    let a = needle(&[
+        [-0.75, 2.5e-9],
+        [-0.5, -7.5e-9],
+        [-0.25, -7.5e-9],
+        [1.0, -5e-9],
+        [0.0, 7.5e-9],
+    ]);
+    let b = needle(&[[-0.25, -7.5e-9], [0.75, -1e-8], [0.0, 5e-9]]);
+    let (here, there) = (
+        Pose::new(Vec2::splat(-0.25), -4.017205),
+        Pose::new(Vec2::new(-1.0, 0.25), -5.6059494),
+    );
+    let found = contact(&a, here, &b, there).unwrap();
+    for (shape, pose) in [(&a, here), (&b, there)] {
+        let gap = distance(shape, pose, &Shape::default(), found.points()[0]).unwrap();
+        assert!(gap.distance() <= found.depth() / 2.0 + 1e-6, "{found:?}");
     }
 }
