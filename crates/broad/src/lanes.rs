@@ -4,7 +4,7 @@ use std::array;
 
 use fearless_simd::{f32x4, f32x16, prelude::*};
 use jostle_geometry::{Aabb, coordinates_of};
-use jostle_runtime::grown;
+use jostle_runtime::{for_each_axis, grown};
 
 use crate::cells::Entries;
 
@@ -94,23 +94,17 @@ pub(crate) fn padded_len(len: usize) -> usize {
 }
 
 impl<const D: usize> Lanes<D> {
-    /// Replaces the contents with one of `entries` for each of `order`: that which `index_of` names,
-    /// given the place in `order` too.
+    /// Replaces the contents with one of `entries` for each of `order`: that which `index_of` names.
     #[inline(always)]
     pub(crate) fn fill<S: Simd, T>(
         &mut self,
         simd: S,
         entries: Entries<'_, D>,
         order: &[T],
-        index_of: impl Fn(usize, &T) -> usize,
+        index_of: impl Fn(&T) -> usize,
     ) {
         let (len, all_keys) = (order.len(), &entries.keys[..entries.len()]);
-        let entry = |at: usize, item: &T| {
-            (
-                &entries.boxes[index_of(at, item)],
-                all_keys[index_of(at, item)],
-            )
-        };
+        let entry = |item: &T| (&entries.boxes[index_of(item)], all_keys[index_of(item)]);
         self.len = len;
         let padded = padded_len(len);
         let keys = grown(&mut self.keys, padded);
@@ -130,12 +124,10 @@ impl<const D: usize> Lanes<D> {
             fours(max_x).zip(fours(max_y)),
         );
         let rooms = lower.zip(upper).zip(fours(keys));
-        for (group, (items, (((min_x, min_y), (max_x, max_y)), keys))) in
-            groups.iter().zip(rooms).enumerate()
-        {
+        for (items, (((min_x, min_y), (max_x, max_y)), keys)) in groups.iter().zip(rooms) {
             let (mut rows, mut four_keys) = ([f32x4::splat(simd, 0.0); 4], [0; 4]);
             for (offset, (row, key)) in rows.iter_mut().zip(&mut four_keys).enumerate() {
-                let (aabb, own_key) = entry(4 * group + offset, &items[offset]);
+                let (aabb, own_key) = entry(&items[offset]);
                 (*row, *key) = (flat(simd, aabb), own_key);
             }
             let (even, odd) = (rows[0].interleave(rows[2]), rows[1].interleave(rows[3]));
@@ -148,7 +140,7 @@ impl<const D: usize> Lanes<D> {
         }
         for at in 4 * groups.len()..len {
             let aabb;
-            (aabb, keys[at]) = entry(at, &order[at]);
+            (aabb, keys[at]) = entry(&order[at]);
             for axis in 0..D {
                 (min[axis][at], max[axis][at]) = (aabb.lower()[axis], aabb.upper()[axis]);
             }
@@ -157,6 +149,40 @@ impl<const D: usize> Lanes<D> {
             .for_each(|lane| lane[len..].fill(f32::INFINITY));
         max.iter_mut()
             .for_each(|lane| lane[len..].fill(f32::NEG_INFINITY));
+    }
+
+    /// Replaces the contents with `entries`, in their order.
+    #[inline(always)]
+    pub(crate) fn fill_in_order<S: Simd>(&mut self, simd: S, entries: Entries<'_, D>) {
+        self.len = entries.len();
+        let padded = padded_len(self.len);
+        grown(&mut self.keys, padded)[..self.len].copy_from_slice(&entries.keys[..self.len]);
+        let mut min = self
+            .min
+            .each_mut()
+            .map(|lane| grown(lane, padded).as_chunks_mut::<WIDTH>().0);
+        let mut max = self
+            .max
+            .each_mut()
+            .map(|lane| grown(lane, padded).as_chunks_mut::<WIDTH>().0);
+        let (blocks, rest) = entries.boxes.as_chunks::<WIDTH>();
+        let (mut last, padding) = ([nothing(); WIDTH], [nothing(); WIDTH]);
+        last[..rest.len()].copy_from_slice(rest);
+        for number in 0..padded / WIDTH {
+            let beyond = if number == blocks.len() {
+                &last
+            } else {
+                &padding
+            };
+            let block = Block::load(simd, blocks.get(number).unwrap_or(beyond));
+            for_each_axis::<D>(
+                #[inline(always)]
+                |axis| {
+                    block.min[axis].store_array(&mut min[axis][number]);
+                    block.max[axis].store_array(&mut max[axis][number]);
+                },
+            );
+        }
     }
 
     /// Plain slices of one length, so that a hot loop keeps them in registers and checks one bound.

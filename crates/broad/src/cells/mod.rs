@@ -17,7 +17,7 @@ pub(crate) use layout::{Cuts, Layout};
 pub(crate) use partition::Partition;
 pub(crate) use plan::{Plan, Planner};
 pub(crate) use sample::{Sample, spread_indices};
-pub(crate) use scatter::Placing;
+pub(crate) use scatter::{Along, Placing};
 pub(crate) use solve::{Nesting, Workspace};
 
 /// Boxes, each with its key.

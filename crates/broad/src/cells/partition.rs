@@ -12,6 +12,7 @@ use super::{Entries, EntryList, Layout};
 
 /// Cells are grouped until a task has about this many entries.
 const TASK_ENTRIES: u32 = 1000;
+const SHORTEST_CHUNK: usize = 2500;
 
 /// Each chunk of the input is sorted by itself, so threads share nothing. A cell is then its part
 /// of every chunk.
@@ -27,6 +28,9 @@ pub(crate) struct Partition<const D: usize> {
 }
 
 impl<const D: usize> Partition<D> {
+    /// Up to this many boxes make one chunk, so that [`Placing::Ordered`] orders whole cells.
+    pub(crate) const MOST_TO_ORDER: usize = 2 * SHORTEST_CHUNK - 1;
+
     /// Sorts `boxes` into `layout`, which is made coarser if they would be copied too often.
     /// Without `keys`, a box's key is its index.
     pub(crate) fn fill(
@@ -41,7 +45,11 @@ impl<const D: usize> Partition<D> {
         let most = (boxes.len() / 16_384).clamp(16, 256);
         let chunk_len = boxes
             .len()
-            .div_ceil((boxes.len() / 2500).clamp(1, most).next_power_of_two())
+            .div_ceil(
+                (boxes.len() / SHORTEST_CHUNK)
+                    .clamp(1, most)
+                    .next_power_of_two(),
+            )
             .max(1);
         self.chunks_used = boxes.len().div_ceil(chunk_len);
         if self.chunks.len() < self.chunks_used {
@@ -97,6 +105,11 @@ impl<const D: usize> Partition<D> {
             cell += totals[cell..cells].partition_point(|&total| total < enough);
         }
         self.task_starts.push(cells);
+    }
+
+    /// Whether each cell can be swept as it is.
+    pub(crate) fn is_ordered(&self) -> bool {
+        matches!(&self.chunks[..self.chunks_used], [only] if only.is_ordered)
     }
 
     pub(crate) fn tasks(&self) -> usize {

@@ -8,7 +8,7 @@ use std::array;
 use jostle_geometry::Aabb;
 
 use super::sample::{Sample, Spread};
-use super::{Cuts, Layout};
+use super::{Along, Cuts, Layout};
 
 /// To sort one entry and test it against the next few.
 const ENTRY_COST: f64 = 22.0;
@@ -34,6 +34,20 @@ const MOST_NEIGHBOURS: usize = 12;
 pub(crate) struct Plan<const D: usize> {
     pub axis: usize,
     pub layout: Layout<D>,
+    /// Where most boxes lie along the axis.
+    along: Spread,
+}
+
+impl<const D: usize> Plan<D> {
+    /// Steps along the axis of which each cell has about one for each of its share of `boxes`.
+    pub(crate) fn fine_steps(&self, boxes: usize) -> Along {
+        let count = boxes / self.layout.cells();
+        let cuts = Cuts::new(self.along.start, self.along.length / count as f64, count);
+        Along {
+            axis: self.axis,
+            cuts,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -79,13 +93,21 @@ impl<const D: usize> Planner<D> {
                     + if placed { PLACING_COST } else { 0.0 }
                     + (filled * OCCUPIED_CELL_COST + layout.cells() as f64 * CELL_COST) / len;
                 if cost < best.0 {
-                    best = (cost, Plan { axis, layout }, len / filled);
+                    best = (
+                        cost,
+                        Plan {
+                            axis,
+                            layout,
+                            along: spreads[axis],
+                        },
+                        len / filled,
+                    );
                 }
             }
         }
 
         let (_, mut plan, cell_entries) = best;
-        let along = spreads[plan.axis];
+        let along = plan.along;
         if cell_entries > 2.0 * CELL_ENTRIES {
             let count = (cell_entries / CELL_ENTRIES).min(along.length / (8.0 * along.size));
             let room = (boxes.len() / 16 / plan.layout.cells()).min(Layout::<D>::MOST_STEPS);

@@ -5,18 +5,41 @@ use jostle_geometry::Aabb;
 use jostle_runtime::{for_each_axis, grown};
 
 use super::counting::{count, place, running_sum};
-use super::{Entries, Layout};
+use super::{Cuts, Entries, Layout};
 use crate::kernel::guest_bit;
 use crate::lanes::{Block, WIDTH};
 
 /// Which cells a box goes to.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum Placing {
     /// Every cell that it spans, as long as that makes at most so many copies for each box.
     Spanned(f32),
+    /// The same, and within each cell by the step in which it starts along an axis. That spares
+    /// the cell a sort of its own, but takes about a counter for each box.
+    Ordered(f32, Along),
     /// The one cell that holds its centre.
     Centered,
 }
+
+/// Fine steps along the axis of a sweep.
+#[derive(Clone, Copy)]
+pub(crate) struct Along {
+    pub axis: usize,
+    pub cuts: Cuts,
+}
+
+impl Placing {
+    /// How many counters each cell has.
+    fn bins_a_cell(self) -> usize {
+        match self {
+            Self::Ordered(_, along) => along.cuts.count,
+            _ => 1,
+        }
+    }
+}
+
+/// Cells count as ordered while a box shares its step with at most so many on average, itself included.
+const MOST_SHARING: u64 = 4;
 
 /// The keys of a run of boxes.
 #[derive(Clone, Copy)]
@@ -33,6 +56,8 @@ pub(crate) struct Scattered<const D: usize> {
     keys: Vec<u32>,
     /// Where each cell starts, and where the last one ends.
     starts: Vec<u32>,
+    /// Whether each cell is ordered well enough to be swept as it is.
+    pub is_ordered: bool,
 }
 
 #[derive(Default)]
@@ -75,13 +100,20 @@ impl<const D: usize> Scattered<D> {
         boxes: &[Aabb<D>],
         keys: Keys<'_>,
     ) -> bool {
-        let straddlers = space.locate(simd, layout, placing == Placing::Centered, boxes);
+        let straddlers = space.locate(simd, layout, placing, boxes);
         let most_copies = match placing {
             // A giant or two must always fit.
-            Placing::Spanned(each) => (each * boxes.len() as f32) as usize + 2 * layout.cells(),
+            Placing::Spanned(each) | Placing::Ordered(each, _) => {
+                (each * boxes.len() as f32) as usize + 2 * layout.cells()
+            }
             Placing::Centered => 0,
         };
-        if !space.list_copies(layout, straddlers, most_copies) {
+        let bins_a_cell = placing.bins_a_cell();
+        if !space.list_copies(
+            layout.strides().map(|stride| stride * bins_a_cell as u32),
+            straddlers,
+            most_copies,
+        ) {
             return false;
         }
         let (homes, copies) = (&space.homes[..boxes.len()], &space.copies[..]);
@@ -89,10 +121,14 @@ impl<const D: usize> Scattered<D> {
             grown(&mut space.ranks, homes.len() + copies.len()).split_at_mut(homes.len());
 
         // Counts go one place up, so that their running sum gives each cell's start.
-        let starts = grown(&mut self.starts, layout.cells() + 1);
+        let starts = grown(&mut self.starts, layout.cells() * bins_a_cell + 1);
         starts.fill(0);
         count(homes, &mut starts[1..], ranks);
         count(&space.copy_cells, &mut starts[1..], copy_ranks);
+        // A rank says how many came before in the same bin.
+        let sharing =
+            || 2 * ranks.iter().map(|&rank| u64::from(rank)).sum::<u64>() + ranks.len() as u64;
+        self.is_ordered = bins_a_cell > 1 && sharing() <= MOST_SHARING * ranks.len() as u64;
         let total = running_sum(simd, &mut starts[1..]) as usize;
 
         let (to_boxes, to_keys) = (grown(&mut self.boxes, total), grown(&mut self.keys, total));
@@ -120,6 +156,9 @@ impl<const D: usize> Scattered<D> {
                 put(at, &boxes[index as usize], key | (marked - index));
             },
         );
+        if bins_a_cell > 1 {
+            (1..=layout.cells()).for_each(|cell| starts[cell] = starts[cell * bins_a_cell]);
+        }
         true
     }
 }
@@ -131,7 +170,7 @@ impl ScatterSpace {
         &mut self,
         simd: S,
         layout: &Layout<D>,
-        centered: bool,
+        placing: Placing,
         boxes: &[Aabb<D>],
     ) -> usize {
         let room = boxes.len() + 2 * WIDTH;
@@ -144,7 +183,10 @@ impl ScatterSpace {
         let mut last = [Aabb::default(); WIDTH];
         last[..rest.len()].copy_from_slice(rest);
 
-        let (cuts, strides) = (layout.0, layout.strides());
+        let (cuts, centered) = (layout.0, matches!(placing, Placing::Centered));
+        let strides = layout
+            .strides()
+            .map(|stride| stride * placing.bins_a_cell() as u32);
         let mut indices = u32x16::from_fn(simd, |lane| lane as u32);
         let mut count = 0;
         for (number, home_room) in homes[..=blocks.len()].iter_mut().enumerate() {
@@ -153,6 +195,11 @@ impl ScatterSpace {
             for_each_axis::<D>(
                 #[inline(always)]
                 |axis| {
+                    if let Placing::Ordered(_, along) = placing
+                        && along.axis == axis
+                    {
+                        home += along.cuts.locate(block.min[axis]);
+                    }
                     if cuts[axis].count > 1 {
                         let (min, max) = (block.min[axis], block.max[axis]);
                         let first =
@@ -186,11 +233,11 @@ impl ScatterSpace {
     /// Fills `copies` with each straddler's further cells, unless there are more than `most`.
     fn list_copies<const D: usize>(
         &mut self,
-        layout: &Layout<D>,
+        strides: [u32; D],
         straddlers: usize,
         most: usize,
     ) -> bool {
-        let (strides, bits) = (layout.strides(), Layout::<D>::BITS_PER_AXIS);
+        let bits = Layout::<D>::BITS_PER_AXIS;
         let (cells, copies) = (&mut self.copy_cells, &mut self.copies);
         let (homes, straddlers) = (
             &self.homes[..],

@@ -90,6 +90,24 @@ impl<const D: usize> Workspace<D> {
         );
     }
 
+    /// Like [`solve`](Self::solve), for a cell that is nearly in order along `axis` already.
+    pub(crate) fn solve_ordered(
+        &mut self,
+        cell: Entries<'_, D>,
+        axis: usize,
+        output: &mut Output<'_>,
+    ) {
+        let mark = output.mark();
+        dispatch!(level_of(output.simd), simd => {
+            self.lanes.fill_in_order(simd, cell);
+            self.lay_floor(simd, axis);
+        });
+        if !self.sweep_lanes(axis, PATIENCE * cell.len(), output) {
+            output.take_back(mark);
+            self.solve(cell, axis, Nesting::FULL, output);
+        }
+    }
+
     /// Sorts `cell` into the cells of `layout`, and calls `solve` with each.
     pub(crate) fn divide(
         &mut self,
@@ -133,7 +151,7 @@ impl<const D: usize> Workspace<D> {
 
     pub(crate) fn test_all_pairs(&mut self, cell: Entries<'_, D>, output: &mut Output<'_>) {
         dispatch!(level_of(output.simd), simd => {
-            self.lanes.fill(simd, cell, cell.keys, |index, _| index);
+            self.lanes.fill_in_order(simd, cell);
             output.all_pairs(simd, self.lanes.view(), 0..cell.len());
         });
     }
@@ -146,7 +164,15 @@ impl<const D: usize> Workspace<D> {
         patience: usize,
         output: &mut Output<'_>,
     ) -> bool {
-        dispatch!(level_of(output.simd), simd => self.arrange(simd, cell, axis));
+        dispatch!(level_of(output.simd), simd => {
+            let order = self.sorter.sort(simd, cell.boxes, axis);
+            self.lanes.fill(simd, cell, order, |&index| index as usize);
+            self.lay_floor(simd, axis);
+        });
+        self.sweep_lanes(axis, patience, output)
+    }
+
+    fn sweep_lanes(&self, axis: usize, patience: usize, output: &mut Output<'_>) -> bool {
         let (lanes, floor) = (&self.lanes, &self.floor[..]);
         dispatch!(level_of(output.simd), simd => {
             let lanes = lanes.view();
@@ -155,10 +181,7 @@ impl<const D: usize> Workspace<D> {
     }
 
     #[inline(always)]
-    fn arrange<S: Simd>(&mut self, simd: S, cell: Entries<'_, D>, axis: usize) {
-        let order = self.sorter.sort(simd, cell.boxes, axis);
-        self.lanes
-            .fill(simd, cell, order, |_, &index| index as usize);
+    fn lay_floor<S: Simd>(&mut self, simd: S, axis: usize) {
         let starts = self.lanes.view().min[axis];
         fill_floor(simd, starts, grown(&mut self.floor, starts.len()));
     }

@@ -12,6 +12,8 @@ use crate::{PairFinder, PairSink};
 const FRAMES_PER_PLAN: u32 = 16;
 /// Fewer boxes than this need no plan.
 const FEWEST_BOXES_FOR_PLAN: usize = 64;
+/// For each box, on average. Past that the strips are made taller.
+const MOST_COPIES: f32 = 3.0;
 
 #[derive(Clone)]
 pub(crate) struct Sweep<const D: usize> {
@@ -19,6 +21,8 @@ pub(crate) struct Sweep<const D: usize> {
     plan: Plan<D>,
     planned_len: usize,
     frames_left: u32,
+    /// Whether to order the strips as they are filled. It is tried with each plan, until it fails.
+    orders: bool,
     planner: Scratch<Planner<D>>,
     partition: Scratch<Partition<D>>,
     /// 0, 1, 2 and so on: the keys of boxes that are swept as one cell, straight from the input.
@@ -32,6 +36,7 @@ impl<const D: usize> Sweep<D> {
             plan: Plan::default(),
             planned_len: 0,
             frames_left: 0,
+            orders: false,
             planner: Scratch::default(),
             partition: Scratch::default(),
             indices: Scratch::default(),
@@ -47,17 +52,18 @@ impl<const D: usize> Sweep<D> {
         {
             self.plan = self.planner.plan(boxes);
             (self.planned_len, self.frames_left) = (boxes.len(), FRAMES_PER_PLAN);
+            self.orders = true;
         }
         self.frames_left = self.frames_left.saturating_sub(1);
 
         if self.plan.layout.cells() > 1 {
-            self.partition.fill(
-                self.simd,
-                &mut self.plan.layout,
-                Placing::Spanned(3.0),
-                boxes,
-                keys,
-            );
+            let placing = match self.orders && boxes.len() <= Partition::<D>::MOST_TO_ORDER {
+                true => Placing::Ordered(MOST_COPIES, self.plan.fine_steps(boxes.len())),
+                false => Placing::Spanned(MOST_COPIES),
+            };
+            self.partition
+                .fill(self.simd, &mut self.plan.layout, placing, boxes, keys);
+            self.orders = self.partition.is_ordered();
         }
         if self.plan.layout.cells() == 1 {
             let known = self.indices.len() as u32;
@@ -95,7 +101,10 @@ impl<const D: usize> Sweep<D> {
         for cell in self.partition.cells_of(task) {
             if self.partition.len_of(cell) > 1 && !output.is_full() {
                 let entries = self.partition.cell(cell, &mut gathered);
-                workspace.solve(entries, self.plan.axis, Nesting::FULL, output);
+                match self.orders {
+                    true => workspace.solve_ordered(entries, self.plan.axis, output),
+                    false => workspace.solve(entries, self.plan.axis, Nesting::FULL, output),
+                }
             }
         }
         workspace.gathered = gathered;

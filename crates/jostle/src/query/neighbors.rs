@@ -192,7 +192,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             },
         );
 
-        // Always the sweep, whose order of pairs depends on nothing but these boxes.
+        // Always the sweep, whose order of pairs does not depend on the world's strategy.
         let options = Options::new(Strategy::Sweep)
             .with_simd(self.rules.simd)
             .with_pair_limit(self.rules.pair_limit);

@@ -261,7 +261,8 @@ pub(crate) fn with_polygon<S: Simd>(
         gaps_a.simd_eq(gap).to_bitmask(),
         gaps_b.simd_eq(gap).to_bitmask(),
     );
-    let is_of_b = if (of_a != 0) & (of_b != 0) {
+    // Hidden from the optimiser, which would branch on each mask, and mispredict half the time.
+    let is_of_b = if std::hint::black_box(of_a.min(of_b)) != 0 {
         prefers_b()
     } else {
         of_a == 0

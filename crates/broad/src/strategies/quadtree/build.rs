@@ -73,7 +73,7 @@ impl<const D: usize> Builder<D> {
         tree.nodes[0] = self.build_node(&mut tree.nodes, 0..len, options.leaf_capacity, levels);
 
         let (items, entries) = (&self.items[..len], &self.entries);
-        dispatch!(level_of(options.simd), simd => tree.lanes.fill(simd, entries.entries(), items, |_, item| item.index as usize));
+        dispatch!(level_of(options.simd), simd => tree.lanes.fill(simd, entries.entries(), items, |item| item.index as usize));
     }
 
     fn build_node(
