@@ -63,3 +63,14 @@ fn mixed_sizes() {
     });
     assert!(agreed_pairs(&boxes[0]).len() > 50_000);
 }
+
+#[test]
+fn a_chain_without_thickness_along_each_axis() {
+    let links: Vec<_> = (0..99_999).map(|index| [index, index + 1]).collect();
+    for [x, y] in [[1.0, 0.0], [0.0, 1.0]] {
+        let chain: Vec<_> = (0..100_000)
+            .map(|index| Aabb2::from_corner([x * index as f32, y * index as f32], [x, y]))
+            .collect();
+        assert!(agreed_pairs(&chain) == links);
+    }
+}

@@ -37,7 +37,6 @@ pub(super) struct Builder<const D: usize> {
     pub entries: EntryList<D>,
     /// The centre and index of each entry, in the order of the leaves once built.
     items: Vec<Item<D>>,
-    spare: Vec<Item<D>>,
 }
 
 #[derive(Clone, Copy)]
@@ -88,9 +87,8 @@ impl<const D: usize> Builder<D> {
             let boxes = self.items[range.clone()]
                 .iter()
                 .map(|item| &self.entries.boxes[item.index as usize]);
-            let bounds = boxes.fold(nothing(), |bounds, aabb| bounds.union(aabb));
             return Node {
-                bounds,
+                bounds: around(boxes.map(|aabb| (*aabb.lower(), *aabb.upper()))),
                 contents: range,
                 is_leaf: true,
             };
@@ -117,36 +115,55 @@ impl<const D: usize> Builder<D> {
     /// costs no levels and every split parts something.
     fn split(&mut self, range: Range<usize>) -> Option<[usize; 8]> {
         let items = &mut self.items[range];
-        let around = items.iter().fold(nothing::<D>(), |around, item| {
-            around.union(&Aabb::new(item.center, item.center))
-        });
-        let (low, high) = (around.lower(), around.upper());
+        let centers = around(items.iter().map(|item| (item.center, item.center)));
+        let (low, high) = (centers.lower(), centers.upper());
         let length = |axis: usize| f64::from(high[axis]) - f64::from(low[axis]);
         let longest = (0..D).map(length).fold(0.0, f64::max);
         if longest == 0.0 {
             return None;
         }
-        let middle: [f32; D] = array::from_fn(|axis| match length(axis) < longest / 2.0 {
-            // Halving a short side too would keep the leaves as thin as the node.
-            true => f32::MAX,
-            false => low[axis].midpoint(high[axis]).min(high[axis].next_down()),
-        });
-        let quadrant = |item: &Item<D>| {
-            (0..D).fold(0, |code, axis| {
-                code | usize::from(item.center[axis] > middle[axis]) << axis
-            })
-        };
-
         let mut counts = [0; 8];
-        let unsorted = grown(&mut self.spare, items.len());
-        unsorted.copy_from_slice(items);
-        unsorted.iter().for_each(|item| counts[quadrant(item)] += 1);
-        let mut cursors: [usize; 8] = array::from_fn(|quadrant| counts[..quadrant].iter().sum());
-        for item in &*unsorted {
-            let cursor = &mut cursors[quadrant(item)];
-            items[*cursor] = *item;
-            *cursor += 1;
+        counts[0] = items.len();
+        // Halving a short side too would keep the leaves as thin as the node.
+        let halved = (0..D).filter(|&axis| length(axis) >= longest / 2.0);
+        for (round, axis) in halved.enumerate() {
+            let middle = low[axis].midpoint(high[axis]).min(high[axis].next_down());
+            let mut end = items.len();
+            // From the back, so that no count is overwritten before it is read.
+            for part in (0..1 << round).rev() {
+                let count = counts[part];
+                let lower = halve(&mut items[end - count..end], axis, middle);
+                (counts[2 * part], counts[2 * part + 1]) = (lower, count - lower);
+                end -= count;
+            }
         }
         Some(counts)
     }
+}
+
+/// The box around boxes, given by their corners.
+///
+/// It takes the least of the negated upper corners. A mix of least and greatest would compile to
+/// a chain of selects, where this is one vector minimum.
+fn around<const D: usize>(corners: impl Iterator<Item = ([f32; D], [f32; D])>) -> Aabb<D> {
+    let least = |a: [f32; D], b: [f32; D]| {
+        array::from_fn(|axis| if a[axis] < b[axis] { a[axis] } else { b[axis] })
+    };
+    let negated = |corner: [f32; D]| corner.map(|value| -value);
+    let [lower, upper] = corners.fold([[f32::INFINITY; D]; 2], |[low, high], (lower, upper)| {
+        [least(low, lower), least(high, negated(upper))]
+    });
+    Aabb::new(lower, negated(upper))
+}
+
+/// Moves the items up to `middle` to the front, and counts them. Swapping every item is quicker
+/// than a branch that cannot be predicted.
+fn halve<const D: usize>(items: &mut [Item<D>], axis: usize, middle: f32) -> usize {
+    let mut lower = 0;
+    for at in 0..items.len() {
+        let is_lower = items[at].center[axis] <= middle;
+        items.swap(at, lower);
+        lower += usize::from(is_lower);
+    }
+    lower
 }

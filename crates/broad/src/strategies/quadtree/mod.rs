@@ -46,8 +46,8 @@ impl<const D: usize> Quadtree<D> {
     fn top_levels(&mut self, boxes: &[Aabb<D>]) -> (usize, Layout<D>) {
         let subtrees = (boxes.len() / BOXES_PER_SUBTREE.max(self.options.leaf_capacity))
             .clamp(1, MOST_SUBTREES);
-        let levels = (subtrees.ilog2() as usize / D).min(self.options.max_depth);
-        if levels == 0 {
+        let most_levels = (subtrees.ilog2() as usize).min(self.options.max_depth);
+        if most_levels == 0 {
             return (0, Layout::WHOLE);
         }
         let spreads = self.memory.sample.take(boxes);
@@ -59,11 +59,19 @@ impl<const D: usize> Quadtree<D> {
             ),
         });
         let side = ranges.iter().map(|&(_, length)| length).fold(0.0, f64::max);
-        let count = 1 << levels;
-        (
-            levels,
-            Layout(ranges.map(|(start, _)| Cuts::new(start, side / count as f64, count))),
-        )
+        // Only cells within the ranges count, so a thin world gets more levels than a square one.
+        let layout_at = |levels: usize| {
+            let step = side / f64::from(1 << levels);
+            Layout(ranges.map(|(start, length)| {
+                let count = ((length / step).ceil() as usize).min(1 << levels);
+                Cuts::new(start, step, count)
+            }))
+        };
+        (1..=most_levels)
+            .rev()
+            .map(|levels| (levels, layout_at(levels)))
+            .find(|(_, layout)| layout.cells() <= subtrees)
+            .unwrap_or((0, Layout::WHOLE))
     }
 }
 
