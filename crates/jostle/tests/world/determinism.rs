@@ -94,16 +94,11 @@ fn w29_a_golden_hash_pins_100_frames() {
             "{threads} threads, {options:?}"
         );
     };
-    for &strategy in Strategy::ALL {
-        // Brute force takes as long as all the others together, so it runs once.
-        let counts = if strategy == Strategy::BruteForce {
-            &[8][..]
-        } else {
-            &[1, 2, 8]
-        };
-        counts
-            .iter()
-            .for_each(|&threads| assert_golden(threads, strategy.into()));
+    for (&strategy, threads) in Strategy::ALL
+        .iter()
+        .flat_map(|strategy| [1, 2, 8].map(|threads| (strategy, threads)))
+    {
+        assert_golden(threads, strategy.into());
     }
     for simd in SimdLevel::available() {
         assert_golden(2, Options::default().with_simd(simd));
