@@ -3,7 +3,7 @@
 use std::array;
 
 use fearless_simd::{f32x4, f32x16, prelude::*};
-use jostle_geometry::{Aabb, coordinates_of};
+use jostle_geometry::{Aabb, coordinates_of, empty_box};
 use jostle_runtime::{for_each_axis, grown};
 
 use crate::cells::Entries;
@@ -60,12 +60,6 @@ fn flat<S: Simd, const D: usize>(simd: S, aabb: &Aabb<D>) -> f32x4<S> {
 #[inline(always)]
 fn fours<T>(lane: &mut [T]) -> std::slice::IterMut<'_, [T; 4]> {
     lane.as_chunks_mut().0.iter_mut()
-}
-
-/// A box that meets nothing.
-#[inline(always)]
-pub(crate) fn nothing<const D: usize>() -> Aabb<D> {
-    Aabb::new([f32::INFINITY; D], [f32::NEG_INFINITY; D])
 }
 
 /// Boxes and their keys, followed by at least one step of boxes that meet nothing.
@@ -166,7 +160,7 @@ impl<const D: usize> Lanes<D> {
             .each_mut()
             .map(|lane| grown(lane, padded).as_chunks_mut::<WIDTH>().0);
         let (blocks, rest) = entries.boxes.as_chunks::<WIDTH>();
-        let (mut last, padding) = ([nothing(); WIDTH], [nothing(); WIDTH]);
+        let (mut last, padding) = ([empty_box(); WIDTH], [empty_box(); WIDTH]);
         last[..rest.len()].copy_from_slice(rest);
         for number in 0..padded / WIDTH {
             let beyond = if number == blocks.len() {

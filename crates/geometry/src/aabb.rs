@@ -124,6 +124,12 @@ impl<const D: usize> Default for Aabb<D> {
     }
 }
 
+/// A box that is inside out, so that it meets nothing and adds nothing to a union.
+#[inline(always)]
+pub fn empty_box<const D: usize>() -> Aabb<D> {
+    Aabb::new([f32::INFINITY; D], [f32::NEG_INFINITY; D])
+}
+
 macro_rules! vector_accessors {
     ($aabb:ty, $vector:ty) => {
         impl $aabb {

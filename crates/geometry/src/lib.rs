@@ -20,7 +20,7 @@ pub mod trace;
 mod transform;
 pub mod tree;
 
-pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of};
+pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of, empty_box};
 pub use bounds::{pairing_bounds, pairing_bounds_of_ball};
 pub use error::ShapeError;
 pub use hull::{Hull, edges_of};

@@ -100,7 +100,9 @@ impl<const D: usize> Scattered<D> {
         boxes: &[Aabb<D>],
         keys: Keys<'_>,
     ) -> bool {
-        let straddlers = space.locate(simd, layout, placing, boxes);
+        let bins_a_cell = placing.bins_a_cell();
+        let strides = layout.strides().map(|stride| stride * bins_a_cell as u32);
+        let straddlers = space.locate(simd, layout, strides, placing, boxes);
         let most_copies = match placing {
             // A giant or two must always fit.
             Placing::Spanned(each) | Placing::Ordered(each, _) => {
@@ -108,12 +110,7 @@ impl<const D: usize> Scattered<D> {
             }
             Placing::Centered => 0,
         };
-        let bins_a_cell = placing.bins_a_cell();
-        if !space.list_copies(
-            layout.strides().map(|stride| stride * bins_a_cell as u32),
-            straddlers,
-            most_copies,
-        ) {
+        if !space.list_copies(strides, straddlers, most_copies) {
             return false;
         }
         let (homes, copies) = (&space.homes[..boxes.len()], &space.copies[..]);
@@ -170,6 +167,7 @@ impl ScatterSpace {
         &mut self,
         simd: S,
         layout: &Layout<D>,
+        strides: [u32; D],
         placing: Placing,
         boxes: &[Aabb<D>],
     ) -> usize {
@@ -184,9 +182,6 @@ impl ScatterSpace {
         last[..rest.len()].copy_from_slice(rest);
 
         let (cuts, centered) = (layout.0, matches!(placing, Placing::Centered));
-        let strides = layout
-            .strides()
-            .map(|stride| stride * placing.bins_a_cell() as u32);
         let mut indices = u32x16::from_fn(simd, |lane| lane as u32);
         let mut count = 0;
         for (number, home_room) in homes[..=blocks.len()].iter_mut().enumerate() {

@@ -12,18 +12,12 @@ mod region;
 
 use jostle_runtime::{Scratch, SimdLevel};
 
-use crate::Aabb;
+use crate::{Aabb, empty_box};
 
 const WIDTH: usize = 16;
 /// Marks a child as an item's id, not a node's index.
 const ITEM: u32 = 1 << 31;
 const ABSENT: u32 = u32::MAX;
-
-/// The box of a vacant lane. It is inside out, so that nothing meets it.
-#[inline]
-fn vacant<const D: usize>() -> Aabb<D> {
-    Aabb::new([f32::INFINITY; D], [f32::NEG_INFINITY; D])
-}
 
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
@@ -34,6 +28,7 @@ struct Node<const D: usize> {
 }
 
 impl<const D: usize> Node<D> {
+    /// Each lane holds an [`empty_box`].
     const VACANT: Self = Self {
         min: [[f32::INFINITY; WIDTH]; D],
         max: [[f32::NEG_INFINITY; WIDTH]; D],
@@ -98,7 +93,7 @@ impl<const D: usize> BoxTree<D> {
     pub fn remove(&mut self, id: u32) {
         if let Some(place) = self.place_of(id) {
             // The lane keeps the id, so that a refit can fill it again.
-            self.nodes[place / WIDTH].set(place % WIDTH, &vacant(), id | ITEM);
+            self.nodes[place / WIDTH].set(place % WIDTH, &empty_box(), id | ITEM);
             self.places[id as usize] = ABSENT;
         }
     }

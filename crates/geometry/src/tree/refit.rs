@@ -2,8 +2,8 @@
 
 use jostle_runtime::SimdLevel;
 
-use super::{ABSENT, BoxTree, ITEM, WIDTH, vacant};
-use crate::Aabb;
+use super::{ABSENT, BoxTree, ITEM, WIDTH};
+use crate::{Aabb, empty_box};
 
 /// The tree is built anew once its nodes' areas have grown by this factor on average.
 const MOST_GROWTH: f64 = 1.7;
@@ -44,7 +44,7 @@ impl<const D: usize> BoxTree<D> {
         self.original.boxes.clear();
         self.original
             .boxes
-            .resize(self.original.places.len(), vacant());
+            .resize(self.original.places.len(), empty_box());
         for &(id, aabb) in items {
             match self.original.places.get(id as usize) {
                 Some(&place) if place != ABSENT => {
@@ -60,7 +60,7 @@ impl<const D: usize> BoxTree<D> {
         // Children come after their parent.
         let mut growth = 0.0;
         for index in (0..self.node_bounds.len()).rev() {
-            let (node, mut bounds) = (&mut self.nodes[index], vacant());
+            let (node, mut bounds) = (&mut self.nodes[index], empty_box());
             let children = node.children;
             for (lane, &child) in children
                 .iter()
@@ -81,7 +81,7 @@ impl<const D: usize> BoxTree<D> {
     }
 }
 
-/// The sum of a box's sides. It is above zero, also for a point or a vacant box.
+/// The sum of a box's sides. It is above zero, also for a point or an empty box.
 fn girth_of<const D: usize>(aabb: &Aabb<D>) -> f64 {
     let side = |axis: usize| f64::from(aabb.upper()[axis]) - f64::from(aabb.lower()[axis]);
     (0..D).map(side).sum::<f64>().max(f64::MIN_POSITIVE)

@@ -2,12 +2,12 @@ use std::array;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use jostle_geometry::Aabb;
+use jostle_geometry::{Aabb, empty_box};
 use jostle_runtime::{grown, level_of};
 
 use crate::Options;
 use crate::cells::EntryList;
-use crate::lanes::{Lanes, nothing};
+use crate::lanes::Lanes;
 
 #[derive(Clone, Default)]
 pub(super) struct Node<const D: usize> {
@@ -96,7 +96,7 @@ impl<const D: usize> Builder<D> {
         let occupied = counts.into_iter().filter(|&count| count > 0);
         let children = nodes.len()..nodes.len() + occupied.clone().count();
         nodes.resize_with(children.end, Node::default);
-        let (mut start, mut bounds) = (range.start, nothing());
+        let (mut start, mut bounds) = (range.start, empty_box());
         for (child, count) in children.clone().zip(occupied) {
             nodes[child] = self.build_node(nodes, start..start + count, capacity, levels - 1);
             bounds = bounds.union(&nodes[child].bounds);
