@@ -25,7 +25,8 @@ fn play() -> Result<(World, Vec<Vec2>, Vec<Vec2>), Error> {
         world.insert(cushion.with_mass(f32::INFINITY))?;
     }
 
-    let (mut velocities, mut track) = (vec![Vec2::ZERO; world.len()], Vec::new());
+    let mut velocities = vec![Vec2::ZERO; world.len()];
+    let mut track = Vec::new();
     velocities[0] = SHOT;
     for _ in 0..4000 {
         for &ball in &balls {

@@ -18,7 +18,8 @@ const JOINTS: [(&str, [f32; 3]); 3] = [
 ];
 
 fn play() -> Result<Vec<String>, Error> {
-    let (mut world, mut log) = (World3::new(), Vec::new());
+    let mut world = World3::new();
+    let mut log = Vec::new();
     for (tag, (_, center)) in (0..).zip(SHELF) {
         let thing = Body::new(Shape3::cuboid(Vec3::splat(0.2))?, Vec3::from(center));
         world.insert(thing.with_static(true).with_layers(THINGS).with_tag(tag))?;

@@ -9,11 +9,14 @@ const LAG: usize = 6;
 
 /// Whether the shot hits on the client, on the server now, and on the server back then.
 fn play() -> Result<[bool; 3], Error> {
-    let (mut server, mut client) = (World::new(), World::new());
+    let mut server = World::new();
+    let mut client = World::new();
     server.keep_history(60);
     let runner = server.insert(Body::new(Shape::circle(0.4)?, Vec2::new(0.0, 10.0)))?;
 
-    let (mut wire, mut sent_frame, mut seen_frame) = (VecDeque::new(), 0, 0);
+    let mut wire = VecDeque::new();
+    let mut sent_frame = 0;
+    let mut seen_frame = 0;
     for step in 0..30_u8 {
         server.set_position(runner, Vec2::new(0.2 * f32::from(step), 10.0))?;
         server.detect()?;

@@ -13,7 +13,8 @@ fn mesh() -> Result<TriangleMesh, jostle::ShapeError> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mesh, mut world) = (mesh()?, World::new());
+    let mesh = mesh()?;
+    let mut world = World::new();
     world.insert(Body::new(mesh.shape(), Pose::IDENTITY))?;
     for click in CLICKS.map(Vec2::from) {
         match mesh.locate(click) {

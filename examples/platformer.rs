@@ -32,14 +32,17 @@ fn play() -> Result<(World, Vec<Vec2>), Error> {
 
     let shape = Shape::rectangle(Vec2::new(0.6, 1.2))?.translated(Vec2::new(0.0, 0.6))?;
     let hero = world.insert(Body::new(shape, Vec2::new(1.0, 2.5)))?;
-    let (mut velocity, mut track, mut has_jumped) = (Vec2::ZERO, Vec::new(), false);
+    let mut velocity = Vec2::ZERO;
+    let mut track = Vec::new();
+    let mut has_jumped = false;
     for _ in 0..300 {
         velocity = Vec2::new(4.0, velocity.y - 30.0 * TIME_STEP);
         let slid = world.move_and_slide(hero, velocity * TIME_STEP, Slide::side_view(Vec2::Y))?;
         velocity = slid.remaining(velocity);
         let feet = world.pose(hero).unwrap_or(Pose::IDENTITY).position();
         if slid.on_floor() && feet.x > 14.0 && !has_jumped {
-            (velocity.y, has_jumped) = (13.0, true);
+            velocity.y = 13.0;
+            has_jumped = true;
         }
         track.push(feet);
     }

@@ -27,7 +27,9 @@ fn lap() -> Result<(World, Vec<Vec2>, Vec<String>), Error> {
     let chassis = Shape::rectangle(Vec2::new(4.0, 2.0))?;
     let car = world.insert(Body::new(chassis.clone(), Vec2::new(44.0, 0.0)))?;
 
-    let (mut track, mut log, mut was_on_course) = (Vec::new(), Vec::new(), true);
+    let mut track = Vec::new();
+    let mut log = Vec::new();
+    let mut was_on_course = true;
     for frame in 0..FRAMES {
         let angle = f32::from(frame) / f32::from(FRAMES) * TAU;
         let drift = (10.8 - 30.0 * (angle - 2.4).powi(2)).max(0.0);

@@ -19,7 +19,8 @@ pub fn strategies(criterion: &mut Criterion) {
                 if strategy == Strategy::BruteForce && bodies > MOST_FOR_BRUTE_FORCE {
                     continue;
                 }
-                let (mut broad, mut frame) = (BroadPhase::new(strategy), 0);
+                let mut broad = BroadPhase::new(strategy);
+                let mut frame = 0;
                 group.bench_function(BenchmarkId::new(strategy.name(), bodies), |bencher| {
                     let frames = &*frames;
                     bencher.iter(|| {

@@ -11,13 +11,14 @@ pub fn whole_frames(criterion: &mut Criterion) {
             .into_iter()
             .flat_map(|mix| SIZES.map(|bodies| (mix, bodies)))
         {
-            let (mut stage, mut frame) = (None, 0);
+            let mut stage = None;
+            let mut frame = 0;
             group.throughput(Throughput::Elements(bodies as u64));
             group.bench_function(BenchmarkId::new(mix.name(), bodies), |bencher| {
-                let (troupe, world, ids) = stage.get_or_insert_with(|| staged(scene, bodies, mix));
+                let (shaped, world, ids) = stage.get_or_insert_with(|| staged(scene, bodies, mix));
                 bencher.iter(|| {
-                    frame = (frame + 1) % troupe.poses.len();
-                    let moved = world.set_poses(ids, &troupe.poses[frame]);
+                    frame = (frame + 1) % shaped.poses.len();
+                    let moved = world.set_poses(ids, &shaped.poses[frame]);
                     moved
                         .and_then(|()| world.detect())
                         .expect("the scenes are valid");

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use criterion::Criterion;
 use jostle::{Body, BodyId, World};
-use jostle_scenes::{Mix, Recipe, Scene, Troupe};
+use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 
@@ -28,14 +28,12 @@ fn main() {
 }
 
 /// A scene's shapes, a world that holds them, and their ids.
-fn staged(scene: &str, bodies: usize, mix: Mix) -> (Troupe, World, Vec<BodyId>) {
+fn staged(scene: &str, bodies: usize, mix: Mix) -> (ShapeScene, World, Vec<BodyId>) {
     let scene = Scene::named(scene).expect("the scene is built in");
-    let (troupe, mut world) = (
-        Troupe::new(&scene.bake(Recipe::new(bodies)), mix, 1),
-        World::new(),
-    );
-    let bodies = troupe.shapes.iter().zip(&troupe.poses[0]);
+    let shaped = ShapeScene::new(&scene.bake(Recipe::new(bodies)), mix, 1);
+    let mut world = World::new();
+    let bodies = shaped.shapes.iter().zip(&shaped.poses[0]);
     let ids = bodies.map(|(shape, &pose)| world.insert(Body::new(shape.clone(), pose)));
     let ids = ids.collect::<Result<_, _>>().expect("the scenes are valid");
-    (troupe, world, ids)
+    (shaped, world, ids)
 }

@@ -16,19 +16,21 @@ pub fn rays_among_moves(criterion: &mut Criterion) {
         ("after_a_step", Some(0.5)),
         ("after_a_jump", Some(200.0)),
     ] {
-        let (mut stage, mut random) = (None, Random::new(3));
+        let mut stage = None;
+        let mut random = Random::new(3);
         group.bench_function(name, |bencher| {
-            let (troupe, world, ids) =
+            let (shaped, world, ids) =
                 stage.get_or_insert_with(|| staged("uniform", BODIES, Mix::Both));
             let mut round = || {
-                let (moved, near) = (random.below(BODIES), random.below(BODIES));
+                let moved = random.below(BODIES);
+                let near = random.below(BODIES);
                 if let Some(stride) = stride {
-                    let position = troupe.poses[0][moved].position() + random.direction() * stride;
+                    let position = shaped.poses[0][moved].position() + random.direction() * stride;
                     world
                         .set_position(ids[moved], position)
                         .expect("the scenes are valid");
                 }
-                let origin = troupe.poses[0][near].position() + random.point(-20.0, 20.0);
+                let origin = shaped.poses[0][near].position() + random.point(-20.0, 20.0);
                 world.cast_ray(Ray::new(origin, random.direction()), f32::MAX, Filter::ALL)
             };
             bencher.iter(|| (0..ROUNDS).filter_map(|_| round()).count());

@@ -174,9 +174,10 @@ macro_rules! parry_bvh {
                 if self.optimizes {
                     self.tree.optimize_incremental(&mut self.workspace);
                 }
-                match parallel {
-                    true => self.tree.refit_parallel(&mut self.workspace),
-                    false => self.tree.refit(&mut self.workspace),
+                if parallel {
+                    self.tree.refit_parallel(&mut self.workspace)
+                } else {
+                    self.tree.refit(&mut self.workspace)
                 }
             }
         }

@@ -47,7 +47,9 @@ pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
             race(&mut entrants, frames.len(), settings.budget(), same_pairs),
             bodies,
         );
-        let (broccoli, parry, auto) = (times[0], times[1].min(times[2]), times[3]);
+        let broccoli = times[0];
+        let parry = times[1].min(times[2]);
+        let auto = times[3];
         let peer = broccoli.min(parry);
         let ratio = if is_standard {
             &mut standard

@@ -2,7 +2,7 @@
 
 use boxdd_sys::ffi::b2LocalManifold;
 use jostle::{Aabb2, Body, BodyId, Options, Strategy, World};
-use jostle_scenes::{Mix, Troupe};
+use jostle_scenes::{Mix, ShapeScene};
 use rapier2d::prelude::{
     ActiveCollisionTypes, BroadPhaseBvh, ColliderBuilder, ColliderSet, CollisionPipeline,
     IslandManager, NarrowPhase, RigidBodySet,
@@ -13,7 +13,7 @@ use crate::Settings;
 use crate::boxes::{Broad, Broccoli, Parry2, parallel};
 use crate::broad::per_body;
 use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, race};
-use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, troupe};
+use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
 
 const CASES: [(&str, Mix); 4] = [
     ("uniform", Mix::Circles),
@@ -24,11 +24,11 @@ const CASES: [(&str, Mix); 4] = [
 
 pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
     let tally = Tally::new("Frame, against broad phase + Box2D", 3.0, 2.0);
-    run(settings, 100_000, tally, |troupe| {
+    run(settings, 100_000, tally, |shaped| {
         vec![
-            glued(troupe, Broccoli::default()),
-            glued(troupe, Parry2::new(false)),
-            glued(troupe, Parry2::new(true)),
+            glued(shaped, Broccoli::default()),
+            glued(shaped, Parry2::new(false)),
+            glued(shaped, Parry2::new(true)),
         ]
     })
 }
@@ -38,7 +38,7 @@ pub fn against_rapier(settings: &Settings) -> Vec<Tally> {
         settings,
         20_000,
         Tally::new("Frame, against rapier", 10.0, 5.0),
-        |troupe| vec![rapier(troupe)],
+        |shaped| vec![rapier(shaped)],
     )
 }
 
@@ -46,20 +46,20 @@ fn run(
     settings: &Settings,
     bodies: usize,
     mut tally: Tally,
-    peers: fn(&Troupe) -> Vec<Entrant<'_>>,
+    peers: fn(&ShapeScene) -> Vec<Entrant<'_>>,
 ) -> Vec<Tally> {
     println!(
         "{:<9} {:<8} {:>9} {:>9} {:>7}   (ns a body)",
         "scene", "shapes", "peer", "jostle", "ratio"
     );
     for (scene, mix) in CASES {
-        let troupe = troupe(scene, bodies, mix);
-        let mut entrants = vec![ours(&troupe, settings.options(Strategy::Auto))];
-        entrants.extend(peers(&troupe));
+        let shaped = shape_scene(scene, bodies, mix);
+        let mut entrants = vec![ours(&shaped, settings.options(Strategy::Auto))];
+        entrants.extend(peers(&shaped));
         let times = per_body(
             race(
                 &mut entrants,
-                troupe.poses.len(),
+                shaped.poses.len(),
                 settings.budget(),
                 |answers| nearly_same_pairs(answers, 0.01),
             ),
@@ -76,12 +76,12 @@ fn run(
     vec![tally]
 }
 
-pub fn world_of(troupe: &Troupe, options: Options) -> (World, Vec<BodyId>) {
+pub fn world_of(shaped: &ShapeScene, options: Options) -> (World, Vec<BodyId>) {
     let mut world = World::with_options(options);
-    let bodies = troupe
+    let bodies = shaped
         .shapes
         .iter()
-        .zip(&troupe.poses[0])
+        .zip(&shaped.poses[0])
         .map(|(shape, &pose)| Body::new(shape.clone(), pose));
     let ids = bodies
         .map(|body| world.insert(body).expect("the scenes are valid"))
@@ -90,13 +90,13 @@ pub fn world_of(troupe: &Troupe, options: Options) -> (World, Vec<BodyId>) {
 }
 
 /// Calls `set_pose` for each body, which is the plain way and not the batch.
-fn ours(troupe: &Troupe, options: Options) -> Entrant<'_> {
+fn ours(shaped: &ShapeScene, options: Options) -> Entrant<'_> {
     entrant_of(
-        world_of(troupe, options),
+        world_of(shaped, options),
         |(world, ids), frame| {
             let moved = ids
                 .iter()
-                .zip(&troupe.poses[frame])
+                .zip(&shaped.poses[frame])
                 .try_for_each(|(&id, &pose)| world.set_pose(id, pose));
             moved
                 .and_then(|()| world.detect())
@@ -113,10 +113,10 @@ fn ours(troupe: &Troupe, options: Options) -> Entrant<'_> {
 }
 
 /// What a user would write: boxes, a peer's broad phase, and Box2D's manifolds, under rayon.
-fn glued<'a>(troupe: &Troupe, broad: impl Broad<2> + 'a) -> Entrant<'a> {
+fn glued<'a>(shaped: &ShapeScene, broad: impl Broad<2> + 'a) -> Entrant<'a> {
     let (shapes, frames): (Vec<Box2dShape>, _) = (
-        troupe.shapes.iter().map(Into::into).collect(),
-        baked(troupe, |pose| Transform::from(pose)),
+        shaped.shapes.iter().map(Into::into).collect(),
+        baked(shaped, |pose| Transform::from(pose)),
     );
     entrant_of(
         (
@@ -162,9 +162,10 @@ pub fn fill<T: Send>(list: &mut Vec<T>, len: usize, item: impl Fn(usize) -> T + 
 }
 
 /// Colliders without rigid bodies. Only those that have moved are touched.
-fn rapier<'a>(troupe: &Troupe) -> Entrant<'a> {
-    let (frames, mut colliders) = (baked(troupe, parry_pose), ColliderSet::new());
-    let builders = troupe
+fn rapier<'a>(shaped: &ShapeScene) -> Entrant<'a> {
+    let frames = baked(shaped, parry_pose);
+    let mut colliders = ColliderSet::new();
+    let builders = shaped
         .shapes
         .iter()
         .zip(&frames[0])

@@ -6,7 +6,7 @@ use parry2d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDis
 
 use crate::Settings;
 use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
-use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, troupe};
+use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
 
 pub fn manifolds(settings: &Settings) -> Vec<Tally> {
     let mut tally = Tally::new("contact, against Box2D and parry", 1.5, 1.0);
@@ -15,8 +15,9 @@ pub fn manifolds(settings: &Settings) -> Vec<Tally> {
         "shapes", "box2d", "parry", "jostle", "ratio"
     );
     for mix in [Mix::Circles, Mix::Polygons, Mix::Both] {
-        let troupe = troupe("uniform", 10_000, mix);
-        let (shapes, poses) = (&troupe.shapes, &troupe.poses);
+        let shaped = shape_scene("uniform", 10_000, mix);
+        let shapes = &shaped.shapes;
+        let poses = &shaped.poses;
         let candidates = poses.iter().map(|poses| {
             let mut broad = BroadPhase::new(Strategy::Sweep);
             let boxes: Vec<_> = shapes
@@ -30,11 +31,11 @@ pub fn manifolds(settings: &Settings) -> Vec<Tally> {
         let candidates: Vec<Vec<[u32; 2]>> = candidates.collect();
         let (box2d_shapes, transforms): (Vec<Box2dShape>, _) = (
             shapes.iter().map(Into::into).collect(),
-            baked(&troupe, |pose| Transform::from(pose)),
+            baked(&shaped, |pose| Transform::from(pose)),
         );
         let (parry_shapes, parry_poses): (Vec<_>, _) = (
             shapes.iter().map(parry_shape).collect(),
-            baked(&troupe, parry_pose),
+            baked(&shaped, parry_pose),
         );
 
         let mut entrants = [

@@ -10,7 +10,7 @@ use crate::boxes::Parry2;
 use crate::broad::per_body;
 use crate::frame::{fill, world_of};
 use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
-use crate::shapes::{parry_pose, parry_shape, troupe};
+use crate::shapes::{parry_pose, parry_shape, shape_scene};
 
 const BODIES: usize = 100_000;
 const RAYS: usize = 20_000;
@@ -34,11 +34,12 @@ pub fn rays(settings: &Settings) -> Vec<Tally> {
         .into_iter()
         .flat_map(|scene| [(scene, Mix::Circles), (scene, Mix::Both)])
     {
-        let (troupe, mut random) = (troupe(scene, BODIES, mix), Random::new(2));
-        let (world, _) = world_of(&troupe, settings.options(Strategy::Auto));
+        let shaped = shape_scene(scene, BODIES, mix);
+        let mut random = Random::new(2);
+        let (world, _) = world_of(&shaped, settings.options(Strategy::Auto));
         let rays = std::iter::repeat_with(|| {
             Ray::new(
-                troupe.poses[0][random.below(BODIES)].position() + random.point(-20.0, 20.0),
+                shaped.poses[0][random.below(BODIES)].position() + random.point(-20.0, 20.0),
                 random.direction(),
             )
         });
@@ -46,7 +47,7 @@ pub fn rays(settings: &Settings) -> Vec<Tally> {
             .filter(|ray| world.bodies_at(ray.origin(), Filter::ALL).is_empty())
             .take(RAYS)
             .collect();
-        let bodies = || troupe.shapes.iter().zip(&troupe.poses[0]);
+        let bodies = || shaped.shapes.iter().zip(&shaped.poses[0]);
         let tree = Parry2::build(
             &bodies()
                 .map(|(shape, &pose)| shape.bounds(pose))
@@ -110,9 +111,9 @@ pub fn neighbors(settings: &Settings) -> Vec<Tally> {
         "scene", "radius", "rstar", "jostle", "ratio"
     );
     for (scene, radius) in [("uniform", 1.5), ("uniform", 3.0), ("clustered", 1.5)] {
-        let troupe = troupe(scene, BODIES, Mix::Circles);
-        let (world, _) = world_of(&troupe, settings.options(Strategy::Auto));
-        let points: Vec<[f32; 2]> = troupe.poses[0]
+        let shaped = shape_scene(scene, BODIES, Mix::Circles);
+        let (world, _) = world_of(&shaped, settings.options(Strategy::Auto));
+        let points: Vec<[f32; 2]> = shaped.poses[0]
             .iter()
             .map(|pose| pose.position().into())
             .collect();

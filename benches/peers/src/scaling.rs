@@ -9,7 +9,7 @@ use rayon::ThreadPoolBuilder;
 use crate::Settings;
 use crate::frame::world_of;
 use crate::race::Tally;
-use crate::shapes::troupe;
+use crate::shapes::shape_scene;
 
 const FEWEST_TURNS: usize = 7;
 
@@ -25,7 +25,8 @@ fn best_times<const N: usize>(settings: &Settings, loops: [(usize, Loop<'_>); N]
             .expect("threads can be started")
     };
     let mut loops = loops.map(|(threads, play)| (pool(threads), play, f64::MAX));
-    let (started, mut turns) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut turns = 0;
     while turns < FEWEST_TURNS || started.elapsed() < settings.budget() {
         for (pool, play, best) in &mut loops {
             *best = best.min(pool.install(|| {
@@ -51,16 +52,16 @@ fn broad_phase(settings: &Settings, scene: Scene, bodies: usize) -> Loop<'static
 }
 
 fn whole_frame(settings: &Settings, bodies: usize) -> Loop<'static> {
-    let troupe = troupe("uniform", bodies, Mix::Both);
-    let (mut world, ids) = world_of(&troupe, settings.options(Strategy::Auto));
+    let shaped = shape_scene("uniform", bodies, Mix::Both);
+    let (mut world, ids) = world_of(&shaped, settings.options(Strategy::Auto));
     Box::new(move || {
-        for poses in &troupe.poses {
+        for poses in &shaped.poses {
             world
                 .set_poses(&ids, poses)
                 .and_then(|()| world.detect())
                 .expect("the scenes are valid");
         }
-        troupe.poses.len() * bodies
+        shaped.poses.len() * bodies
     })
 }
 

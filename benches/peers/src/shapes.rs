@@ -2,12 +2,12 @@
 
 use boxdd_sys::ffi::{self, b2Circle, b2LocalManifold, b2Polygon, b2Rot, b2Transform, b2Vec2};
 use jostle::{Aabb2, Pose, Shape, ShapeKind, Vec2};
-use jostle_scenes::{Mix, Recipe, Scene, Troupe};
+use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
 use parry2d::shape::SharedShape;
 
-pub fn troupe(scene: &str, bodies: usize, mix: Mix) -> Troupe {
+pub fn shape_scene(scene: &str, bodies: usize, mix: Mix) -> ShapeScene {
     let scene = Scene::named(scene).expect("the scene is built in");
-    Troupe::new(&scene.bake(Recipe::new(bodies)), mix, 1)
+    ShapeScene::new(&scene.bake(Recipe::new(bodies)), mix, 1)
 }
 
 /// A pose with its cosine and sine worked out ahead, as jostle's has.
@@ -84,10 +84,8 @@ impl Box2dShape {
     ) -> Option<b2LocalManifold> {
         let relative = |from: &Transform, to: &Transform| {
             let inverse = from.rotation * Vec2::new(1.0, -1.0);
-            let (p, q) = (
-                inverse.rotate(to.position - from.position),
-                inverse.rotate(to.rotation),
-            );
+            let p = inverse.rotate(to.position - from.position);
+            let q = inverse.rotate(to.rotation);
             b2Transform {
                 p: b2Vec2 { x: p.x, y: p.y },
                 q: b2Rot { c: q.x, s: q.y },
@@ -136,8 +134,8 @@ pub fn parry_pose(pose: &Pose) -> parry2d::math::Pose {
 }
 
 /// Each frame's poses, converted.
-pub fn baked<T>(troupe: &Troupe, convert: impl Fn(&Pose) -> T) -> Vec<Vec<T>> {
-    troupe
+pub fn baked<T>(shaped: &ShapeScene, convert: impl Fn(&Pose) -> T) -> Vec<Vec<T>> {
+    shaped
         .poses
         .iter()
         .map(|poses| poses.iter().map(&convert).collect())

@@ -97,7 +97,8 @@ impl<const D: usize> Lanes<D> {
         order: &[T],
         index_of: impl Fn(&T) -> usize,
     ) {
-        let (len, all_keys) = (order.len(), &entries.keys[..entries.len()]);
+        let len = order.len();
+        let all_keys = &entries.keys[..entries.len()];
         let entry = |item: &T| (&entries.boxes[index_of(item)], all_keys[index_of(item)]);
         self.len = len;
         let padded = padded_len(len);
@@ -113,19 +114,21 @@ impl<const D: usize> Lanes<D> {
         let ([min_x, min_y, ..], [max_x, max_y, ..]) = (&mut min[..], &mut max[..]) else {
             return;
         };
-        let (lower, upper) = (
-            fours(min_x).zip(fours(min_y)),
-            fours(max_x).zip(fours(max_y)),
-        );
+        let lower = fours(min_x).zip(fours(min_y));
+        let upper = fours(max_x).zip(fours(max_y));
         let rooms = lower.zip(upper).zip(fours(keys));
         for (items, (((min_x, min_y), (max_x, max_y)), keys)) in groups.iter().zip(rooms) {
-            let (mut rows, mut four_keys) = ([f32x4::splat(simd, 0.0); 4], [0; 4]);
+            let mut rows = [f32x4::splat(simd, 0.0); 4];
+            let mut four_keys = [0; 4];
             for (offset, (row, key)) in rows.iter_mut().zip(&mut four_keys).enumerate() {
                 let (aabb, own_key) = entry(&items[offset]);
-                (*row, *key) = (flat(simd, aabb), own_key);
+                *row = flat(simd, aabb);
+                *key = own_key;
             }
-            let (even, odd) = (rows[0].interleave(rows[2]), rows[1].interleave(rows[3]));
-            let (lower, upper) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+            let even = rows[0].interleave(rows[2]);
+            let odd = rows[1].interleave(rows[3]);
+            let lower = even.0.interleave(odd.0);
+            let upper = even.1.interleave(odd.1);
             lower.0.store_array(min_x);
             lower.1.store_array(min_y);
             upper.0.store_array(max_x);
@@ -136,7 +139,8 @@ impl<const D: usize> Lanes<D> {
             let aabb;
             (aabb, keys[at]) = entry(&order[at]);
             for axis in 0..D {
-                (min[axis][at], max[axis][at]) = (aabb.lower()[axis], aabb.upper()[axis]);
+                min[axis][at] = aabb.lower()[axis];
+                max[axis][at] = aabb.upper()[axis];
             }
         }
         min.iter_mut()
@@ -160,7 +164,8 @@ impl<const D: usize> Lanes<D> {
             .each_mut()
             .map(|lane| grown(lane, padded).as_chunks_mut::<WIDTH>().0);
         let (blocks, rest) = entries.boxes.as_chunks::<WIDTH>();
-        let (mut last, padding) = ([empty_box(); WIDTH], [empty_box(); WIDTH]);
+        let mut last = [empty_box(); WIDTH];
+        let padding = [empty_box(); WIDTH];
         last[..rest.len()].copy_from_slice(rest);
         for number in 0..padded / WIDTH {
             let beyond = if number == blocks.len() {

@@ -167,7 +167,8 @@ fn all_valid<S: Simd, const D: usize>(simd: S, boxes: &[Aabb<D>]) -> bool {
     // Each least coordinate is compared with the one `D` further on, which needs no shuffle. A
     // whole number of boxes fills three vectors in either dimension.
     const RUN: usize = 3 * WIDTH;
-    let (mut rest, mut valid) = (coordinates_of(boxes), mask32x16::splat(simd, true));
+    let mut rest = coordinates_of(boxes);
+    let mut valid = mask32x16::splat(simd, true);
     let is_upper = [0, 1, 2].map(|part| {
         let lanes = (0..WIDTH).filter(|lane| (part * WIDTH + lane) % (2 * D) >= D);
         mask32x16::from_bitmask(simd, lanes.fold(0, |bits, lane| bits | 1 << lane))

@@ -56,9 +56,10 @@ pub fn run(args: &Args) -> Result<()> {
             args.out.display()
         );
     }
-    let picture = match holds_questions(&args.file) {
-        true => query::picture(&args.file, args.width, args.boxes)?,
-        false => picture_of_bodies(args)?,
+    let picture = if holds_questions(&args.file) {
+        query::picture(&args.file, args.width, args.boxes)?
+    } else {
+        picture_of_bodies(args)?
     };
     picture.save(&args.out)?;
     tell(format_args!("wrote {}", args.out.display()));
@@ -80,7 +81,8 @@ fn holds_questions(path: &Path) -> bool {
 
 fn picture_of_bodies(args: &Args) -> Result<Picture> {
     let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
-    let (frames, first) = (files.frames(), files.first());
+    let frames = files.frames();
+    let first = files.first();
     let frame = match &args.frame {
         Some(asked) => {
             let is_asked = |frame: &&jostle_io::Label| {

@@ -29,9 +29,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
-    match args.reading.in_space {
-        true => list(args, &files, Document::bodies3),
-        false => list(args, &files, Document::bodies),
+    if args.reading.in_space {
+        list(args, &files, Document::bodies3)
+    } else {
+        list(args, &files, Document::bodies)
     }
 }
 
@@ -44,7 +45,8 @@ where
     S::Vector: Into<[f32; D]>,
 {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    let (frames, mut playback) = (files.frames(), Playback::new(files, args.engine.options()));
+    let frames = files.frames();
+    let mut playback = Playback::new(files, args.engine.options());
     let bar = progress::bar("frames", frames.len() as u64);
     // Rows on the same terminal would tear the bar.
     if io::IsTerminal::is_terminal(&io::stdout()) {
@@ -136,9 +138,10 @@ impl Display for Field {
         } else {
             ""
         };
-        match text.contains([',', ';', '"', '\n', '\r', '\t']) {
-            true => write!(f, "\"{guard}{}\"", text.replace('"', "\"\"")),
-            false => write!(f, "{guard}{text}"),
+        if text.contains([',', ';', '"', '\n', '\r', '\t']) {
+            write!(f, "\"{guard}{}\"", text.replace('"', "\"\""))
+        } else {
+            write!(f, "{guard}{text}")
         }
     }
 }

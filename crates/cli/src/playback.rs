@@ -100,7 +100,8 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
                 .into_iter()
                 .flat_map(|index| bodies_of(document, index))
                 .map(|body| {
-                    let (layers, tag) = (body.layers(), body.tag() + side as u64 * SECOND_FILE);
+                    let layers = body.layers();
+                    let tag = body.tag() + side as u64 * SECOND_FILE;
                     let (layers, mask) = match documents.len() {
                         1 => (
                             layers,

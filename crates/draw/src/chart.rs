@@ -101,7 +101,8 @@ impl Chart {
                 + (PLOT[1] - PLOT[0]) * DVec2::new(axes[0].share(point[0]), axes[1].share(point[1]))
         };
 
-        let (mut markup, grid) = (Markup::default(), format!(r#"stroke="{FAINT}""#));
+        let mut markup = Markup::default();
+        let grid = format!(r#"stroke="{FAINT}""#);
         markup.title(&self.title);
         for &tick in &axes[0].ticks {
             let at = pixel(&[tick, axes[1].ticks[0]]);
@@ -185,17 +186,18 @@ impl Axis {
             }))
         });
         let (low, high) = range.unwrap_or((1.0, 1.0));
-        let (low, high, step) = match is_logarithmic {
-            true => (
+        let (low, high, step) = if is_logarithmic {
+            (
                 low.log10(),
                 high.log10(),
                 ((high / low).log10() / 8.0).ceil().max(1.0),
-            ),
-            false => (
+            )
+        } else {
+            (
                 low.min(0.0),
                 high.max(0.0),
                 round_step((high.max(0.0) - low.min(0.0)).max(1e-30) / 4.0),
-            ),
+            )
         };
         let first = (low / step + 1e-9).floor() as i64;
         let steps = (first..=((high / step - 1e-9).ceil() as i64).max(first + 1))
@@ -223,10 +225,8 @@ impl Axis {
                 value
             }
         };
-        let (low, high) = (
-            place(self.ticks[0]),
-            place(self.ticks[self.ticks.len() - 1]),
-        );
+        let low = place(self.ticks[0]);
+        let high = place(self.ticks[self.ticks.len() - 1]);
         (place(value) - low) / (high - low)
     }
 }

@@ -141,7 +141,8 @@ impl<'a> Drawing<'a> {
             self.y_points_down,
         );
 
-        let (mut markup, mut legend) = (Markup::default(), Vec::new());
+        let mut markup = Markup::default();
+        let mut legend = Vec::new();
         markup.title(&self.title);
         for (state, name, color) in STATES {
             let mut members = bodies
@@ -212,7 +213,8 @@ impl<'a> Drawing<'a> {
         // Marks shrink as they multiply, or they would hide the bodies.
         let length =
             (0.25 * (view.size.element_product() / contacts.len() as f64).sqrt()).clamp(1.0, 14.0);
-        let (mut points, mut normals) = (PathData::default(), PathData::default());
+        let mut points = PathData::default();
+        let mut normals = PathData::default();
         for contact in contacts {
             for at in contact.points().iter().map(|&point| view.pixel(point)) {
                 points.line([at, at + 0.01]);

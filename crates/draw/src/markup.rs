@@ -104,8 +104,9 @@ pub(crate) fn round_step(limit: f64) -> f64 {
 
 /// A number of few digits as people write it.
 pub(crate) fn short(number: f64) -> String {
-    match number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
-        true => format!("{}", (number + 0.0) as f32),
-        false => format!("{:e}", number as f32),
+    if number == 0.0 || (1e-4..1e9).contains(&number.abs()) {
+        format!("{}", (number + 0.0) as f32)
+    } else {
+        format!("{:e}", number as f32)
     }
 }

@@ -34,7 +34,8 @@ pub enum DrawError {
 impl Picture {
     /// Several pictures in rows of `columns`.
     pub fn sheet(pictures: &[Self], columns: usize) -> Self {
-        let (mut markup, mut size) = (Markup::default(), DVec2::new(1.0, 0.0));
+        let mut markup = Markup::default();
+        let mut size = DVec2::new(1.0, 0.0);
         for row in pictures.chunks(columns.max(1)) {
             let mut x = 0.0;
             for picture in row {

@@ -17,7 +17,8 @@ impl Viewport {
     /// As high as `region` needs at `width`, within reason.
     pub(crate) fn fitting(region: Aabb2, corner: DVec2, width: f64, y_points_down: bool) -> Self {
         const MARGIN: f64 = 12.0;
-        let (low, high) = (region.min().as_dvec2(), region.max().as_dvec2());
+        let low = region.min().as_dvec2();
+        let high = region.max().as_dvec2();
         let extent = if low == high { DVec2::ONE } else { high - low };
         let scale = (width - 2.0 * MARGIN) / extent.max_element();
         let size = DVec2::new(
@@ -45,7 +46,8 @@ impl Viewport {
     pub(crate) fn draw_scale_bar(&self, markup: &mut Markup) -> DVec2 {
         let at = self.corner + DVec2::new(12.0, self.size.y + 16.0);
         let length = round_step(self.size.x.min(600.0) / 5.0 / self.scale);
-        let (end, tick) = (at + DVec2::X * length * self.scale, DVec2::new(0.0, -6.0));
+        let end = at + DVec2::X * length * self.scale;
+        let tick = DVec2::new(0.0, -6.0);
         markup.line(
             [at + tick, at, end, end + tick],
             &format!(r#"class="scale" fill="none" stroke="{INK}""#),

@@ -42,14 +42,16 @@ impl<const D: usize> Aabb<D> {
     #[doc(alias = "from_top_left")]
     #[inline]
     pub fn from_corner(corner: impl Into<[f32; D]>, size: impl Into<[f32; D]>) -> Self {
-        let (min, size) = (corner.into(), size.into());
+        let min = corner.into();
+        let size = size.into();
         Self::sized(min, array::from_fn(|axis| min[axis] + size[axis]), size)
     }
 
     /// The box of `size` (not half of it) around `center`.
     #[inline]
     pub fn from_center(center: impl Into<[f32; D]>, size: impl Into<[f32; D]>) -> Self {
-        let (center, size) = (center.into(), size.into());
+        let center = center.into();
+        let size = size.into();
         let corner = |half: f32| array::from_fn(|axis| center[axis] + half * size[axis]);
         Self::sized(corner(-0.5), corner(0.5), size)
     }
@@ -81,7 +83,8 @@ impl<const D: usize> Aabb<D> {
     #[inline(always)]
     pub fn is_valid(&self) -> bool {
         (0..D).fold(true, |valid, axis| {
-            let (min, max) = (self.lower()[axis], self.upper()[axis]);
+            let min = self.lower()[axis];
+            let max = self.upper()[axis];
             valid & (f32::MIN <= min) & (min <= max) & (max <= f32::MAX)
         })
     }

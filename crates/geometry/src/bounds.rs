@@ -93,7 +93,8 @@ pub(crate) fn sum_upward(a: Vec4, b: Vec4) -> Vec4 {
 }
 
 fn rounded_reach(core: &[Vec2], radius: f32, pose: &Pose) -> Vec4 {
-    let (first, last) = (core[0], core[core.len() - 1]);
+    let first = core[0];
+    let last = core[core.len() - 1];
     let reach = if pose.angle() == 0.0 {
         reach_of(first.min(last), first.max(last))
     } else {
@@ -104,9 +105,10 @@ fn rounded_reach(core: &[Vec2], radius: f32, pose: &Pose) -> Vec4 {
 
 #[inline(never)]
 fn outline_reach((aabb, radius): (Aabb2, f32), pose: &Pose) -> Vec4 {
-    let reach = match pose.angle() == 0.0 {
-        true => reach_of(aabb.min(), aabb.max()),
-        false => turned_reach(&corners_of(&aabb), pose),
+    let reach = if pose.angle() == 0.0 {
+        reach_of(aabb.min(), aabb.max())
+    } else {
+        turned_reach(&corners_of(&aabb), pose)
     };
     sum_upward(reach, Vec4::splat(radius))
 }
@@ -126,7 +128,8 @@ fn turned_reach(corners: &[Vec2], pose: &Pose) -> Vec4 {
 #[inline(always)]
 fn turned_small_reach(polygon: &SmallPolygon, turn: Vec2) -> Vec4 {
     let halves = |lanes: &[f32]| [Vec4::from_slice(lanes), Vec4::from_slice(&lanes[4..])];
-    let (x, y) = (halves(&polygon.corners[0]), halves(&polygon.corners[1]));
+    let x = halves(&polygon.corners[0]);
+    let y = halves(&polygon.corners[1]);
     let across = [x[0] * turn.x - y[0] * turn.y, x[1] * turn.x - y[1] * turn.y];
     let upward = [x[0] * turn.y + y[0] * turn.x, x[1] * turn.y + y[1] * turn.x];
     // Transposed, the four directions' candidates come to lie in one lane each.

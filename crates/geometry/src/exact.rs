@@ -22,7 +22,8 @@ pub fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -> (T, T
 /// Where all four are `f32` values, its sign is exact and its error a few units in its own last place.
 #[inline(always)]
 pub fn difference_of_sums<T: Copy + Add<Output = T> + Sub<Output = T>>(a: [T; 2], b: [T; 2]) -> T {
-    let ((sum_a, lost_a), (sum_b, lost_b)) = (two_sum(a[0], a[1]), two_sum(b[0], b[1]));
+    let (sum_a, lost_a) = two_sum(a[0], a[1]);
+    let (sum_b, lost_b) = two_sum(b[0], b[1]);
     (sum_a - sum_b) + (lost_a - lost_b)
 }
 
@@ -33,7 +34,8 @@ fn two_product(a: f64, b: f64) -> (f64, f64) {
         let high = scaled - (scaled - x);
         (high, x - high)
     };
-    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let (a_high, a_low) = halves(a);
+    let (b_high, b_low) = halves(b);
     let product = a * b;
     let lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low;
     (product, lost)
@@ -147,7 +149,8 @@ impl ExactVec2 {
 /// The sign of the cross product of two edges, each given by its start and end.
 pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
     let [u, v] = [first, second].map(|[from, to]| to.as_dvec2() - from.as_dvec2());
-    let (left, right) = (u.x * v.y, u.y * v.x);
+    let left = u.x * v.y;
+    let right = u.y * v.x;
     if (left - right).abs() > 4.0 * f64::EPSILON * (left.abs() + right.abs()) {
         return left.total_cmp(&right);
     }

@@ -73,7 +73,8 @@ pub fn rounded_rotation_of(pose: &Pose) -> Vec2 {
 /// The corners of a box, counter-clockwise from the least.
 #[inline]
 pub fn corners_of(aabb: &Aabb2) -> [Vec2; 4] {
-    let (min, max) = (aabb.min(), aabb.max());
+    let min = aabb.min();
+    let max = aabb.max();
     [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
 }
 
@@ -149,7 +150,8 @@ impl SmallPolygon {
     #[inline(always)]
     pub fn from_box(aabb: &Aabb2) -> Option<Self> {
         let anchor = anchor_in(aabb);
-        let (min, max) = (aabb.min() - anchor, aabb.max() - anchor);
+        let min = aabb.min() - anchor;
+        let max = aabb.max() - anchor;
         Self {
             anchor,
             reach: max.max(-min).element_sum(),

@@ -100,9 +100,10 @@ impl Mask {
     }
 
     pub(crate) fn check_cell(&self, x: u32, y: u32) -> Result<(), ShapeError> {
-        match x < self.size.x && y < self.size.y {
-            true => Ok(()),
-            false => Err(ShapeError::NoSuchCell { x, y }),
+        if x < self.size.x && y < self.size.y {
+            Ok(())
+        } else {
+            Err(ShapeError::NoSuchCell { x, y })
         }
     }
 
@@ -142,9 +143,11 @@ impl Mask {
                 .clamp(I64Vec2::ZERO, self.size.as_i64vec2())
                 .as_uvec2()
         };
-        let (from, to) = (clip(offset), clip(offset + other.size.as_i64vec2()));
+        let from = clip(offset);
+        let to = clip(offset + other.size.as_i64vec2());
         (from.y..to.y).flat_map(move |y| {
-            let (ours, theirs) = (self.row(y), other.row((i64::from(y) - offset.y) as u32));
+            let ours = self.row(y);
+            let theirs = other.row((i64::from(y) - offset.y) as u32);
             (from.x / 64..to.x.div_ceil(64)).map(move |word| {
                 let over = bits_from(theirs, i64::from(word) * 64 - offset.x);
                 (UVec2::new(word * 64, y), ours[word as usize] & over)

@@ -30,13 +30,12 @@ pub(crate) fn is_convex(corners: &[Vec2]) -> bool {
     if ring.first() == ring.last() {
         ring.pop();
     }
-    let (mut turns, mut reversals) = ([false; 3], 0);
+    let mut turns = [false; 3];
+    let mut reversals = 0;
     for index in 0..ring.len() {
         let [a, b, c] = [0, 1, 2].map(|step| ring[(index + step) % ring.len()]);
-        let (turn, reverses) = (
-            orientation(a, b, c),
-            by_position(&a, &b) != by_position(&b, &c),
-        );
+        let turn = orientation(a, b, c);
+        let reverses = by_position(&a, &b) != by_position(&b, &c);
         if reverses && turn.is_eq() {
             return false;
         }

@@ -99,7 +99,8 @@ impl Shape {
     ///
     /// [`Aabb2`] makes one from two corners, from a top left and a size, or from a centre and a size.
     pub fn aabb(aabb: Aabb2) -> Result<Self, ShapeError> {
-        let (min, max) = (aabb.min(), aabb.max());
+        let min = aabb.min();
+        let max = aabb.max();
         check_points(&[min, max])?;
         if !aabb.is_valid() {
             Err(ShapeError::NegativeSize(aabb))

@@ -61,7 +61,8 @@ fn rounded([from, to]: [Vec2; 2], radius: f32) -> Vec<Vec2> {
 pub(crate) fn rings_of(tiles: &Tiles) -> Vec<Vec<Vec2>> {
     let mask = tiles.mask();
     // The cells whose first edge, which faces the row before, is part of a ring already.
-    let (mut traced, mut rings) = (BitSet::default(), Vec::new());
+    let mut traced = BitSet::default();
+    let mut rings = Vec::new();
     let index = |cell: IVec2| cell.y as usize * mask.width() as usize + cell.x as usize;
     for y in 0..mask.height() as i32 {
         for start in (0..mask.width() as i32).map(|x| IVec2::new(x, y)) {
@@ -72,7 +73,9 @@ pub(crate) fn rings_of(tiles: &Tiles) -> Vec<Vec<Vec2>> {
                 continue;
             }
             // Walks from corner to corner of the cells, with a solid one on the side of `heading.perp()`.
-            let (mut at, mut heading, mut ring) = (start, IVec2::X, Vec::new());
+            let mut at = start;
+            let mut heading = IVec2::X;
+            let mut ring = Vec::new();
             while heading != IVec2::X || traced.insert(index(at)) {
                 at += heading;
                 let ahead = |side: IVec2| is_solid(mask, at + ((heading + side - 1) >> 1));

@@ -175,8 +175,10 @@ impl Document {
                 "the layer column has more than {MOST_LAYERS} values, which is the limit"
             )));
         }
-        let ((names, tags), (layer_names, layers)) = (sheet.ids.ranked(), sheet.layers.ranked());
-        (rows.tags, rows.layers) = (tags, layers);
+        let (names, tags) = sheet.ids.ranked();
+        let (layer_names, layers) = sheet.layers.ranked();
+        rows.tags = tags;
+        rows.layers = layers;
 
         let (frame_labels, frames) = sheet.frames.ranked();
         let frame_of = |row: u32| frames.get(row as usize).copied().unwrap_or(0) as usize;
@@ -357,7 +359,8 @@ impl Rows {
 fn origin_for<'a>(sheets: impl Iterator<Item = &'a Sheet>, options: &ReadOptions) -> DVec3 {
     /// Up to here, `f32` resolves a thousandth of a unit.
     const FINE_UP_TO: f64 = 8192.0;
-    let (mut low, mut high) = (DVec3::INFINITY, DVec3::NEG_INFINITY);
+    let mut low = DVec3::INFINITY;
+    let mut high = DVec3::NEG_INFINITY;
     let mut add = |point: DVec3| (low, high) = (low.min(point), high.max(point));
     for sheet in sheets {
         sheet.positions.iter().copied().for_each(&mut add);

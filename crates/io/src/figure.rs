@@ -37,14 +37,15 @@ impl Placement {
 
 impl Figure {
     pub(crate) fn rectangle(size: DVec2) -> Self {
-        match size.cmpeq(DVec2::ZERO).any() {
-            true => Self::Line(vec![DVec2::ZERO, size]),
-            false => Self::Polygon(vec![vec![
+        if size.cmpeq(DVec2::ZERO).any() {
+            Self::Line(vec![DVec2::ZERO, size])
+        } else {
+            Self::Polygon(vec![vec![
                 DVec2::ZERO,
                 size * DVec2::X,
                 size,
                 size * DVec2::Y,
-            ]]),
+            ]])
         }
     }
 
@@ -75,7 +76,8 @@ impl Figure {
                 .map(|&point| map.transform_point2(point))
                 .collect::<Vec<_>>()
         };
-        let (x, y) = (map.matrix2.x_axis, map.matrix2.y_axis);
+        let x = map.matrix2.x_axis;
+        let y = map.matrix2.y_axis;
         let keeps_circles = x
             .perp()
             .abs_diff_eq(y * x.perp_dot(y).signum(), 1e-9 * x.length());

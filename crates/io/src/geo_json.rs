@@ -10,7 +10,8 @@ use crate::sheet::Sheet;
 use crate::{ErrorKind, Label};
 
 pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
-    let (mut sheet, mut ids) = (Sheet::default(), Vec::new());
+    let mut sheet = Sheet::default();
+    let mut ids = Vec::new();
     // A sequence may put this control character before each value.
     let text = text.replace('\x1e', " ");
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<GeoJson>();
@@ -61,9 +62,10 @@ pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
 fn invalid(error: &serde_json::Error) -> Problem {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
-    let problem = match cause.contains("recursion limit") {
-        true => ErrorKind::TooLarge.because("the nesting is past the limit of 128 levels"),
-        false => ErrorKind::Broken.because(format!("this is not valid GeoJSON: {cause}")),
+    let problem = if cause.contains("recursion limit") {
+        ErrorKind::TooLarge.because("the nesting is past the limit of 128 levels")
+    } else {
+        ErrorKind::Broken.because(format!("this is not valid GeoJSON: {cause}"))
     };
     if error.line() > 0 {
         problem.at(error.line())

@@ -15,7 +15,8 @@ pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
     let mut lines = (1..)
         .zip(text.lines().map(str::trim))
         .filter(|(_, line)| !line.is_empty());
-    let (mut width, mut height) = (None, None);
+    let mut width = None;
+    let mut height = None;
     for (number, line) in lines
         .by_ref()
         .take_while(|(_, line)| !line.eq_ignore_ascii_case("map"))

@@ -23,7 +23,8 @@ pub fn read_mask(path: impl AsRef<Path>) -> Result<Mask, ReadError> {
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Sheet, Problem> {
-    let (mask, mut sheet) = (decode(bytes)?, Sheet::default());
+    let mask = decode(bytes)?;
+    let mut sheet = Sheet::default();
     if mask.area() == u64::from(mask.width()) * u64::from(mask.height()) {
         sheet
             .warnings
@@ -49,13 +50,11 @@ fn decode(bytes: &[u8]) -> Result<Mask, Problem> {
     let mut reader = decoder.read_info().map_err(broken)?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut pixels).map_err(broken)?;
-    let (has_alpha, samples) = (
-        matches!(
-            frame.color_type,
-            ColorType::Rgba | ColorType::GrayscaleAlpha
-        ),
-        frame.color_type.samples(),
+    let has_alpha = matches!(
+        frame.color_type,
+        ColorType::Rgba | ColorType::GrayscaleAlpha
     );
+    let samples = frame.color_type.samples();
     let is_solid = |x: u32, y: u32| {
         !has_alpha || pixels[y as usize * frame.line_size + (x as usize + 1) * samples - 1] > 127
     };

@@ -16,9 +16,10 @@ enum Value {
 
 impl Label {
     pub(crate) fn number(number: f64) -> Self {
-        match number.fract() == 0.0 && number.abs() < 9e18 {
-            true => Self::from(number as i64),
-            false => Self(Value::Fraction(number.to_bits())),
+        if number.fract() == 0.0 && number.abs() < 9e18 {
+            Self::from(number as i64)
+        } else {
+            Self(Value::Fraction(number.to_bits()))
         }
     }
 

@@ -26,9 +26,10 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
 }
 
 fn check_size(len: u64) -> Result<(), Problem> {
-    match len > MOST_BYTES {
-        true => Err(ErrorKind::TooLarge.because("the file is past the limit of 4 GiB")),
-        false => Ok(()),
+    if len > MOST_BYTES {
+        Err(ErrorKind::TooLarge.because("the file is past the limit of 4 GiB"))
+    } else {
+        Ok(())
     }
 }
 

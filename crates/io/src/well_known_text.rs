@@ -40,7 +40,9 @@ fn without_reference_system(text: &str) -> &str {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
-    let (mut sheet, mut lines, mut rest) = (Sheet::default(), LineCounter::new(text), text);
+    let mut sheet = Sheet::default();
+    let mut lines = LineCounter::new(text);
+    let mut rest = text;
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ';' || c == ',');
         if rest.starts_with('#') {
@@ -54,9 +56,10 @@ pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
         (figure, rest) = first_figure(rest).map_err(|problem| problem.at(line))?;
         sheet.push_figure(line, figure, format!("the geometry on line {line}"));
     }
-    match sheet.lines.is_empty() {
-        true => Err(ErrorKind::Broken.because("the file has no geometry")),
-        false => Ok(sheet),
+    if sheet.lines.is_empty() {
+        Err(ErrorKind::Broken.because("the file has no geometry"))
+    } else {
+        Ok(sheet)
     }
 }
 

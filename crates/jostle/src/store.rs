@@ -197,7 +197,8 @@ impl<S: Geometry, const D: usize> Store<S, D> {
         S: Dimension<D>,
     {
         let record = &mut self.records[id.index()];
-        let (before, listed) = (record.flags, record.flags.has(Flags::LISTED_FREE));
+        let before = record.flags;
+        let listed = record.flags.has(Flags::LISTED_FREE);
         record.generation = id.generation;
         match body {
             Some(body) => {
@@ -206,7 +207,8 @@ impl<S: Geometry, const D: usize> Store<S, D> {
                 record.flags = flags.with(Flags::LISTED_FREE, listed);
                 record.radius = body.shape.ball_radius().unwrap_or(-1.0);
                 record.kind = body.shape.narrow_kind();
-                (record.shape, record.pose) = (body.shape, body.pose);
+                record.shape = body.shape;
+                record.pose = body.pose;
                 self.details[id.index()] = body.details;
             }
             None => {

@@ -66,7 +66,8 @@ pub fn find_contacts<B: Placed>(
     pairs: &[[u32; 2]],
     manifolds: &mut [Manifold; BATCH],
 ) {
-    let (mut lists, mut lens) = ([[0_u8; BATCH]; OTHERS + 1], [0; OTHERS + 1]);
+    let mut lists = [[0_u8; BATCH]; OTHERS + 1];
+    let mut lens = [0; OTHERS + 1];
     let fetch = |pair: &[u32; 2]| {
         for &index in pair {
             prefetch(bodies.as_ptr().wrapping_add(index as usize), size_of::<B>());
@@ -112,7 +113,8 @@ impl<B: Placed> Batch<'_, B> {
         have_corners: [bool; 2],
         method: impl Fn(Posed<'_>, Posed<'_>) -> Result<Manifold, Undecided>,
     ) {
-        let (bodies, pairs) = (self.bodies, self.pairs);
+        let bodies = self.bodies;
+        let pairs = self.pairs;
         let posed =
             |place: u8, side: usize| bodies[pairs[usize::from(place)][side] as usize].posed();
         let fetch = |&place: &u8| {
@@ -125,7 +127,8 @@ impl<B: Placed> Batch<'_, B> {
             places
                 .get(number + CORNERS_AHEAD)
                 .inspect(|place| fetch(place));
-            let (a, b) = (posed(place, 0), posed(place, 1));
+            let a = posed(place, 0);
+            let b = posed(place, 1);
             let manifold = &mut self.manifolds[usize::from(place)];
             match method(a, b) {
                 Ok(found) => *manifold = found,

@@ -63,7 +63,8 @@ pub fn cast(
     if !(pose_a.is_finite() && pose_b.is_finite() && motion.is_finite() && max_t >= 0.0) {
         return None;
     }
-    let (motion, max_t) = (motion.as_dvec2(), max_t.min(f32::MAX));
+    let motion = motion.as_dvec2();
+    let max_t = max_t.min(f32::MAX);
     if let &Form::Circle {
         center: Vec2::ZERO,
         radius,

@@ -40,7 +40,8 @@ pub fn contact(
     b: &Shape,
     pose_b: impl Into<Pose>,
 ) -> Option<Manifold> {
-    let (pose_a, pose_b) = (pose_a.into(), pose_b.into());
+    let pose_a = pose_a.into();
+    let pose_b = pose_b.into();
     let found = match two_circles((a, &pose_a), (b, &pose_b)) {
         // Circles are undecided if a position is not finite, so only the angles are left to check.
         Ok(found) if pose_a.angle() * 0.0 == pose_b.angle() * 0.0 => found,
@@ -80,7 +81,8 @@ pub fn contact_on(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
 
 #[inline(always)]
 pub(crate) fn two_circles(a: Posed<'_>, b: Posed<'_>) -> Result<Manifold, Undecided> {
-    let (radius_a, radius_b) = (centered_radius(a.0)?, centered_radius(b.0)?);
+    let radius_a = centered_radius(a.0)?;
+    let radius_b = centered_radius(b.0)?;
     circles::contact(a.1.position(), radius_a, b.1.position(), radius_b)
 }
 

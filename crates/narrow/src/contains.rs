@@ -102,7 +102,8 @@ impl Piece {
         if self.radius == 0.0 {
             return self.core.clone();
         }
-        let (from, to) = (self.core[0], self.core[self.core.len() - 1]);
+        let from = self.core[0];
+        let to = self.core[self.core.len() - 1];
         let along = (to - from).normalize_or(DVec2::X) * self.radius;
         let across = along.perp();
         vec![
@@ -127,7 +128,8 @@ impl Piece {
                 (_, true) => end,
                 (nearest, false) => nearest,
             });
-        let (from, along) = (self.core[0], self.core[self.core.len() - 1] - self.core[0]);
+        let from = self.core[0];
+        let along = self.core[self.core.len() - 1] - self.core[0];
         let [on_one_side, _] = cut(fragment, |point| along.perp_dot(point - from));
         let candidates = to_ends.chain(fragment.iter().copied()).chain(on_one_side);
         let nearest = candidates.min_by(|a, b| off_core(a).total_cmp(&off_core(b)))?;
@@ -191,7 +193,8 @@ fn sides_of(hull: &Hull<'_>) -> Vec<HalfPlane> {
 fn cut(polygon: &[DVec2], height: impl Fn(DVec2) -> f64) -> [Vec<DVec2>; 2] {
     let mut parts = [Vec::new(), Vec::new()];
     for [from, to] in edges_of(polygon) {
-        let (start, end) = (height(from), height(to));
+        let start = height(from);
+        let end = height(to);
         parts[usize::from(start > 0.0)].push(from);
         if (start > 0.0) != (end > 0.0) {
             let crossing = from + (to - from) * (start / (start - end));

@@ -26,7 +26,8 @@ impl BitSet {
         if index / 64 >= self.words.len() {
             self.grow_to(index);
         }
-        let (word, bit) = (&mut self.words[index / 64], 1 << (index % 64));
+        let word = &mut self.words[index / 64];
+        let bit = 1 << (index % 64);
         let new = *word & bit == 0;
         *word |= bit;
         new

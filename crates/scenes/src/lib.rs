@@ -11,4 +11,4 @@ mod shapes;
 pub use digest::{Digest, pair_set_digest};
 pub use random::Random;
 pub use scene::{Recipe, Scene, space_frames};
-pub use shapes::{Mix, Troupe, random_polygon};
+pub use shapes::{Mix, ShapeScene, random_polygon};

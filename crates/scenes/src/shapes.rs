@@ -30,14 +30,14 @@ impl Mix {
 
 /// Shapes, and their poses in each frame.
 #[derive(Clone, Debug)]
-pub struct Troupe {
+pub struct ShapeScene {
     /// One for each body.
     pub shapes: Vec<Shape>,
     /// For each frame, one for each body.
     pub poses: Vec<Vec<Pose>>,
 }
 
-impl Troupe {
+impl ShapeScene {
     /// A shape of about each box's size that follows it, for the bodies that every frame has.
     pub fn new(frames: &[Vec<Aabb2>], mix: Mix, seed: u64) -> Self {
         let mut random = Random::new(seed);
@@ -47,16 +47,17 @@ impl Troupe {
             let radius = frames[0][body].size().element_sum() / 4.0;
             let moves = frames.iter().any(|frame| frame[body] != frames[0][body]);
             let round = mix == Mix::Circles || (mix == Mix::Both && random.below(2) == 0);
-            let (angle, spin) = match round {
-                true => (0.0, 0.0),
-                false => (
+            let (angle, spin) = if round {
+                (0.0, 0.0)
+            } else {
+                (
                     random.between(0.0, TAU),
                     if moves {
                         random.between(-0.1, 0.1)
                     } else {
                         0.0
                     },
-                ),
+                )
             };
             for (number, (poses, frame)) in poses.iter_mut().zip(frames).enumerate() {
                 poses.push(Pose::new(
@@ -65,9 +66,10 @@ impl Troupe {
                 ));
             }
             let corners = 3 + random.below(6);
-            match round {
-                true => Shape::circle(radius).unwrap_or_default(),
-                false => random_polygon(&mut random, corners, 1.15 * radius),
+            if round {
+                Shape::circle(radius).unwrap_or_default()
+            } else {
+                random_polygon(&mut random, corners, 1.15 * radius)
             }
         });
         Self {

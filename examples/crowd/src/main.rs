@@ -51,7 +51,8 @@ fn run(args: &Args) -> Result<()> {
         simulation.step()?;
         recorder.observe(&simulation)?;
         if simulation.is_at_multiple_of(1.0) {
-            let (time, remaining) = (simulation.time(), simulation.remaining());
+            let time = simulation.time();
+            let remaining = simulation.remaining();
             bar.set_position((place.people() - remaining) as u64);
             bar.set_message(format!("{time:.0} s, {remaining} people inside"));
         }

@@ -76,9 +76,12 @@ impl<const D: usize> Planner<D> {
         let mut best = (f64::INFINITY, Plan::default(), 1.0);
         for (axis, candidates) in candidates.iter().enumerate() {
             for (rung, candidates) in candidates.iter().enumerate() {
-                let (mut layout, mut entries, mut filled) = (Layout::WHOLE, 1.0, 1.0);
+                let mut layout = Layout::WHOLE;
+                let mut entries = 1.0;
+                let mut filled = 1.0;
                 for across in (0..D).filter(|&across| across != axis) {
-                    let (spread, count) = (spreads[across], ladders[across].counts[rung]);
+                    let spread = spreads[across];
+                    let count = ladders[across].counts[rung];
                     let height = spread.length / count as f64;
                     layout.0[across] = Cuts::new(spread.start, height, count);
                     if count > 1 {
@@ -136,9 +139,12 @@ impl Ladder {
         let most = most.min(Layout::<D>::MOST_STEPS as f64);
         // `min` passes over the NaN that boxes of no size at one place give.
         let finest = most.min(spread.length / (1.25 * spread.size));
-        let count = |rung: usize| match rung + 1 < HEIGHTS && spread.length > 0.0 {
-            true => ((finest / f64::from(1 << rung)).round() as usize).max(1),
-            false => 1,
+        let count = |rung: usize| {
+            if rung + 1 < HEIGHTS && spread.length > 0.0 {
+                ((finest / f64::from(1 << rung)).round() as usize).max(1)
+            } else {
+                1
+            }
         };
         let counts: [usize; HEIGHTS] = array::from_fn(count);
         let heights = counts.map(|count| spread.length / count as f64);

@@ -5,10 +5,8 @@ use jostle_geometry::Aabb;
 pub(crate) fn spread_indices(len: usize, count: usize) -> impl Iterator<Item = usize> {
     let count = count.min(len);
     (0..count).map(move |number| {
-        let (start, end) = (
-            number as u64 * len as u64 / count as u64,
-            (number as u64 + 1) * len as u64 / count as u64,
-        );
+        let start = number as u64 * len as u64 / count as u64;
+        let end = (number as u64 + 1) * len as u64 / count as u64;
         let fraction = u64::from((number as u32).wrapping_mul(0x9e37_79b9));
         (start + ((fraction * (end - start)) >> 32)) as usize
     })
@@ -50,10 +48,8 @@ impl<const D: usize> Sample<D> {
         };
         let start_of = |aabb: &Aabb<D>| aabb.lower()[axis];
         let size_of = |aabb: &Aabb<D>| (aabb.upper()[axis] - aabb.lower()[axis]).min(f32::MAX);
-        let (low, high) = (
-            quantile(&start_of, count / 4),
-            quantile(&start_of, count - 1 - count / 4),
-        );
+        let low = quantile(&start_of, count / 4);
+        let high = quantile(&start_of, count - 1 - count / 4);
         let largest = quantile(&size_of, count - 1 - count.div_ceil(32).min(count - 1));
 
         // Stragglers far outside the middle half would stretch every step. The outer steps take them.
@@ -62,11 +58,14 @@ impl<const D: usize> Sample<D> {
         } else {
             f64::INFINITY
         };
-        let (mut start, mut end, mut sizes) = (low, high, 0.0);
+        let mut start = low;
+        let mut end = high;
+        let mut sizes = 0.0;
         for aabb in &self.boxes {
             let at = f64::from(start_of(aabb));
             if low - fence <= at && at <= high + fence {
-                (start, end) = (start.min(at), end.max(at));
+                start = start.min(at);
+                end = end.max(at);
             }
             sizes += f64::from(size_of(aabb)).min(largest);
         }

@@ -113,7 +113,8 @@ impl<const D: usize> Scattered<D> {
         if !space.list_copies(strides, straddlers, most_copies) {
             return false;
         }
-        let (homes, copies) = (&space.homes[..boxes.len()], &space.copies[..]);
+        let homes = &space.homes[..boxes.len()];
+        let copies = &space.copies[..];
         let (ranks, copy_ranks) =
             grown(&mut space.ranks, homes.len() + copies.len()).split_at_mut(homes.len());
 
@@ -128,7 +129,8 @@ impl<const D: usize> Scattered<D> {
         self.is_ordered = bins_a_cell > 1 && sharing() <= MOST_SHARING * ranks.len() as u64;
         let total = running_sum(simd, &mut starts[1..]) as usize;
 
-        let (to_boxes, to_keys) = (grown(&mut self.boxes, total), grown(&mut self.keys, total));
+        let to_boxes = grown(&mut self.boxes, total);
+        let to_keys = grown(&mut self.keys, total);
         let mut put =
             |at: usize, aabb: &Aabb<D>, key: u32| (to_boxes[at], to_keys[at]) = (*aabb, key);
         match keys {
@@ -173,20 +175,20 @@ impl ScatterSpace {
     ) -> usize {
         let room = boxes.len() + 2 * WIDTH;
         let homes = grown(&mut self.homes, room).as_chunks_mut::<WIDTH>().0;
-        let (straddlers, spans) = (
-            grown(&mut self.straddlers, room),
-            grown(&mut self.spans, room),
-        );
+        let straddlers = grown(&mut self.straddlers, room);
+        let spans = grown(&mut self.spans, room);
         let (blocks, rest) = boxes.as_chunks::<WIDTH>();
         let mut last = [Aabb::default(); WIDTH];
         last[..rest.len()].copy_from_slice(rest);
 
-        let (cuts, centered) = (layout.0, matches!(placing, Placing::Centered));
+        let cuts = layout.0;
+        let centered = matches!(placing, Placing::Centered);
         let mut indices = u32x16::from_fn(simd, |lane| lane as u32);
         let mut count = 0;
         for (number, home_room) in homes[..=blocks.len()].iter_mut().enumerate() {
             let block = Block::load(simd, blocks.get(number).unwrap_or(&last));
-            let (mut home, mut span) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
+            let mut home = u32x16::splat(simd, 0);
+            let mut span = u32x16::splat(simd, 0);
             for_each_axis::<D>(
                 #[inline(always)]
                 |axis| {
@@ -196,7 +198,8 @@ impl ScatterSpace {
                         home += along.cuts.locate(block.min[axis]);
                     }
                     if cuts[axis].count > 1 {
-                        let (min, max) = (block.min[axis], block.max[axis]);
+                        let min = block.min[axis];
+                        let max = block.max[axis];
                         let first =
                             cuts[axis].locate(if centered { min * 0.5 + max * 0.5 } else { min });
                         home += first * strides[axis];
@@ -213,7 +216,8 @@ impl ScatterSpace {
             for at in (0..WIDTH).step_by(len) {
                 let span = S::u32s::from_slice(simd, &span.as_slice()[at..at + len]);
                 let index = S::u32s::from_slice(simd, &indices.as_slice()[at..at + len]);
-                let (straddles, room) = (span.simd_ne(0), count..count + len);
+                let straddles = span.simd_ne(0);
+                let room = count..count + len;
                 index
                     .compress(straddles)
                     .store_slice(&mut straddlers[room.clone()]);
@@ -233,11 +237,10 @@ impl ScatterSpace {
         most: usize,
     ) -> bool {
         let bits = Layout::<D>::BITS_PER_AXIS;
-        let (cells, copies) = (&mut self.copy_cells, &mut self.copies);
-        let (homes, straddlers) = (
-            &self.homes[..],
-            self.straddlers[..straddlers].iter().zip(&self.spans),
-        );
+        let cells = &mut self.copy_cells;
+        let copies = &mut self.copies;
+        let homes = &self.homes[..];
+        let straddlers = self.straddlers[..straddlers].iter().zip(&self.spans);
         for list in [&mut *cells, &mut *copies] {
             list.clear();
             list.reserve(2 * straddlers.len().next_power_of_two());
@@ -254,10 +257,8 @@ impl ScatterSpace {
             .zip(cells.iter_mut().zip(copies.iter_mut()))
         {
             let (axis, step) = first_step(span);
-            (*cell, *copy) = (
-                homes[index as usize] + strides[axis],
-                index | guest_bit(axis),
-            );
+            *cell = homes[index as usize] + strides[axis];
+            *copy = index | guest_bit(axis);
             further_steps |= span ^ step;
         }
         if further_steps == 0 {
@@ -270,7 +271,8 @@ impl ScatterSpace {
                 continue;
             }
             // Each axis repeats the cells so far, the home among them, once for each further step.
-            let (home, first) = (homes[index as usize], copies.len());
+            let home = homes[index as usize];
+            let first = copies.len();
             for (axis, stride) in strides.into_iter().enumerate().skip(first_axis) {
                 let is_later = axis > first_axis;
                 let so_far = is_later

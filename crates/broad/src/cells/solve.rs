@@ -119,7 +119,8 @@ impl<const D: usize> Workspace<D> {
     ) {
         let mut parts = self.spare.pop().unwrap_or_default();
         let placing = Placing::Spanned((nesting.growth - 1.0).clamp(0.0, 3.0));
-        let (space, keys) = (&mut self.scatter_space, Keys::Listed(cell.keys));
+        let space = &mut self.scatter_space;
+        let keys = Keys::Listed(cell.keys);
         while layout.cells() > 1
             && !dispatch!(level_of(output.simd), simd => parts.fill(simd, space, &layout, placing, cell.boxes, keys))
         {
@@ -173,7 +174,8 @@ impl<const D: usize> Workspace<D> {
     }
 
     fn sweep_lanes(&self, axis: usize, patience: usize, output: &mut Output<'_>) -> bool {
-        let (lanes, floor) = (&self.lanes, &self.floor[..]);
+        let lanes = &self.lanes;
+        let floor = &self.floor[..];
         dispatch!(level_of(output.simd), simd => {
             let lanes = lanes.view();
             output.sweep(simd, lanes, lanes.max[axis], floor, patience)

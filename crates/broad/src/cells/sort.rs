@@ -95,15 +95,18 @@ impl Bins {
         sorted: &mut [u32],
         mut crowded: impl FnMut(Range<usize>),
     ) {
-        let (len, padded) = (items.len(), items.len().next_multiple_of(WIDTH));
+        let len = items.len();
+        let padded = items.len().next_multiple_of(WIDTH);
         let coordinates = grown(&mut self.coordinates, padded);
         let first = coordinates[0];
         coordinates[len..].fill(first);
         let blocks = coordinates.as_chunks::<WIDTH>().0;
-        let (mut low, mut high) = (f32x16::splat(simd, first), f32x16::splat(simd, first));
+        let mut low = f32x16::splat(simd, first);
+        let mut high = f32x16::splat(simd, first);
         for block in blocks {
             let block = f32x16::load_array_ref(simd, block);
-            (low, high) = (low.min(block), high.max(block));
+            low = low.min(block);
+            high = high.max(block);
         }
         let (low, high) = range_without_stragglers(low, high);
         if low == high {
@@ -151,15 +154,18 @@ impl Bins {
 /// Most boxes lie near the part that every lane spans. A few far ones would crowd the rest into one bin.
 #[inline(always)]
 fn range_without_stragglers<S: Simd>(lows: f32x16<S>, highs: f32x16<S>) -> (f64, f64) {
-    let (low, high) = (f64::from(lows.reduce_min()), f64::from(highs.reduce_max()));
-    let (core_low, core_high) = (f64::from(lows.reduce_max()), f64::from(highs.reduce_min()));
+    let low = f64::from(lows.reduce_min());
+    let high = f64::from(highs.reduce_max());
+    let core_low = f64::from(lows.reduce_max());
+    let core_high = f64::from(highs.reduce_min());
     let core = core_high - core_low;
-    match core > 0.0 && high - low > 16.0 * core {
-        true => (
+    if core > 0.0 && high - low > 16.0 * core {
+        (
             low.max(core_low - 0.5 * core),
             high.min(core_high + 0.5 * core),
-        ),
-        false => (low, high),
+        )
+    } else {
+        (low, high)
     }
 }
 

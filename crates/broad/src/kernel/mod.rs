@@ -103,10 +103,8 @@ impl<'a> Output<'a> {
         if self.pending >= BATCH {
             self.flush();
         }
-        (
-            self.hits.first[self.pending],
-            self.hits.second[self.pending],
-        ) = (a, b);
+        self.hits.first[self.pending] = a;
+        self.hits.second[self.pending] = b;
         self.pending += 1;
     }
 
@@ -134,7 +132,8 @@ impl<'a> Output<'a> {
         if count == 0 || self.full {
             return;
         }
-        let (hits, pairs) = (&mut *self.hits, &mut *self.pairs);
+        let hits = &mut *self.hits;
+        let pairs = &mut *self.pairs;
         let added = dispatch!(level_of(self.simd), simd => write_pairs(simd, hits, count, pairs));
         self.count(count, added);
     }
@@ -265,7 +264,8 @@ impl<S: Simd, const D: usize> Probe<S, D> {
     /// Which boxes it meets, of the one native vector from `at`.
     #[inline(always)]
     pub(crate) fn meets(&self, lanes: &LaneView<'_, D>, at: usize) -> S::mask32s {
-        let (simd, range) = (self.key.token(), at..at + S::f32s::LEN);
+        let simd = self.key.token();
+        let range = at..at + S::f32s::LEN;
         let mut meets = S::mask32s::splat(simd, true);
         for axis in 0..D {
             meets &=
@@ -288,7 +288,8 @@ fn write_pairs<S: Simd>(simd: S, hits: &Hits, count: usize, pairs: &mut Buffer<[
         let a = S::u32s::from_slice(simd, &hits.first[at..at + len]);
         let b = S::u32s::from_slice(simd, &hits.second[at..at + len]);
         let ours = (a & b & !INDEX_MASK).simd_eq(0) & numbers.simd_lt((count - at) as i32);
-        let (a, b) = (a & INDEX_MASK, b & INDEX_MASK);
+        let a = a & INDEX_MASK;
+        let b = b & INDEX_MASK;
         let (low, high) = a.min(b).compress(ours).interleave(a.max(b).compress(ours));
         let (low_room, high_room) = room[2 * written..2 * (written + len)].split_at_mut(len);
         low.store_slice(low_room);

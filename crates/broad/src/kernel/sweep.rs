@@ -47,7 +47,8 @@ impl Tallies {
         lasts: S::u32s,
         bits: S::u32s,
     ) -> usize {
-        let (has_hits, room) = (bits.simd_ne(0), len..len + S::u32s::LEN);
+        let has_hits = bits.simd_ne(0);
+        let room = len..len + S::u32s::LEN;
         keys.compress(has_hits)
             .store_slice(&mut self.keys[room.clone()]);
         lasts
@@ -72,15 +73,18 @@ impl Output<'_> {
         floor: &[f32],
         patience: usize,
     ) -> bool {
-        let (reach, floor) = (&reach[..lanes.keys.len()], &floor[..lanes.keys.len()]);
+        let reach = &reach[..lanes.keys.len()];
+        let floor = &floor[..lanes.keys.len()];
         let hits_before = self.flushed + self.pending;
-        let (mut tallied, mut extra_steps) = (0, 0_usize);
+        let mut tallied = 0;
+        let mut extra_steps = 0_usize;
         for first in (0..lanes.len).step_by(WIDTH) {
             let reaches = load(simd, reach, first);
             // The boxes from `first` have been tested against those up to `places` on.
             let mut places = 0;
             let stragglers = loop {
-                let (block, mut bits) = (Block::at(simd, &lanes, first), u32x16::splat(simd, 0));
+                let block = Block::at(simd, &lanes, first);
+                let mut bits = u32x16::splat(simd, 0);
                 let full_at = places + TALLY_BITS;
                 let (reaching, is_done) = loop {
                     bits = block.tally(&lanes, first + places + 1, bits);
@@ -113,7 +117,8 @@ impl Output<'_> {
             }
             extra_steps += places.saturating_sub(WIDTH);
             for index in BitSet::ones(stragglers).map(|lane| first + lane) {
-                let (probe, mut pending) = (Probe::new(simd, &lanes, index), self.pending);
+                let probe = Probe::new(simd, &lanes, index);
+                let mut pending = self.pending;
                 let mut next = index + places + 1;
                 while floor[next] <= reach[index] {
                     self.step::<S, D, false>(&probe, &lanes, next..0, &mut pending);
@@ -161,9 +166,11 @@ impl Output<'_> {
     fn drain<S: Simd>(&mut self, simd: S, keys: &[u32], mut tallied: usize) {
         self.flush();
         let len = S::u32s::LEN;
-        let (before, mut taken) = (self.pairs.len(), 0);
+        let before = self.pairs.len();
+        let mut taken = 0;
         while tallied > 0 && !self.full {
-            let (hits, count) = (&mut *self.hits, std::mem::take(&mut tallied).min(BATCH));
+            let hits = &mut *self.hits;
+            let count = std::mem::take(&mut tallied).min(BATCH);
             hits.tallies.bits[count..count + len].fill(0);
             for at in (0..count).step_by(len) {
                 let Tallies { keys, lasts, bits } = &hits.tallies;
@@ -219,7 +226,8 @@ impl<S: Simd, const D: usize> Block<S, D> {
     /// Shifts into `bits` whether each box meets those in its lane of the blocks from `first` on.
     #[inline(always)]
     fn tally(&self, lanes: &LaneView<'_, D>, first: usize, bits: u32x16<S>) -> u32x16<S> {
-        let (simd, window) = (bits.simd, first..first + STRIDE + WIDTH);
+        let simd = bits.simd;
+        let window = first..first + STRIDE + WIDTH;
         let mut bits: i32x16<S> = bits.bitcast();
         for place in 0..STRIDE {
             let mut meets = mask32x16::splat(simd, true);

@@ -53,7 +53,8 @@ fn lay_out<const D: usize>(
         .zip(options.map_or([None; 3], |o| o.bounds))
     {
         if let Some((min, max)) = bounds {
-            (spread.start, spread.length) = (min.into(), f64::from(max) - f64::from(min));
+            spread.start = min.into();
+            spread.length = f64::from(max) - f64::from(min);
         }
     }
     let longest = spreads

@@ -97,7 +97,9 @@ impl<const D: usize> Resting<D> {
 
     /// Wakes the boxes that have changed, and the `woken` ones. Returns `false` if the rest should end.
     pub(crate) fn follow(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> bool {
-        let (remembered, awake, simd) = (&self.remembered[..], &self.awake, self.simd);
+        let remembered = &self.remembered[..];
+        let awake = &self.awake;
+        let simd = self.simd;
         self.surveys
             .resize_with(remembered.len().div_ceil(BOXES_PER_SURVEY), Survey::default);
         for_each(
@@ -132,8 +134,9 @@ impl<const D: usize> Resting<D> {
 
     pub(crate) fn prepare(&mut self) -> usize {
         if std::mem::take(&mut self.kept_is_outdated) {
-            let (awake, remembered, still_kept) =
-                (&self.awake, self.remembered.len(), &mut self.spare.0);
+            let awake = &self.awake;
+            let remembered = self.remembered.len();
+            let still_kept = &mut self.spare.0;
             still_kept.clear();
             still_kept.extend_where(self.kept.iter().copied(), |&[a, b]| {
                 !awake.contains(a as usize)

@@ -59,9 +59,11 @@ impl<const D: usize> PairFinder<D> for RTree<D> {
         let Path { turns, len } = self.paths[task];
         // Everything after the task's node is a later sibling of it or of one of its ancestors.
         let mut later: [&[Node<D>]; TASK_DEPTH] = [&[]; TASK_DEPTH];
-        let (mut siblings, mut ours) = (tree.root().children(), None);
+        let mut siblings = tree.root().children();
+        let mut ours = None;
         for (later, &turn) in later.iter_mut().zip(&turns[..len]) {
-            (*later, ours) = (&siblings[turn + 1..], Some(&siblings[turn]));
+            *later = &siblings[turn + 1..];
+            ours = Some(&siblings[turn]);
             if let RTreeNode::Parent(parent) = &siblings[turn] {
                 siblings = parent.children();
             }

@@ -41,10 +41,8 @@ impl<const D: usize> Survey<D> {
             (first / 64..).zip(words.into_iter().zip(before.chunks(64)))
         {
             let in_run = u64::MAX >> (64 - before.len());
-            let (was, is) = (
-                awake.word(number),
-                differing | (woken.word(number) & in_run),
-            );
+            let was = awake.word(number);
+            let is = differing | (woken.word(number) & in_run);
             let indices = |word: u64| BitSet::ones(word).map(move |bit| number * 64 + bit);
             self.newly_awake
                 .extend(indices(is & !was).map(|index| index as u32));
@@ -74,9 +72,11 @@ fn mark_differing<S: Simd, const D: usize>(
             }
             continue;
         }
-        let (before, now) = (before.as_chunks::<WIDTH>().0, now.as_chunks::<WIDTH>().0);
+        let before = before.as_chunks::<WIDTH>().0;
+        let now = now.as_chunks::<WIDTH>().0;
         for (part, (before, now)) in before.iter().zip(now).enumerate() {
-            let (before, now) = (Block::load(simd, before), Block::load(simd, now));
+            let before = Block::load(simd, before);
+            let now = Block::load(simd, now);
             let mut differs = mask32x16::splat(simd, false);
             for axis in 0..D {
                 differs |= before.min[axis].simd_ne(now.min[axis])

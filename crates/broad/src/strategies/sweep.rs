@@ -46,20 +46,23 @@ impl<const D: usize> Sweep<D> {
     /// Like `prepare`, for boxes that are reported by `keys` and not by their indices.
     pub(crate) fn prepare_keyed(&mut self, boxes: &[Aabb<D>], keys: Option<&[u32]>) -> usize {
         if boxes.len() < FEWEST_BOXES_FOR_PLAN {
-            (self.plan, self.frames_left) = (Plan::default(), 0);
+            self.plan = Plan::default();
+            self.frames_left = 0;
         } else if self.frames_left == 0
             || boxes.len().abs_diff(self.planned_len) > self.planned_len / 8
         {
             self.plan = self.planner.plan(boxes);
-            (self.planned_len, self.frames_left) = (boxes.len(), FRAMES_PER_PLAN);
+            self.planned_len = boxes.len();
+            self.frames_left = FRAMES_PER_PLAN;
             self.orders = true;
         }
         self.frames_left = self.frames_left.saturating_sub(1);
 
         if self.plan.layout.cells() > 1 {
-            let placing = match self.orders && boxes.len() <= Partition::<D>::MOST_TO_ORDER {
-                true => Placing::Ordered(MOST_COPIES, self.plan.fine_steps(boxes.len())),
-                false => Placing::Spanned(MOST_COPIES),
+            let placing = if self.orders && boxes.len() <= Partition::<D>::MOST_TO_ORDER {
+                Placing::Ordered(MOST_COPIES, self.plan.fine_steps(boxes.len()))
+            } else {
+                Placing::Spanned(MOST_COPIES)
             };
             self.partition
                 .fill(self.simd, &mut self.plan.layout, placing, boxes, keys);
@@ -101,9 +104,10 @@ impl<const D: usize> Sweep<D> {
         for cell in self.partition.cells_of(task) {
             if self.partition.len_of(cell) > 1 && !output.is_full() {
                 let entries = self.partition.cell(cell, &mut gathered);
-                match self.orders {
-                    true => workspace.solve_ordered(entries, self.plan.axis, output),
-                    false => workspace.solve(entries, self.plan.axis, Nesting::FULL, output),
+                if self.orders {
+                    workspace.solve_ordered(entries, self.plan.axis, output)
+                } else {
+                    workspace.solve(entries, self.plan.axis, Nesting::FULL, output)
                 }
             }
         }

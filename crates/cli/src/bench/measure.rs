@@ -29,7 +29,8 @@ pub fn measure<const D: usize>(
     for &strategy in strategies {
         bar.set_message(format!("checking {strategy}"));
         HEAP.reset_peak_usage();
-        let (before, mut broad) = (HEAP.current_usage(), BroadPhase::new(strategy));
+        let before = HEAP.current_usage();
+        let mut broad = BroadPhase::new(strategy);
         for (number, boxes) in frames.iter().enumerate() {
             broad.update(boxes)?;
             let answer = (

@@ -85,10 +85,8 @@ pub fn run(args: &Args) -> Result<()> {
     match &args.file {
         Some(path) => {
             let [document] = args.reading.read([path])?;
-            let (name, frames) = (
-                path.file_name().unwrap_or_default().display().to_string(),
-                0..document.frame_count(),
-            );
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            let frames = 0..document.frame_count();
             if args.reading.in_space {
                 let frames = boxes_of(
                     frames,

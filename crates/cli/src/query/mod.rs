@@ -63,7 +63,8 @@ fn for_each_question(
         Some(path) => Box::new(BufReader::new(File::open(path).with_context(name)?)),
         None => Box::new(io::stdin().lock()),
     };
-    let (mut masks, mut bytes) = (Masks::beside(path), Vec::new());
+    let mut masks = Masks::beside(path);
+    let mut bytes = Vec::new();
     for number in 1_u64.. {
         bytes.clear();
         match (&mut input)

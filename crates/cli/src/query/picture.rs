@@ -39,7 +39,8 @@ pub fn picture(path: &Path, width: u32, shows_boxes: bool) -> Result<Picture> {
 }
 
 fn panel(question: &Question<'_>, masks: &mut Masks, shows_boxes: bool) -> Result<Picture> {
-    let (answer, mut world) = (answer(question, masks)?, World::new());
+    let answer = answer(question, masks)?;
+    let mut world = World::new();
     for (tag, key) in (0..).zip(["a", "b"]).filter(|(_, key)| question.has(key)) {
         let AnyShape::Flat(shape, pose) = shape(question, key, masks)? else {
             bail!("it is in space")
@@ -48,9 +49,8 @@ fn panel(question: &Question<'_>, masks: &mut Masks, shows_boxes: bool) -> Resul
     }
     let bodies: Vec<Body> = world.bodies().map(|(_, body)| body).collect();
     let middle_of = |body: &Body| body.shape().bounds(body.pose()).center();
-    let (time, get) = (answer.parse::<f32>().ok(), |key: &str| {
-        vector::<Vec2, 2>(question, key)
-    });
+    let time = answer.parse::<f32>().ok();
+    let get = |key: &str| vector::<Vec2, 2>(question, key);
     let path = match (question.get::<String>("query")?.as_str(), &bodies[..]) {
         ("ray", [.., target]) => {
             let ray = Ray::new(get("origin")?, get("direction")?);

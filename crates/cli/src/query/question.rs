@@ -58,8 +58,10 @@ pub fn is_question(line: &str) -> bool {
 /// Python writes `NaN` and `Infinity`, which JSON lacks. They become numbers too large for `f32`, so
 /// that the question gets an error of its own, with its id.
 pub fn as_strict_json(line: &str) -> String {
-    let (mut rest, mut strict) = (line.trim_start_matches('\u{feff}').trim(), String::new());
-    let (mut in_string, mut is_escaped) = (false, false);
+    let mut rest = line.trim_start_matches('\u{feff}').trim();
+    let mut strict = String::new();
+    let mut in_string = false;
+    let mut is_escaped = false;
     while let Some(next) = rest.chars().next() {
         let word = ["NaN", "Infinity"]
             .into_iter()

@@ -21,7 +21,8 @@ fn replies(desk: &Desk) -> Vec<Value> {
 fn agrees(got: &Value, want: &Value) -> bool {
     match (got, want) {
         (Value::Number(got), Value::Number(want)) => {
-            let (got, want) = (got.as_f64().unwrap(), want.as_f64().unwrap());
+            let got = got.as_f64().unwrap();
+            let want = want.as_f64().unwrap();
             (got - want).abs() <= 1e-4 * want.abs() + 2e-5
         }
         (Value::Array(got), Value::Array(want)) => {

@@ -66,7 +66,8 @@ fn corners_along((&[from, to], mut cuts): (&[Vec2; 2], Vec<Vec2>)) -> Vec<Vec2> 
 fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
     let straddles = |p, q, r, s| orientation(p, q, r) as i8 * (orientation(p, q, s) as i8) < 0;
     (straddles(a, b, c, d) && straddles(c, d, a, b)).then(|| {
-        let (low, high) = (a.min(b).max(c.min(d)), a.max(b).min(c.max(d)));
+        let low = a.min(b).max(c.min(d));
+        let high = a.max(b).min(c.max(d));
         let [a, b, c, d] = [a, b, c, d].map(|point| point.as_dvec2());
         let [before, after] = [a, b].map(|end| (d - c).perp_dot(end - c).abs() + f64::MIN_POSITIVE);
         (a + (b - a) * (before / (before + after)))

@@ -20,16 +20,15 @@ pub struct OrientedBox {
 impl OrientedBox {
     /// The box along `axis` around discs, given by centre and radius.
     pub(super) fn fitted(axis: DVec2, discs: impl Iterator<Item = (Vec2, f32)>) -> Self {
-        let (mut low, mut high) = (DVec2::MAX, DVec2::MIN);
+        let mut low = DVec2::MAX;
+        let mut high = DVec2::MIN;
         for (center, radius) in discs {
             let seen = DVec2::new(
                 axis.dot(center.as_dvec2()),
                 axis.perp_dot(center.as_dvec2()),
             );
-            (low, high) = (
-                low.min(seen - f64::from(radius)),
-                high.max(seen + f64::from(radius)),
-            );
+            low = low.min(seen - f64::from(radius));
+            high = high.max(seen + f64::from(radius));
         }
         Self {
             center: axis.rotate(low.midpoint(high)),

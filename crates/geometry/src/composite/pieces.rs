@@ -30,13 +30,15 @@ struct Piece {
 
 impl Pieces {
     pub(super) fn new<'a>(hulls: impl Iterator<Item = Hull<'a>>) -> Option<Self> {
-        let (mut corners, mut pieces) = (Vec::new(), Vec::new());
+        let mut corners = Vec::new();
+        let mut pieces = Vec::new();
         for (number, hull) in (0..).zip(hulls) {
             let start = corners.len() as u32;
             corners.extend_from_slice(hull.corners());
             let sum: DVec2 = hull.corners().iter().map(|corner| corner.as_dvec2()).sum();
             let middle = (sum / hull.corners().len() as f64).as_vec2();
-            let (end, radius) = (corners.len() as u32, hull.radius);
+            let end = corners.len() as u32;
+            let radius = hull.radius;
             pieces.push(Piece {
                 start,
                 end,
@@ -120,7 +122,8 @@ fn build(
         halve(pieces, axis);
         [fit(corners, &pieces[..left]), fit(corners, &pieces[left..])]
     };
-    let (across, mut halves) = (try_axis(bounds.axis.perp()), try_axis(bounds.axis));
+    let across = try_axis(bounds.axis.perp());
+    let mut halves = try_axis(bounds.axis);
     if cost(&across[0]) + cost(&across[1]) < cost(&halves[0]) + cost(&halves[1]) {
         halve(pieces, bounds.axis.perp());
         halves = across;
@@ -147,10 +150,14 @@ fn fit(corners: &[Vec2], pieces: &[Piece]) -> OrientedBox {
     };
     let upright = OrientedBox::fitted(DVec2::X, discs());
     // Squaring an offset as a complex number doubles its angle, so that opposite offsets agree.
-    let (mut sum, mut squares, mut count) = (DVec2::ZERO, DVec2::ZERO, 0.0);
+    let mut sum = DVec2::ZERO;
+    let mut squares = DVec2::ZERO;
+    let mut count = 0.0;
     discs().for_each(|(corner, _)| {
         let offset = corner.as_dvec2() - upright.center;
-        (sum, squares, count) = (sum + offset, squares + offset.rotate(offset), count + 1.0);
+        sum = sum + offset;
+        squares = squares + offset.rotate(offset);
+        count = count + 1.0;
     });
     let doubled = (squares - sum.rotate(sum) / count)
         .try_normalize()

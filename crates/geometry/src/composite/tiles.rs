@@ -39,7 +39,8 @@ impl Tiles {
             }
         }
         while tiles.size_at(tiles.top()).max_element() > 1 {
-            let (level, size) = (tiles.top() + 1, tiles.size_at(tiles.top() + 1));
+            let level = tiles.top() + 1;
+            let size = tiles.size_at(tiles.top() + 1);
             let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
             let blocks = places.map(|place| tiles.summary(level, place)).collect();
             tiles.levels.push(blocks);

@@ -74,19 +74,21 @@ pub(super) fn triangulate(rings: &[Vec<Vec2>], fill: Fill) -> Result<Vec<[Vec2; 
     let windings = winding_numbers(&triangles);
     let mut inside = Vec::new();
     for face in triangles.inner_faces() {
-        let (winding, corners) = (windings[face.fix().index()], face.vertices());
+        let winding = windings[face.fix().index()];
+        let corners = face.vertices();
         if fill == Fill::OutlineLessHoles && !(0..=1).contains(&winding) {
             let index = corners
                 .iter()
                 .map(|corner| corner.data().index)
                 .max()
                 .unwrap_or(0);
-            return Err(match index < rings[0].len() {
-                true => crossing_at(index),
-                false => ShapeError::MisplacedHole {
+            return Err(if index < rings[0].len() {
+                crossing_at(index)
+            } else {
+                ShapeError::MisplacedHole {
                     index,
                     point: rings.concat()[index],
-                },
+                }
             });
         }
         if winding % 2 != 0 {

@@ -46,7 +46,9 @@ impl<const D: usize> BoxTree<D> {
         self.places.resize(ids.unwrap_or(0), ABSENT);
         self.nodes.clear();
         self.node_bounds.clear();
-        (self.built_len, self.loose_len, self.simd) = (len, 0, simd);
+        self.built_len = len;
+        self.loose_len = 0;
+        self.simd = simd;
         if len > 0 {
             self.build_node(builder, 0..len);
         }
@@ -114,12 +116,14 @@ impl<const D: usize> Builder<D> {
     }
 
     fn sort_along_curve(&mut self, range: Range<usize>) {
-        let (items, order) = (&self.items, &mut self.order[range]);
+        let items = &self.items;
+        let order = &mut self.order[range];
         let doubled_center = |key: u64| -> [f64; D] {
             let aabb = &items[key as u32 as usize].1;
             array::from_fn(|axis| f64::from(aabb.lower()[axis]) + f64::from(aabb.upper()[axis]))
         };
-        let (mut low, mut high) = ([f64::MAX; D], [f64::MIN; D]);
+        let mut low = [f64::MAX; D];
+        let mut high = [f64::MIN; D];
         for center in order.iter().map(|&key| doubled_center(key)) {
             for axis in 0..D {
                 low[axis] = low[axis].min(center[axis]);

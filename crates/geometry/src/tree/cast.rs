@@ -21,9 +21,12 @@ impl<const D: usize> BoxTree<D> {
         // The time at which a box is reached is (its side - ours) / motion. Ours is the leading
         // side on the way in and the trailing one on the way out.
         let mut slabs = [Slab::default(); D];
-        let (mut inverse, mut moderate) = (motion, true);
+        let mut inverse = motion;
+        let mut moderate = true;
         for (axis, slab) in slabs.iter_mut().enumerate() {
-            let (min, max, speed) = (start.lower()[axis], start.upper()[axis], motion[axis]);
+            let min = start.lower()[axis];
+            let max = start.upper()[axis];
+            let speed = motion[axis];
             let backward = speed < 0.0;
             let (leading, trailing) = if backward { (min, max) } else { (max, min) };
             *slab = Slab {
@@ -57,7 +60,8 @@ impl Slab {
     /// The sides of a node's boxes where the moving box enters and where it leaves.
     #[inline(always)]
     fn sides<'a, const D: usize>(&self, node: &'a Node<D>, axis: usize) -> [&'a [f32; WIDTH]; 2] {
-        let (min, max) = (&node.min[axis], &node.max[axis]);
+        let min = &node.min[axis];
+        let max = &node.max[axis];
         if self.backward {
             [max, min]
         } else {
@@ -87,7 +91,8 @@ struct Time<const D: usize> {
 impl<const D: usize> Measure<D> for Time<D> {
     #[inline(always)]
     fn of<S: Simd>(&self, simd: S, node: &Node<D>, limit: f32) -> (f32x16<S>, mask32x16<S>) {
-        let (mut enters, mut leaves) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, limit));
+        let mut enters = f32x16::splat(simd, 0.0);
+        let mut leaves = f32x16::splat(simd, limit);
         let mut meets = node.occupied(simd);
         for_each_axis::<D>(
             #[inline(always)]
@@ -125,7 +130,8 @@ impl<const D: usize> Measure<D> for WideTime<D> {
                 continue;
             }
             let [near, far] = slab.sides(node, axis);
-            let (near, far) = (widened(simd, near), widened(simd, far));
+            let near = widened(simd, near);
+            let far = widened(simd, far);
             let inverse = f64::from(slab.speed).recip();
             for half in 0..2 {
                 enters[half] = enters[half].max((near[half] - f64::from(slab.leading)) * inverse);

@@ -103,10 +103,8 @@ impl<const D: usize> Measure<D> for Distance<D> {
         // In f64, where no square overflows.
         let mut squares = [f64x8::splat(simd, 0.0); 2];
         for axis in 0..D {
-            let (min, max) = (
-                widened(simd, &node.min[axis]),
-                widened(simd, &node.max[axis]),
-            );
+            let min = widened(simd, &node.min[axis]);
+            let max = widened(simd, &node.max[axis]);
             for half in 0..2 {
                 let above = min[half] - f64::from(self.0.upper()[axis]);
                 let below = -(max[half] - f64::from(self.0.lower()[axis]));

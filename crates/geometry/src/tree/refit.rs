@@ -60,7 +60,8 @@ impl<const D: usize> BoxTree<D> {
         // Children come after their parent.
         let mut growth = 0.0;
         for index in (0..self.node_bounds.len()).rev() {
-            let (node, mut bounds) = (&mut self.nodes[index], empty_box());
+            let node = &mut self.nodes[index];
+            let mut bounds = empty_box();
             let children = node.children;
             for (lane, &child) in children
                 .iter()

@@ -33,13 +33,15 @@ impl<const D: usize> BoxTree<D> {
     /// Several searches advance in turn, so that each waits for memory while the others work.
     pub fn meeting_each(&self, regions: &[Aabb<D>], mut visit: impl FnMut(usize, u32)) {
         const AT_ONCE: usize = 16;
-        let (mut starts, roots) = (0..regions.len() as u32, self.roots());
+        let mut starts = 0..regions.len() as u32;
+        let roots = self.roots();
         let mut waiting = SmallVec::<[(u32, u32); 1024]>::new();
         dispatch!(level_of(self.simd), simd => loop {
             while waiting.len() < AT_ONCE && let Some(region) = starts.next() {
                 roots.clone().for_each(|root| waiting.push((region, root)));
             }
-            let (mut turn, len) = ([(0, 0); AT_ONCE], waiting.len().min(AT_ONCE));
+            let mut turn = [(0, 0); AT_ONCE];
+            let len = waiting.len().min(AT_ONCE);
             if len == 0 {
                 return;
             }

@@ -53,10 +53,8 @@ fn faults_are_named() {
         Err(ShapeError::SelfCrossing { index: 2, .. })
     ));
     let crossing_at_a_corner = ring([[0, 0], [2, 2], [4, 4], [4, 0], [2, 2], [0, 4]]);
-    let (spike, twice_round) = (
-        ring([[0, 0], [4, 0], [9, 0], [4, 0], [4, 4]]),
-        square.repeat(2),
-    );
+    let spike = ring([[0, 0], [4, 0], [9, 0], [4, 0], [4, 4]]);
+    let twice_round = square.repeat(2);
     for outline in [crossing_at_a_corner, spike, twice_round] {
         assert!(
             matches!(

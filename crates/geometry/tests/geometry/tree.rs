@@ -17,7 +17,8 @@ fn point() -> impl Strategy<Value = Vec2> {
 
 fn assert_finds(tree: &BoxTree<2>, items: &BTreeMap<u32, Aabb2>, around: Vec2) {
     let region = Aabb2::from_center(around, [12.0; 2]);
-    let (mut met, mut reached) = (Vec::new(), Vec::new());
+    let mut met = Vec::new();
+    let mut reached = Vec::new();
     tree.meeting(&region, |id| met.push(id));
     tree.nearest(&region, f32::INFINITY, &mut |id| {
         reached.push(id);

@@ -193,11 +193,9 @@ impl Columns {
             .iter()
             .find(|columns| columns.len() > 1 && columns[0].rank == columns[1].rank)
         {
-            let (first, second, name) = (
-                twins[0].index + 1,
-                twins[1].index + 1,
-                quoted(&twins[0].name),
-            );
+            let first = twins[0].index + 1;
+            let second = twins[1].index + 1;
+            let name = quoted(&twins[0].name);
             return Err(ErrorKind::Ambiguous.because(format!(
                 "columns {first} and {second} are both {name}; choose one with --columns"
             )));

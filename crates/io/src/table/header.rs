@@ -30,7 +30,8 @@ pub(super) fn find(text: &str, options: &ReadOptions) -> Result<Layout, Problem>
         line: 0,
         start: 0,
     });
-    let (mut end, mut is_settled) = (0, false);
+    let mut end = 0;
+    let mut is_settled = false;
     for (number, line) in (1..).zip(text.split_inclusive('\n')).take(MOST_LINES_ABOVE) {
         end += line.len();
         let line = line
@@ -49,7 +50,8 @@ pub(super) fn find(text: &str, options: &ReadOptions) -> Result<Layout, Problem>
             layout.delimiter = delimiter;
             break;
         }
-        let (header, has_columns) = (as_header(line), layout.is_some());
+        let header = as_header(line);
+        let has_columns = layout.is_some();
         match (&mut layout, header) {
             // With given columns, what comes before the first row is a title or a header to pass over.
             (Some(layout), _)
@@ -83,10 +85,7 @@ pub(super) fn find(text: &str, options: &ReadOptions) -> Result<Layout, Problem>
             _ => {}
         }
     }
-    layout.ok_or_else(|| match text.trim().is_empty() {
-        true => ErrorKind::Broken.because("the file is empty"),
-        false => ErrorKind::Ambiguous.because("found no header with x and y, or wkt; name the columns, as in --columns frame,id,x,y").at(1),
-    })
+    layout.ok_or_else(|| if text.trim().is_empty() { ErrorKind::Broken.because("the file is empty") } else { ErrorKind::Ambiguous.because("found no header with x and y, or wkt; name the columns, as in --columns frame,id,x,y").at(1) })
 }
 
 fn as_header(line: &str) -> Option<(Columns, u8)> {

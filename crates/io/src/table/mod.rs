@@ -21,7 +21,8 @@ use row::RowReader;
 const ROWS_BETWEEN_REPORTS: usize = 1 << 16;
 
 pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem> {
-    let (mut layout, mut sheet) = (header::find(text, options)?, Sheet::default());
+    let mut layout = header::find(text, options)?;
+    let mut sheet = Sheet::default();
     let header_line = layout.line.max(1);
     choose_columns(text, &mut layout, options, &mut sheet.warnings)
         .map_err(|problem| problem.at(header_line))?;
@@ -32,10 +33,8 @@ pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem>
         numbers: Numbers::new(options.decimal_mark),
         options,
     };
-    let (mut rows, mut record) = (
-        Rows::new(text, layout.start, layout.delimiter),
-        StringRecord::new(),
-    );
+    let mut rows = Rows::new(text, layout.start, layout.delimiter);
+    let mut record = StringRecord::new();
     // Where the first column holds ids, `#7` is one and not a comment.
     let starts_with_id = layout
         .columns
@@ -121,10 +120,8 @@ fn choose_columns(
         .filter(|_| columns.has_position())
     {
         // Beside a position, a column called `shape` or `geometry` may hold anything.
-        let (mut rows, mut record) = (
-            Rows::new(text, layout.start, layout.delimiter),
-            StringRecord::new(),
-        );
+        let mut rows = Rows::new(text, layout.start, layout.delimiter);
+        let mut record = StringRecord::new();
         let mut has_wkt = false;
         while !has_wkt && rows.read(&mut record)?.is_some() {
             has_wkt = record

@@ -126,7 +126,8 @@ impl RowReader<'_> {
 
     /// A field too many or too few shifts the others, so that they would be misread.
     fn check_length(&self, record: &StringRecord) -> Result<(), Problem> {
-        let (named, delimiter) = (self.layout.columns.count, self.layout.delimiter);
+        let named = self.layout.columns.count;
+        let delimiter = self.layout.delimiter;
         let has_more = self.options.columns.is_none()
             && record
                 .iter()
@@ -161,11 +162,12 @@ impl RowReader<'_> {
 
     /// NaN where the cell is blank.
     fn length(&mut self, cell: Cell<'_>, line: usize) -> Result<f64, Problem> {
-        match cell.is_blank() {
-            true => Ok(f64::NAN),
-            false => Some(self.number(cell, line)?)
+        if cell.is_blank() {
+            Ok(f64::NAN)
+        } else {
+            Some(self.number(cell, line)?)
                 .filter(|&length| length >= 0.0)
-                .ok_or_else(|| cell.is_not("zero or more")),
+                .ok_or_else(|| cell.is_not("zero or more"))
         }
     }
 

@@ -13,10 +13,8 @@ pub(super) fn of_object(object: &Object<'_>) -> Result<Figure, &'static str> {
     let Some(placed) = object.get_tile() else {
         return plain(object).ok_or("it is text");
     };
-    let (tile, tileset) = (
-        placed.get_tile().ok_or("its tile is not in the tileset")?,
-        placed.get_tileset(),
-    );
+    let tile = placed.get_tile().ok_or("its tile is not in the tileset")?;
+    let tileset = placed.get_tileset();
     let natural = size_of(&tile, tileset);
     let size = match object.shape {
         ObjectShape::Rect { width, height } if width != 0.0 && height != 0.0 => {
@@ -32,8 +30,10 @@ pub(super) fn of_object(object: &Object<'_>) -> Result<Figure, &'static str> {
 
 /// A tile's collision shapes, from the top left of its cell.
 pub(super) fn of_tile(placed: &LayerTile<'_>, cell_size: DVec2) -> Option<Figure> {
-    let (tile, tileset) = (placed.get_tile()?, placed.get_tileset());
-    let (figure, mut natural) = (collision_of(&tile)?, size_of(&tile, tileset));
+    let tile = placed.get_tile()?;
+    let tileset = placed.get_tileset();
+    let figure = collision_of(&tile)?;
+    let mut natural = size_of(&tile, tileset);
     // The diagonal flip comes first, and exchanges the axes.
     let mut map = DAffine2::IDENTITY;
     if placed.flip_d {

@@ -51,9 +51,10 @@ impl GuardedReader<'_> {
             return Err(ErrorKind::Broken
                 .because("the file refers to itself, by way of templates or tilesets"));
         }
-        let text = match path == self.map.0 {
-            true => self.map.1.to_owned(),
-            false => decode(&read_bytes(path)?)?.into_owned(),
+        let text = if path == self.map.0 {
+            self.map.1.to_owned()
+        } else {
+            decode(&read_bytes(path)?)?.into_owned()
         };
         check(&text).map(|()| text)
     }
@@ -70,7 +71,8 @@ struct Checker {
 }
 
 fn check(text: &str) -> Result<(), Problem> {
-    let (mut reader, mut checker) = (quick_xml::Reader::from_str(text), Checker::default());
+    let mut reader = quick_xml::Reader::from_str(text);
+    let mut checker = Checker::default();
     loop {
         let start = reader.buffer_position();
         let checked = match reader.read_event() {
@@ -184,12 +186,13 @@ impl Checker {
             }
         };
         let amount = if found > self.cells { "more" } else { "fewer" };
-        match found == self.cells {
-            true => Ok(()),
-            false => Err(ErrorKind::Broken.because(format!(
+        if found == self.cells {
+            Ok(())
+        } else {
+            Err(ErrorKind::Broken.because(format!(
                 "the data has {amount} than the {} tiles of its layer or chunk",
                 self.cells
-            ))),
+            )))
         }
     }
 }

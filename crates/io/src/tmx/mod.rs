@@ -90,14 +90,13 @@ impl MapReader<'_> {
 
     fn read_tiles(&mut self, layer: &Layer<'_>, tiles: &TileLayer<'_>, offset: DVec2) {
         let cell_size = DVec2::new(self.map.tile_width.into(), self.map.tile_height.into());
-        let (mut placed, before) = (0, self.ids.len());
+        let mut placed = 0;
+        let before = self.ids.len();
         let mut read = |x: i32, y: i32, tile: Option<LayerTile<'_>>| {
             placed += usize::from(tile.is_some());
             if let Some(figure) = tile.and_then(|tile| figures::of_tile(&tile, cell_size)) {
-                let (id, corner) = (
-                    format!("{}:{x}:{y}", layer.id()),
-                    DVec2::new(x.into(), y.into()) * cell_size,
-                );
+                let id = format!("{}:{x}:{y}", layer.id());
+                let corner = DVec2::new(x.into(), y.into()) * cell_size;
                 self.add(
                     Label::text(&id),
                     figure,
@@ -116,10 +115,8 @@ impl MapReader<'_> {
                 let mut chunks: Vec<_> = grid.chunks().collect();
                 chunks.sort_by_key(|&((x, y), _)| (y, x));
                 for ((column, row), chunk) in chunks {
-                    let (left, top) = (
-                        column * ChunkData::WIDTH as i32,
-                        row * ChunkData::HEIGHT as i32,
-                    );
+                    let left = column * ChunkData::WIDTH as i32;
+                    let top = row * ChunkData::HEIGHT as i32;
                     cells(ChunkData::WIDTH, ChunkData::HEIGHT)
                         .for_each(|(x, y)| read(left + x, top + y, chunk.get_tile(x, y)));
                 }

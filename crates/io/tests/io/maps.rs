@@ -10,10 +10,8 @@ use crate::{LEVEL, bounds, parse};
 pub const GRID: &str = "type octile\nheight 2\nwidth 3\nmap\n.@G\nS.T\n";
 
 fn with_data(attributes: &str, bytes: &[u8]) -> String {
-    let (before, after) = (
-        LEVEL.split_once("<data").unwrap().0,
-        LEVEL.split_once("</data>").unwrap().1,
-    );
+    let before = LEVEL.split_once("<data").unwrap().0;
+    let after = LEVEL.split_once("</data>").unwrap().1;
     format!(
         "{before}<data encoding=\"base64\" {attributes}>{}</data>{after}",
         BASE64_STANDARD.encode(bytes)

@@ -48,7 +48,8 @@ pub(super) fn refresh_some<S: Dimension<D>, const D: usize>(
         .zip(store.movers.slots.chunks(CHUNK));
     let chunks = chunks.zip(stale_places.words_mut().chunks_mut(CHUNK / 64));
     for_each(parallel, chunks, |((boxes, slots), words)| {
-        let (mut places, mut len) = ([0_u16; CHUNK], 0);
+        let mut places = [0_u16; CHUNK];
+        let mut len = 0;
         for (number, (word, slots)) in words.iter_mut().zip(slots.chunks(64)).enumerate() {
             *word = stale.contains_each(slots);
             for bit in BitSet::ones(*word) {
@@ -58,7 +59,8 @@ pub(super) fn refresh_some<S: Dimension<D>, const D: usize>(
             }
         }
         for places in places[..len].chunks(BATCH) {
-            let (mut batch, mut found) = ([0; BATCH], [Aabb::default(); BATCH]);
+            let mut batch = [0; BATCH];
+            let mut found = [Aabb::default(); BATCH];
             for (slot, &place) in batch.iter_mut().zip(places) {
                 *slot = slots[usize::from(place)];
             }
@@ -80,8 +82,10 @@ fn find_boxes<S: Dimension<D>, const D: usize>(
     slots: &[u32],
     boxes: &mut [Aabb<D>],
 ) {
-    let (records, swept) = (&store.records[..], Flags::NONE.with(Flags::SWEPT, sweeps));
-    let (mut others, mut len) = ([0_u8; BATCH], 0);
+    let records = &store.records[..];
+    let swept = Flags::NONE.with(Flags::SWEPT, sweeps);
+    let mut others = [0_u8; BATCH];
+    let mut len = 0;
     for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
         let record = &records[slot as usize];
         *aabb = S::ball_bounds(record.pose.origin(), record.radius);
@@ -95,10 +99,12 @@ fn find_boxes<S: Dimension<D>, const D: usize>(
     for (number, &index) in others.iter().enumerate() {
         others.get(number + LOOKAHEAD).inspect(|index| fetch(index));
         let slot = slots[usize::from(index)] as usize;
-        let (record, aabb) = (&records[slot], &mut boxes[usize::from(index)]);
-        match record.flags.has(swept) {
-            true => *aabb = swept_box(store, slot),
-            false => *aabb = record.shape.pairing_bounds(&record.pose),
+        let record = &records[slot];
+        let aabb = &mut boxes[usize::from(index)];
+        if record.flags.has(swept) {
+            *aabb = swept_box(store, slot);
+        } else {
+            *aabb = record.shape.pairing_bounds(&record.pose);
         }
     }
 }

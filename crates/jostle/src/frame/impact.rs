@@ -30,7 +30,8 @@ fn first_meeting<S: Dimension<D>, const D: usize>(
 ) -> Option<(Manifold<S::Vector>, f32)> {
     let [a, b] = ids.map(|id| &store.records[id.index()]);
     let [from_a, from_b] = ids.map(|id| store.start_of(id.index()));
-    let (start_a, start_b) = (a.pose.placed_at(from_a), b.pose.placed_at(from_b));
+    let start_a = a.pose.placed_at(from_a);
+    let start_b = b.pose.placed_at(from_b);
     let starts = ((&a.shape, &start_a), (&b.shape, &start_b));
     let motion_b = b.pose.origin() - from_b;
     let motion = (a.pose.origin() - from_a) - motion_b;
@@ -49,9 +50,10 @@ fn first_meeting<S: Dimension<D>, const D: usize>(
         if start.depth() > rounding {
             let depth = start.depth() + closing(start.normal());
             let further_in = manifold_at(start.points()[0], start.normal(), depth);
-            return match depth > start.depth() {
-                true => Some((further_in, 0.0)),
-                false => at_end(0.0).or(Some((start, 0.0))),
+            return if depth > start.depth() {
+                Some((further_in, 0.0))
+            } else {
+                at_end(0.0).or(Some((start, 0.0)))
             };
         }
     }
@@ -63,7 +65,8 @@ fn first_meeting<S: Dimension<D>, const D: usize>(
     }) else {
         return at_end(if at_start.is_some() { 0.0 } else { 1.0 });
     };
-    let (normal, time) = (-hit.normal(), hit.t());
+    let normal = -hit.normal();
+    let time = hit.t();
     let depth = closing(normal) * (1.0 - time);
     Some((
         manifold_at(hit.point() + motion_b * time, normal, depth),

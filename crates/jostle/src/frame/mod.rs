@@ -47,17 +47,19 @@ impl Rules {
 
     /// The least depth of a contact that counts.
     pub(crate) fn least_depth(&self) -> f32 {
-        match self.touching_counts {
-            true => 0.0,
-            false => f32::from_bits(1),
+        if self.touching_counts {
+            0.0
+        } else {
+            f32::from_bits(1)
         }
     }
 
     /// The least relation that counts.
     pub(crate) fn least_relation(&self) -> Relation {
-        match self.touching_counts {
-            true => Relation::Touching,
-            false => Relation::Overlapping,
+        if self.touching_counts {
+            Relation::Touching
+        } else {
+            Relation::Overlapping
         }
     }
 }
@@ -113,7 +115,8 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         let due = self.list_candidates(store, &job)?;
 
         contacts.clear();
-        let (store, sorter) = (&*store, &*self.sorter);
+        let store = &*store;
+        let sorter = &*self.sorter;
         // Keeping a contact takes about half as long as a candidate.
         let parallel = worth_threads(due + job.kept.map_or(0, |kept| kept.len() / 2));
         (self.collector).collect(
@@ -121,7 +124,8 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
             sorter.buckets(),
             contacts,
             |bucket, grouped, contacts| {
-                let (slots, pairs) = (sorter.slots_of(bucket), sorter.sorted(bucket, grouped));
+                let slots = sorter.slots_of(bucket);
+                let pairs = sorter.sorted(bucket, grouped);
                 narrow::find_contacts(store, &job, slots, pairs, contacts);
             },
         );
@@ -149,7 +153,8 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         store: &Store<S, D>,
         job: &Job<'_, V, D>,
     ) -> Result<usize, Error> {
-        let (slots, boxes) = (&store.movers.slots[..], &store.movers.boxes);
+        let slots = &store.movers.slots[..];
+        let boxes = &store.movers.boxes;
         let stale_places = job.kept.map(|_| &*self.stale_places);
         let omitted = match stale_places {
             Some(places) => update_around(&mut self.broad, boxes, places)?,
@@ -159,12 +164,14 @@ impl<V: crate::Vector, const D: usize> Pipeline<V, D> {
         let outside = self.outside.find(store, job, omitted + inside.len())?;
 
         let to_slots = move |[a, b]: [u32; 2]| {
-            let (a, b) = (slots[a as usize], slots[b as usize]);
+            let a = slots[a as usize];
+            let b = slots[b as usize];
             [a.min(b), a.max(b)]
         };
         let fill = |range: Range<usize>, pairs: &mut Buffer<[u32; 2]>| {
             let split = |at: usize| (at.min(inside.len()), at.saturating_sub(inside.len()));
-            let (start, end) = (split(range.start), split(range.end));
+            let start = split(range.start);
+            let end = split(range.end);
             let inside = inside[start.0..end.0].iter().copied();
             match stale_places.map(BitSet::lookup) {
                 Some(is_stale) => {

@@ -30,7 +30,8 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     let mut kept = &kept[first_at(slots.start)..first_at(slots.end)];
     let pairs = allowed(store, job.rules, pairs);
     let room = contacts.room(pairs.len() + kept.len());
-    let (mut len, is_stale) = (0, job.stale.lookup());
+    let mut len = 0;
+    let is_stale = job.stale.lookup();
     let mut keep_until = |pair: [u32; 2], room: &mut [Contact<S::Vector>], len: &mut usize| {
         while let [contact, rest @ ..] = kept
             && rank(contact.slots()) < rank(pair)
@@ -41,7 +42,8 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
         }
     };
 
-    let (records, rules) = (&store.records[..], job.rules);
+    let records = &store.records[..];
+    let rules = job.rules;
     let least_depth = rules.least_depth();
     let swept = Flags::NONE.with(Flags::SWEPT, job.sweeps);
     let mut manifolds = [Manifold::default(); BATCH];
@@ -49,8 +51,10 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
         S::find_contacts(rules.simd, records, pairs, &mut manifolds);
         for (&pair, manifold) in pairs.iter().zip(&manifolds) {
             keep_until(pair, room, &mut len);
-            let (a, b) = (&records[pair[0] as usize], &records[pair[1] as usize]);
-            let (contact, flags) = (&mut room[len], a.flags | b.flags);
+            let a = &records[pair[0] as usize];
+            let b = &records[pair[1] as usize];
+            let contact = &mut room[len];
+            let flags = a.flags | b.flags;
             contact.manifold = *manifold;
             contact.ids = [a.id_in(pair[0]), b.id_in(pair[1])];
             contact.remarks = Remarks::new(flags.has(Flags::SENSOR), None);

@@ -51,10 +51,14 @@ impl<const D: usize> OutsidePairs<D> {
         let is_due = |slot: u32| job.kept.is_none() || job.stale.contains(slot as usize);
         let search = |places: Range<usize>, pairs: &mut Buffer<[u32; 2]>| {
             let mut add = |a: u32, b: u32| pairs.push([a.min(b), a.max(b)]);
-            let (mut slots, mut boxes, mut len) = ([0; BATCH], [Aabb::default(); BATCH], 0);
+            let mut slots = [0; BATCH];
+            let mut boxes = [Aabb::default(); BATCH];
+            let mut len = 0;
             for place in places {
-                let (slot, aabb) = (movers.slots[place], &movers.boxes[place]);
-                (slots[len], boxes[len]) = (slot, *aabb);
+                let slot = movers.slots[place];
+                let aabb = &movers.boxes[place];
+                slots[len] = slot;
+                boxes[len] = *aabb;
                 len += usize::from(job.statics_changed | is_due(slot));
                 if job.sweeps && store.changed.contains(slot as usize) && !is_fast(slot) {
                     self.paths
@@ -72,17 +76,16 @@ impl<const D: usize> OutsidePairs<D> {
             });
         };
 
-        let (total, limit) = (AtomicUsize::new(found), job.rules.pair_limit);
+        let total = AtomicUsize::new(found);
+        let limit = job.rules.pair_limit;
         let len = movers.slots.len();
         (self.collector).collect(
             worth_threads(len),
             len.div_ceil(CHUNK),
             &mut self.pairs,
             |task, (), pairs| {
-                let (before, allowed) = (
-                    pairs.len(),
-                    limit.saturating_sub(total.load(Ordering::Relaxed)),
-                );
+                let before = pairs.len();
+                let allowed = limit.saturating_sub(total.load(Ordering::Relaxed));
                 for first in (task * CHUNK..len.min((task + 1) * CHUNK)).step_by(BATCH) {
                     search(first..len.min(first + BATCH), pairs);
                     if pairs.len() - before > allowed {
@@ -92,9 +95,10 @@ impl<const D: usize> OutsidePairs<D> {
                 total.fetch_add(pairs.len() - before, Ordering::Relaxed);
             },
         );
-        match total.into_inner() > limit {
-            true => Err(jostle_broad::too_many_pairs(limit)),
-            false => Ok(&self.pairs),
+        if total.into_inner() > limit {
+            Err(jostle_broad::too_many_pairs(limit))
+        } else {
+            Ok(&self.pairs)
         }
     }
 }

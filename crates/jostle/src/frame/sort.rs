@@ -50,10 +50,12 @@ impl PairSorter {
         let width = slots
             .div_ceil(PairSorter::MOST_BUCKETS)
             .max(NARROWEST_BUCKET);
-        (self.slots, self.shift) = (slots, width.next_power_of_two().ilog2());
+        self.slots = slots;
+        self.shift = width.next_power_of_two().ilog2();
         let chunks = (slots / SLOTS_A_CHUNK).clamp(1, MOST_CHUNKS);
         self.chunks.resize_with(chunks, Chunk::default);
-        let (shift, share) = (self.shift, count.div_ceil(chunks));
+        let shift = self.shift;
+        let share = count.div_ceil(chunks);
         let tasks = self.chunks.iter_mut().enumerate();
         for_each_with(
             parallel,
@@ -154,7 +156,8 @@ fn counts_to_starts<T: Copy + Default + Add<Output = T>>(counts: &mut [T]) -> T 
 /// An insertion sort, for pairs that are nearly in order.
 fn finish_sorting(pairs: &mut [[u32; 2]]) {
     for index in 1..pairs.len() {
-        let (pair, mut at) = (pairs[index], index);
+        let pair = pairs[index];
+        let mut at = index;
         while at > 0 && rank(pairs[at - 1]) > rank(pair) {
             pairs[at] = pairs[at - 1];
             at -= 1;

@@ -75,9 +75,10 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             } else {
                 pose.origin()
             };
-            match is_altered {
-                true => Change::Inserted { id, body, from },
-                false => Change::Moved { id, pose, from },
+            if is_altered {
+                Change::Inserted { id, body, from }
+            } else {
+                Change::Moved { id, pose, from }
             }
         };
         if frame == 0 {
@@ -120,14 +121,16 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     fn check_changes(&self, changes: &[Change<S>]) -> Result<(), Error> {
-        let (mut slots, mut least_slot) = (self.store.records.len(), 0);
+        let mut slots = self.store.records.len();
+        let mut least_slot = 0;
         for change in changes {
             let id = change.id();
             // The leader reports every slot that it adds, so a gap means that some were missed.
             if !(least_slot..=slots).contains(&id.index()) || id.generation == 0 {
                 return Err(Error::OutOfStep(id));
             }
-            (slots, least_slot) = (slots.max(id.index() + 1), id.index() + 1);
+            slots = slots.max(id.index() + 1);
+            least_slot = id.index() + 1;
             let (pose, from) = match change {
                 Change::Inserted { body, from, .. } => body.check().map(|()| (&body.pose, from))?,
                 Change::Moved { pose, from, .. } if self.contains(id) => (pose, from),

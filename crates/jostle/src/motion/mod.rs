@@ -37,7 +37,8 @@ impl World {
         find_obstacles: impl Fn(&Pose) -> I,
     ) -> Vec2 {
         let shape = &self.store.records[id.index()].shape;
-        let (mut position, mut obstacles) = (pose.position(), SmallVec::<[BodyId; 8]>::new());
+        let mut position = pose.position();
+        let mut obstacles = SmallVec::<[BodyId; 8]>::new();
         for _ in 0..MOST_ESCAPE_ROUNDS {
             let known = obstacles.len();
             obstacles.extend(find_obstacles(&pose.with_position(position)));

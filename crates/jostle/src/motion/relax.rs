@@ -99,7 +99,8 @@ impl World {
 
     /// One pass, in the order of the contacts. Each push sees those before it.
     fn push_all(&mut self, work: &mut Relaxation<Vec2>) -> f32 {
-        let (contacts, mut deepest) = (mem::take(&mut work.contacts), 0.0_f32);
+        let contacts = mem::take(&mut work.contacts);
+        let mut deepest = 0.0_f32;
         let mut walled = mem::take(&mut work.walled);
         walled.clear();
         for contact in contacts.iter() {
@@ -118,10 +119,8 @@ impl World {
                 ));
             } else if let Some(now) = Shape::contact(self.rules.simd, a.posed(), b.posed()) {
                 let masses = contact.ids.map(|id| self.store.details[id.index()].mass);
-                let (from, pushes) = (
-                    [a.pose.position(), b.pose.position()],
-                    push_apart(now.normal(), now.depth(), masses),
-                );
+                let from = [a.pose.position(), b.pose.position()];
+                let pushes = push_apart(now.normal(), now.depth(), masses);
                 if now.depth() > rounding_at(from[0]) {
                     (0..2).for_each(|side| {
                         self.push(work, contact.ids[side], moved(from[side], pushes[side]))

@@ -141,10 +141,12 @@ impl SlideOutcome {
 
 /// `motion` along a wall, which it may slide down but not climb.
 fn along_wall(motion: Vec2, normal: Vec2, up: Vec2) -> Vec2 {
-    let (slid, rise) = (stop(motion, normal), motion.dot(up).max(0.0));
-    match slid.dot(up) > rise {
-        true => slid * (rise / slid.dot(up)),
-        false => slid,
+    let slid = stop(motion, normal);
+    let rise = motion.dot(up).max(0.0);
+    if slid.dot(up) > rise {
+        slid * (rise / slid.dot(up))
+    } else {
+        slid
     }
 }
 
@@ -215,7 +217,8 @@ impl Walker<'_> {
     fn walk(&mut self, motion: Vec2) -> SlideOutcome {
         let start = self.pose.position();
         self.leave_obstacles();
-        let (mut hits, mut left) = (SmallVec::<[BodyHit; 4]>::new(), motion);
+        let mut hits = SmallVec::<[BodyHit; 4]>::new();
+        let mut left = motion;
         while left != Vec2::ZERO && hits.len() < MOST_SLIDES {
             let hit = self.obstacle(left);
             self.step(left * hit.map_or(1.0, |hit| hit.t()));
@@ -347,7 +350,8 @@ impl Walker<'_> {
         match self.surface(normal) {
             // It keeps its pace sideways and follows the floor, so gravity does not drag it downhill.
             Surface::Floor => {
-                let (sideways, tangent) = (self.up.perp(), normal.perp());
+                let sideways = self.up.perp();
+                let tangent = normal.perp();
                 tangent * (motion.dot(sideways) / tangent.dot(sideways))
             }
             Surface::Wall | Surface::Ceiling => along_wall(motion, normal, self.up),

@@ -98,9 +98,10 @@ impl<const D: usize> Indexes<D> {
 
     #[inline]
     fn index_for(&mut self, flags: Flags) -> &mut Lazy<BoxTree<D>> {
-        match flags.has(Flags::STATIC) {
-            true => &mut self.statics,
-            false => &mut self.movers,
+        if flags.has(Flags::STATIC) {
+            &mut self.statics
+        } else {
+            &mut self.movers
         }
     }
 }

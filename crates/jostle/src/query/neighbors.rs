@@ -83,7 +83,8 @@ struct Member<const D: usize> {
 
 impl<const D: usize> Default for Member<D> {
     fn default() -> Self {
-        let (id, position) = (BodyId::default(), [0.0; D]);
+        let id = BodyId::default();
+        let position = [0.0; D];
         Self { id, position }
     }
 }
@@ -157,7 +158,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         filter: Filter<'_>,
         neighbors: &mut Neighbors<D>,
     ) -> Result<(), Error> {
-        let (store, work) = (&self.store, &mut *neighbors.work);
+        let store = &self.store;
+        let work = &mut *neighbors.work;
         // Half of the least radius is no number of `f32`, so round up.
         S::ball(neighbors.radius)?;
         let reach = S::ball((neighbors.radius / 2.0).next_up())?;
@@ -171,7 +173,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             &mut work.members,
             |task, (), members| {
                 for slot in task * CHUNK..slots.min((task + 1) * CHUNK) {
-                    let (id, record) = (store.id_at(slot as u32), &store.records[slot]);
+                    let id = store.id_at(slot as u32);
+                    let record = &store.records[slot];
                     if record.flags.has(Flags::ACTIVE)
                         && filter.accepts(id, record.flags, &store.details[slot])
                     {
@@ -216,10 +219,8 @@ impl<const D: usize> Neighbors<D> {
             grouped,
             ..
         } = &mut *self.work;
-        let (members, pairs) = (
-            &members[..],
-            broad.as_ref().map_or(&[][..], |(_, broad)| broad.pairs()),
-        );
+        let members = &members[..];
+        let pairs = broad.as_ref().map_or(&[][..], |(_, broad)| broad.pairs());
         let parallel = worth_threads(pairs.len());
         let reach = f64::from(self.radius) * f64::from(self.radius);
         // Sorted by the first body's slot, with the second as an index into `members`.
@@ -227,21 +228,24 @@ impl<const D: usize> Neighbors<D> {
             let room = near.room(2 * range.len());
             let mut len = 0;
             for &[a, b] in &pairs[range] {
-                let (first, second) = (&members[a as usize], &members[b as usize]);
+                let first = &members[a as usize];
+                let second = &members[b as usize];
                 room[len..len + 2].copy_from_slice(&[[first.id.slot, b], [second.id.slot, a]]);
                 len += 2 * usize::from(first.distance_squared(second) <= reach);
             }
             near.advance(len);
         });
 
-        let (sorter, most) = (&*sorter, self.most);
+        let sorter = &*sorter;
+        let most = self.most;
         self.spans.resize(slots, Span::default());
         self.list.clear();
         let total = (0..sorter.buckets())
             .map(|bucket| sorter.len_of(bucket))
             .sum();
         let mut tasks: [_; PairSorter::MOST_BUCKETS] = std::array::from_fn(|_| None);
-        let (mut room, mut start) = (self.list.room(total), 0);
+        let mut room = self.list.room(total);
+        let mut start = 0;
         for (bucket, spans) in self.spans.chunks_mut(sorter.bucket_width()).enumerate() {
             let len = sorter.len_of(bucket);
             tasks[bucket] = room

@@ -39,7 +39,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         search: impl Fn(&BoxTree<D>, f32, &mut dyn FnMut(u32) -> f32),
         mut visit: impl FnMut(BodyId, Posed<'_, S>, &mut f32),
     ) {
-        let (store, simd) = (&self.world.store, self.world.rules.simd);
+        let store = &self.world.store;
+        let simd = self.world.rules.simd;
         let indexes = &self.world.indexes;
         for tree in indexes
             .trees_for(&self.filter, store, simd)
@@ -50,7 +51,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
                 continue;
             }
             search(tree, limit, &mut |slot| {
-                let (id, record) = (store.id_at(slot), &store.records[slot as usize]);
+                let id = store.id_at(slot);
+                let record = &store.records[slot as usize];
                 if self.past.is_none_or(|past| past.find(slot).is_none())
                     && self
                         .filter
@@ -76,7 +78,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
     pub(crate) fn meeting(&self, probe: Posed<'_, S>) -> Vec<BodyId> {
         let mut found = Vec::new();
         if probe.1.all_finite() {
-            let (region, rules) = (probe.0.bounds_at(probe.1), &self.world.rules);
+            let region = probe.0.bounds_at(probe.1);
+            let rules = &self.world.rules;
 
             self.explore(
                 0.0,
@@ -97,7 +100,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         let probe = (&S::default(), &S::Pose::from(point));
         let region = probe.0.bounds_at(probe.1);
         // The bits of a distance sort as it does. The heap holds indices into `points`.
-        let (mut best, mut points) = (BinaryHeap::new(), Vec::new());
+        let mut best = BinaryHeap::new();
+        let mut points = Vec::new();
         self.explore(
             f32::INFINITY,
             |tree, limit, offer| tree.nearest(&region, limit, offer),
@@ -137,10 +141,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         if !(cast.from.1.all_finite() && cast.motion.all_finite() && cast.max_t >= 0.0) {
             return;
         }
-        let (start, motion) = (
-            cast.from.0.bounds_at(cast.from.1),
-            S::coordinates(cast.motion),
-        );
+        let start = cast.from.0.bounds_at(cast.from.1);
+        let motion = S::coordinates(cast.motion);
         self.explore(
             cast.max_t,
             |tree, limit, offer| tree.cast(&start, motion, limit, offer),
@@ -164,7 +166,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         let mut first: Option<BodyHit<S::Vector>> = None;
         self.for_each_hit(cast, |hit, limit| {
             if first.is_none_or(|first| hit.rank() < first.rank()) {
-                (first, *limit) = (Some(hit), hit.t());
+                first = Some(hit);
+                *limit = hit.t();
             }
         });
         first

@@ -26,7 +26,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         P: Into<S::Pose> + Copy + Sync,
     {
         if ids.len() != poses.len() {
-            let (ids, poses) = (ids.len(), poses.len());
+            let ids = ids.len();
+            let poses = poses.len();
             return Err(Error::LengthMismatch { ids, poses });
         }
         let parallel = worth_threads(ids.len() / 2);
@@ -80,9 +81,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
                 let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
                 let range = first_of(number)..first_of(number + 1);
                 for (id, &pose) in ids[range.clone()].iter().zip(&poses[range]) {
-                    let (at, pose) = (id.index() % CHUNK, pose.into());
-                    let (record, word, bit) =
-                        (&mut records[at], &mut changed[at / 64], 1 << (at % 64));
+                    let at = id.index() % CHUNK;
+                    let pose = pose.into();
+                    let record = &mut records[at];
+                    let word = &mut changed[at / 64];
+                    let bit = 1 << (at % 64);
                     if !record.pose.is_same(&pose) {
                         if *word & bit == 0 {
                             *word |= bit;

@@ -34,7 +34,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Setting the pose that it has already costs next to nothing, now and in the next frame.
     #[inline]
     pub fn set_pose(&mut self, id: BodyId, pose: impl Into<S::Pose>) -> Result<(), Error> {
-        let (pose, record) = (pose.into(), self.store.record(id)?);
+        let pose = pose.into();
+        let record = self.store.record(id)?;
         if !record.pose.is_same(&pose) {
             if !pose.all_finite() {
                 return Err(Error::NonFinitePose(id));
@@ -96,9 +97,10 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     #[inline]
     pub(crate) fn check_move(&self, id: BodyId, pose: &S::Pose) -> Result<Flags, Error> {
         let flags = self.store.record(id)?.flags;
-        match pose.all_finite() {
-            true => Ok(flags),
-            false => Err(Error::NonFinitePose(id)),
+        if pose.all_finite() {
+            Ok(flags)
+        } else {
+            Err(Error::NonFinitePose(id))
         }
     }
 
@@ -141,7 +143,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.store.reach(id.slot);
         self.touch(slot);
         self.log.mark(id.slot, Mark::Altered);
-        let (occupant, before) = (self.store.id_at(id.slot), self.store.records[slot].flags);
+        let occupant = self.store.id_at(id.slot);
+        let before = self.store.records[slot].flags;
         let tag = self.store.details[slot].tag;
         match &body {
             _ if !before.has(Flags::PRESENT) => {}

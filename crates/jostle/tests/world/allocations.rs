@@ -1,6 +1,6 @@
 use allocation_counter::measure;
 use jostle::{Body, BroadPhase, Filter, Neighbors, Ray, Strategy, Vec2, World};
-use jostle_scenes::{Mix, Recipe, Scene, Troupe};
+use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
 
 use crate::{ball, insert_all, on_threads};
 
@@ -33,19 +33,17 @@ fn a_warm_frame_allocates_nothing() {
         .into_iter()
         .flat_map(|scene| strategies().map(move |strategy| (scene, strategy)))
     {
-        let troupe = Troupe::new(
+        let shaped = ShapeScene::new(
             &Scene::named(scene).unwrap().bake(Recipe::new(5000)),
             Mix::Both,
             1,
         );
-        let (mut world, mut neighbors) = (
-            World::with_options(strategy),
-            Neighbors::within(2.0).nearest(4),
-        );
+        let mut world = World::with_options(strategy);
+        let mut neighbors = Neighbors::within(2.0).nearest(4);
         let ids =
             insert_all(
                 &mut world,
-                troupe.shapes.iter().zip(0..).map(|(shape, index)| {
+                shaped.shapes.iter().zip(0..).map(|(shape, index)| {
                     Body::new(shape.clone(), Vec2::ZERO).with_fast(index < 20)
                 }),
             );
@@ -53,10 +51,10 @@ fn a_warm_frame_allocates_nothing() {
             .insert(ball(9.0, 20.0, 20.0).with_static(true))
             .unwrap();
         ids.iter()
-            .zip(&troupe.poses[0])
+            .zip(&shaped.poses[0])
             .for_each(|(&id, &pose)| world.teleport(id, pose).unwrap());
         let mut play = || {
-            for poses in &troupe.poses {
+            for poses in &shaped.poses {
                 world.set_poses(&ids, poses).unwrap();
                 world.detect().unwrap();
                 world.find_neighbors(Filter::ALL, &mut neighbors).unwrap();

@@ -1,22 +1,22 @@
 use std::process::Command;
 
 use jostle::{Body, Filter, Neighbors, Options, Pose, Shape, SimdLevel, Strategy, Vec2, World};
-use jostle_scenes::{Digest, Mix, Recipe, Scene, Troupe};
+use jostle_scenes::{Digest, Mix, Recipe, Scene, ShapeScene};
 
 use crate::{insert_all, on_threads};
 
 /// Any change to a result changes this. It must be the same on every machine.
 const GOLDEN: u64 = 10_394_021_726_087_632_419;
 
-fn troupe(bodies: usize) -> Troupe {
-    let mut troupe = Troupe::new(&Scene::STANDARD[0].bake(Recipe::new(bodies)), Mix::Both, 1);
+fn shape_scene(bodies: usize) -> ShapeScene {
+    let mut shaped = ShapeScene::new(&Scene::STANDARD[0].bake(Recipe::new(bodies)), Mix::Both, 1);
     let arrow = [[-0.6, -0.5], [0.6, 0.0], [-0.6, 0.5], [-0.2, 0.0]].map(Vec2::from);
     let others = [
         Shape::rectangle(Vec2::ONE),
         Shape::capsule(Vec2::ZERO, Vec2::X, 0.2),
         Shape::polygon(&arrow),
     ];
-    for (shape, other) in troupe
+    for (shape, other) in shaped
         .shapes
         .iter_mut()
         .step_by(40)
@@ -24,11 +24,11 @@ fn troupe(bodies: usize) -> Troupe {
     {
         *shape = other.clone().unwrap();
     }
-    troupe
+    shaped
 }
 
 pub fn mixed_bodies(count: usize) -> Vec<Body> {
-    let Troupe { shapes, poses } = troupe(count);
+    let ShapeScene { shapes, poses } = shape_scene(count);
     shapes
         .into_iter()
         .zip(&poses[0])
@@ -38,8 +38,10 @@ pub fn mixed_bodies(count: usize) -> Vec<Body> {
 
 /// A hash of all that a run reports.
 fn play(options: Options, bodies: usize, frames: usize) -> u64 {
-    let (mut world, mut digest) = (World::with_options(options), Digest::default());
-    let (troupe, mut neighbors) = (troupe(bodies), Neighbors::within(2.0));
+    let mut world = World::with_options(options);
+    let mut digest = Digest::default();
+    let shaped = shape_scene(bodies);
+    let mut neighbors = Neighbors::within(2.0);
     let ids = insert_all(
         &mut world,
         mixed_bodies(bodies)
@@ -56,7 +58,7 @@ fn play(options: Options, bodies: usize, frames: usize) -> u64 {
     for frame in 0..frames {
         // In a part of the run, most bodies rest.
         let moving = if frame % 50 < 30 { bodies } else { bodies / 25 };
-        let poses: &[Pose] = &troupe.poses[frame % troupe.poses.len()];
+        let poses: &[Pose] = &shaped.poses[frame % shaped.poses.len()];
         world.set_poses(&ids[..moving], &poses[..moving]).unwrap();
         world.detect().unwrap();
         for contact in world.contacts() {

@@ -35,18 +35,15 @@ fn w26_nothing_tunnels() {
 fn w27_a_body_can_leave_where_it_hit() {
     let mut random = Random::new(27);
     for _ in 0..300 {
-        let (mut world, scale) = (World::new(), 10_f32.powi(random.below(7) as i32 - 3));
+        let mut world = World::new();
+        let scale = 10_f32.powi(random.below(7) as i32 - 3);
         let floor = world
             .insert(block([-50.0 * scale, -scale], [50.0 * scale, 0.3 * scale]).with_static(true))
             .unwrap();
-        let (start, fall) = (
-            random.point(2.0, 5.0) * scale,
-            Vec2::new(random.between(-9.0, 9.0), -9.0) * scale,
-        );
-        let (shape, closing) = (
-            Shape::circle(0.7 * scale).unwrap(),
-            Filter::ALL.closing_only(),
-        );
+        let start = random.point(2.0, 5.0) * scale;
+        let fall = Vec2::new(random.between(-9.0, 9.0), -9.0) * scale;
+        let shape = Shape::circle(0.7 * scale).unwrap();
+        let closing = Filter::ALL.closing_only();
         let landed = start + fall * world.sweep(&shape, start, fall, closing).unwrap().t();
         for way in [Vec2::Y, Vec2::X, Vec2::NEG_X, Vec2::ONE] {
             assert_eq!(world.sweep(&shape, landed, way * scale, closing), None);
@@ -83,7 +80,8 @@ fn a_fast_body_that_bounces_off_is_not_hit_again() {
 #[test]
 fn impacts_agree_with_sweeping_every_pair() {
     on_every_strategy(|options| {
-        let (mut world, mut random) = (World::with_options(options), Random::new(4));
+        let mut world = World::with_options(options);
+        let mut random = Random::new(4);
         let body = |index: usize| {
             ball(0.3, 0.0, 0.0)
                 .with_pose(random.point(0.0, 60.0))
@@ -107,17 +105,16 @@ fn impacts_agree_with_sweeping_every_pair() {
                     .iter()
                     .filter(|(_, b)| !(from_a.is_static() && b.is_static()))
                 {
-                    let (to_a, to_b, shape) = (
-                        world.pose(*a).unwrap(),
-                        world.pose(*b).unwrap(),
-                        from_a.shape(),
-                    );
+                    let to_a = world.pose(*a).unwrap();
+                    let to_b = world.pose(*b).unwrap();
+                    let shape = from_a.shape();
                     let motion = (to_a.position() - from_a.pose().position())
                         - (to_b.position() - from_b.pose().position());
-                    expected.extend(match from_a.is_fast() || from_b.is_fast() {
-                        true => jostle::sweep(shape, from_a.pose(), motion, shape, from_b.pose())
-                            .map(|hit| (*a, *b, Some(hit.t()))),
-                        false => jostle::contact(shape, to_a, shape, to_b).map(|_| (*a, *b, None)),
+                    expected.extend(if from_a.is_fast() || from_b.is_fast() {
+                        jostle::sweep(shape, from_a.pose(), motion, shape, from_b.pose())
+                            .map(|hit| (*a, *b, Some(hit.t())))
+                    } else {
+                        jostle::contact(shape, to_a, shape, to_b).map(|_| (*a, *b, None))
                     });
                 }
             }

@@ -27,7 +27,9 @@ fn step(world: &mut World, random: &mut Random) {
 
 #[test]
 fn the_past_answers_as_a_snapshot_does() {
-    let (mut world, mut random, mut snapshots) = (World::new(), Random::new(1), Vec::new());
+    let mut world = World::new();
+    let mut random = Random::new(1);
+    let mut snapshots = Vec::new();
     world.keep_history(10);
     for _ in 0..25 {
         step(&mut world, &mut random);
@@ -43,12 +45,10 @@ fn the_past_answers_as_a_snapshot_does() {
                 .all(|(id, body)| past.pose(id) == Some(body.pose()))
         );
         for _ in 0..50 {
-            let (shape, pose, motion, filter) = (
-                random_shape(&mut random),
-                random_pose(&mut random),
-                random.point(-9.0, 9.0),
-                Filter::layers(0b11),
-            );
+            let shape = random_shape(&mut random);
+            let pose = random_pose(&mut random);
+            let motion = random.point(-9.0, 9.0);
+            let filter = Filter::layers(0b11);
             let ray = Ray::new(pose.position(), motion);
             assert_eq!(
                 past.cast_ray(ray, 3.0, filter),
@@ -107,7 +107,8 @@ fn between_frames_poses_are_interpolated_but_jumps_are_not() {
 
 #[test]
 fn a_restored_clone_replays_bit_for_bit() {
-    let (mut world, mut random) = (World::new(), Random::new(2));
+    let mut world = World::new();
+    let mut random = Random::new(2);
     (0..5).for_each(|_| step(&mut world, &mut random));
     let saved = world.clone();
     let replay = |world: &mut World, mut random: Random| {
@@ -125,7 +126,8 @@ fn a_restored_clone_replays_bit_for_bit() {
 
 #[test]
 fn followers_reach_the_same_contacts() {
-    let (mut server, mut random) = (World::new(), Random::new(3));
+    let mut server = World::new();
+    let mut random = Random::new(3);
     server.keep_history(8);
     let mut clients = [1, 3, 7].map(|lag| (lag, 0, World::with_options(Strategy::Grid)));
     for _ in 0..60 {

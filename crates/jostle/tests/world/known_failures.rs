@@ -250,10 +250,8 @@ fn w13_teleport() {
 #[test]
 fn w14_bulk_load_then_insert() {
     on_every_strategy(|options| {
-        let (mut world, mut random) = (
-            world_of(options, lattice(1000, Vec2::ZERO)),
-            Random::new(14),
-        );
+        let mut world = world_of(options, lattice(1000, Vec2::ZERO));
+        let mut random = Random::new(14);
         for _ in 0..1000 {
             world
                 .insert(block([0.0; 2], [0.01; 2]).with_pose(random.point(20.0, 21.0)))
@@ -332,7 +330,8 @@ fn w17_w20_removal_ends_a_contact() {
 
 #[test]
 fn w18_churn() {
-    let (mut random, mut expected) = (Random::new(18), Vec::new());
+    let mut random = Random::new(18);
+    let mut expected = Vec::new();
     let crowds: Vec<_> = (0..20)
         .map(|_| scattered(5000, 100.0, &mut random))
         .collect();

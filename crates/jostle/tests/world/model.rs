@@ -58,7 +58,8 @@ struct Model {
 
 impl Model {
     fn edit(&mut self) {
-        let (world, random) = (&mut self.world, &mut self.random);
+        let world = &mut self.world;
+        let random = &mut self.random;
         let choice = random.below(12);
         let Some((&id, body)) = self
             .bodies
@@ -72,7 +73,9 @@ impl Model {
             self.bodies.insert(id, body);
             return;
         };
-        let (body, pose, shape) = (body.clone(), random_pose(random), random_shape(random));
+        let body = body.clone();
+        let pose = random_pose(random);
+        let shape = random_shape(random);
         let nudged = body
             .pose()
             .with_position(body.pose().position() + random.point(-0.3, 0.3));
@@ -111,11 +114,11 @@ impl Model {
         self.world
             .set_touching_is_contact(self.least == Relation::Touching);
         self.odd_tags_meet = self.random.below(3) > 0;
-        match self.odd_tags_meet {
-            true => self.world.clear_pair_filter(),
-            false => self
-                .world
-                .set_pair_filter(|ids, tags| ids[0] < ids[1] && tags[0] & tags[1] & 1 == 0),
+        if self.odd_tags_meet {
+            self.world.clear_pair_filter()
+        } else {
+            self.world
+                .set_pair_filter(|ids, tags| ids[0] < ids[1] && tags[0] & tags[1] & 1 == 0)
         }
     }
 
@@ -176,11 +179,11 @@ impl Model {
     }
 
     fn check_queries(&mut self) {
-        let (world, random) = (&self.world, &mut self.random);
+        let world = &self.world;
+        let random = &mut self.random;
         let excluded = self.bodies.keys().next().copied().unwrap_or_default();
-        let (is_choosy, by_tag) = (random.below(2) == 0, |_: BodyId, tag: u64| {
-            !tag.is_multiple_of(5)
-        });
+        let is_choosy = random.below(2) == 0;
+        let by_tag = |_: BodyId, tag: u64| !tag.is_multiple_of(5);
         let filter = if is_choosy {
             Filter::layers(0b11)
                 .excluding(excluded)
@@ -201,15 +204,11 @@ impl Model {
                 .filter(|&(&id, body)| body.is_active() && (!is_choosy || passes(id, body)))
         };
 
-        let (shape, pose, motion) = (
-            random_shape(random),
-            random_pose(random),
-            random.point(-9.0, 9.0).round(),
-        );
-        let (point, aabb) = (
-            pose.position(),
-            Aabb2::from_corner(pose.position(), [3.0; 2]),
-        );
+        let shape = random_shape(random);
+        let pose = random_pose(random);
+        let motion = random.point(-9.0, 9.0).round();
+        let point = pose.position();
+        let aabb = Aabb2::from_corner(pose.position(), [3.0; 2]);
         let meeting = |shape: Shape, pose: Pose| {
             let meets = wanted().filter(|(_, body)| {
                 jostle::relate(&shape, pose, body.shape(), body.pose()) >= self.least
@@ -244,9 +243,8 @@ impl Model {
                     .collect(),
             )
         };
-        let (ray, plain) = (Ray::new(point, motion), |hit: jostle::BodyHit| {
-            (hit.t(), hit.id())
-        });
+        let ray = Ray::new(point, motion);
+        let plain = |hit: jostle::BodyHit| (hit.t(), hit.id());
         let expected = hits(&|body| jostle::cast_ray(ray, 2.0, body.shape(), body.pose()));
         assert_eq!(
             world
@@ -294,7 +292,8 @@ impl Model {
             .map(|near| (near.distance(), near.id()));
         assert!(nearest.eq(sorted(distances.collect()).into_iter().take(5)));
 
-        let (mut all, mut three) = (Neighbors::within(3.0), Neighbors::within(3.0).nearest(3));
+        let mut all = Neighbors::within(3.0);
+        let mut three = Neighbors::within(3.0).nearest(3);
         world
             .find_neighbors(filter, &mut all)
             .and(world.find_neighbors(filter, &mut three))

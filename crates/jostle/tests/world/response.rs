@@ -22,7 +22,8 @@ fn the_lighter_body_gives_way() {
 
 #[test]
 fn only_the_part_into_a_surface_changes() {
-    let (into, away) = (Vec2::new(2.0, -3.0), Vec2::new(2.0, 3.0));
+    let into = Vec2::new(2.0, -3.0);
+    let away = Vec2::new(2.0, 3.0);
     assert_eq!(
         [stop(into, Vec2::Y), reflect(into, Vec2::Y)],
         [Vec2::new(2.0, 0.0), away]
@@ -34,18 +35,14 @@ fn only_the_part_into_a_surface_changes() {
 fn an_elastic_bounce_keeps_momentum_and_energy() {
     let mut random = Random::new(1);
     for _ in 0..1000 {
-        let (before, masses, normal) = (
-            [random.point(-5.0, 5.0), random.point(-5.0, 5.0)],
-            random.point(0.1, 9.0).to_array(),
-            random.direction(),
-        );
+        let before = [random.point(-5.0, 5.0), random.point(-5.0, 5.0)];
+        let masses = random.point(0.1, 9.0).to_array();
+        let normal = random.direction();
         let momentum = |[a, b]: [Vec2; 2]| a * masses[0] + b * masses[1];
         let energy =
             |[a, b]: [Vec2; 2]| a.length_squared() * masses[0] + b.length_squared() * masses[1];
-        let (after, dead) = (
-            bounce(before, masses, normal, 1.0),
-            bounce(before, masses, normal, 0.0),
-        );
+        let after = bounce(before, masses, normal, 1.0);
+        let dead = bounce(before, masses, normal, 0.0);
         assert!(
             momentum(after).abs_diff_eq(momentum(before), 1e-4)
                 && momentum(dead).abs_diff_eq(momentum(before), 1e-4)
@@ -93,7 +90,8 @@ fn w25_a_body_in_a_seam_is_pushed_up() {
 
 #[test]
 fn relaxing_frees_a_crowd_within_its_walls_and_makes_no_frame() {
-    let (mut world, mut random) = (World::new(), Random::new(5));
+    let mut world = World::new();
+    let mut random = Random::new(5);
     let room = [[0.0, 0.0], [30.0, 0.0], [30.0, 30.0], [0.0, 30.0]].map(Vec2::from);
     let walls =
         Shape::polygon_with_holes(&room.map(|corner| corner * 3.0 - 30.0), &[room]).unwrap();

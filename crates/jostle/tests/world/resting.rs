@@ -8,11 +8,13 @@ use crate::{assert_frame_is_right, ball, count, insert_all, on_threads};
 
 #[test]
 fn edits_that_leave_a_box_as_it_was_are_seen() {
-    let (mut world, mut random) = (World::new(), Random::new(5));
+    let mut world = World::new();
+    let mut random = Random::new(5);
     let mut ids = insert_all(&mut world, mixed_bodies(600));
     for frame in 0..60 {
         let index = random.below(ids.len());
-        let (id, body) = (ids[index], world.body(ids[index]).unwrap());
+        let id = ids[index];
+        let body = world.body(ids[index]).unwrap();
         let position = body.pose().position();
         match frame % 6 {
             0 => world.update(id, |body| body.with_layer_mask(0)),
@@ -31,7 +33,8 @@ fn edits_that_leave_a_box_as_it_was_are_seen() {
 #[test]
 fn a_large_resting_world_agrees_with_one_that_keeps_no_pairs() {
     let play = |strategy: Strategy| {
-        let (mut world, mut random) = (World::with_options(strategy), Random::new(6));
+        let mut world = World::with_options(strategy);
+        let mut random = Random::new(6);
         let mut ids = insert_all(&mut world, mixed_bodies(40_000));
         let frame = |_| {
             for _ in 0..20 {

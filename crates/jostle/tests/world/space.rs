@@ -10,7 +10,8 @@ fn point(random: &mut Random, low: f32, high: f32) -> Vec3 {
 #[test]
 fn a_world_in_space_agrees_with_brute_force() {
     on_every_strategy(|options| {
-        let (mut world, mut random) = (World3::with_options(options), Random::new(3));
+        let mut world = World3::with_options(options);
+        let mut random = Random::new(3);
         let shapes = [
             Shape3::sphere(1.0),
             Shape3::cuboid(Vec3::new(2.0, 1.0, 4.0)),

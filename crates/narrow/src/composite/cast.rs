@@ -30,17 +30,19 @@ impl Pair<'_> {
             });
         }
         // From within, the next thing in the way would be a cut. So go along the surface instead.
-        match is_inside {
-            true => self
-                .with_b_moved(super::shortest_escape(&[*self], false))
-                .first_hit(counting, motion, max_t),
-            false => self.first_hit(counting, motion, max_t),
+        if is_inside {
+            self.with_b_moved(super::shortest_escape(&[*self], false))
+                .first_hit(counting, motion, max_t)
+        } else {
+            self.first_hit(counting, motion, max_t)
         }
     }
 
     fn first_hit(&self, counting: Counting, motion: DVec2, max_t: f32) -> Option<Hit> {
-        let (mut first, mut is_tied) = (None::<(f64, Hit)>, false);
-        let (mut flanks, mut may_graze) = (Vec::new(), false);
+        let mut first = None::<(f64, Hit)>;
+        let mut is_tied = false;
+        let mut flanks = Vec::new();
+        let mut may_graze = false;
         // Hits this close in time are one.
         let moment = 1e-12 * self.scale / motion.length().max(f64::MIN_POSITIVE);
         self.for_each_in_the_way(motion, max_t.into(), |pieces| {
@@ -61,7 +63,8 @@ impl Pair<'_> {
         if let Some(found) = self.hit_along_cut(flanks, motion, moment)
             && found.0 <= first.map_or(max_t.into(), |(t, _)| t)
         {
-            (first, is_tied) = (Some(found), true);
+            first = Some(found);
+            is_tied = true;
         }
 
         // Where pieces are met together, the normal of any one may be that of a cut.
@@ -89,7 +92,8 @@ impl Pair<'_> {
             reach[side] = flank.to.max(reach[side]);
             flank.from + moment < reach[1 - side]
         })?;
-        let (t, normal) = (flank.from as f32, -motion.normalize().as_vec2());
+        let t = flank.from as f32;
+        let normal = -motion.normalize().as_vec2();
         Some((
             flank.from,
             Hit {

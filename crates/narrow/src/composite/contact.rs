@@ -38,9 +38,10 @@ impl Pair<'_> {
             (same.filter(|same| same.len() > 1))
                 .any(|same| seams::lies_on_a_cut(sides[1 - side], (same[0], sides[side].1)))
         };
-        match relation == Relation::Touching && thin.into_iter().enumerate().any(is_on_a_cut) {
-            true => Relation::Overlapping,
-            false => relation,
+        if relation == Relation::Touching && thin.into_iter().enumerate().any(is_on_a_cut) {
+            Relation::Overlapping
+        } else {
+            relation
         }
     }
 

@@ -61,7 +61,9 @@ struct Attempt {
 impl Search<'_> {
     /// Whether `motion` leaves pieces overlapping. If so, `exits` gets the ways out of one pair.
     fn is_blocked(&mut self, motion: DVec2) -> bool {
-        let (skin, mut deepest, mut blockers) = (SKIN * self.scale, 0.0, 0);
+        let skin = SKIN * self.scale;
+        let mut deepest = 0.0;
+        let mut blockers = 0;
         let mut is_round = false;
         self.exits.clear();
         for pair in self.pairs {
@@ -114,8 +116,10 @@ impl Search<'_> {
     }
 
     fn best_first(&mut self) -> Option<DVec2> {
-        let (mut attempts, mut waiting) = (Vec::<Attempt>::new(), BinaryHeap::new());
-        let (mut motion, mut parent) = (DVec2::ZERO, None);
+        let mut attempts = Vec::<Attempt>::new();
+        let mut waiting = BinaryHeap::new();
+        let mut motion = DVec2::ZERO;
+        let mut parent = None;
         while self.is_blocked(motion) {
             for &half_plane in &self.exits {
                 let chain = std::iter::successors(parent, |&index: &usize| attempts[index].parent);
@@ -131,7 +135,8 @@ impl Search<'_> {
                 }
             }
             let Reverse((_, next)) = waiting.pop().filter(|_| self.tested < BUDGET)?;
-            (motion, parent) = (attempts[next].motion, Some(next));
+            motion = attempts[next].motion;
+            parent = Some(next);
         }
         Some(motion)
     }
@@ -139,7 +144,8 @@ impl Search<'_> {
     /// Goes straight out in twelve directions, and then square to the best surface found so far.
     fn by_directions(&mut self) -> DVec2 {
         let twelfth = DVec2::new(0.75_f64.sqrt(), 0.5);
-        let (mut best, mut direction) = ((f64::INFINITY, DVec2::X, DVec2::X), DVec2::X);
+        let mut best = (f64::INFINITY, DVec2::X, DVec2::X);
+        let mut direction = DVec2::X;
         for attempt in 1..16 {
             if let Some((distance, normal)) = self.straight_out(direction, best.0) {
                 best = (distance, direction, normal);
@@ -157,7 +163,9 @@ impl Search<'_> {
     fn straight_out(&mut self, direction: DVec2, limit: f64) -> Option<(f64, DVec2)> {
         const STEPS_BEFORE_LEAPS: usize = 4;
         const MOST_STEPS: usize = 256;
-        let (mut at, mut normal, mut clear) = (0.0, direction, f64::INFINITY);
+        let mut at = 0.0;
+        let mut normal = direction;
+        let mut clear = f64::INFINITY;
         for step in 0..MOST_STEPS {
             // Piece by piece could take very long, so leap ahead as long as that lands inside.
             let leap = (at * 1.5_f64).min(f64::midpoint(at, clear));
@@ -187,16 +195,13 @@ fn shortest_on(
     others: impl Iterator<Item = HalfPlane>,
     slack: f64,
 ) -> Option<DVec2> {
-    let (foot, tangent) = (
-        half_plane.normal * half_plane.offset,
-        half_plane.normal.perp(),
-    );
-    let (mut low, mut high) = (f64::MIN, f64::MAX);
+    let foot = half_plane.normal * half_plane.offset;
+    let tangent = half_plane.normal.perp();
+    let mut low = f64::MIN;
+    let mut high = f64::MAX;
     for other in others {
-        let (rate, missing) = (
-            other.normal.dot(tangent),
-            other.offset - other.normal.dot(foot) - 0.5 * slack,
-        );
+        let rate = other.normal.dot(tangent);
+        let missing = other.offset - other.normal.dot(foot) - 0.5 * slack;
         if rate > 1e-12 {
             low = low.max(missing / rate);
         } else if rate < -1e-12 {

@@ -117,13 +117,15 @@ impl<'a> Pair<'a> {
                 |pieces| if visit(pieces).is_break() { STOP } else { 0.0 },
             );
         };
-        let ((rotation, offset), center) = (self.b_into_a(), disc.corners()[0].as_dvec2());
-        let (tree, center) = match is_a {
-            true => (
+        let (rotation, offset) = self.b_into_a();
+        let center = disc.corners()[0].as_dvec2();
+        let (tree, center) = if is_a {
+            (
                 self.b,
                 (rotation * DVec2::new(1.0, -1.0)).rotate(center - offset),
-            ),
-            false => (self.a, rotation.rotate(center) + offset),
+            )
+        } else {
+            (self.a, rotation.rotate(center) + offset)
         };
         let reach = f64::from(disc.radius) + 4.0 * ROUNDING * self.scale;
         let _ = tree.leaves_near(center, reach).try_for_each(|(_, piece)| {
@@ -153,19 +155,20 @@ impl<'a> Pair<'a> {
         limit: f64,
         visit: impl FnMut(PiecePair<'a, '_>) -> f64,
     ) {
-        let (motion, tolerance) = (self.seen_by_a(motion), 16.0 * ROUNDING * self.scale);
+        let motion = self.seen_by_a(motion);
+        let tolerance = 16.0 * ROUNDING * self.scale;
         let entry = |a: &OrientedBox, b: &OrientedBox| {
-            let (mut enters, mut leaves) = (0.0, f64::MAX);
+            let mut enters = 0.0;
+            let mut leaves = f64::MAX;
             for (axis, reach) in separating_axes(a, b) {
-                let (apart, speed, reach) = (
-                    axis.dot(b.center - a.center),
-                    axis.dot(motion),
-                    reach + tolerance,
-                );
+                let apart = axis.dot(b.center - a.center);
+                let speed = axis.dot(motion);
+                let reach = reach + tolerance;
                 if speed != 0.0 {
-                    let (first, second) = ((apart - reach) / speed, (apart + reach) / speed);
-                    (enters, leaves) =
-                        (first.min(second).max(enters), first.max(second).min(leaves));
+                    let first = (apart - reach) / speed;
+                    let second = (apart + reach) / speed;
+                    enters = first.min(second).max(enters);
+                    leaves = first.max(second).min(leaves);
                 } else if apart.abs() > reach {
                     return f64::INFINITY;
                 }
@@ -196,7 +199,8 @@ impl<'a> Pair<'a> {
         };
         let of_b = |node: Node| {
             let OrientedBox { center, axis, half } = self.b.bounds(node);
-            let (center, axis) = (rotation.rotate(center) + offset, rotation.rotate(axis));
+            let center = rotation.rotate(center) + offset;
+            let axis = rotation.rotate(axis);
             Branch {
                 node,
                 bounds: OrientedBox { center, axis, half },
@@ -210,7 +214,8 @@ impl<'a> Pair<'a> {
             if least > limit {
                 continue;
             }
-            let (siblings, is_near) = (waiting.len(), |entry: &(f64, _, _)| entry.0 <= limit);
+            let siblings = waiting.len();
+            let is_near = |entry: &(f64, _, _)| entry.0 <= limit;
             let a_is_larger = a.bounds.half.element_sum() >= b.bounds.half.element_sum();
             match (self.a.split(a.node), self.b.split(b.node), a_is_larger) {
                 (Split::Piece(a), Split::Piece(b), _) => limit = visit(self.pieces(&a, &b)),

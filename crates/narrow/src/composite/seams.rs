@@ -48,10 +48,8 @@ pub(super) fn lies_on_a_cut(
         let seen = |corner: &Vec2| narrowed(rotation.rotate(corner.as_dvec2()) + offset);
         let mut corners: Vec<Vec2> = thin.corners().iter().map(seen).collect();
         corners.dedup();
-        let (whole, thin) = (
-            (whole.0, &Pose::IDENTITY),
-            (Hull::new(&corners, 0.0), &Pose::IDENTITY),
-        );
+        let whole = (whole.0, &Pose::IDENTITY);
+        let thin = (Hull::new(&corners, 0.0), &Pose::IDENTITY);
         return Pair::new(whole, (Hierarchy::Convex(thin.0), thin.1)).relation()
             == crate::Relation::Overlapping;
     }

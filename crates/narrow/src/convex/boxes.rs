@@ -24,7 +24,8 @@ pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Manifold 
     let mut low = world(a.min(), at_a).max(world(b.min(), at_b));
     let mut high = world(a.max(), at_a).min(world(b.max(), at_b));
     let middle = (low[axis] + high[axis]) * 0.5;
-    (low[axis], high[axis]) = (middle, middle);
+    low[axis] = middle;
+    high[axis] = middle;
     let relation = if depth > 0.0 {
         Relation::Overlapping
     } else {

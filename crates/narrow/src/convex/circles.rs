@@ -19,7 +19,8 @@ pub(crate) fn contact(
     center_b: Vec2,
     radius_b: f32,
 ) -> Result<Manifold, Undecided> {
-    let (between, reach) = (center_b - center_a, radius_a + radius_b);
+    let between = center_b - center_a;
+    let reach = radius_a + radius_b;
     let squared = between.length_squared();
     let room = reach * reach - squared;
     // An overflow leaves infinity or NaN on the right, as does a centre that is not finite.
@@ -46,10 +47,12 @@ pub(crate) fn with_capsule(
     center: Vec2,
     radius: f32,
 ) -> Result<Manifold, Undecided> {
-    let (rotation, start) = (rotation_of(pose), ends[0].as_dvec2());
+    let rotation = rotation_of(pose);
+    let start = ends[0].as_dvec2();
     let axis = rotation.rotate(ends[1].as_dvec2() - start);
     let from_start = center.as_dvec2() - pose.position().as_dvec2() - rotation.rotate(start);
-    let (length, reach) = (axis.length(), f64::from(thickness) + f64::from(radius));
+    let length = axis.length();
+    let reach = f64::from(thickness) + f64::from(radius);
     let tangent = axis / length;
     let along = tangent.dot(from_start);
     let between = DVec2::new(
@@ -67,7 +70,8 @@ pub(crate) fn with_capsule(
     if distance >= reach - tolerance || distance * f64::from(f32::EPSILON) <= tolerance {
         return Err(Undecided);
     }
-    let (normal, depth) = (tangent.rotate(between / distance), reach - distance);
+    let normal = tangent.rotate(between / distance);
+    let depth = reach - distance;
     let middle = center.as_dvec2() - normal * (f64::from(radius) - depth * 0.5);
     Ok(Manifold::rounded(
         Relation::Overlapping,

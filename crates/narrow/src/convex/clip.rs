@@ -20,11 +20,13 @@ impl Face {
         tolerance: f64,
     ) -> [DVec2; 2] {
         let tangent = self.normal.perp();
-        let (from, along) = (tangent.dot(edge[0]), tangent.dot(edge[1] - edge[0]));
+        let from = tangent.dot(edge[0]);
+        let along = tangent.dot(edge[1] - edge[0]);
         let limits = DVec2::new(tangent.dot(self.ends[0]), tangent.dot(self.ends[1]));
-        let shares = match along == 0.0 {
-            true => DVec2::Y,
-            false => ((limits - from) / along).clamp(DVec2::ZERO, DVec2::ONE),
+        let shares = if along == 0.0 {
+            DVec2::Y
+        } else {
+            ((limits - from) / along).clamp(DVec2::ZERO, DVec2::ONE)
         };
         let [first, second] = [shares.x, shares.y].map(|share| {
             let point = edge[0] + (edge[1] - edge[0]) * share;

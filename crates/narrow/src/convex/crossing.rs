@@ -85,7 +85,8 @@ impl Difference<'_> {
 
     /// The stretch of the motion, if any, over which `a` slides along `b` without going in.
     pub(crate) fn flank(&self, motion: DVec2) -> Option<Flank> {
-        let (direction, speed) = (-motion.try_normalize()?, motion.length());
+        let direction = -motion.try_normalize()?;
+        let speed = motion.length();
         let crossing = self
             .crossing(direction)
             .filter(|crossing| self.is_graze(crossing))?;
@@ -136,15 +137,19 @@ impl Difference<'_> {
 
     #[inline]
     fn crossing(&self, direction: DVec2) -> Option<Crossing> {
-        let (radius, tolerance) = (self.radius, self.tolerance());
+        let radius = self.radius;
+        let tolerance = self.tolerance();
         // In the line's own coordinates: x along it, y to its left.
         let seen = |point: DVec2| DVec2::new(direction.dot(point), direction.perp_dot(point));
-        let (mut by_edge, mut by_corner) =
-            ((f64::INFINITY, DVec2::ZERO), (f64::INFINITY, DVec2::ZERO));
-        let (mut leaves, mut left, mut right) = (f64::NEG_INFINITY, f64::MIN, f64::MAX);
+        let mut by_edge = (f64::INFINITY, DVec2::ZERO);
+        let mut by_corner = (f64::INFINITY, DVec2::ZERO);
+        let mut leaves = f64::NEG_INFINITY;
+        let mut left = f64::MIN;
+        let mut right = f64::MAX;
 
         let mut pass_corner = |corner: DVec2, leaves: &mut f64| {
-            (left, right) = (left.max(corner.y), right.min(corner.y));
+            left = left.max(corner.y);
+            right = right.min(corner.y);
             if corner.y.abs() <= radius + tolerance {
                 let half_chord = ((radius - corner.y) * (radius + corner.y)).max(0.0).sqrt();
                 if corner.x - half_chord < by_corner.0 {
@@ -162,7 +167,8 @@ impl Difference<'_> {
             pass_corner(seen(self.offset), &mut leaves);
         }
         self.for_each_edge(|edge| {
-            let (mut start, vector) = (seen(edge.start), seen(edge.vector));
+            let mut start = seen(edge.start);
+            let vector = seen(edge.vector);
             pass_corner(start, &mut leaves);
             if radius > 0.0 {
                 start -= vector.perp() * (radius / vector.length());

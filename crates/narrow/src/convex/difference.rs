@@ -141,11 +141,10 @@ pub(crate) struct Difference<'a> {
 impl<'a> Difference<'a> {
     #[inline]
     pub(crate) fn new(a: &'a Hull<'_>, pose_a: &Pose, b: &'a Hull<'_>, pose_b: &Pose) -> Self {
-        let (a, b) = (Side::new(a, pose_a), Side::new(b, pose_b));
-        let (anchor_a, anchor_b) = (
-            [a.position.as_dvec2(), a.first_corner()],
-            [b.position.as_dvec2(), b.first_corner()],
-        );
+        let a = Side::new(a, pose_a);
+        let b = Side::new(b, pose_b);
+        let anchor_a = [a.position.as_dvec2(), a.first_corner()];
+        let anchor_b = [b.position.as_dvec2(), b.first_corner()];
         let offset = difference_of_sums(anchor_a, anchor_b);
         Self {
             a,
@@ -192,13 +191,16 @@ impl<'a> Difference<'a> {
         turn: impl Fn(usize, usize, DVec2, DVec2) -> Ordering,
         mut visit: impl FnMut(Edge),
     ) {
-        let (mut left_a, mut left_b) = (self.a.edge_count(), self.b.edge_count());
-        let (mut a, mut b) = match left_a > 0 && left_b > 0 {
-            true => (self.a.first_by_angle(1.0), self.b.first_by_angle(-1.0)),
-            false => (0, 0),
+        let mut left_a = self.a.edge_count();
+        let mut left_b = self.b.edge_count();
+        let (mut a, mut b) = if left_a > 0 && left_b > 0 {
+            (self.a.first_by_angle(1.0), self.b.first_by_angle(-1.0))
+        } else {
+            (0, 0)
         };
         while left_a + left_b > 0 {
-            let (along_a, along_b) = (self.a.edge(a), -self.b.edge(b));
+            let along_a = self.a.edge(a);
+            let along_b = -self.b.edge(b);
             let is_of_a = left_b == 0
                 || (left_a > 0
                     && points_down(along_b)
@@ -214,9 +216,11 @@ impl<'a> Difference<'a> {
                 is_of_a,
             });
             if is_of_a {
-                (a, left_a) = (self.a.after(a), left_a - 1);
+                a = self.a.after(a);
+                left_a = left_a - 1;
             } else {
-                (b, left_b) = (self.b.after(b), left_b - 1);
+                b = self.b.after(b);
+                left_b = left_b - 1;
             }
         }
     }
@@ -238,7 +242,8 @@ impl Edge {
     pub(super) fn bearing(&self) -> Bearing {
         let length = self.vector.length();
         let tangent = self.vector / length;
-        let (across, along) = (tangent.perp_dot(self.start), -tangent.dot(self.start));
+        let across = tangent.perp_dot(self.start);
+        let along = -tangent.dot(self.start);
         let within = along.clamp(0.0, length);
         Bearing {
             normal: -tangent.perp(),

@@ -75,7 +75,8 @@ impl Difference<'_> {
         across: &Exact,
         radius_squared: &Exact,
     ) -> Ordering {
-        let (along, length_squared) = (-start.dot(vector), vector.dot(vector));
+        let along = -start.dot(vector);
+        let length_squared = vector.dot(vector);
         if along.sign().is_le() || (along - length_squared.clone()).sign().is_ge() {
             return self.compare_corner(edge.a, edge.b, radius_squared);
         }

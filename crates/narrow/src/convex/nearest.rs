@@ -176,10 +176,8 @@ impl Difference<'_> {
     /// Where the shapes press on a face, from the first corner of `a`. There is nothing if the
     /// deepest corner lies a hair beside the face, so that clipping cuts it off.
     fn points_on(&self, edge: Edge, nearest: &Nearest) -> Option<[DVec2; 2]> {
-        let (a, b) = (
-            (&self.a, edge.a, DVec2::ZERO),
-            (&self.b, edge.b, -self.offset),
-        );
+        let a = (&self.a, edge.a, DVec2::ZERO);
+        let b = (&self.b, edge.b, -self.offset);
         let (reference, incident, normal) = if edge.is_of_a {
             (a, b, nearest.normal)
         } else {

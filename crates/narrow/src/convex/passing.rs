@@ -48,7 +48,8 @@ pub(crate) fn passes_by(
         }
         _ => return false,
     };
-    let (middle, speed) = (motion.perp_dot(way) + aside(anchor), motion.length());
+    let middle = motion.perp_dot(way) + aside(anchor);
+    let speed = motion.length();
     let lengths = way.abs().element_sum() + anchor.abs().as_dvec2().element_sum();
     let reach = (f64::from(radius) + f64::from(thickness)) * speed;
     let reach = reach + MARGIN * (reach + lengths * speed + most - least);

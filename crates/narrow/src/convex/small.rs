@@ -113,7 +113,8 @@ fn anchors_in_world(a: (Vec2, &Pose), b: (Vec2, &Pose)) -> (Vec2, [Vec2; 2]) {
     }
     let [at_a, at_b] = positions.map(|position| position.as_dvec2());
     let arm = |(anchor, pose): (Vec2, &Pose)| rotation_of(pose).rotate(anchor.as_dvec2());
-    let (arm_a, arm_b) = (arm(a), arm(b));
+    let arm_a = arm(a);
+    let arm_b = arm(b);
     (
         ((at_b - at_a) + (arm_b - arm_a)).as_vec2(),
         [narrowed(at_a + arm_a), narrowed(at_b + arm_b)],
@@ -182,7 +183,8 @@ impl Turned {
         gap: f32,
         tolerance: f32,
     ) -> Result<[Vec2; 2], Undecided> {
-        let (start, normal) = (in_lane(&self.corners, edge), in_lane(&self.normals, edge));
+        let start = in_lane(&self.corners, edge);
+        let normal = in_lane(&self.normals, edge);
         // Unlike their dot product, the chord between two normals tells small angles apart.
         let chords = Vectors::load(simd, &other.normals).seen_from(-normal);
         let squares = chords.dot_each(chords);
@@ -196,7 +198,8 @@ impl Turned {
             y: corners.dot(normal),
         };
         let to = from.next();
-        let (run, rise) = (to.x - from.x, to.y - from.y);
+        let run = to.x - from.x;
+        let rise = to.y - from.y;
 
         // The pressing edge runs against ours. One that stands upright on it counts whole or not at all.
         let divisor = run.max(f32::MIN_POSITIVE);
@@ -213,10 +216,8 @@ impl Turned {
         let mut points = [Vec2::ZERO; 2];
         for (point, (own, other)) in points.iter_mut().zip([(first, second), (second, first)]) {
             let counts = own.y.simd_le(highest);
-            let (back, up) = (
-                counts.select(own.x, other.x),
-                counts.select(own.y, other.y) * 0.5,
-            );
+            let back = counts.select(own.x, other.x);
+            let up = counts.select(own.y, other.y) * 0.5;
             let way = Vectors {
                 x: up * normal.x + back * normal.y,
                 y: up * normal.y - back * normal.x,
@@ -236,7 +237,8 @@ pub(crate) fn with_polygon<S: Simd>(
     prefers_b: impl FnOnce() -> bool,
 ) -> Result<Manifold, Undecided> {
     let (way, anchors) = anchors_in_world((a.0.anchor, a.1), (b.0.anchor, b.1));
-    let (reach, apart) = (a.0.reach + b.0.reach, way.abs().element_sum());
+    let reach = a.0.reach + b.0.reach;
+    let apart = way.abs().element_sum();
     // This also keeps the way within what `f32` can square.
     if apart > 2.0 * reach {
         return Ok(Manifold::default());
@@ -249,7 +251,8 @@ pub(crate) fn with_polygon<S: Simd>(
     // A corner is spread over the lanes more cheaply from memory than from a register.
     let [a, b] = std::hint::black_box(&both);
 
-    let (gaps_a, gaps_b) = (a.gaps(simd, b), b.gaps(simd, a));
+    let gaps_a = a.gaps(simd, b);
+    let gaps_b = b.gaps(simd, a);
     let gap = gaps_a.max(gaps_b).reduce_max();
     if gap > tolerance {
         return Ok(Manifold::default());
@@ -257,10 +260,8 @@ pub(crate) fn with_polygon<S: Simd>(
     if gap >= -tolerance {
         return Err(Undecided);
     }
-    let (of_a, of_b) = (
-        gaps_a.simd_eq(gap).to_bitmask(),
-        gaps_b.simd_eq(gap).to_bitmask(),
-    );
+    let of_a = gaps_a.simd_eq(gap).to_bitmask();
+    let of_b = gaps_b.simd_eq(gap).to_bitmask();
     // Hidden from the optimiser, which would branch on each mask, and mispredict half the time.
     let is_of_b = if std::hint::black_box(of_a.min(of_b)) != 0 {
         prefers_b()
@@ -286,7 +287,8 @@ pub(crate) fn with_circle<S: Simd>(
 ) -> Result<Manifold, Undecided> {
     let (way, _) = anchors_in_world((polygon.anchor, pose), (Vec2::ZERO, circle_pose));
     let lengths = polygon.reach + way.abs().element_sum() + radius;
-    let (rotation, tolerance) = (rounded_rotation_of(pose), ROUNDING * lengths);
+    let rotation = rounded_rotation_of(pose);
+    let tolerance = ROUNDING * lengths;
 
     // The way from each edge to the centre, across it and along it.
     let starts = Vectors::load(simd, &polygon.corners).seen_from(inverse(rotation).rotate(way));
@@ -296,7 +298,8 @@ pub(crate) fn with_circle<S: Simd>(
         y: -normals.x,
     };
     let across = -normals.dot_each(starts);
-    let (past_start, past_end) = (backward.dot_each(starts), backward.dot_each(starts.next()));
+    let past_start = backward.dot_each(starts);
+    let past_end = backward.dot_each(starts.next());
     let outside = across.reduce_max();
 
     // From outside, the centre lies over an edge or off the corner at its end. Signs tell which,

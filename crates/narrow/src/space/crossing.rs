@@ -45,13 +45,16 @@ impl Difference<'_> {
 
     /// When the line comes between the two faces across an axis along which it moves, and leaves.
     fn slab(&self, way: DVec3, axis: usize) -> [f64; 2] {
-        let (low, high) = (self.low[axis] / way[axis], self.high[axis] / way[axis]);
+        let low = self.low[axis] / way[axis];
+        let high = self.high[axis] / way[axis];
         [low.min(high), low.max(high)]
     }
 
     fn box_entry(&self, way: DVec3) -> Option<Entry> {
-        let (mut enters, mut leaves) = (0.0, f64::INFINITY);
-        let (mut normal, mut grazes) = (DVec3::X, false);
+        let mut enters = 0.0;
+        let mut leaves = f64::INFINITY;
+        let mut normal = DVec3::X;
+        let mut grazes = false;
         for axis in 0..3 {
             if way[axis] == 0.0 {
                 let margin = self.high[axis].min(-self.low[axis]);
@@ -63,7 +66,8 @@ impl Difference<'_> {
             }
             let [near, far] = self.slab(way, axis);
             if near > enters {
-                (enters, normal) = (near, DVec3::AXES[axis] * -way[axis].signum());
+                enters = near;
+                normal = DVec3::AXES[axis] * -way[axis].signum();
             }
             leaves = leaves.min(far);
             // A flat difference is crossed in no time, and yet not grazed.
@@ -93,7 +97,8 @@ impl Difference<'_> {
             let within = way * start.midpoint(end.min(2.0 * start + 1.0));
             let nearest = within.clamp(self.low, self.high);
             let only_outside = |v: DVec3| DVec3::select(nearest.cmpne(within), v, DVec3::ZERO);
-            let (target, way) = (only_outside(nearest), only_outside(way));
+            let target = only_outside(nearest);
+            let way = only_outside(way);
             if way != DVec3::ZERO {
                 let closest = way.dot(target) / way.length_squared();
                 let miss = (way * closest - target).length();
@@ -101,7 +106,8 @@ impl Difference<'_> {
                 let chord = ((self.radius - miss) * (self.radius + miss))
                     .max(0.0)
                     .sqrt();
-                let (half, slack) = (chord / way.length(), tolerance / way.length());
+                let half = chord / way.length();
+                let slack = tolerance / way.length();
                 let reached = closest - half <= end + slack && closest + half >= start - slack;
                 if miss <= self.radius + tolerance && reached && closest > 0.0 {
                     let t = (closest - half).clamp(start, end);

@@ -71,10 +71,8 @@ impl<'a> Difference<'a> {
             let gap = self.low.max(-self.high).max_element();
             return Relation::of_gap((gap + 0.0).total_cmp(&0.0));
         }
-        let (squared, reach) = (
-            self.between_cores().length_squared(),
-            self.radius * self.radius,
-        );
+        let squared = self.between_cores().length_squared();
+        let reach = self.radius * self.radius;
         if (squared - reach).abs() > ROUNDING * reach {
             Relation::of_gap(squared.total_cmp(&reach))
         } else {
@@ -84,7 +82,8 @@ impl<'a> Difference<'a> {
 
     #[cold]
     fn exact_relation(&self) -> Relation {
-        let (a, b) = (&self.a, &self.b);
+        let a = &self.a;
+        let b = &self.b;
         let radius = Exact::sum(&[a.radius, b.radius]);
         let mut excess = -(&radius * &radius);
         for axis in 0..3 {
@@ -116,7 +115,8 @@ impl<'a> Difference<'a> {
 
     /// The point midway between the surfaces, once `a` has moved by `motion`.
     pub(super) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
-        let ([min_a, max_a], [min_b, max_b]) = (self.a.corners(), self.b.corners());
+        let [min_a, max_a] = self.a.corners();
+        let [min_b, max_b] = self.b.corners();
         let between = (min_a + motion)
             .max(min_b)
             .midpoint((max_a + motion).min(max_b));

@@ -13,10 +13,12 @@ proptest! {
     #[test]
     fn a_ray_hits_exactly_what_its_segment_meets(b in any_figure(), from in [-3..12, -3..12], way in [-9..10, -9..10]) {
         let path = Figure::Round([from, [from[0] + way[0], from[1] + way[1]]], 0);
-        let (region, expected) = (Region::new(&b, [0; 2]), Region::new(&path, [0; 2]).relation(&Region::new(&b, [0; 2])));
+        let region = Region::new(&b, [0; 2]);
+        let expected = Region::new(&path, [0; 2]).relation(&Region::new(&b, [0; 2]));
         let start = Region::new(&Figure::Round([from; 2], 0), [0; 2]).relation(&region);
         for scale in [1.0, 2_f32.powi(40), 2_f32.powi(-40)] {
-            let (shape, ray) = (b.build(scale, Vec2::ZERO).unwrap(), Ray::new(vector(from) * scale, vector(way) * scale));
+            let shape = b.build(scale, Vec2::ZERO).unwrap();
+            let ray = Ray::new(vector(from) * scale, vector(way) * scale);
             let hit = cast_ray(ray, 1.0, &shape, Pose::IDENTITY);
             prop_assert_eq!(hit.is_some(), expected != Relation::Apart);
             prop_assert_eq!(hit.is_some_and(|hit| hit.t() == 0.0), start != Relation::Apart);
@@ -29,7 +31,9 @@ proptest! {
 
     #[test]
     fn a_sweep_stops_at_the_first_touch(a in any_figure(), b in any_figure(), from in [-14..15, -14..15], way in [-20..21, -20..21], angle in prop_oneof![Just(0.0), -1.0_f32..1.0]) {
-        let (a, b, there) = (a.shape(), b.shape(), Pose::new(Vec2::ZERO, angle));
+        let a = a.shape();
+        let b = b.shape();
+        let there = Pose::new(Vec2::ZERO, angle);
         let at = |t: f32| Pose::at(vector(from) + vector(way) * t);
         let hit = sweep(&a, at(0.0), vector(way), &b, there);
         let free_until = hit.map_or(1.001, |hit| hit.t() - 1e-4);

@@ -28,7 +28,8 @@ fn assert_push(a: &Shape, here: Pose, b: &Shape, there: Pose, is_shortest: bool)
     let Some(found) = contact(a, here, b, there) else {
         return;
     };
-    let (normal, depth) = (found.normal(), found.depth());
+    let normal = found.normal();
+    let depth = found.depth();
     assert!((normal.length() - 1.0).abs() < 1e-6);
     assert_eq!(depth == 0.0, found.relation() == Relation::Touching);
     let around =
@@ -50,7 +51,8 @@ proptest! {
 
     #[test]
     fn convex_pushes_are_the_shortest(a in convex(), b in convex(), here in pose(), there in pose()) {
-        let (a, b) = (a.shape(), b.shape());
+        let a = a.shape();
+        let b = b.shape();
         assert_push(&a, here, &b, there, true);
         assert_push(&a, here, &a, here, true);
         let Some(found) = contact(&a, here, &b, there) else { return Ok(()) };
@@ -65,7 +67,8 @@ proptest! {
 
     #[test]
     fn order_and_vector_instructions_change_no_bit(a in convex(), b in convex(), here in pose(), there in pose()) {
-        let (a, b) = (a.shape(), b.shape());
+        let a = a.shape();
+        let b = b.shape();
         let found = contact(&a, here, &b, there);
         for simd in SimdLevel::available() {
             let manifold = contact_on(simd, (&a, &here), (&b, &there));
@@ -89,8 +92,10 @@ proptest! {
 
     #[test]
     fn bounds_lose_no_contact(a in any_figure(), here in pose(), far in -1e7_f32..1e7) {
-        let (a, here) = (a.shape(), moved(here, Vec2::splat(far)));
-        let (min, max) = (a.bounds(here).min(), a.bounds(here).max());
+        let a = a.shape();
+        let here = moved(here, Vec2::splat(far));
+        let min = a.bounds(here).min();
+        let max = a.bounds(here).max();
         let beyond = [([-1e9; 2], [min.x, 1e9]), ([-1e9; 2], [1e9, min.y]), ([max.x, -1e9], [1e9; 2]), ([-1e9, max.y], [1e9; 2])];
         for (from, to) in beyond {
             prop_assert_ne!(relate(&a, here, &Shape::aabb(Aabb2::new(from, to)).unwrap(), Pose::IDENTITY), Relation::Overlapping);
@@ -126,10 +131,8 @@ fn a_ball_in_a_floor_goes_straight_up_however_it_is_cut() {
         .map(|x| Vec2::new(x as f32 * 0.7, -9.0 - (x % 3) as f32))
         .collect();
     outline.extend((0..=28).rev().map(|x| Vec2::new(x as f32, 0.0)));
-    let (floor, ball) = (
-        Shape::polygon(&outline).unwrap(),
-        Shape::circle(0.5).unwrap(),
-    );
+    let floor = Shape::polygon(&outline).unwrap();
+    let ball = Shape::circle(0.5).unwrap();
     for (x, sunk) in
         (50..230).flat_map(|x| [0.1, 0.5, 0.9, 1.6].map(|sunk| (x as f32 / 10.0, sunk)))
     {
@@ -254,10 +257,8 @@ fn a_needle_presses_with_its_tip() {
         [0.0, 7.5e-9],
     ]);
     let b = needle(&[[-0.25, -7.5e-9], [0.75, -1e-8], [0.0, 5e-9]]);
-    let (here, there) = (
-        Pose::new(Vec2::splat(-0.25), -4.017205),
-        Pose::new(Vec2::new(-1.0, 0.25), -5.6059494),
-    );
+    let here = Pose::new(Vec2::splat(-0.25), -4.017205);
+    let there = Pose::new(Vec2::new(-1.0, 0.25), -5.6059494);
     let found = contact(&a, here, &b, there).unwrap();
     for (shape, pose) in [(&a, here), (&b, there)] {
         let gap = distance(shape, pose, &Shape::default(), found.points()[0]).unwrap();

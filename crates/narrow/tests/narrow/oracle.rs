@@ -55,7 +55,9 @@ fn squared_distance_to(edge: Edge, point: P) -> Q {
 
 /// The share of `a` at which it crosses `b` at a point inside both.
 fn crossing(a: Edge, b: Edge) -> Option<Q> {
-    let (u, v, between) = (minus(a[1], a[0]), minus(b[1], b[0]), minus(b[0], a[0]));
+    let u = minus(a[1], a[0]);
+    let v = minus(b[1], b[0]);
+    let between = minus(b[0], a[0]);
     let shares =
         (cross(u, v) != q(0)).then(|| [v, u].map(|other| cross(between, other) / cross(u, v)))?;
     shares
@@ -229,19 +231,18 @@ impl Region {
 
     /// For an area: whether all of `inner` is in it.
     pub fn contains(&self, inner: &Self) -> bool {
-        match inner.is_area {
-            true => self
-                .cell_samples(inner)
+        if inner.is_area {
+            self.cell_samples(inner)
                 .into_iter()
-                .all(|point| self.has_inside(point) || !inner.has_inside(point)),
-            false if inner.radius > q(0) => {
-                self.has_inside(inner.edges[0][0])
-                    && self.squared_distance(inner) >= inner.radius * inner.radius
-            }
-            false => inner
+                .all(|point| self.has_inside(point) || !inner.has_inside(point))
+        } else if inner.radius > q(0) {
+            self.has_inside(inner.edges[0][0])
+                && self.squared_distance(inner) >= inner.radius * inner.radius
+        } else {
+            inner
                 .border_samples(self)
                 .into_iter()
-                .all(|point| self.has_inside(point) || self.is_on_border(point)),
+                .all(|point| self.has_inside(point) || self.is_on_border(point))
         }
     }
 

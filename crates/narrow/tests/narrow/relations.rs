@@ -24,11 +24,10 @@ fn assert_exact(a: &Figure, b: &Figure, shift: Point) {
             (far, -far),
             (far, far),
         ] {
-            let (a, b) = (
-                a.build(scale, corners).unwrap(),
-                b.build(scale, corners).unwrap(),
-            );
-            let (here, there) = (Pose::at(poses), Pose::at(poses + vector(shift) * scale));
+            let a = a.build(scale, corners).unwrap();
+            let b = b.build(scale, corners).unwrap();
+            let here = Pose::at(poses);
+            let there = Pose::at(poses + vector(shift) * scale);
             assert_eq!(
                 relate(&a, here, &b, there),
                 expected,
@@ -73,7 +72,8 @@ proptest! {
             other => other,
         };
         for shift in [shift, [0; 2]] {
-            let (region, inner_region) = (Region::new(&outer, [0; 2]), Region::new(&inner, shift));
+            let region = Region::new(&outer, [0; 2]);
+            let inner_region = Region::new(&inner, shift);
             if region.is_area() {
                 prop_assert_eq!(contains(&outer.shape(), Pose::IDENTITY, &inner.shape(), vector(shift)), region.contains(&inner_region));
             }
@@ -115,10 +115,8 @@ proptest! {
 
 #[test]
 fn a_gap_far_below_rounding_decides() {
-    let (wall, ball) = (
-        Shape::aabb(Aabb2::new([-1e30, -1.0], [1e30, 0.0])).unwrap(),
-        Shape::circle_at(Vec2::Y, 1.0).unwrap(),
-    );
+    let wall = Shape::aabb(Aabb2::new([-1e30, -1.0], [1e30, 0.0])).unwrap();
+    let ball = Shape::circle_at(Vec2::Y, 1.0).unwrap();
     let at = |height: f32| relate(&wall, Pose::IDENTITY, &ball, Vec2::new(5e20, height));
     assert_eq!(
         [at(1e-45), at(0.0), at(-1e-45)],

@@ -51,7 +51,9 @@ proptest! {
 
     #[test]
     fn pushes_are_the_shortest(a in solid(), b in solid(), way in whole(-3..4)) {
-        let (a, b, here) = (build(a, 1.0), build(b, 1.0), Pose3::IDENTITY);
+        let a = build(a, 1.0);
+        let b = build(b, 1.0);
+        let here = Pose3::IDENTITY;
         if let Some(found) = contact3(&a, here, &b, here) {
             prop_assert_eq!(relate3(&a, here, &b, found.normal() * (found.depth() + 1e-3)), Relation::Apart);
             let shorter = way.as_vec3().normalize_or_zero() * found.depth() * 0.999;
@@ -61,7 +63,9 @@ proptest! {
 
     #[test]
     fn a_sweep_stops_at_the_first_touch(a in solid(), b in solid(), from in whole(-6..7), way in whole(-8..9)) {
-        let (a, b, here) = (build(a, 1.0), build(b, 1.0), Pose3::IDENTITY);
+        let a = build(a, 1.0);
+        let b = build(b, 1.0);
+        let here = Pose3::IDENTITY;
         let at = |t: f32| Pose3::at(from.as_vec3() + way.as_vec3() * t);
         let hit = sweep3(&a, at(0.0), way.as_vec3(), &b, here);
         for t in (0..=64).map(|step| step as f32 / 64.0).filter(|&t| t < hit.map_or(1.001, |hit| hit.t() - 1e-5)) {

@@ -14,7 +14,8 @@ pub(super) fn read(path: &Path, people: usize) -> Result<Place, SetupError> {
     let warn = |warning: &str| tell(format_args!("warning: {}: {warning}", path.display()));
     document.warnings().iter().for_each(|warning| warn(warning));
 
-    let (mut parts, mut exits) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut exits = Vec::new();
     for body in document.bodies(0) {
         match (document.format(), body.shape().kind()) {
             (

@@ -30,9 +30,10 @@ impl Floor {
         }
         let outlines = parts.iter().map(outline_of).collect::<Result<_, _>>()?;
         let is_one_part = parts.len() == 1;
-        let shape = match is_one_part {
-            true => parts[0].clone(),
-            false => Shape::compound(parts)?,
+        let shape = if is_one_part {
+            parts[0].clone()
+        } else {
+            Shape::compound(parts)?
         };
         let bounds = shape.bounds(Pose::IDENTITY);
         let size = bounds.size();

@@ -62,9 +62,10 @@ impl Place {
                 .collect();
             place.has_named_exits = true;
         }
-        match place.groups[0].exits.is_empty() {
-            true => Err(SetupError::NoExit),
-            false => Ok(place),
+        if place.groups[0].exits.is_empty() {
+            Err(SetupError::NoExit)
+        } else {
+            Ok(place)
         }
     }
 

@@ -54,7 +54,8 @@ fn stadium(people: usize) -> Result<Place, SetupError> {
     let barrier = |sector: usize, out: f32, thickness: f32| {
         let half_aisle = 1.8 * growth / (TAU * (pitch + out).element_sum() / 2.0);
         let border = |sector: usize| (sector as f32 + 0.5) / SECTORS as f32;
-        let (from, to) = (border(sector) + half_aisle, border(sector + 1) - half_aisle);
+        let from = border(sector) + half_aisle;
+        let to = border(sector + 1) - half_aisle;
         (arc(out, from, to, 6).chain(arc(out + thickness, to, from, 6))).collect::<Vec<_>>()
     };
     let mut barriers = Vec::new();
@@ -131,12 +132,15 @@ fn city(people: usize) -> Result<Place, SetupError> {
     let mut districts = vec![(UVec2::ZERO, UVec2::splat(side))];
     while let Some((low, high)) = districts.pop() {
         let size = high - low;
-        let (axis, length) = (usize::from(size.y > size.x), size.max_element());
+        let axis = usize::from(size.y > size.x);
+        let length = size.max_element();
         if length > 36 {
             let street = (3 + length / 30).min(14);
             let cut = low[axis] + ((length - street) as f32 * random.between(0.35, 0.65)) as u32;
-            let (mut end, mut start) = (high, low);
-            (end[axis], start[axis]) = (cut, cut + street);
+            let mut end = high;
+            let mut start = low;
+            end[axis] = cut;
+            start[axis] = cut + street;
             districts.extend([(low, end), (start, high)]);
         } else if random.below(12) > 0 {
             for y in low.y..high.y {

@@ -28,7 +28,8 @@ struct Canvas {
 
 pub(super) fn gif(place: &Place, tracks: &Tracks) -> Result<Vec<u8>, EncodingError> {
     let canvas = Canvas::around(place);
-    let (width, height) = (canvas.size.x as u16, canvas.size.y as u16);
+    let width = canvas.size.x as u16;
+    let height = canvas.size.y as u16;
     let palette: Vec<u8> = SCENERY
         .into_iter()
         .chain(colors().rev())

@@ -51,12 +51,14 @@ impl DensityMap {
             return;
         }
         for (_, person) in simulation.inside() {
-            let (density, position) = (person.stride.density, person.path[0]);
+            let density = person.stride.density;
+            let position = person.path[0];
             let cell = ((position - self.corner) / self.cell_size)
                 .as_uvec2()
                 .min(self.size - 1);
             let (sum, count) = &mut self.sums[(cell.y * self.size.x + cell.x) as usize];
-            (*sum, *count) = (*sum + density, *count + 1);
+            *sum = *sum + density;
+            *count = *count + 1;
             if density > self.peak.density {
                 self.peak = Peak {
                     density,

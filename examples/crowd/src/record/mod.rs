@@ -71,7 +71,8 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(mut self, simulation: &'a Simulation) -> Result<Summary<'a>> {
-        let (place, mut files) = (self.place, Vec::new());
+        let place = self.place;
+        let mut files = Vec::new();
         if let Some(trajectories) = self.trajectories {
             files.push(trajectories.finish()?);
         }

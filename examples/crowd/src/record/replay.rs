@@ -18,10 +18,8 @@ pub(super) fn colors() -> impl DoubleEndedIterator<Item = [u8; 3]> {
 /// `replay.js` describes the data.
 pub(super) fn page(place: &Place, tracks: &Tracks, simulation: &Simulation) -> String {
     let bytes = |sample: &Sample| {
-        let ([x0, x1], [y0, y1]) = (
-            sample.position[0].to_le_bytes(),
-            sample.position[1].to_le_bytes(),
-        );
+        let [x0, x1] = sample.position[0].to_le_bytes();
+        let [y0, y1] = sample.position[1].to_le_bytes();
         [x0, x1, y0, y1, sample.speed * LEVELS + sample.density]
     };
     let ring = |ring: &Vec<jostle::Vec2>| {

@@ -27,7 +27,8 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) fn end_second(&mut self, so_far: Duration) {
-        (self.slowest, self.so_far) = (self.slowest.max(so_far - self.so_far), so_far);
+        self.slowest = self.slowest.max(so_far - self.so_far);
+        self.so_far = so_far;
     }
 }
 
@@ -39,7 +40,9 @@ impl fmt::Display for Summary<'_> {
             peak,
             ..
         } = self;
-        let (name, people, time) = (&place.name, place.people(), simulation.time());
+        let name = &place.name;
+        let people = place.people();
+        let time = simulation.time();
         match simulation.remaining() {
             0 => writeln!(f, "{name}: all {people} people left in {time:.1} s")?,
             left => writeln!(
@@ -49,7 +52,8 @@ impl fmt::Display for Summary<'_> {
         }
         self.write_exits(f)?;
         if time > 0.0 {
-            let (at, tally) = (peak.position.as_dvec2() + place.origin, &simulation.tally);
+            let at = peak.position.as_dvec2() + place.origin;
+            let tally = &simulation.tally;
             write!(f, "\npeak density  {:.1} people/m²", peak.density)?;
             if peak.density > 0.0 {
                 write!(f, ", at {:.1},{:.1} after {:.1} s", at.x, at.y, peak.time)?;

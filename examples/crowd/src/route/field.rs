@@ -40,7 +40,8 @@ impl Field {
                 .filter(|&(index, at)| lattice.has_room(index) && place.floor.holds(at))
                 .map(|(index, _)| index)
         };
-        let (mut exits, mut goals) = (Vec::new(), Vec::new());
+        let mut exits = Vec::new();
+        let mut goals = Vec::new();
         for &exit in &group.exits {
             // An exit may be drawn as a line, or just beyond the floor's edge.
             let across = if exit.size().x < exit.size().y {
@@ -64,9 +65,12 @@ impl Field {
 
         let lengths = march::lengths(lattice, &goals);
         let node = |(index, &length): (usize, &f32)| {
-            let downhill = |[before, after]: [usize; 2]| match lengths[before] < lengths[after] {
-                true => (lengths[before] - length).min(0.0),
-                false => (length - lengths[after]).max(0.0),
+            let downhill = |[before, after]: [usize; 2]| {
+                if lengths[before] < lengths[after] {
+                    (lengths[before] - length).min(0.0)
+                } else {
+                    (length - lengths[after]).max(0.0)
+                }
             };
             let slope = length
                 .is_finite()
@@ -131,7 +135,8 @@ impl Field {
         ];
         // No wall passes between nodes that have room.
         let is_open = nodes.iter().all(|node| node.length.is_finite());
-        let (mut sum, mut total) = (Way::default(), 0.0);
+        let mut sum = Way::default();
+        let mut total = 0.0;
         for (node, corner) in nodes
             .into_iter()
             .zip([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE])

@@ -75,11 +75,13 @@ impl Lattice {
     }
 
     fn note_wall(&mut self, [from, to]: [Vec2; 2]) {
-        let (along, reach) = (to - from, SIGHT + self.spacing * 0.71);
+        let along = to - from;
+        let reach = SIGHT + self.spacing * 0.71;
         for node in self.nodes_in(Aabb2::new(from.min(to) - reach, from.max(to) + reach)) {
             let offset = self.position(node) - from;
             let share = (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0);
-            let (distance, index) = (offset.distance(along * share), self.index(node));
+            let distance = offset.distance(along * share);
+            let index = self.index(node);
             let node = &mut self.nodes[index];
             // The tenth of a millimetre keeps a whole number from being rounded down.
             node.clearance = node.clearance.min((distance * 100.0 + 0.01) as u8);

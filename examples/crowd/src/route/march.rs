@@ -40,8 +40,9 @@ pub(super) fn lengths(lattice: &Lattice, goals: &[usize]) -> Vec<f32> {
 /// The length at a node, from the least beside it on each axis, for a straight front.
 fn one_step_beyond([x, y]: [f32; 2], step: f32) -> f32 {
     let gap = (x - y).abs();
-    match gap < step {
-        true => x.min(y) + (gap + (2.0 * step * step - gap * gap).sqrt()) / 2.0,
-        false => x.min(y) + step,
+    if gap < step {
+        x.min(y) + (gap + (2.0 * step * step - gap * gap).sqrt()) / 2.0
+    } else {
+        x.min(y) + step
     }
 }

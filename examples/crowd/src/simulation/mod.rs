@@ -70,7 +70,8 @@ impl NearbyWalls {
     fn add(&mut self, distance: f32, away: Vec2) {
         self.push += away * model::wall_repulsion(distance);
         if distance < self.distance {
-            (self.distance, self.away) = (distance, away);
+            self.distance = distance;
+            self.away = away;
         }
     }
 }
@@ -190,7 +191,8 @@ impl Simulation {
     }
 
     fn steer(&mut self) {
-        let (space, walkers) = (&self.space, &self.walkers[..]);
+        let space = &self.space;
+        let walkers = &self.walkers[..];
         let runs =
             (self.people.par_chunks_mut(PEOPLE_A_TASK)).zip(walkers.par_chunks(PEOPLE_A_TASK));
         runs.zip(&self.acquaintances)
@@ -224,7 +226,8 @@ impl Simulation {
     }
 
     fn follow_meetings(&mut self) -> Result<(), jostle::Error> {
-        let (time, mut leavers) = (self.time(), Vec::new());
+        let time = self.time();
+        let mut leavers = Vec::new();
         for (id, meeting) in self.space.meetings() {
             let person = &mut self.people[id];
             match meeting {
@@ -270,7 +273,8 @@ impl Simulation {
     }
 
     fn find_ways(&mut self) {
-        let (space, fields) = (&self.space, &self.fields);
+        let space = &self.space;
+        let fields = &self.fields;
         let walkers = self
             .walkers
             .par_iter_mut()
@@ -279,20 +283,22 @@ impl Simulation {
         walkers
             .filter(|(walker, _)| walker.is_inside())
             .for_each(|(walker, person)| {
-                let (field, position) = (&fields[walker.group as usize], person.path[1]);
+                let field = &fields[walker.group as usize];
+                let position = person.path[1];
                 let clearance = space
                     .lattice
                     .clearance_at(position)
                     .max(person.walls.distance);
-                (walker.position, walker.clearance) = (position, clearance);
+                walker.position = position;
+                walker.clearance = clearance;
                 let sees = |node: Vec2| {
                     space.lattice.walls_in_sight(position) < 2 && position.distance(node) < SIGHT
                         || space.is_clear(position, node)
                 };
                 let way = field.way_from(&space.lattice, position, sees);
                 if let Some(way) = way.or_else(|| field.way_back(&space.lattice, position, sees)) {
-                    (walker.goal, walker.way_length) =
-                        (way.direction.normalize_or(walker.goal), way.length);
+                    walker.goal = way.direction.normalize_or(walker.goal);
+                    walker.way_length = way.length;
                 }
             });
     }

@@ -168,10 +168,8 @@ fn urge(me: &Walker, wall_push: Vec2, others: impl Iterator<Item = Four>) -> Urg
 
         let nearness =
             |offset: Vec4, reach: f32| (1.0 - offset.abs() * reach.recip()).max(Vec4::ZERO);
-        let (in_lane, lead) = (
-            nearness(ahead, SIGHT) * nearness(aside, LANE),
-            me.free_speed - four.free_speed,
-        );
+        let in_lane = nearness(ahead, SIGHT) * nearness(aside, LANE);
+        let lead = me.free_speed - four.free_speed;
         let overtaking = SIDESTEP + SIDESTEP_TO_OVERTAKE * lead.max(Vec4::ZERO);
         let sharpness = Vec4::select(four.goes_my_way, overtaking, Vec4::splat(SIDESTEP_ONCOMING));
         let is_ahead = ahead.cmpgt(Vec4::ZERO);

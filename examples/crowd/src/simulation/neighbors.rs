@@ -87,7 +87,10 @@ impl Four {
     #[inline(always)]
     fn seen_by(me: &Walker, ids: &[u32; 4], walkers: &[Walker]) -> Self {
         let other = |lane: usize| &walkers[ids[lane] as usize];
-        let (a, b, c, d) = (other(0), other(1), other(2), other(3));
+        let a = other(0);
+        let b = other(1);
+        let c = other(2);
+        let d = other(3);
         let row = |other: &Walker| {
             Vec4::new(
                 other.position.x,
@@ -97,7 +100,8 @@ impl Four {
             )
         };
         let lanes = Mat4::from_cols(row(a), row(b), row(c), row(d)).transpose();
-        let (x, y) = (lanes.x_axis - me.position.x, lanes.y_axis - me.position.y);
+        let x = lanes.x_axis - me.position.x;
+        let y = lanes.y_axis - me.position.y;
         // Oneself is the filling.
         let x = Vec4::select(
             x.cmpeq(Vec4::ZERO) & y.cmpeq(Vec4::ZERO),

@@ -27,7 +27,8 @@ pub(super) fn positions(
     if group.people == 0 {
         return Ok(Vec::new());
     }
-    let (lattice, region) = (&space.lattice, group.start_bounds(&place.floor));
+    let lattice = &space.lattice;
+    let region = group.start_bounds(&place.floor);
     let nodes = lattice
         .nodes_in(region)
         .filter(|&node| field.leads_out(lattice.index(node)));
@@ -40,7 +41,9 @@ pub(super) fn positions(
             && space.has_room_at(*spot)
     };
 
-    let (mut spacing, mut shift, mut room) = ((area / (3.0 * group.people as f32)).sqrt(), 0, 0);
+    let mut spacing = (area / (3.0 * group.people as f32)).sqrt();
+    let mut shift = 0;
+    let mut room = 0;
     let mut spots = loop {
         spacing = spacing.max(LEAST_SPACING);
         let spots: Vec<Vec2> = honeycomb(region, spacing, shift, random)
@@ -82,10 +85,8 @@ fn honeycomb(
 ) -> impl Iterator<Item = Vec2> {
     let pitch = Vec2::new(spacing, spacing * ROW_HEIGHT);
     let count = (region.size() / pitch).floor();
-    let (first, play) = (
-        region.center() + (f32::from(shift) / f32::from(SHIFTS) - count / 2.0) * pitch,
-        (spacing - LEAST_SPACING) / 2.0,
-    );
+    let first = region.center() + (f32::from(shift) / f32::from(SHIFTS) - count / 2.0) * pitch;
+    let play = (spacing - LEAST_SPACING) / 2.0;
     let cells = (0..=count.y as u32).flat_map(move |y| (0..=count.x as u32).map(move |x| (x, y)));
     cells.map(move |(x, y)| {
         let spot = first + Vec2::new(x as f32 + (y % 2) as f32 / 2.0, y as f32) * pitch;

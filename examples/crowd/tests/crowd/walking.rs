@@ -160,7 +160,9 @@ fn free_speeds_are_those_of_measured_people() {
 fn opposing_streams_form_lanes() {
     let tracks = Run::new("", "--scene lanes --agents 400").tracks();
     // In the thick of it, most of those just ahead of and behind a person go that person's way.
-    let (frame, mut same, mut all) = (70, 0, 0);
+    let frame = 70;
+    let mut same = 0;
+    let mut all = 0;
     let present: Vec<(Vec2, bool)> = tracks
         .iter()
         .filter(|track| track.len() > frame)
@@ -172,7 +174,8 @@ fn opposing_streams_form_lanes() {
         .flat_map(|a| present.iter().map(move |b| (a, b)))
     {
         if a != b && (a.x - b.x).abs() < 3.0 && (a.y - b.y).abs() < 0.3 {
-            (same, all) = (same + usize::from(a_way == b_way), all + 1);
+            same = same + usize::from(a_way == b_way);
+            all = all + 1;
         }
     }
     let eastward = present.iter().filter(|(_, way)| *way).count();

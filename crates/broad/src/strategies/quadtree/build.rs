@@ -71,7 +71,8 @@ impl<const D: usize> Builder<D> {
         tree.nodes.push(Node::default());
         tree.nodes[0] = self.build_node(&mut tree.nodes, 0..len, options.leaf_capacity, levels);
 
-        let (items, entries) = (&self.items[..len], &self.entries);
+        let items = &self.items[..len];
+        let entries = &self.entries;
         dispatch!(level_of(options.simd), simd => tree.lanes.fill(simd, entries.entries(), items, |item| item.index as usize));
     }
 
@@ -96,7 +97,8 @@ impl<const D: usize> Builder<D> {
         let occupied = counts.into_iter().filter(|&count| count > 0);
         let children = nodes.len()..nodes.len() + occupied.clone().count();
         nodes.resize_with(children.end, Node::default);
-        let (mut start, mut bounds) = (range.start, empty_box());
+        let mut start = range.start;
+        let mut bounds = empty_box();
         for (child, count) in children.clone().zip(occupied) {
             nodes[child] = self.build_node(nodes, start..start + count, capacity, levels - 1);
             bounds = bounds.union(&nodes[child].bounds);
@@ -116,7 +118,8 @@ impl<const D: usize> Builder<D> {
     fn split(&mut self, range: Range<usize>) -> Option<[usize; 8]> {
         let items = &mut self.items[range];
         let centers = around(items.iter().map(|item| (item.center, item.center)));
-        let (low, high) = (centers.lower(), centers.upper());
+        let low = centers.lower();
+        let high = centers.upper();
         let length = |axis: usize| f64::from(high[axis]) - f64::from(low[axis]);
         let longest = (0..D).map(length).fold(0.0, f64::max);
         if longest == 0.0 {
@@ -133,7 +136,8 @@ impl<const D: usize> Builder<D> {
             for part in (0..1 << round).rev() {
                 let count = counts[part];
                 let lower = halve(&mut items[end - count..end], axis, middle);
-                (counts[2 * part], counts[2 * part + 1]) = (lower, count - lower);
+                counts[2 * part] = lower;
+                counts[2 * part + 1] = count - lower;
                 end -= count;
             }
         }

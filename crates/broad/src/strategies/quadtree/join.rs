@@ -61,7 +61,8 @@ fn between_leaves<S: Simd, const D: usize>(
     (small_tree, small): Branch<'_, D>,
     output: &mut Output<'_>,
 ) {
-    let (large_lanes, small_lanes) = (large_tree.lanes.view(), small_tree.lanes.view());
+    let large_lanes = large_tree.lanes.view();
+    let small_lanes = small_tree.lanes.view();
     let region = Probe::of(simd, &small.bounds, 0);
     for start in large.contents.clone().step_by(64) {
         let count = (large.contents.end - start).min(64);
