@@ -1,29 +1,12 @@
 //! Runs a strategy's tasks and gathers their pairs.
 
-use std::ops::Range;
-
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use crate::cells::Workspace;
 use crate::kernel::{Hits, Output, Quota};
+use crate::work::Work;
 use crate::{BroadError, Options, PairFinder, PairSink};
-
-/// Which of a finder's prepared tasks to run.
-pub(crate) struct Work {
-    pub tasks: Range<usize>,
-    /// How many pairs the other tasks have.
-    pub omitted_pairs: usize,
-}
-
-impl Work {
-    pub(crate) fn all(tasks: usize) -> Self {
-        Self {
-            tasks: 0..tasks,
-            omitted_pairs: 0,
-        }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Driver<const D: usize> {
@@ -40,6 +23,7 @@ impl<const D: usize> Driver<D> {
         options: &Options,
         pairs: &mut Buffer<[u32; 2]>,
     ) -> Result<(), BroadError> {
+        debug_assert!(work.omitted_pairs <= options.pair_limit);
         let quota = Quota::new(options.pair_limit - work.omitted_pairs);
         // Only the sweep is so quick that a few thousand boxes are not worth a second thread.
         let parallel = worth_threads(boxes.len() * options.strategy.relative_cost());

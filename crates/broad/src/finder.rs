@@ -1,9 +1,11 @@
-use jostle_geometry::Aabb;
-use jostle_runtime::BitSet;
+//! What a strategy implements.
+
+use jostle_boxes::Aabb;
 
 use crate::cells::Workspace;
-use crate::driver::Work;
+
 use crate::kernel::Output;
+use crate::work::{Moved, Work};
 
 /// A broad-phase strategy. Every built-in one implements this, and so can yours.
 ///
@@ -14,7 +16,7 @@ use crate::kernel::Output;
 ///
 /// ```
 /// # use jostle_broad::{BroadPhase, Options, PairFinder, PairSink};
-/// # use jostle_geometry::Aabb2;
+/// # use jostle_boxes::Aabb2;
 /// /// Sorts along x, and looks ahead from each box.
 /// #[derive(Clone, Default)]
 /// struct SortAlongX(Vec<u32>);
@@ -54,8 +56,8 @@ pub trait PairFinder<const D: usize>: Send + Sync {
 
 /// A finder as a broad phase holds it: behind a pointer, and able to leave out what is not wanted.
 pub(crate) trait BoxedFinder<const D: usize>: Send + Sync {
-    /// Prepares at least the pairs that have a `wanted` box, or else all.
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], wanted: Option<&BitSet>) -> Work;
+    /// Like [`PairFinder::prepare`], but it may make use of what the caller knows.
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Work;
     fn finder(&self) -> &dyn PairFinder<D>;
     fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>>;
 }
@@ -70,7 +72,7 @@ pub(crate) fn boxed<const D: usize>(
 struct Whole<F>(F);
 
 impl<const D: usize, F: PairFinder<D> + Clone + 'static> BoxedFinder<D> for Whole<F> {
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], _: Option<&BitSet>) -> Work {
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], _: Moved<'_>) -> Work {
         Work::all(self.0.prepare(boxes))
     }
 

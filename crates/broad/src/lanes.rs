@@ -3,14 +3,17 @@
 use std::array;
 
 use fearless_simd::{f32x4, f32x16, prelude::*};
-use jostle_geometry::{Aabb, coordinates_of, empty_box};
+use jostle_boxes::{Aabb, coordinates_of, empty_box};
 use jostle_runtime::{for_each_axis, grown};
 
-use crate::cells::Entries;
+use crate::entries::Entries;
 
 /// The lanes of one step. It is the same on every CPU, whose vectors may be a half or a quarter
 /// of it, so that neither the order of pairs nor any decision depends on the instruction set.
 pub(crate) const WIDTH: usize = 16;
+
+pub(crate) const LANE_NUMBERS: [i32; WIDTH] =
+    [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// Sixteen boxes in vectors.
 pub(crate) struct Block<S: Simd, const D: usize> {
@@ -35,6 +38,7 @@ impl<S: Simd, const D: usize> Block<S, D> {
                 f32x16::from_slice(simd, &all[2 * WIDTH..3 * WIDTH]),
                 f32x16::from_slice(simd, &all[3 * WIDTH..]),
             ];
+            // Every other number is an x, and of those every other one is a least x.
             let (xs_low, ys_low) = rows[0].deinterleave(rows[1]);
             let (xs_high, ys_high) = rows[2].deinterleave(rows[3]);
             (block.min[0], block.max[0]) = xs_low.deinterleave(xs_high);
@@ -62,7 +66,7 @@ fn fours<T>(lane: &mut [T]) -> std::slice::IterMut<'_, [T; 4]> {
     lane.as_chunks_mut().0.iter_mut()
 }
 
-/// Boxes and their keys, followed by at least one step of boxes that meet nothing.
+/// Boxes and their keys, followed by *padding*: boxes from +∞ to −∞, which meet nothing.
 pub(crate) struct Lanes<const D: usize> {
     min: [Vec<f32>; D],
     max: [Vec<f32>; D],
@@ -81,7 +85,8 @@ impl<const D: usize> Default for Lanes<D> {
     }
 }
 
-/// The length of the arrays that hold `len` boxes.
+/// The length of the arrays that hold `len` boxes. The sweep loads a whole block from up to one
+/// stride past the last box, which two blocks of padding cover.
 #[inline(always)]
 pub(crate) fn padded_len(len: usize) -> usize {
     len.next_multiple_of(WIDTH) + 2 * WIDTH
@@ -112,7 +117,7 @@ impl<const D: usize> Lanes<D> {
             &[]
         };
         let ([min_x, min_y, ..], [max_x, max_y, ..]) = (&mut min[..], &mut max[..]) else {
-            return;
+            unreachable!("there are at least two axes");
         };
         let lower = fours(min_x).zip(fours(min_y));
         let upper = fours(max_x).zip(fours(max_y));
@@ -125,6 +130,7 @@ impl<const D: usize> Lanes<D> {
                 *row = flat(simd, aabb);
                 *key = own_key;
             }
+            // Two rounds of interleaving turn four rows of `min x, min y, max x, max y` into columns.
             let even = rows[0].interleave(rows[2]);
             let odd = rows[1].interleave(rows[3]);
             let lower = even.0.interleave(odd.0);
@@ -135,9 +141,10 @@ impl<const D: usize> Lanes<D> {
             upper.1.store_array(max_y);
             *keys = four_keys;
         }
+        // The last few boxes in the plane, and all in space, go one by one.
         for at in 4 * groups.len()..len {
-            let aabb;
-            (aabb, keys[at]) = entry(&order[at]);
+            let (aabb, key) = entry(&order[at]);
+            keys[at] = key;
             for axis in 0..D {
                 min[axis][at] = aabb.lower()[axis];
                 max[axis][at] = aabb.upper()[axis];
@@ -164,6 +171,7 @@ impl<const D: usize> Lanes<D> {
             .each_mut()
             .map(|lane| grown(lane, padded).as_chunks_mut::<WIDTH>().0);
         let (blocks, rest) = entries.boxes.as_chunks::<WIDTH>();
+        // The last boxes are made up to a whole block, so that one loop serves all and the padding.
         let mut last = [empty_box(); WIDTH];
         let padding = [empty_box(); WIDTH];
         last[..rest.len()].copy_from_slice(rest);
@@ -202,6 +210,7 @@ impl<const D: usize> Lanes<D> {
     }
 }
 
+/// [`Lanes`], borrowed. All slices have one length, which includes the padding.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneView<'a, const D: usize> {
     pub min: [&'a [f32]; D],

@@ -4,6 +4,7 @@
 
 mod cells;
 mod driver;
+mod entries;
 mod error;
 mod finder;
 mod kernel;
@@ -11,21 +12,11 @@ mod lanes;
 mod options;
 mod phase;
 mod strategies;
+mod work;
 
 pub use error::{BroadError, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
-pub use options::{Options, ParseStrategyError, Strategy};
-pub use phase::{BroadPhase, update_around};
-
-/// The most boxes, or bodies, that one search takes: 2^29.
-pub const MAX_BODIES: usize = 1 << kernel::INDEX_BITS;
-
-/// The pair limit of `options`, which a world applies to the pairs that it finds by other means.
-pub fn pair_limit_of(options: &Options) -> usize {
-    options.pair_limit
-}
-
-/// The vector instructions that `options` asks for.
-pub fn simd_of(options: &Options) -> jostle_runtime::SimdLevel {
-    options.simd
-}
+pub use kernel::MAX_BODIES;
+pub use options::{Options, ParseStrategyError, Strategy, pair_limit_of, simd_of};
+pub use phase::{BroadPhase, update_knowing};
+pub use work::Moved;

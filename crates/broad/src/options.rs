@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::SimdLevel;
 
 use crate::BroadError;
@@ -14,12 +14,16 @@ pub enum Strategy {
     #[default]
     Auto,
     /// Square cells of one size, with a finer grid in any crowded cell.
+    #[doc(alias = "spatial hash", alias = "cell list")]
     Grid,
     /// A quadtree, or in space an octree, with each box in one leaf.
+    #[doc(alias = "octree")]
     Quadtree,
     /// An R*-tree from the `rstar` crate, bulk-loaded every frame.
+    #[doc(alias = "BVH")]
     RTree,
-    /// Strips, each sorted and swept with vector instructions.
+    /// Sweep and prune: strips, each sorted and swept with vector instructions.
+    #[doc(alias = "sweep and prune", alias = "SAP", alias = "sort and sweep")]
     Sweep,
     /// Every box against every other. The reference, and slow beyond a few thousand boxes.
     BruteForce,
@@ -191,4 +195,14 @@ impl From<Strategy> for Options {
     fn from(strategy: Strategy) -> Self {
         Self::new(strategy)
     }
+}
+
+/// The pair limit of `options`, which a world applies to the pairs that it finds by other means.
+pub fn pair_limit_of(options: &Options) -> usize {
+    options.pair_limit
+}
+
+/// The vector instructions that `options` asks for.
+pub fn simd_of(options: &Options) -> SimdLevel {
+    options.simd
 }

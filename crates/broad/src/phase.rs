@@ -1,20 +1,23 @@
+//! The broad phase as users see it: check the boxes, prepare the strategy, run its tasks.
+
 use std::fmt;
 use std::mem;
 
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
-use jostle_geometry::{Aabb, coordinates_of};
-use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
+use jostle_boxes::{Aabb, coordinates_of};
+use jostle_runtime::{Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
 
 use crate::driver::Driver;
 use crate::finder::{BoxedFinder, boxed};
 use crate::lanes::WIDTH;
+use crate::work::Moved;
 use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies};
 
 /// Finds every pair of boxes that meet, frame after frame. `D` is 2 or 3.
 ///
 /// ```
 /// # use jostle_broad::{BroadPhase, Strategy};
-/// # use jostle_geometry::Aabb2;
+/// # use jostle_boxes::Aabb2;
 /// let boxes = [Aabb2::new([0.0, 0.0], [1.0, 1.0]), Aabb2::new([1.0, 1.0], [2.0, 2.0])];
 /// let mut broad = BroadPhase::new(Strategy::Auto);
 /// broad.update(&boxes)?;
@@ -69,17 +72,13 @@ impl<const D: usize> BroadPhase<D> {
     ///
     /// If a box or an option is invalid, or past the pair limit. The last pairs then remain.
     pub fn update(&mut self, boxes: &[Aabb<D>]) -> Result<(), BroadError> {
-        self.find_pairs(boxes, None).map(|_| ())
+        self.find_pairs(boxes, Moved::Unknown).map(|_| ())
     }
 
-    fn find_pairs(
-        &mut self,
-        boxes: &[Aabb<D>],
-        wanted: Option<&BitSet>,
-    ) -> Result<usize, BroadError> {
+    fn find_pairs(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Result<usize, BroadError> {
         self.options.check()?;
         check_boxes(self.options.simd, boxes)?;
-        let work = self.finder.prepare_work(boxes, wanted);
+        let work = self.finder.prepare_work(boxes, moved);
         (self.driver).run(
             self.finder.finder(),
             &work,
@@ -110,21 +109,21 @@ impl<const D: usize> BroadPhase<D> {
             .is_ok()
         {
             let mut finder = self.finder.clone();
-            finder.prepare_work(boxes, None);
+            finder.prepare_work(boxes, Moved::Most);
             finder.finder().regions(boxes, &mut regions);
         }
         regions
     }
 }
 
-/// Like [`BroadPhase::update`], but it may omit pairs of which neither box is `wanted`. It returns how
-/// many, and they count toward the limit. It is no method, so that it stays out of jostle's API.
-pub fn update_around<const D: usize>(
+/// Like [`BroadPhase::update`], for a caller who knows which boxes have `moved`. It returns how many
+/// pairs it left out, which count toward the limit. It is no method, so that it stays out of jostle's API.
+pub fn update_knowing<const D: usize>(
     broad: &mut BroadPhase<D>,
     boxes: &[Aabb<D>],
-    wanted: &BitSet,
+    moved: Moved<'_>,
 ) -> Result<usize, BroadError> {
-    broad.find_pairs(boxes, Some(wanted))
+    broad.find_pairs(boxes, moved)
 }
 
 impl<const D: usize> Default for BroadPhase<D> {
@@ -151,6 +150,7 @@ fn check_boxes<const D: usize>(simd: SimdLevel, boxes: &[Aabb<D>]) -> Result<(),
         if dispatch!(level_of(simd), simd => all_valid(simd, chunk)) {
             return None;
         }
+        // Only a chunk with a fault is searched box by box.
         Some(number * CHUNK + chunk.iter().position(|aabb| !aabb.is_valid())?)
     });
     let Some(index) = invalid else { return Ok(()) };
@@ -177,6 +177,7 @@ fn all_valid<S: Simd, const D: usize>(simd: S, boxes: &[Aabb<D>]) -> bool {
         for (part, &is_upper) in is_upper.iter().enumerate() {
             let own = f32x16::from_slice(simd, &run[part * WIDTH..][..WIDTH]);
             let further = f32x16::from_slice(simd, &run[part * WIDTH + D..][..WIDTH]);
+            // NaN fails both comparisons. A greatest coordinate is exempt from the second.
             valid &= own.abs().simd_le(f32::MAX) & (own.simd_le(further) | is_upper);
         }
         rest = &rest[RUN..];

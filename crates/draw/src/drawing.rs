@@ -2,7 +2,7 @@ use std::fmt;
 
 use jostle::glam::DVec2;
 use jostle::{Aabb2, Body, BodyId, BodyState, ShapeKind, Vec2, World};
-use jostle_geometry::trace::{Border, trace};
+use jostle_geometry::plane::{Border, trace};
 
 use crate::Picture;
 use crate::markup::{INK, LETTER, Markup, PathData};

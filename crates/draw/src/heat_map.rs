@@ -2,7 +2,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use jostle::glam::DVec2;
 use jostle::{Aabb2, Shape, Vec2};
-use jostle_geometry::trace::{Border, trace};
+use jostle_geometry::plane::{Border, trace};
 
 use crate::Picture;
 use crate::markup::{FAINT, Markup, PathData, short};

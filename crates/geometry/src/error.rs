@@ -1,6 +1,5 @@
 use glam::{Vec2, Vec3};
-
-use crate::{Aabb2, Aabb3};
+use jostle_boxes::{Aabb2, Aabb3};
 
 /// Why a shape cannot be made. Corners are counted from 0, in the order given.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -97,4 +96,23 @@ pub enum ShapeError {
         /// The row.
         y: u32,
     },
+}
+
+pub(crate) fn check_points(points: &[Vec2]) -> Result<(), ShapeError> {
+    match points.iter().position(|point| !point.is_finite()) {
+        Some(index) => Err(ShapeError::NonFinitePoint {
+            index,
+            point: points[index],
+        }),
+        None => Ok(()),
+    }
+}
+
+/// The radius, with a minus zero made plain zero.
+pub(crate) fn checked_radius(radius: f32) -> Result<f32, ShapeError> {
+    if radius.is_finite() && radius >= 0.0 {
+        Ok(radius.abs())
+    } else {
+        Err(ShapeError::InvalidRadius(radius))
+    }
 }

@@ -9,7 +9,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use glam::Vec2;
 use smallvec::SmallVec;
 
-/// `a + b` rounded, and what the rounding lost. It works on numbers and on vectors.
+/// Knuth's two-sum: `a + b` rounded, and what the rounding lost. It works on numbers and on vectors.
 #[inline(always)]
 pub fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -> (T, T) {
     let sum = a + b;
@@ -27,10 +27,13 @@ pub fn difference_of_sums<T: Copy + Add<Output = T> + Sub<Output = T>>(a: [T; 2]
     (sum_a - sum_b) + (lost_a - lost_b)
 }
 
-/// `a * b` rounded, and what the rounding lost, without the fused multiply-add that some CPUs lack.
+/// Dekker's product: `a * b` rounded, and what the rounding lost, without the fused multiply-add
+/// that some CPUs lack.
 fn two_product(a: f64, b: f64) -> (f64, f64) {
+    /// Splits 53 bits into two halves of 26, whose products are exact.
+    const SPLITTER: f64 = ((1 << 27) + 1) as f64;
     let halves = |x: f64| {
-        let scaled = x * 134_217_729.0; // 2^27 + 1
+        let scaled = x * SPLITTER;
         let high = scaled - (scaled - x);
         (high, x - high)
     };
@@ -64,9 +67,11 @@ impl Exact {
     }
 
     fn add_term(&mut self, mut carry: f64) {
+        debug_assert!(carry.is_finite());
         if carry == 0.0 {
             return;
         }
+        // The carry passes up through the terms, and leaves in each what its rounding lost.
         self.terms.retain(|term| {
             (carry, *term) = two_sum(carry, *term);
             *term != 0.0
@@ -148,10 +153,12 @@ impl ExactVec2 {
 
 /// The sign of the cross product of two edges, each given by its start and end.
 pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
+    /// Each product holds three roundings of half an epsilon, and their difference one more.
+    const CROSS_ROUNDING: f64 = 4.0 * f64::EPSILON;
     let [u, v] = [first, second].map(|[from, to]| to.as_dvec2() - from.as_dvec2());
     let left = u.x * v.y;
     let right = u.y * v.x;
-    if (left - right).abs() > 4.0 * f64::EPSILON * (left.abs() + right.abs()) {
+    if (left - right).abs() > CROSS_ROUNDING * (left.abs() + right.abs()) {
         return left.total_cmp(&right);
     }
     let [u, v] = [first, second].map(|[from, to]| ExactVec2::sum([to, -from]));

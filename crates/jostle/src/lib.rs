@@ -28,18 +28,19 @@
 //! as a contact unless you [say otherwise](WorldOf::set_touching_is_contact). Parallel work runs on the
 //! caller's current rayon pool, and gives the same bits on any number of threads.
 
-mod body;
-mod contacts;
-mod debug;
+mod bodies;
+
 mod dimension;
 mod error;
 mod frame;
-mod history;
 mod id;
 mod motion;
+mod pair_sorter;
 mod query;
+mod reports;
 pub mod response;
-mod store;
+mod rules;
+mod sync;
 mod world;
 
 pub use glam::{self, IVec2, UVec2, Vec2, Vec3};
@@ -56,13 +57,12 @@ pub use jostle_narrow::{
 };
 pub use jostle_runtime::SimdLevel;
 
-pub use body::{Body, Body3};
-pub use contacts::{Contact, Event, EventKind};
-pub use debug::{BodyState, DebugLine};
+pub use bodies::{Body, Body3};
 pub use dimension::{Dimension, Geometry, Vector};
 pub use error::Error;
-pub use history::{Change, Past};
 pub use id::BodyId;
 pub use motion::{Slide, SlideOutcome};
-pub use query::{BodyHit, Filter, Nearby, Neighbor, Neighbors};
+pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
+pub use reports::{Contact, Event, EventKind};
+pub use sync::Change;
 pub use world::{World, World3, WorldOf};

@@ -45,6 +45,7 @@ impl fmt::Display for Relation {
 }
 
 /// Where and how deeply two shapes meet.
+#[doc(alias = "MTV")]
 #[derive(Clone, Copy, PartialEq)]
 pub struct Manifold<V = Vec2> {
     /// Equal points count as one.
@@ -89,10 +90,12 @@ impl<V: Copy + PartialEq> Manifold<V> {
     /// Touching or overlapping.
     #[inline]
     pub fn relation(&self) -> Relation {
-        match (self.depth > 0.0, self.depth == 0.0) {
-            (true, _) => Relation::Overlapping,
-            (_, true) => Relation::Touching,
-            _ => Relation::Apart,
+        if self.depth > 0.0 {
+            Relation::Overlapping
+        } else if self.depth == 0.0 {
+            Relation::Touching
+        } else {
+            Relation::Apart
         }
     }
 
@@ -130,6 +133,7 @@ impl Manifold {
         depth: f64,
         points: [DVec2; 2],
     ) -> Self {
+        debug_assert_ne!(relation, Relation::Apart);
         let points = [narrowed(points[0]), narrowed(points[1])];
         Self {
             normal: normal.as_vec2(),
@@ -157,6 +161,7 @@ pub fn manifold_at<V: Copy>(point: V, normal: V, depth: f32) -> Manifold<V> {
 #[inline(always)]
 pub(crate) fn rounded_depth(relation: Relation, depth: f64) -> f32 {
     match relation {
+        // At least the smallest number above zero, since the sign is the relation.
         Relation::Overlapping => (depth as f32).clamp(f32::from_bits(1), f32::MAX),
         _ => 0.0,
     }

@@ -47,12 +47,14 @@ impl BitSet {
     /// A bit for each of up to 64 numbers, set where the set holds it.
     #[inline]
     pub fn contains_each(&self, numbers: &[u32]) -> u64 {
+        debug_assert!(numbers.len() <= 64);
         let first = numbers.first().copied().unwrap_or(0);
-        let strays = (0..).zip(numbers).fold(0, |strays, (place, number)| {
-            strays | number ^ first.wrapping_add(place)
+        // Zero if the numbers count up from the first. With no early exit, the loop is vectorised.
+        let gaps = (0..).zip(numbers).fold(0, |gaps, (place, number)| {
+            gaps | (number ^ first.wrapping_add(place))
         });
-        if strays == 0 && numbers.len() == 64 {
-            // A run, as is usual, lies in two words.
+        if gaps == 0 && numbers.len() == 64 {
+            // Consecutive numbers, as is usual, lie in two words.
             let word = first as usize / 64;
             let both = u128::from(self.word(word + 1)) << 64 | u128::from(self.word(word));
             return (both >> (first % 64)) as u64;
@@ -89,6 +91,14 @@ impl BitSet {
         self.words.clone_from(&other.words);
     }
 
+    /// Adds the numbers of `other`.
+    pub fn union_with(&mut self, other: &Self) {
+        self.reserve(other.words.len() * 64);
+        for (word, other) in self.words.iter_mut().zip(&other.words) {
+            *word |= other;
+        }
+    }
+
     /// The numbers in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let words = self.words.iter().enumerate();
@@ -101,6 +111,7 @@ impl BitSet {
         std::iter::from_fn(move || {
             (word != 0).then(|| {
                 let bit = word.trailing_zeros() as usize;
+                // Clears the lowest set bit.
                 word &= word - 1;
                 bit
             })

@@ -18,6 +18,7 @@ fn grow<T: Clone + Default>(storage: &mut Vec<T>, len: usize) {
     if storage.capacity() < len {
         storage.reserve_exact(len + len / 4 + 64 - storage.len());
     }
+    // Only a little of the headroom is initialised, so that untouched pages cost no memory.
     storage.resize(storage.capacity().min(len + 1024), T::default());
 }
 
@@ -39,6 +40,7 @@ impl<T: Copy + Default> Buffer<T> {
     /// Moves the end over `count` places of the last [`room`](Self::room).
     #[inline]
     pub fn advance(&mut self, count: usize) {
+        debug_assert!(self.len + count <= self.storage.len(), "past the room");
         self.len += count;
     }
 
@@ -66,6 +68,7 @@ impl<T: Copy + Default> Buffer<T> {
         let room = self.room(items.len());
         let mut kept = 0;
         for item in items {
+            // Write always, advance by a bool: the next item overwrites one that was not kept.
             room[kept] = item;
             kept += usize::from(keep(&item));
         }

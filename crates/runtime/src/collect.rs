@@ -66,10 +66,12 @@ impl<T: Copy + Default + Send + Sync, S: Default + Send> Collector<T, S> {
         }
         pieces.sort_unstable_by_key(|&(task, _)| task);
         let total = pieces.iter().map(|(_, piece)| piece.len()).sum();
+        // Each piece gets a slice of its own to be copied to, so that threads share nothing.
         let mut room = output.room(total);
         let copies: Vec<_> = (pieces.iter())
             .filter_map(|&(_, piece)| Some((room.split_off_mut(..piece.len())?, piece)))
             .collect();
+        debug_assert_eq!(copies.len(), pieces.len());
         let parallel = total * size_of::<T>() >= FEWEST_BYTES_FOR_THREADS;
         for_each(parallel, copies.into_iter(), |(to, from)| {
             to.copy_from_slice(from)

@@ -8,6 +8,7 @@ mod collect;
 mod lazy;
 mod prefetch;
 mod simd;
+mod sort;
 mod tasks;
 
 pub use bits::BitSet;
@@ -16,4 +17,5 @@ pub use collect::Collector;
 pub use lazy::Lazy;
 pub use prefetch::prefetch;
 pub use simd::{SimdLevel, for_each_axis, level_of};
+pub use sort::{bin_range, counting_sort};
 pub use tasks::{find_first, for_each, for_each_with, worth_threads};

@@ -17,9 +17,11 @@ pub fn prefetch<T>(address: *const T, bytes: usize) {
         for offset in (0..bytes).step_by(CACHE_LINE) {
             line(sse2, address.cast::<i8>().wrapping_add(offset));
         }
+        // A value that is not aligned to a line may end in one more.
         if align_of::<T>() < CACHE_LINE {
             line(sse2, address.cast::<i8>().wrapping_add(bytes - 1));
         }
     }
+    // Other CPUs use none of these.
     let _ = (address, bytes, CACHE_LINE);
 }

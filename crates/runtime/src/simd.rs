@@ -65,6 +65,7 @@ pub fn level_of(level: SimdLevel) -> Level {
 /// can stay in registers.
 #[inline(always)]
 pub fn for_each_axis<const D: usize>(mut run: impl FnMut(usize)) {
+    const { assert!(D == 2 || D == 3) };
     run(0);
     run(1);
     if D == 3 {

@@ -40,6 +40,7 @@ where
     for_each(parallel, tasks.enumerate(), |(index, task)| {
         if let Some(result) = run(task) {
             let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
+            // Tasks finish in any order, so the lowest index decides and not the earliest finish.
             if first.as_ref().is_none_or(|&(other, _)| index < other) {
                 *first = Some((index, result));
             }
@@ -75,6 +76,7 @@ pub fn for_each_with<W, I>(
         return tasks.for_each(|task| run(&mut caller[0], task));
     }
 
+    // The iterator itself is the queue. Tasks are long enough that its lock is seldom contended.
     let queue = Mutex::new(tasks);
     let take = |end: fn(&mut I) -> Option<I::Item>| {
         end(&mut queue.lock().unwrap_or_else(PoisonError::into_inner))
@@ -93,6 +95,7 @@ pub fn for_each_with<W, I>(
         while let Some(task) = take(I::next) {
             run(&mut caller[0], task);
         }
+        // The scope waits for the helpers in any case. Spinning first spares the cost of a wake-up.
         for _ in 0..SPINS_BEFORE_SLEEP {
             if busy.load(Ordering::Relaxed) == 0 {
                 break;

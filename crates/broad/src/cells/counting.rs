@@ -1,4 +1,7 @@
-//! The steps of a counting sort.
+//! The steps of the counting sort that every box of every frame goes through.
+//!
+//! Unlike `jostle_runtime::counting_sort`, it takes bins that vector code has worked out, can count
+//! two lists into one order, and is tuned for about one bin an item.
 //!
 //! Each item gets its rank within its bin while the bins are counted, so that placing it changes no
 //! counter. Items go in groups whose addresses are all read before the first is written to, since
@@ -13,6 +16,7 @@ const GROUP: usize = 8;
 /// Adds each of `bins` to `counts`, and sets its place in `ranks` to the count before.
 #[inline(always)]
 pub(crate) fn count(bins: &[u32], counts: &mut [u32], ranks: &mut [u32]) {
+    debug_assert!(ranks.len() >= bins.len());
     let mut rank = |bin: u32| {
         counts[bin as usize] += 1;
         counts[bin as usize] - 1
@@ -36,6 +40,7 @@ pub(crate) fn running_sum<S: Simd>(simd: S, counts: &mut [u32]) -> u32 {
     let mut total = 0;
     for block in blocks {
         let mut sums = u32x16::load_array_ref(simd, block);
+        // A prefix sum by doubling: after each line, a lane holds the sum of twice as many counts.
         sums += sums.shift_elements_right::<1>(0);
         sums += sums.shift_elements_right::<2>(0);
         sums += sums.shift_elements_right::<4>(0);
@@ -59,6 +64,7 @@ pub(crate) fn place<T>(
     ranks: &[u32],
     mut put: impl FnMut(&T, u32, usize),
 ) {
+    debug_assert!(bins.len() == items.len() && ranks.len() == items.len());
     let place_of = |bin: u32, rank: u32| (starts[bin as usize] + rank) as usize;
     let groups = (items.as_chunks::<GROUP>().0.iter())
         .zip(bins.as_chunks::<GROUP>().0)

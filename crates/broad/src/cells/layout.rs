@@ -1,7 +1,9 @@
+//! Where space is cut.
+
 use std::array;
 
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 
 /// Even steps along one axis. The first and the last go on for ever.
 ///
@@ -46,6 +48,7 @@ impl Cuts {
     pub(crate) fn locate<S: Simd>(&self, coordinates: f32x16<S>) -> u32x16<S> {
         let steps = (coordinates - self.origin) * self.steps_per_unit;
         let clamped = steps.max(0.0).min(self.last_step);
+        // The signed conversion is one instruction, and the unsigned one several.
         clamped.to_int::<i32x16<S>>().bitcast()
     }
 

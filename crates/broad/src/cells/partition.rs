@@ -4,15 +4,19 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fearless_simd::dispatch;
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{SimdLevel, for_each_with, grown, level_of, worth_threads};
 
+use super::Layout;
 use super::scatter::{Keys, Placing, ScatterSpace, Scattered};
-use super::{Entries, EntryList, Layout};
+use crate::entries::{Entries, EntryList};
 
 /// Cells are grouped until a task has about this many entries.
 const TASK_ENTRIES: u32 = 1000;
+/// Fewer boxes are not worth a task of their own.
 const SHORTEST_CHUNK: usize = 2500;
+/// So many boxes, with their copies and their bins, fit the second-level cache.
+const CACHED_CHUNK: usize = 16_384;
 
 /// Each chunk of the input is sorted by itself, so threads share nothing. A cell is then its part
 /// of every chunk.
@@ -41,16 +45,14 @@ impl<const D: usize> Partition<D> {
         boxes: &[Aabb<D>],
         keys: Option<&[u32]>,
     ) {
+        debug_assert!(keys.is_none_or(|keys| keys.len() == boxes.len()));
         // A chunk should fit the cache, yet hold a good run of entries for each cell.
-        let most = (boxes.len() / 16_384).clamp(16, 256);
-        let chunk_len = boxes
-            .len()
-            .div_ceil(
-                (boxes.len() / SHORTEST_CHUNK)
-                    .clamp(1, most)
-                    .next_power_of_two(),
-            )
-            .max(1);
+        let most = (boxes.len() / CACHED_CHUNK).clamp(16, 256);
+        // A power of two of them is shared evenly among the usual numbers of threads.
+        let chunks = (boxes.len() / SHORTEST_CHUNK)
+            .clamp(1, most)
+            .next_power_of_two();
+        let chunk_len = boxes.len().div_ceil(chunks).max(1);
         self.chunks_used = boxes.len().div_ceil(chunk_len);
         if self.chunks.len() < self.chunks_used {
             self.chunks
@@ -72,9 +74,11 @@ impl<const D: usize> Partition<D> {
                     let keys = keys.map_or(Keys::CountingFrom(first as u32), |keys| {
                         Keys::Listed(&keys[first..])
                     });
-                    if failed.load(Ordering::Relaxed)
-                        || !dispatch!(level_of(simd), simd => chunk.fill(simd, space, layout, placing, boxes, keys))
-                    {
+                    if failed.load(Ordering::Relaxed) {
+                        return;
+                    }
+                    let fits = dispatch!(level_of(simd), simd => chunk.fill(simd, space, layout, placing, boxes, keys));
+                    if !fits {
                         failed.store(true, Ordering::Relaxed);
                     }
                 },
@@ -82,6 +86,8 @@ impl<const D: usize> Partition<D> {
             if !failed.into_inner() {
                 return self.group_into_tasks(layout.cells());
             }
+            // One cell makes no copies, so this ends.
+            debug_assert!(layout.cells() > 1);
             *layout = layout.coarser();
         }
     }
@@ -146,5 +152,6 @@ impl<const D: usize> Partition<D> {
             list.boxes.extend_from_slice(part.boxes);
             list.keys.extend_from_slice(part.keys);
         }
+        debug_assert_eq!(list.boxes.len(), len);
     }
 }

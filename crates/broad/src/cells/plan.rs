@@ -5,7 +5,7 @@
 
 use std::array;
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 
 use super::sample::{Sample, Spread};
 use super::{Along, Cuts, Layout};
@@ -29,6 +29,13 @@ const CELL_ENTRIES: f64 = 3000.0;
 const HEIGHTS: usize = 8;
 /// How many neighbours of a sampled box are looked at; further ones are taken to be alike.
 const MOST_NEIGHBOURS: usize = 12;
+
+/// The lowest strip that is tried, in mean box sizes. In lower ones nearly every box is a straddler.
+const LOWEST_STRIP: f64 = 1.25;
+/// The shortest cell that a strip is cut into, in mean box sizes, so that the cuts copy few boxes.
+const SHORTEST_CELL: f64 = 8.0;
+/// A cell is not worth setting up for fewer boxes, which are one block of the kernel.
+const FEWEST_BOXES_A_CELL: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Plan<const D: usize> {
@@ -60,8 +67,9 @@ impl<const D: usize> Planner<D> {
     pub(crate) fn plan(&mut self, boxes: &[Aabb<D>]) -> Plan<D> {
         let spreads = self.sample.take(boxes);
         let len = boxes.len() as f64;
-        let ladders = spreads.map(|spread| Ladder::new::<D>(spread, len));
+        let choices = spreads.map(|spread| StripChoices::new::<D>(spread, len));
 
+        // For each axis and height: the candidates of an average box, and the strips that hold a box.
         let mut candidates = [[0.0; HEIGHTS]; D];
         let mut occupied = [[1.0; HEIGHTS]; D];
         for axis in 0..D {
@@ -69,51 +77,56 @@ impl<const D: usize> Planner<D> {
             sample.sort_unstable_by(|a, b| a.lower()[axis].total_cmp(&b.lower()[axis]));
             let scale = len / (sample.len() * sample.len()) as f64;
             candidates[axis] =
-                count_candidates(sample, axis, &ladders).map(|count| f64::from(count) * scale);
-            occupied[axis] = ladders[axis].occupied_steps(sample, axis);
+                count_candidates(sample, axis, &choices).map(|count| f64::from(count) * scale);
+            occupied[axis] = choices[axis].occupied_steps(sample, axis);
         }
 
-        let mut best = (f64::INFINITY, Plan::default(), 1.0);
+        let mut least_cost = f64::INFINITY;
+        let mut plan = Plan::default();
+        let mut cell_entries = 1.0;
         for (axis, candidates) in candidates.iter().enumerate() {
-            for (rung, candidates) in candidates.iter().enumerate() {
+            for (choice, candidates) in candidates.iter().enumerate() {
                 let mut layout = Layout::WHOLE;
+                // The entries that a box makes, itself included, and the cells that hold something.
                 let mut entries = 1.0;
                 let mut filled = 1.0;
                 for across in (0..D).filter(|&across| across != axis) {
                     let spread = spreads[across];
-                    let count = ladders[across].counts[rung];
+                    let count = choices[across].counts[choice];
                     let height = spread.length / count as f64;
                     layout.0[across] = Cuts::new(spread.start, height, count);
                     if count > 1 {
+                        // A box straddles a border with the chance `size / height`.
                         entries *= 1.0 + spread.size / height * (1.0 - 1.0 / count as f64);
-                        filled *= occupied[across][rung];
+                        filled *= occupied[across][choice];
                     }
                 }
                 let placed = layout.cells() > 1 || len > 2.0 * CELL_ENTRIES;
                 let surplus = (candidates - FREE_CANDIDATES).max(0.0);
+                // In cycles for each box.
                 let cost = entries * (ENTRY_COST + CANDIDATE_COST * surplus)
                     + (entries - 1.0) * COPY_COST
                     + if placed { PLACING_COST } else { 0.0 }
                     + (filled * OCCUPIED_CELL_COST + layout.cells() as f64 * CELL_COST) / len;
-                if cost < best.0 {
-                    best = (
-                        cost,
-                        Plan {
-                            axis,
-                            layout,
-                            along: spreads[axis],
-                        },
-                        len / filled,
-                    );
+                if cost < least_cost {
+                    least_cost = cost;
+                    plan = Plan {
+                        axis,
+                        layout,
+                        along: spreads[axis],
+                    };
+                    cell_entries = len / filled;
                 }
             }
         }
 
-        let (_, mut plan, cell_entries) = best;
+        // Strips that are too full for the cache are cut along their length as well.
         let along = plan.along;
         if cell_entries > 2.0 * CELL_ENTRIES {
-            let count = (cell_entries / CELL_ENTRIES).min(along.length / (8.0 * along.size));
-            let room = (boxes.len() / 16 / plan.layout.cells()).min(Layout::<D>::MOST_STEPS);
+            let count =
+                (cell_entries / CELL_ENTRIES).min(along.length / (SHORTEST_CELL * along.size));
+            let room = (boxes.len() / FEWEST_BOXES_A_CELL / plan.layout.cells())
+                .min(Layout::<D>::MOST_STEPS);
             let count = (count as usize).min(room);
             plan.layout.0[plan.axis] = Cuts::new(along.start, along.length / count as f64, count);
         }
@@ -121,36 +134,36 @@ impl<const D: usize> Planner<D> {
     }
 }
 
-/// The numbers of strips to try on one axis.
-struct Ladder {
+/// The ways to cut one axis into strips that are tried, the finest first.
+struct StripChoices {
     counts: [usize; HEIGHTS],
     heights: [f64; HEIGHTS],
     /// One over the distance at which two boxes no longer share a strip.
     closeness: [f32; HEIGHTS],
 }
 
-impl Ladder {
+impl StripChoices {
     fn new<const D: usize>(spread: Spread, len: f64) -> Self {
         let most = if D == 2 {
-            len / 16.0
+            len / FEWEST_BOXES_A_CELL as f64
         } else {
             (len / 4.0).sqrt()
         };
         let most = most.min(Layout::<D>::MOST_STEPS as f64);
         // `min` passes over the NaN that boxes of no size at one place give.
-        let finest = most.min(spread.length / (1.25 * spread.size));
-        let count = |rung: usize| {
-            if rung + 1 < HEIGHTS && spread.length > 0.0 {
-                ((finest / f64::from(1 << rung)).round() as usize).max(1)
+        let finest = most.min(spread.length / (LOWEST_STRIP * spread.size));
+        let count = |choice: usize| {
+            if choice + 1 < HEIGHTS && spread.length > 0.0 {
+                ((finest / f64::from(1 << choice)).round() as usize).max(1)
             } else {
                 1
             }
         };
         let counts: [usize; HEIGHTS] = array::from_fn(count);
         let heights = counts.map(|count| spread.length / count as f64);
-        let closeness = |rung: usize| match counts[rung] {
+        let closeness = |choice: usize| match counts[choice] {
             1 => 0.0,
-            _ => ((heights[rung] + spread.size).recip() as f32).min(f32::MAX),
+            _ => ((heights[choice] + spread.size).recip() as f32).min(f32::MAX),
         };
         Self {
             counts,
@@ -169,10 +182,10 @@ impl Ladder {
                 *covered += if gap < 4.0 * height { gap } else { height };
             }
         }
-        array::from_fn(|rung| {
-            (covered[rung] / self.heights[rung])
+        array::from_fn(|choice| {
+            (covered[choice] / self.heights[choice])
                 .max(1.0)
-                .min(self.counts[rung] as f64)
+                .min(self.counts[choice] as f64)
         })
     }
 }
@@ -181,7 +194,7 @@ impl Ladder {
 fn count_candidates<const D: usize>(
     sorted: &[Aabb<D>],
     axis: usize,
-    ladders: &[Ladder; D],
+    choices: &[StripChoices; D],
 ) -> [f32; HEIGHTS] {
     let mut totals = [0.0; HEIGHTS];
     for (index, aabb) in sorted.iter().enumerate() {
@@ -192,6 +205,7 @@ fn count_candidates<const D: usize>(
             .take(MOST_NEIGHBOURS)
             .take_while(|other| overlaps(other))
             .count();
+        // The neighbours that are looked at stand for all that it overlaps.
         let weight = match seen {
             MOST_NEIGHBOURS => later.partition_point(overlaps) as f32 / seen as f32,
             _ => 1.0,
@@ -202,7 +216,8 @@ fn count_candidates<const D: usize>(
                 let distance = (other.lower()[across] - aabb.lower()[across])
                     .abs()
                     .min(f32::MAX);
-                for (chance, closeness) in chances.iter_mut().zip(ladders[across].closeness) {
+                for (chance, closeness) in chances.iter_mut().zip(choices[across].closeness) {
+                    // The chance that no border runs between two boxes falls evenly with their distance.
                     *chance *= (1.0 - distance * closeness).max(0.0);
                 }
             }

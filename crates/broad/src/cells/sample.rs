@@ -1,4 +1,6 @@
-use jostle_geometry::Aabb;
+//! A sample of the boxes, from which cells are laid out.
+
+use jostle_boxes::Aabb;
 
 /// `count` indices below `len`, spread by the golden ratio so that no regular pattern in the boxes'
 /// order, such as the rows of a tile map, can line up with them.
@@ -7,6 +9,7 @@ pub(crate) fn spread_indices(len: usize, count: usize) -> impl Iterator<Item = u
     (0..count).map(move |number| {
         let start = number as u64 * len as u64 / count as u64;
         let end = (number as u64 + 1) * len as u64 / count as u64;
+        // The factor is 2^32 over the golden ratio, so this is a fraction of 2^32.
         let fraction = u64::from((number as u32).wrapping_mul(0x9e37_79b9));
         (start + ((fraction * (end - start)) >> 32)) as usize
     })
@@ -31,6 +34,7 @@ pub(crate) struct Spread {
 impl<const D: usize> Sample<D> {
     /// Takes a sample of `boxes`, which must not be empty, and returns the spread on each axis.
     pub(crate) fn take(&mut self, boxes: &[Aabb<D>]) -> [Spread; D] {
+        debug_assert!(!boxes.is_empty());
         // With 3√n boxes, the sample holds about nine pairs for each pair a box has.
         let count = (3 * boxes.len().isqrt()).min(4096);
         self.boxes.clear();
@@ -50,9 +54,11 @@ impl<const D: usize> Sample<D> {
         let size_of = |aabb: &Aabb<D>| (aabb.upper()[axis] - aabb.lower()[axis]).min(f32::MAX);
         let low = quantile(&start_of, count / 4);
         let high = quantile(&start_of, count - 1 - count / 4);
+        // The largest thirty-second of the boxes count as no larger than this.
         let largest = quantile(&size_of, count - 1 - count.div_ceil(32).min(count - 1));
 
-        // Stragglers far outside the middle half would stretch every step. The outer steps take them.
+        // Outliers would stretch every step, so those past Tukey's outer fence (three interquartile
+        // ranges) are left to the outermost steps.
         let fence = if high > low {
             3.0 * (high - low)
         } else {

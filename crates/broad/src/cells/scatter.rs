@@ -1,13 +1,27 @@
-//! Counting-sorts one run of boxes into the cells of a layout.
+//! Counting-sorts one chunk of boxes into the cells of a layout.
+//!
+//! Each box has a *home*, the cell of its least corner. Most lie there alone, and take a path
+//! without branches. The few *straddlers* that span several cells get a list of copies, which are
+//! sorted along with the rest.
+//!
+//! 1. `locate` finds every home and lists the straddlers, sixteen boxes at a time.
+//! 2. `list_copies` gives each straddler a copy for each further cell, with its guest bits there.
+//! 3. `fill` counts the homes and the copies, and places both.
+//!
+//! The sort is by *bin*. A cell is one bin, or with [`Placing::Ordered`] a run of them.
 
 use fearless_simd::{prelude::*, u32x16};
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{for_each_axis, grown};
 
 use super::counting::{count, place, running_sum};
-use super::{Cuts, Entries, Layout};
-use crate::kernel::guest_bit;
+use super::{Cuts, Layout};
+use crate::entries::Entries;
+use crate::kernel::{INDEX_MASK, guest_bit};
 use crate::lanes::{Block, WIDTH};
+
+/// How many copies a box may have on average. Past that, the cells are made larger.
+pub(crate) const MOST_COPIES: f32 = 3.0;
 
 /// Which cells a box goes to.
 #[derive(Clone, Copy)]
@@ -15,7 +29,7 @@ pub(crate) enum Placing {
     /// Every cell that it spans, as long as that makes at most so many copies for each box.
     Spanned(f32),
     /// The same, and within each cell by the step in which it starts along an axis. That spares
-    /// the cell a sort of its own, but takes about a counter for each box.
+    /// the cell a sort of its own, but takes about a bin for each box.
     Ordered(f32, Along),
     /// The one cell that holds its centre.
     Centered,
@@ -29,7 +43,7 @@ pub(crate) struct Along {
 }
 
 impl Placing {
-    /// How many counters each cell has.
+    /// How many bins each cell has.
     fn bins_a_cell(self) -> usize {
         match self {
             Self::Ordered(_, along) => along.cuts.count,
@@ -38,10 +52,10 @@ impl Placing {
     }
 }
 
-/// Cells count as ordered while a box shares its step with at most so many on average, itself included.
+/// Cells count as ordered while the bin of an average box holds at most so many.
 const MOST_SHARING: u64 = 4;
 
-/// The keys of a run of boxes.
+/// The keys of a chunk of boxes.
 #[derive(Clone, Copy)]
 pub(crate) enum Keys<'a> {
     CountingFrom(u32),
@@ -49,6 +63,7 @@ pub(crate) enum Keys<'a> {
 }
 
 /// Entries, sorted by cell.
+// Aligned so that two threads never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct Scattered<const D: usize> {
@@ -60,18 +75,22 @@ pub(crate) struct Scattered<const D: usize> {
     pub is_ordered: bool,
 }
 
+/// One thread's working memory.
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct ScatterSpace {
-    /// Each box's first cell.
+    /// Each box's first bin.
     homes: Vec<u32>,
-    /// The boxes that span several cells, and how many further steps on each axis, packed.
+    /// The indices of the boxes that span several cells.
     straddlers: Vec<u32>,
+    /// For each straddler, how many further cells it spans on each axis, packed. In the plane,
+    /// `0x0002_0001` is one more along x and two along y, which makes five copies.
     spans: Vec<u32>,
-    /// For each copy, its cell, and its box's index with the guest bits there.
-    copy_cells: Vec<u32>,
+    /// For each copy, its bin.
+    copy_bins: Vec<u32>,
+    /// For each copy, its box's index with the guest bits that it has there.
     copies: Vec<u32>,
-    /// Of the boxes and then of the copies, within their cells.
+    /// For each box and then each copy, how many came before it in its bin.
     ranks: Vec<u32>,
 }
 
@@ -100,11 +119,17 @@ impl<const D: usize> Scattered<D> {
         boxes: &[Aabb<D>],
         keys: Keys<'_>,
     ) -> bool {
+        debug_assert!(
+            layout
+                .0
+                .iter()
+                .all(|cuts| cuts.count <= Layout::<D>::MOST_STEPS)
+        );
         let bins_a_cell = placing.bins_a_cell();
         let strides = layout.strides().map(|stride| stride * bins_a_cell as u32);
         let straddlers = space.locate(simd, layout, strides, placing, boxes);
         let most_copies = match placing {
-            // A giant or two must always fit.
+            // Two boxes that cover every cell must always fit.
             Placing::Spanned(each) | Placing::Ordered(each, _) => {
                 (each * boxes.len() as f32) as usize + 2 * layout.cells()
             }
@@ -118,12 +143,12 @@ impl<const D: usize> Scattered<D> {
         let (ranks, copy_ranks) =
             grown(&mut space.ranks, homes.len() + copies.len()).split_at_mut(homes.len());
 
-        // Counts go one place up, so that their running sum gives each cell's start.
+        // Counts go one place up, so that their running sum gives each bin's start.
         let starts = grown(&mut self.starts, layout.cells() * bins_a_cell + 1);
         starts.fill(0);
         count(homes, &mut starts[1..], ranks);
-        count(&space.copy_cells, &mut starts[1..], copy_ranks);
-        // A rank says how many came before in the same bin.
+        count(&space.copy_bins, &mut starts[1..], copy_ranks);
+        // In a bin of n boxes, `2 * rank + 1` sums to n². So this adds up the size of each box's bin.
         let sharing =
             || 2 * ranks.iter().map(|&rank| u64::from(rank)).sum::<u64>() + ranks.len() as u64;
         self.is_ordered = bins_a_cell > 1 && sharing() <= MOST_SHARING * ranks.len() as u64;
@@ -131,8 +156,12 @@ impl<const D: usize> Scattered<D> {
 
         let to_boxes = grown(&mut self.boxes, total);
         let to_keys = grown(&mut self.keys, total);
-        let mut put =
-            |at: usize, aabb: &Aabb<D>, key: u32| (to_boxes[at], to_keys[at]) = (*aabb, key);
+        debug_assert_eq!(total, boxes.len() + copies.len());
+        let mut put = |at: usize, aabb: &Aabb<D>, key: u32| {
+            to_boxes[at] = *aabb;
+            to_keys[at] = key;
+        };
+        // The match is outside the loop, so that each kind of key gets a loop without a branch.
         match keys {
             Keys::CountingFrom(first) => place(boxes, homes, starts, ranks, |aabb, index, at| {
                 put(at, aabb, first + index)
@@ -143,19 +172,22 @@ impl<const D: usize> Scattered<D> {
         }
         place(
             copies,
-            &space.copy_cells,
+            &space.copy_bins,
             starts,
             copy_ranks,
-            |&marked, _, at| {
-                let index = marked % guest_bit(0);
+            |&copy, _, at| {
+                let index = copy & INDEX_MASK;
+                let guest_bits = copy & !INDEX_MASK;
                 let key = match keys {
                     Keys::CountingFrom(first) => first + index,
                     Keys::Listed(keys) => keys[index as usize],
                 };
-                put(at, &boxes[index as usize], key | (marked - index));
+                // A listed key may have guest bits from an outer cell already, and keeps them.
+                put(at, &boxes[index as usize], key | guest_bits);
             },
         );
         if bins_a_cell > 1 {
+            // From here on only cells matter, so each keeps the start of its first bin.
             (1..=layout.cells()).for_each(|cell| starts[cell] = starts[cell * bins_a_cell]);
         }
         true
@@ -163,7 +195,8 @@ impl<const D: usize> Scattered<D> {
 }
 
 impl ScatterSpace {
-    /// Fills `homes`, `straddlers` and `spans`, and returns the number of straddlers.
+    /// Fills `homes`, `straddlers` and `spans`, and returns the number of straddlers. `strides` says
+    /// how many bins lie between a cell and the next on each axis.
     #[inline(always)]
     fn locate<S: Simd, const D: usize>(
         &mut self,
@@ -178,6 +211,7 @@ impl ScatterSpace {
         let straddlers = grown(&mut self.straddlers, room);
         let spans = grown(&mut self.spans, room);
         let (blocks, rest) = boxes.as_chunks::<WIDTH>();
+        // The last block is made up with points. They straddle nothing, and their homes are never read.
         let mut last = [Aabb::default(); WIDTH];
         last[..rest.len()].copy_from_slice(rest);
 
@@ -192,11 +226,13 @@ impl ScatterSpace {
             for_each_axis::<D>(
                 #[inline(always)]
                 |axis| {
+                    // The bin within the cell.
                     if let Placing::Ordered(_, along) = placing
                         && along.axis == axis
                     {
                         home += along.cuts.locate(block.min[axis]);
                     }
+                    // The cell. These branches go the same way for all blocks.
                     if cuts[axis].count > 1 {
                         let min = block.min[axis];
                         let max = block.max[axis];
@@ -204,14 +240,15 @@ impl ScatterSpace {
                             cuts[axis].locate(if centered { min * 0.5 + max * 0.5 } else { min });
                         home += first * strides[axis];
                         if !centered {
-                            span |= (cuts[axis].locate(max) - first)
-                                << (axis * Layout::<D>::BITS_PER_AXIS) as u32;
+                            let further = cuts[axis].locate(max) - first;
+                            span |= further << (axis * Layout::<D>::BITS_PER_AXIS) as u32;
                         }
                     }
                 },
             );
 
             home.store_array(home_room);
+            // Compress and advance: whole vectors are stored, and `count` passes only the straddlers.
             let len = S::u32s::LEN;
             for at in (0..WIDTH).step_by(len) {
                 let span = S::u32s::from_slice(simd, &span.as_slice()[at..at + len]);
@@ -226,10 +263,11 @@ impl ScatterSpace {
             }
             indices += WIDTH as u32;
         }
+        debug_assert!(count <= boxes.len());
         count
     }
 
-    /// Fills `copies` with each straddler's further cells, unless there are more than `most`.
+    /// Lists a copy for each further cell of each straddler. Returns `false` if they are over `most`.
     fn list_copies<const D: usize>(
         &mut self,
         strides: [u32; D],
@@ -237,27 +275,29 @@ impl ScatterSpace {
         most: usize,
     ) -> bool {
         let bits = Layout::<D>::BITS_PER_AXIS;
-        let cells = &mut self.copy_cells;
+        let bins = &mut self.copy_bins;
         let copies = &mut self.copies;
         let homes = &self.homes[..];
         let straddlers = self.straddlers[..straddlers].iter().zip(&self.spans);
-        for list in [&mut *cells, &mut *copies] {
+        for list in [&mut *bins, &mut *copies] {
             list.clear();
+            // With headroom, so that a number which wavers from frame to frame stops allocating.
             list.reserve(2 * straddlers.len().next_power_of_two());
             list.resize(straddlers.len(), 0);
         }
-        // Most straddlers have just one copy: a step on along the first axis that they span.
+        // The first axis on which a box straddles, and the span of a single step along it.
         let first_step = |span: u32| {
+            debug_assert_ne!(span, 0);
             let axis = (span.trailing_zeros() as usize / bits).min(D - 1);
             (axis, 1 << (axis * bits))
         };
+
+        // First pass, without branches: the copy one step on. For most straddlers it is the only one.
         let mut further_steps = 0;
-        for ((&index, &span), (cell, copy)) in straddlers
-            .clone()
-            .zip(cells.iter_mut().zip(copies.iter_mut()))
-        {
+        let first_copies = bins.iter_mut().zip(copies.iter_mut());
+        for ((&index, &span), (bin, copy)) in straddlers.clone().zip(first_copies) {
             let (axis, step) = first_step(span);
-            *cell = homes[index as usize] + strides[axis];
+            *bin = homes[index as usize] + strides[axis];
             *copy = index | guest_bit(axis);
             further_steps |= span ^ step;
         }
@@ -265,25 +305,28 @@ impl ScatterSpace {
             return copies.len() <= most;
         }
 
-        for (place, (&index, &span)) in straddlers.enumerate() {
+        // Second pass: the other copies. The block of cells is extruded axis by axis: each step along
+        // an axis repeats all cells of the earlier axes, as guests on this one.
+        for (first_copy, (&index, &span)) in straddlers.enumerate() {
             let (first_axis, step) = first_step(span);
             if span == step {
                 continue;
             }
-            // Each axis repeats the cells so far, the home among them, once for each further step.
             let home = homes[index as usize];
-            let first = copies.len();
+            let second_copy = copies.len();
             for (axis, stride) in strides.into_iter().enumerate().skip(first_axis) {
-                let is_later = axis > first_axis;
-                let so_far = is_later
-                    .then_some(place)
-                    .into_iter()
-                    .chain(first..copies.len());
-                for step in 1 + u32::from(!is_later)..=(span >> (axis * bits)) & ((1 << bits) - 1) {
-                    cells.push(home + step * stride);
+                let is_later_axis = axis > first_axis;
+                // The copies that the earlier axes made. The home is not among them.
+                let earlier_copies = (is_later_axis.then_some(first_copy).into_iter())
+                    .chain(second_copy..copies.len());
+                // The first pass has taken the first step on the first axis.
+                let next_step = if is_later_axis { 1 } else { 2 };
+                let last_step = (span >> (axis * bits)) & ((1 << bits) - 1);
+                for step in next_step..=last_step {
+                    bins.push(home + step * stride);
                     copies.push(index | guest_bit(axis));
-                    for earlier in so_far.clone() {
-                        cells.push(cells[earlier] + step * stride);
+                    for earlier in earlier_copies.clone() {
+                        bins.push(bins[earlier] + step * stride);
                         copies.push(copies[earlier] | guest_bit(axis));
                     }
                 }
@@ -292,6 +335,7 @@ impl ScatterSpace {
                 return false;
             }
         }
+        debug_assert_eq!(bins.len(), copies.len());
         copies.len() <= most
     }
 }

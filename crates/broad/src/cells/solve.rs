@@ -6,9 +6,10 @@
 use fearless_simd::{Simd, dispatch};
 use jostle_runtime::{grown, level_of};
 
-use super::scatter::{Keys, Placing, ScatterSpace, Scattered};
+use super::scatter::{Keys, MOST_COPIES, Placing, ScatterSpace, Scattered};
 use super::sort::{Sorter, fill_floor};
-use super::{Entries, EntryList, Layout, Planner};
+use super::{Layout, Planner};
+use crate::entries::{Entries, EntryList};
 use crate::kernel::Output;
 use crate::lanes::{Lanes, WIDTH};
 
@@ -16,8 +17,8 @@ use crate::lanes::{Lanes, WIDTH};
 const UNSORTED_ENTRIES: usize = 3 * WIDTH;
 /// A cell with more entries is divided without trying, since it would not fit the cache.
 const OVERSIZED_ENTRIES: usize = 24_000;
-/// How many fruitless steps a box may take on average before its cell is divided.
-const PATIENCE: usize = 5;
+/// The sweep's budget: how many fruitless steps a box may take on average before its cell is divided.
+const STEPS_A_BOX: usize = 5;
 
 /// How much further a cell may be divided. The limits keep time and memory linear.
 #[derive(Clone, Copy)]
@@ -73,11 +74,12 @@ impl<const D: usize> Workspace<D> {
         }
         if cell.len() <= OVERSIZED_ENTRIES {
             let mark = output.mark();
-            if self.sweep(cell, axis, PATIENCE * cell.len(), output) {
+            if self.sweep(cell, axis, STEPS_A_BOX * cell.len(), output) {
                 return;
             }
             output.take_back(mark);
         }
+        // The cell is too large, or the sweep gave up on it.
         let plan = self.planner.plan(cell.boxes);
         self.divide(
             cell,
@@ -102,7 +104,7 @@ impl<const D: usize> Workspace<D> {
             self.lanes.fill_in_order(simd, cell);
             self.lay_floor(simd, axis);
         });
-        if !self.sweep_lanes(axis, PATIENCE * cell.len(), output) {
+        if !self.sweep_lanes(axis, STEPS_A_BOX * cell.len(), output) {
             output.take_back(mark);
             self.solve(cell, axis, Nesting::FULL, output);
         }
@@ -118,7 +120,7 @@ impl<const D: usize> Workspace<D> {
         solve: &SolvePart<'_, D>,
     ) {
         let mut parts = self.spare.pop().unwrap_or_default();
-        let placing = Placing::Spanned((nesting.growth - 1.0).clamp(0.0, 3.0));
+        let placing = Placing::Spanned((nesting.growth - 1.0).clamp(0.0, MOST_COPIES));
         let space = &mut self.scatter_space;
         let keys = Keys::Listed(cell.keys);
         while layout.cells() > 1
@@ -137,6 +139,7 @@ impl<const D: usize> Workspace<D> {
             };
             for part in (0..cells).map(|index| parts.cell(index)) {
                 if part.len() > 1 && !output.is_full() {
+                    // A part that holds every box would only be divided in the same way again.
                     let stuck = part.len() == cell.len();
                     solve(
                         self,
@@ -157,12 +160,12 @@ impl<const D: usize> Workspace<D> {
         });
     }
 
-    /// Sorts and sweeps. Returns `false` if it ran out of `patience`.
+    /// Sorts and sweeps. Returns `false` if that took more steps than `budget`.
     fn sweep(
         &mut self,
         cell: Entries<'_, D>,
         axis: usize,
-        patience: usize,
+        budget: usize,
         output: &mut Output<'_>,
     ) -> bool {
         dispatch!(level_of(output.simd), simd => {
@@ -170,15 +173,15 @@ impl<const D: usize> Workspace<D> {
             self.lanes.fill(simd, cell, order, |&index| index as usize);
             self.lay_floor(simd, axis);
         });
-        self.sweep_lanes(axis, patience, output)
+        self.sweep_lanes(axis, budget, output)
     }
 
-    fn sweep_lanes(&self, axis: usize, patience: usize, output: &mut Output<'_>) -> bool {
+    fn sweep_lanes(&self, axis: usize, budget: usize, output: &mut Output<'_>) -> bool {
         let lanes = &self.lanes;
         let floor = &self.floor[..];
         dispatch!(level_of(output.simd), simd => {
             let lanes = lanes.view();
-            output.sweep(simd, lanes, lanes.max[axis], floor, patience)
+            output.sweep(simd, lanes, lanes.max[axis], floor, budget)
         })
     }
 

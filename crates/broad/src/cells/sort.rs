@@ -1,14 +1,14 @@
 //! Puts a cell's boxes nearly in order along one axis.
 //!
 //! One counting sort over the cell's own range is enough, since the sweep only needs a *floor*
-//! under all later boxes to know when to stop. Bins that come out crowded, as they do next to a
-//! straggler or between clusters, are sorted again over their own range.
+//! under all later boxes to know when to stop. Bins that come out crowded, as they do next to an
+//! outlier or between clusters, are sorted again over their own range.
 
 use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
-use jostle_geometry::Aabb;
-use jostle_runtime::grown;
+use jostle_boxes::Aabb;
+use jostle_runtime::{BitSet, grown};
 
 use super::Cuts;
 use super::counting::{self, running_sum};
@@ -18,6 +18,11 @@ use crate::lanes::WIDTH;
 const CROWDED: u32 = 14;
 /// After this many rounds a bin is sorted by comparison, so that no input is slow.
 const MOST_ROUNDS: u32 = 4;
+
+/// An `f32` tells no more steps apart, with room for rounding.
+const MOST_BINS: usize = 1 << 22;
+/// A range has outliers if it is this many times as long as the part that every lane spans.
+const OUTLIER_STRETCH: f64 = 16.0;
 
 #[derive(Default)]
 pub(crate) struct Sorter {
@@ -45,6 +50,8 @@ impl Sorter {
         boxes: &[Aabb<D>],
         axis: usize,
     ) -> &[u32] {
+        debug_assert!(axis < D && !boxes.is_empty());
+        // The `min` changes nothing, but spares a bounds check for each box.
         let axis = axis.min(D - 1);
         let order = grown(&mut self.order, boxes.len());
         self.crowded.reserve(64);
@@ -60,6 +67,7 @@ impl Sorter {
             }
             let coordinates = grown(&mut self.bins.coordinates, part.len());
             let items = grown(&mut self.items, part.len());
+            // The first round takes the boxes as they lie, with no look-up through `order`.
             if round == 0 {
                 coordinates
                     .iter_mut()
@@ -99,6 +107,7 @@ impl Bins {
         let padded = items.len().next_multiple_of(WIDTH);
         let coordinates = grown(&mut self.coordinates, padded);
         let first = coordinates[0];
+        // Padding with a real coordinate leaves the range as it is.
         coordinates[len..].fill(first);
         let blocks = coordinates.as_chunks::<WIDTH>().0;
         let mut low = f32x16::splat(simd, first);
@@ -108,12 +117,12 @@ impl Bins {
             low = low.min(block);
             high = high.max(block);
         }
-        let (low, high) = range_without_stragglers(low, high);
+        let (low, high) = range_without_outliers(low, high);
         if low == high {
             return sorted.copy_from_slice(items);
         }
 
-        let count = padded.min(1 << 22);
+        let count = padded.min(MOST_BINS);
         let cuts = Cuts::new(low, (high - low) / count as f64, count);
         let of_item = grown(&mut self.of_item, padded);
         for (to, block) in of_item.as_chunks_mut::<WIDTH>().0.iter_mut().zip(blocks) {
@@ -133,12 +142,12 @@ impl Bins {
             most = most.max(u32x16::load_array_ref(simd, block));
         }
         running_sum(simd, counts);
+        // Seldom taken, so the bins are searched only once the fullest is known to be crowded.
         if most.reduce_max() > CROWDED {
             for at in (0..count).step_by(WIDTH) {
                 let from = u32x16::from_slice(simd, &starts[at..at + WIDTH]);
                 let to = u32x16::from_slice(simd, &starts[at + 1..at + 1 + WIDTH]);
-                for lane in jostle_runtime::BitSet::ones((to - from).simd_gt(CROWDED).to_bitmask())
-                {
+                for lane in BitSet::ones((to - from).simd_gt(CROWDED).to_bitmask()) {
                     crowded(starts[at + lane] as usize..starts[at + lane + 1] as usize);
                 }
             }
@@ -153,13 +162,13 @@ impl Bins {
 ///
 /// Most boxes lie near the part that every lane spans. A few far ones would crowd the rest into one bin.
 #[inline(always)]
-fn range_without_stragglers<S: Simd>(lows: f32x16<S>, highs: f32x16<S>) -> (f64, f64) {
+fn range_without_outliers<S: Simd>(lows: f32x16<S>, highs: f32x16<S>) -> (f64, f64) {
     let low = f64::from(lows.reduce_min());
     let high = f64::from(highs.reduce_max());
     let core_low = f64::from(lows.reduce_max());
     let core_high = f64::from(highs.reduce_min());
     let core = core_high - core_low;
-    if core > 0.0 && high - low > 16.0 * core {
+    if core > 0.0 && high - low > OUTLIER_STRETCH * core {
         (
             low.max(core_low - 0.5 * core),
             high.min(core_high + 0.5 * core),
@@ -169,9 +178,10 @@ fn range_without_stragglers<S: Simd>(lows: f32x16<S>, highs: f32x16<S>) -> (f64,
     }
 }
 
-/// Sets each `floor` to the least of `starts` from there on. Both hold whole steps.
+/// Sets each `floor` to the least of `starts` from there on: a suffix minimum. Both hold whole blocks.
 #[inline(always)]
 pub(crate) fn fill_floor<S: Simd>(simd: S, starts: &[f32], floor: &mut [f32]) {
+    debug_assert!(starts.len() == floor.len() && starts.len().is_multiple_of(WIDTH));
     let blocks = starts
         .as_chunks::<WIDTH>()
         .0
@@ -180,6 +190,7 @@ pub(crate) fn fill_floor<S: Simd>(simd: S, starts: &[f32], floor: &mut [f32]) {
     let mut later = f32x16::splat(simd, f32::INFINITY);
     for (starts, floor) in blocks.rev() {
         let mut least = f32x16::load_array_ref(simd, starts);
+        // By doubling: after each line, a lane holds the least of twice as many starts.
         least = least.min(least.shift_elements_left::<1>(f32::INFINITY));
         least = least.min(least.shift_elements_left::<2>(f32::INFINITY));
         least = least.min(least.shift_elements_left::<4>(f32::INFINITY));

@@ -1,136 +1,134 @@
-//! Sweeps boxes that are nearly in order along one axis.
+//! Sweep and prune over the boxes of one cell, which are nearly in order along one axis.
 //!
-//! Sixteen boxes are tested at once, each against the box one place on, then two places on, and so
-//! on. That takes plain loads, and a hit only sets a bit in its box's *tally*. Tallies become pairs
-//! later, many at a time, so the work on pairs follows their number and not that of the tests.
+//! The textbook sweep takes one box, and tests the boxes after it until one starts past its end.
+//! Most boxes have only a few such candidates, so a vector of them would be mostly wasted. Here
+//! each lane has a box of its own instead. A *block* of sixteen boxes is tested against the same
+//! arrays loaded one place further on, then two places, and so on (the *shifted compare*):
+//!
+//! ```text
+//! block      0  1  2  3 .. 15
+//! shift 1    1  2  3  4 .. 16      each lane tests the box above against the one below
+//! shift 2    2  3  4  5 .. 17
+//! shift 3    3  4  5  6 .. 18
+//! ```
+//!
+//! 1. **Test.** Each shift pushes one bit into each lane's *tally*: 1 if the two boxes meet, on all
+//!    axes. If box 2 meets 3 and 5, its tally after four shifts is `0b1010`. Nothing is stored yet.
+//! 2. **Prune.** `floor[i]` is the least start, along the axis, of box `i` and all later ones. A box
+//!    is done when the floor at its next candidate lies past its end. The floor never falls, so the
+//!    order need only be rough: a box out of place costs tests, and loses no pair.
+//! 3. **Leave stragglers.** One long box would keep all sixteen lanes going. So the block stops when
+//!    only a few are not done, and each of those goes on alone, as a `Probe`.
+//! 4. **Drain.** Tallies that are not zero are set aside, and turned into pairs hundreds at a time.
+//!    So the work on pairs follows their number, and not that of the tests.
+//!
+//! A box is tested only against later ones, and at each shift once, so no pair comes twice. No loop
+//! looks for the end of the arrays: the padding there meets nothing, and its floor is infinite.
+
+use std::mem;
 
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*, u32x16};
 use jostle_runtime::BitSet;
 
-use super::{BATCH, LANE_NUMBERS, Output, Probe, write_pairs};
-use crate::lanes::{Block, LaneView, WIDTH};
+use super::hits::{BATCH, Tallies};
+use super::output::Output;
+use super::probe::Probe;
+use crate::lanes::{Block, LANE_NUMBERS, LaneView, WIDTH};
 
-/// How many places are tried between two looks at whether any box reaches further.
+/// How many shifts are tested between two looks at the floor.
 const STRIDE: usize = 4;
-/// How many places one tally holds. With fewer than 32 it stays positive.
+/// How many shifts one tally holds: whole strides, and never the sign bit, which `drain` could not
+/// convert to a float.
 const TALLY_BITS: usize = 28;
-/// After this many places, one more box may be left behind to go on alone; but only so many.
-const PLACES_A_STRAGGLER: usize = 8;
+const _: () = assert!(TALLY_BITS.is_multiple_of(STRIDE) && TALLY_BITS < 32);
+/// A block may leave one straggler for every so many shifts that it has made, but only so many.
+/// The longer a box has gone on, the likelier it is to go on much further.
+const SHIFTS_A_STRAGGLER: usize = 8;
 const MOST_STRAGGLERS: usize = 4;
 
-/// For each box with hits: its key, the last box that it was tested against, and a bit for each
-/// hit, of which the lowest stands for that last box.
-pub(super) struct Tallies {
-    keys: [u32; BATCH + WIDTH],
-    lasts: [u32; BATCH + WIDTH],
-    bits: [u32; BATCH + WIDTH],
-}
-
-impl Default for Tallies {
-    fn default() -> Self {
-        let empty = [0; BATCH + WIDTH];
-        Self {
-            keys: empty,
-            lasts: empty,
-            bits: empty,
-        }
-    }
-}
-
-impl Tallies {
-    /// Writes those of one native vector that have a bit from `len` on, and gives the new length.
-    #[inline(always)]
-    fn append<S: Simd>(
-        &mut self,
-        len: usize,
-        keys: S::u32s,
-        lasts: S::u32s,
-        bits: S::u32s,
-    ) -> usize {
-        let has_hits = bits.simd_ne(0);
-        let room = len..len + S::u32s::LEN;
-        keys.compress(has_hits)
-            .store_slice(&mut self.keys[room.clone()]);
-        lasts
-            .compress(has_hits)
-            .store_slice(&mut self.lasts[room.clone()]);
-        bits.compress(has_hits).store_slice(&mut self.bits[room]);
-        len + has_hits.to_bitmask().count_ones() as usize
-    }
-}
+/// The bits of an `f32` below its exponent, and what is added to that exponent.
+const MANTISSA_BITS: u32 = 23;
+const EXPONENT_BIAS: u32 = 127;
 
 impl Output<'_> {
-    /// Tests each box against the later ones, for as long as their `floor` is within its `reach`.
+    /// Finds the pairs among `lanes`. `ends` are their greatest coordinates along the axis.
     ///
-    /// Gives up, returning `false`, once the steps beyond the first for each box outnumber
-    /// `patience` plus the hits. A step is sixteen tests.
+    /// A *step* is sixteen tests, and a block has sixteen for free: one for each box. Once the further
+    /// steps outnumber `budget` plus the hits, the cell suits this axis badly. The sweep then gives
+    /// up and returns `false`, and the caller must [take back](Self::take_back) its pairs.
     #[inline(always)]
     pub(crate) fn sweep<S: Simd, const D: usize>(
         &mut self,
         simd: S,
         lanes: LaneView<'_, D>,
-        reach: &[f32],
+        ends: &[f32],
         floor: &[f32],
-        patience: usize,
+        budget: usize,
     ) -> bool {
-        let reach = &reach[..lanes.keys.len()];
+        // With one length for all slices, the compiler checks one bound for all loads.
+        let ends = &ends[..lanes.keys.len()];
         let floor = &floor[..lanes.keys.len()];
-        let hits_before = self.flushed + self.pending;
+        debug_assert!(floor.is_sorted());
+        debug_assert_eq!(floor[lanes.len], f32::INFINITY);
+        let hits_before = self.hit_count();
         let mut tallied = 0;
         let mut extra_steps = 0_usize;
         for first in (0..lanes.len).step_by(WIDTH) {
-            let reaches = load(simd, reach, first);
-            // The boxes from `first` have been tested against those up to `places` on.
-            let mut places = 0;
+            let block_ends = load(simd, ends, first);
+            // Invariant: box `first + lane` has been tested against the `shifts` boxes after it.
+            let mut shifts = 0;
+            // One turn for each tally. It takes more than one only where a box has over 28 candidates.
             let stragglers = loop {
                 let block = Block::at(simd, &lanes, first);
                 let mut bits = u32x16::splat(simd, 0);
-                let full_at = places + TALLY_BITS;
-                let (reaching, is_done) = loop {
-                    bits = block.tally(&lanes, first + places + 1, bits);
-                    places += STRIDE;
-                    let reaching = load(simd, floor, first + places + 1)
-                        .simd_le(reaches)
-                        .to_bitmask();
-                    let is_done = reaching.count_ones() as usize
-                        <= (places / PLACES_A_STRAGGLER).min(MOST_STRAGGLERS);
-                    if is_done | (places == full_at) {
-                        break (reaching, is_done);
+                let full_at = shifts + TALLY_BITS;
+                let (unfinished, is_done) = loop {
+                    // 1. Test.
+                    bits = block.tally(&lanes, first + shifts + 1, bits);
+                    shifts += STRIDE;
+                    // 2. Prune: a bit for each lane whose box may still meet a later one.
+                    let next_floors = load(simd, floor, first + shifts + 1);
+                    let unfinished = next_floors.simd_le(block_ends).to_bitmask();
+                    let may_leave = (shifts / SHIFTS_A_STRAGGLER).min(MOST_STRAGGLERS);
+                    let is_done = unfinished.count_ones() as usize <= may_leave;
+                    // `|` and not `||`, so that the loop has one branch to mispredict.
+                    if is_done | (shifts == full_at) {
+                        break (unfinished, is_done);
                     }
                 };
-                tallied = self.note(
-                    simd,
-                    &lanes.keys[first..first + WIDTH],
-                    first + places,
-                    bits,
-                    tallied,
-                );
+                let keys = &lanes.keys[first..first + WIDTH];
+                tallied = self.set_aside(simd, keys, first + shifts, bits, tallied);
+                // 4. Drain, if another block might not fit.
                 if tallied > BATCH - WIDTH {
-                    self.drain(simd, lanes.keys, std::mem::take(&mut tallied));
+                    self.drain(simd, lanes.keys, mem::take(&mut tallied));
                 }
                 if is_done {
-                    break reaching;
+                    break unfinished;
                 }
             };
-            if (stragglers == 0) & (places <= WIDTH) {
+            // The usual block: finished, and within its free steps.
+            if (stragglers == 0) & (shifts <= WIDTH) {
                 continue;
             }
-            extra_steps += places.saturating_sub(WIDTH);
+            extra_steps += shifts.saturating_sub(WIDTH);
+
+            // 3. Each straggler goes on from where its lane stopped, sixteen boxes a step.
             for index in BitSet::ones(stragglers).map(|lane| first + lane) {
                 let probe = Probe::new(simd, &lanes, index);
                 let mut pending = self.pending;
-                let mut next = index + places + 1;
-                while floor[next] <= reach[index] {
-                    self.step::<S, D, false>(&probe, &lanes, next..0, &mut pending);
+                let mut next = index + shifts + 1;
+                while floor[next] <= ends[index] {
+                    self.step::<S, D, false>(&probe, &lanes, next..lanes.len, &mut pending);
                     next += WIDTH;
                     extra_steps += 1;
                 }
                 self.pending = pending;
             }
-            if self.full {
+            if self.is_full() {
+                // The frame will be refused, so there is no point in another try.
                 return true;
             }
-            if extra_steps > patience.saturating_add(self.flushed + self.pending - hits_before) {
+            if extra_steps > budget.saturating_add(self.hit_count() - hits_before) {
                 return false;
             }
         }
@@ -138,9 +136,10 @@ impl Output<'_> {
         true
     }
 
-    /// Keeps the tallies of sixteen boxes, of which the first was last tested against `last`.
+    /// Adds a block's tallies to the `tallied` ones, and returns their new number. The block's first
+    /// box was last tested against the box at `last`, its second against `last + 1`, and so on.
     #[inline(always)]
-    fn note<S: Simd>(
+    fn set_aside<S: Simd>(
         &mut self,
         simd: S,
         keys: &[u32],
@@ -148,58 +147,74 @@ impl Output<'_> {
         bits: u32x16<S>,
         mut tallied: usize,
     ) -> usize {
+        debug_assert!(tallied + WIDTH <= BATCH);
+        // Compressing works on the CPU's own vectors, of which a block has one, two or four.
         let len = S::u32s::LEN;
         for at in (0..WIDTH).step_by(len) {
-            let numbers: S::u32s = S::i32s::from_slice(simd, &LANE_NUMBERS[at..at + len]).bitcast();
+            let lanes: S::u32s = S::i32s::from_slice(simd, &LANE_NUMBERS[at..at + len]).bitcast();
             let keys = S::u32s::from_slice(simd, &keys[at..at + len]);
             let bits = S::u32s::from_slice(simd, &bits.as_slice()[at..at + len]);
-            tallied = self
-                .hits
-                .tallies
-                .append::<S>(tallied, keys, numbers + last as u32, bits);
+            let tallies = &mut self.hits.tallies;
+            tallied = tallies.append::<S>(tallied, keys, lanes + last as u32, bits);
         }
         tallied
     }
 
-    /// Turns the first `tallied` tallies into pairs. Each pass takes the lowest bit of each.
+    /// Turns the first `tallied` tallies into pairs. `keys` are those of the whole cell.
+    ///
+    /// A loop over one tally's bits would end at an unpredictable point. So each pass takes just the
+    /// lowest bit of every tally, and keeps for the next pass those that have more.
     #[inline(always)]
     fn drain<S: Simd>(&mut self, simd: S, keys: &[u32], mut tallied: usize) {
+        debug_assert!(tallied <= BATCH);
+        // The passes need the arrays in which the stragglers' hits wait.
         self.flush();
         let len = S::u32s::LEN;
-        let before = self.pairs.len();
-        let mut taken = 0;
-        while tallied > 0 && !self.full {
+        let pairs_before = self.pairs.len();
+        let mut hit_count = 0;
+        while tallied > 0 && !self.is_full() {
             let hits = &mut *self.hits;
-            let count = std::mem::take(&mut tallied).min(BATCH);
+            // The `min` changes nothing, but spares the bounds checks below.
+            let count = mem::take(&mut tallied).min(BATCH);
+            // The last vector reads past `count`, where leftovers must not pass for tallies.
             hits.tallies.bits[count..count + len].fill(0);
             for at in (0..count).step_by(len) {
                 let Tallies { keys, lasts, bits } = &hits.tallies;
                 let keys = S::u32s::from_slice(simd, &keys[at..at + len]);
                 let lasts = S::u32s::from_slice(simd, &lasts[at..at + len]);
                 let bits = S::u32s::from_slice(simd, &bits[at..at + len]);
-                let others = bits & (bits - 1);
-                // A single bit's number is its exponent as a float.
-                let lowest: S::i32s = (bits ^ others).bitcast();
-                let biased: S::u32s = lowest.to_float::<S::f32s>().bitcast();
+                let other_bits = bits & (bits - 1);
+                let lowest_bit: S::i32s = (bits ^ other_bits).bitcast();
+                // Vectors cannot count trailing zeros, but 2^n as a float has the exponent n.
+                let as_float: S::u32s = lowest_bit.to_float::<S::f32s>().bitcast();
+                let partners = lasts + EXPONENT_BIAS - (as_float >> MANTISSA_BITS);
                 keys.store_slice(&mut hits.first[at..at + len]);
-                (lasts + 127 - (biased >> 23)).store_slice(&mut hits.second[at..at + len]);
-                tallied = hits.tallies.append::<S>(tallied, keys, lasts, others);
+                partners.store_slice(&mut hits.second[at..at + len]);
+                // In place: `tallied <= at`, so only rows that have been read are overwritten.
+                tallied = hits.tallies.append::<S>(tallied, keys, lasts, other_bits);
             }
-            // A group is read whole before it is written, so that no load waits for a store.
-            let (groups, rest) = hits.second[..count].as_chunks_mut::<8>();
-            for group in groups {
-                let mut found = [0; 8];
-                for (key, &index) in found.iter_mut().zip(&*group) {
-                    *key = keys[index as usize];
-                }
-                *group = found;
-            }
-            rest.iter_mut()
-                .for_each(|index| *index = keys[*index as usize]);
-            write_pairs(simd, hits, count, self.pairs);
-            taken += count;
+            look_up(keys, &mut hits.second[..count]);
+            hits.write_pairs(simd, count, self.pairs);
+            hit_count += count;
         }
-        self.count(taken, self.pairs.len() - before);
+        self.count(hit_count, self.pairs.len() - pairs_before);
+    }
+}
+
+/// Replaces each of `indices` by the key at that index.
+#[inline(always)]
+fn look_up(keys: &[u32], indices: &mut [u32]) {
+    // A group is read whole before it is written, so that no load waits for a store.
+    let (groups, rest) = indices.as_chunks_mut::<8>();
+    for group in groups {
+        let mut found = [0; 8];
+        for (key, &index) in found.iter_mut().zip(&*group) {
+            *key = keys[index as usize];
+        }
+        *group = found;
+    }
+    for index in rest {
+        *index = keys[*index as usize];
     }
 }
 
@@ -209,6 +224,7 @@ fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x16<S> {
 }
 
 impl<S: Simd, const D: usize> Block<S, D> {
+    /// The sixteen boxes from `first` on.
     #[inline(always)]
     fn at(simd: S, lanes: &LaneView<'_, D>, first: usize) -> Self {
         let zero = f32x16::splat(simd, 0.0);
@@ -223,20 +239,23 @@ impl<S: Simd, const D: usize> Block<S, D> {
         block
     }
 
-    /// Shifts into `bits` whether each box meets those in its lane of the blocks from `first` on.
+    /// Makes [`STRIDE`] shifts, and pushes their results into `bits`. In the first of them, the
+    /// block's first box is tested against the box at `first`.
     #[inline(always)]
     fn tally(&self, lanes: &LaneView<'_, D>, first: usize, bits: u32x16<S>) -> u32x16<S> {
         let simd = bits.simd;
+        // One bounds check, on this window, covers the loads of all shifts.
         let window = first..first + STRIDE + WIDTH;
         let mut bits: i32x16<S> = bits.bitcast();
-        for place in 0..STRIDE {
+        for shift in 0..STRIDE {
             let mut meets = mask32x16::splat(simd, true);
             for axis in 0..D {
-                meets &=
-                    self.max[axis].simd_ge(load(simd, &lanes.min[axis][window.clone()], place));
-                meets &=
-                    self.min[axis].simd_le(load(simd, &lanes.max[axis][window.clone()], place));
+                let other_min = load(simd, &lanes.min[axis][window.clone()], shift);
+                meets &= self.max[axis].simd_ge(other_min);
+                let other_max = load(simd, &lanes.max[axis][window.clone()], shift);
+                meets &= self.min[axis].simd_le(other_max);
             }
+            // `bits << 1 | meets` in two additions: a true lane of a mask is -1.
             bits = bits + bits - meets.to_vector();
         }
         bits.bitcast()

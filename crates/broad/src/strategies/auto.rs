@@ -1,21 +1,18 @@
 //! Sweeps while most boxes move, and keeps the pairs of resting boxes while few do.
 
-use jostle_geometry::Aabb;
-use jostle_runtime::BitSet;
+use jostle_boxes::Aabb;
 
 use super::resting::Resting;
 use super::sweep::Sweep;
-use crate::cells::spread_indices;
-use crate::driver::Work;
+use super::watch::Watch;
 use crate::finder::BoxedFinder;
+use crate::work::{Moved, Work};
 use crate::{Options, PairFinder, PairSink};
 
-/// Fewer boxes than this are swept in less time than it takes to keep track of them.
-const FEWEST_BOXES_TO_REST: usize = 256;
-/// How many boxes are watched for change, so that a busy scene pays next to nothing for the watch.
-const WATCHED: usize = 128;
 /// A rest must last this many frames to pay for its index.
 const WORTHWHILE_FRAMES: u32 = 16;
+/// After each rest that did not pay, the next waits this many times as long, up to a limit.
+const BACKOFF: u32 = 4;
 const LONGEST_WAIT: u32 = 256;
 
 #[derive(Clone)]
@@ -23,10 +20,9 @@ pub(crate) struct Auto<const D: usize> {
     options: Options,
     sweep: Sweep<D>,
     resting: Resting<D>,
+    watch: Watch<D>,
     mode: Mode,
-    /// Some boxes with their indices, as they were when the current quiet spell began.
-    watched: Vec<(usize, Aabb<D>)>,
-    /// How many quiet frames must pass before a rest begins. It grows when rests end early.
+    /// How many quiet frames must pass before a rest begins.
     wait: u32,
 }
 
@@ -35,7 +31,7 @@ enum Mode {
     Busy {
         quiet_frames: u32,
     },
-    /// The boxes are remembered, and the next frame shows which of them move.
+    /// The next frame shows which boxes still move, and indexes the others.
     Settling,
     Resting {
         frames: u32,
@@ -47,78 +43,59 @@ impl<const D: usize> Auto<D> {
         Self {
             sweep: Sweep::new(options.simd),
             resting: Resting::new(options.simd),
+            watch: Watch::new(),
             options,
             mode: Mode::Busy { quiet_frames: 0 },
-            watched: Vec::with_capacity(WATCHED),
             wait: 1,
         }
     }
 
-    fn prepare_waking(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> usize {
-        self.mode = self.next_mode(boxes, woken);
+    fn next_mode(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Mode {
         match self.mode {
-            Mode::Resting { .. } => self.resting.prepare(),
-            _ => self.sweep.prepare(boxes),
-        }
-    }
-
-    fn next_mode(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> Mode {
-        match self.mode {
-            Mode::Busy { quiet_frames } if self.looks_quiet(boxes) => {
-                if quiet_frames + 1 < self.wait {
-                    return Mode::Busy {
-                        quiet_frames: quiet_frames + 1,
-                    };
+            Mode::Busy { quiet_frames } => {
+                if self.watch.is_still_quiet(boxes, moved) {
+                    let quiet_frames = quiet_frames + 1;
+                    if quiet_frames < self.wait {
+                        return Mode::Busy { quiet_frames };
+                    }
+                    self.watch.begin_rest(boxes, moved);
+                    return Mode::Settling;
                 }
-                self.resting.remember(boxes);
-                Mode::Settling
             }
-            Mode::Busy { .. } => self.watch_afresh(boxes),
-            Mode::Settling
-                if self
-                    .resting
-                    .settle(boxes, woken, &mut self.sweep, &self.options) =>
-            {
-                Mode::Resting { frames: 0 }
+            Mode::Settling => {
+                if let Some(evidence) = self.watch.evidence(moved)
+                    && (self.resting).settle(boxes, evidence, &mut self.sweep, &self.options)
+                {
+                    return Mode::Resting { frames: 0 };
+                }
+                self.end_rest(0);
             }
-            Mode::Resting { frames } if self.resting.follow(boxes, woken) => Mode::Resting {
-                frames: frames.saturating_add(1),
-            },
-            Mode::Resting {
-                frames: WORTHWHILE_FRAMES..,
-            } => {
-                self.wait = 1;
-                self.watch_afresh(boxes)
-            }
-            Mode::Settling | Mode::Resting { .. } => {
-                self.wait = (self.wait * 4).min(LONGEST_WAIT);
-                self.watch_afresh(boxes)
+            Mode::Resting { frames } => {
+                if let Some(evidence) = self.watch.evidence(moved)
+                    && self.resting.follow(boxes, evidence)
+                {
+                    let frames = frames.saturating_add(1);
+                    return Mode::Resting { frames };
+                }
+                self.end_rest(frames);
             }
         }
-    }
-
-    fn looks_quiet(&self, boxes: &[Aabb<D>]) -> bool {
-        let changed = self
-            .watched
-            .iter()
-            .filter(|(index, aabb)| boxes.get(*index) != Some(aabb));
-        !self.watched.is_empty() && Resting::<D>::pays(changed.count(), self.watched.len())
-    }
-
-    fn watch_afresh(&mut self, boxes: &[Aabb<D>]) -> Mode {
-        self.watched.clear();
-        if boxes.len() >= FEWEST_BOXES_TO_REST {
-            let indices = spread_indices(boxes.len(), WATCHED.min(boxes.len() / 16));
-            self.watched
-                .extend(indices.map(|index| (index, boxes[index])));
-        }
+        self.watch.restart(boxes, moved);
         Mode::Busy { quiet_frames: 0 }
+    }
+
+    fn end_rest(&mut self, frames: u32) {
+        self.wait = if frames >= WORTHWHILE_FRAMES {
+            1
+        } else {
+            (self.wait * BACKOFF).min(LONGEST_WAIT)
+        };
     }
 }
 
 impl<const D: usize> PairFinder<D> for Auto<D> {
     fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
-        self.prepare_waking(boxes, &BitSet::default())
+        self.prepare_work(boxes, Moved::Unknown).tasks.end
     }
 
     fn run(&self, task: usize, boxes: &[Aabb<D>], pairs: &mut PairSink<'_, D>) {
@@ -134,13 +111,17 @@ impl<const D: usize> PairFinder<D> for Auto<D> {
 }
 
 impl<const D: usize> BoxedFinder<D> for Auto<D> {
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], wanted: Option<&BitSet>) -> Work {
-        let Some(wanted) = wanted else {
-            return Work::all(self.prepare(boxes));
+    fn prepare_work(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Work {
+        self.mode = self.next_mode(boxes, moved);
+        let Mode::Resting { .. } = self.mode else {
+            return Work::all(self.sweep.prepare(boxes));
         };
-        let tasks = self.prepare_waking(boxes, wanted);
-        match self.mode {
-            Mode::Resting { .. } => self.resting.without_kept_pairs(tasks),
+        let tasks = self.resting.prepare();
+        match moved {
+            Moved::Only {
+                other_pairs_are_known: true,
+                ..
+            } => self.resting.without_kept_pairs(tasks),
             _ => Work::all(tasks),
         }
     }

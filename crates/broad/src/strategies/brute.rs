@@ -1,6 +1,6 @@
 //! Every box against every later one, in plain code: the reference for all other strategies.
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 
 use crate::{PairFinder, PairSink};
 

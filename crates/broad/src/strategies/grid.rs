@@ -5,10 +5,11 @@
 
 use std::mem;
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::Scratch;
 
-use crate::cells::{Cuts, Entries, Layout, Nesting, Partition, Placing, Sample, Workspace};
+use crate::cells::{Cuts, Layout, MOST_COPIES, Nesting, Partition, Placing, Sample, Workspace};
+use crate::entries::Entries;
 use crate::kernel::Output;
 use crate::{Options, PairFinder, PairSink};
 
@@ -65,6 +66,7 @@ fn lay_out<const D: usize>(
         return Layout::WHOLE;
     }
     let len = boxes.len() as f64;
+    // The side grows until the cells are few enough: by doubling if the user chose it, else by a tenth.
     let (mut side, growth, most_cells) = match options.and_then(|options| options.cell_size) {
         Some(side) => (f64::from(side), 2.0, 2.0 * len),
         None => {
@@ -118,7 +120,7 @@ impl<const D: usize> PairFinder<D> for Grid<D> {
         self.partition.fill(
             self.options.simd,
             &mut self.rows,
-            Placing::Spanned(3.0),
+            Placing::Spanned(MOST_COPIES),
             boxes,
             None,
         );

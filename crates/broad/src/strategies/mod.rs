@@ -8,6 +8,7 @@ mod resting;
 mod rtree;
 mod survey;
 mod sweep;
+mod watch;
 
 use std::any::Any;
 

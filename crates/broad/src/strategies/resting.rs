@@ -3,27 +3,38 @@
 //! A box that changes is *awake* from then on. A frame's pairs are the kept ones among sleepers,
 //! those of each awake box with the tree of sleepers, and those of a sweep over the awake boxes.
 
-use jostle_geometry::Aabb;
-use jostle_geometry::tree::BoxTree;
+use std::mem;
+
+use jostle_boxes::{Aabb, BoxTree};
 use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, worth_threads};
 
-use super::survey::{BOXES_PER_SURVEY, Survey};
+use super::survey::{BOXES_PER_SURVEY, Evidence, Survey};
 use super::sweep::Sweep;
-use crate::cells::EntryList;
-use crate::driver::{Driver, Work};
+use crate::driver::Driver;
+use crate::entries::EntryList;
+use crate::work::Work;
 use crate::{Options, PairFinder, PairSink};
 
 const KEPT_PAIRS_PER_TASK: usize = 16_384;
 const QUERIES_PER_TASK: usize = 256;
+/// Boxes that have come to rest again only sleep with a new index, so one is made this often.
+const LONGEST_REST: usize = 1024;
+
+/// Whether looking up `awake` boxes in a tree is quicker than sweeping `all`. A look-up costs about
+/// as much as sweeping eight boxes.
+pub(super) fn rest_pays(awake: usize, all: usize) -> bool {
+    awake * 8 <= all
+}
 
 #[derive(Clone)]
 pub(crate) struct Resting<const D: usize> {
     simd: SimdLevel,
-    /// Every box as it was when the rest began.
-    remembered: Vec<Aabb<D>>,
-    /// A bit for each remembered box that has changed or gone.
+    /// How many boxes there were when the rest began. Later ones are awake without a bit.
+    settled_len: usize,
+    /// A bit for each of those that has changed or gone.
     awake: BitSet,
     sleepers: BoxTree<D>,
+    /// The pairs among the sleepers.
     kept: Buffer<[u32; 2]>,
     /// Whether some kept pairs have a box that woke in this frame.
     kept_is_outdated: bool,
@@ -32,14 +43,15 @@ pub(crate) struct Resting<const D: usize> {
     mover_sweep: Sweep<D>,
     frames: usize,
     surveys: Scratch<Vec<Survey<D>>>,
-    spare: Scratch<(Buffer<[u32; 2]>, Driver<D>)>,
+    still_kept: Scratch<Buffer<[u32; 2]>>,
+    driver: Scratch<Driver<D>>,
 }
 
 impl<const D: usize> Resting<D> {
     pub(crate) fn new(simd: SimdLevel) -> Self {
         Self {
             simd,
-            remembered: Vec::new(),
+            settled_len: 0,
             awake: BitSet::default(),
             sleepers: BoxTree::default(),
             kept: Buffer::default(),
@@ -48,68 +60,58 @@ impl<const D: usize> Resting<D> {
             mover_sweep: Sweep::new(simd),
             frames: 0,
             surveys: Scratch::default(),
-            spare: Scratch::default(),
+            still_kept: Scratch::default(),
+            driver: Scratch::default(),
         }
     }
 
-    /// Whether looking up `awake` boxes in a tree is quicker than sweeping `all`.
-    pub(crate) fn pays(awake: usize, all: usize) -> bool {
-        awake * 8 <= all
-    }
-
-    pub(crate) fn remember(&mut self, boxes: &[Aabb<D>]) {
-        self.remembered.clear();
-        self.remembered.extend_from_slice(boxes);
-    }
-
-    /// Indexes the boxes that are still as remembered. Returns `false` if that would not pay.
-    pub(crate) fn settle(
+    /// Begins a rest, and indexes the boxes that have not changed. Returns `false` if that would not pay.
+    pub(super) fn settle(
         &mut self,
         boxes: &[Aabb<D>],
-        woken: &BitSet,
+        evidence: Evidence<'_, D>,
         sweep: &mut Sweep<D>,
         options: &Options,
     ) -> bool {
+        self.settled_len = match evidence {
+            Evidence::Remembered(remembered) => remembered.len(),
+            Evidence::Told(_) => boxes.len(),
+        };
         self.awake.clear();
         self.sleepers.rebuild(self.simd, []);
         self.frames = 0;
-        if !self.follow(boxes, woken) {
+        if !self.follow(boxes, evidence) {
             return false;
         }
+        // All pairs are kept at first, and `prepare` drops those with an awake box.
         let work = Work::all(sweep.prepare(boxes));
-        if self
-            .spare
-            .1
-            .run(sweep, &work, boxes, options, &mut self.kept)
-            .is_err()
-        {
+        let swept = (self.driver).run(sweep, &work, boxes, options, &mut self.kept);
+        if swept.is_err() {
             return false;
         }
-        let remembered = self.remembered.len();
-        let asleep =
-            |index: u32| (index as usize) < remembered && !self.awake.contains(index as usize);
-        let items = (0..).zip(boxes.iter().copied());
-        self.sleepers
-            .rebuild(self.simd, items.filter(|&(index, _)| asleep(index)));
         self.kept_is_outdated = true;
+        let settled = (0..).zip(boxes.iter().copied()).take(self.settled_len);
+        let sleepers = settled.filter(|&(index, _)| !self.awake.contains(index as usize));
+        self.sleepers.rebuild(self.simd, sleepers);
         true
     }
 
-    /// Wakes the boxes that have changed, and the `woken` ones. Returns `false` if the rest should end.
-    pub(crate) fn follow(&mut self, boxes: &[Aabb<D>], woken: &BitSet) -> bool {
-        let remembered = &self.remembered[..];
-        let awake = &self.awake;
-        let simd = self.simd;
+    /// Wakes the boxes that have changed. Returns `false` if the rest should end.
+    pub(super) fn follow(&mut self, boxes: &[Aabb<D>], evidence: Evidence<'_, D>) -> bool {
+        let settled_len = self.settled_len;
+        // Comparing a box takes a quarter of the time of sweeping it, and being told next to none.
+        let cost = match evidence {
+            Evidence::Remembered(_) => boxes.len() / 4,
+            Evidence::Told(_) => boxes.len() / 32,
+        };
         self.surveys
-            .resize_with(remembered.len().div_ceil(BOXES_PER_SURVEY), Survey::default);
-        for_each(
-            worth_threads(boxes.len() / 4),
-            self.surveys.iter_mut().enumerate(),
-            |(task, survey)| {
-                let first = task * BOXES_PER_SURVEY;
-                survey.take(simd, first, remembered, boxes, [awake, woken]);
-            },
-        );
+            .resize_with(settled_len.div_ceil(BOXES_PER_SURVEY), Survey::default);
+        let tasks = self.surveys.iter_mut().enumerate();
+        for_each(worth_threads(cost), tasks, |(task, survey)| {
+            let first = task * BOXES_PER_SURVEY;
+            let run = first..settled_len.min(first + BOXES_PER_SURVEY);
+            survey.take(self.simd, run, boxes, &self.awake, evidence);
+        });
 
         self.movers.clear();
         for survey in self.surveys.iter() {
@@ -121,29 +123,32 @@ impl<const D: usize> Resting<D> {
             self.movers.boxes.extend_from_slice(&survey.movers.boxes);
             self.movers.keys.extend_from_slice(&survey.movers.keys);
         }
-        // Boxes beyond the remembered ones are awake without a bit.
-        for (index, &aabb) in boxes.iter().enumerate().skip(remembered.len()) {
+        for (index, &aabb) in boxes.iter().enumerate().skip(settled_len) {
             self.movers.push(aabb, index as u32);
         }
-        let awake = self.awake.count() + boxes.len().saturating_sub(remembered.len());
-        // Boxes that have come to rest again only sleep with a new index, so make one now and then.
+        // Whoever says which boxes have moved must have named them all.
+        debug_assert!(
+            (self.sleepers.items()).all(|(index, aabb)| boxes.get(index as usize) == Some(&aabb))
+        );
+
+        let awake = self.awake.count() + boxes.len().saturating_sub(settled_len);
         self.frames += 1;
-        let overdue = self.frames > 1024 && awake > 0;
-        Self::pays(awake, boxes.len()) && !overdue
+        let is_overdue = self.frames > LONGEST_REST && awake > 0;
+        rest_pays(awake, boxes.len()) && !is_overdue
     }
 
+    /// Returns the number of tasks. They copy the kept pairs, look up the awake boxes, and sweep those,
+    /// in that order.
     pub(crate) fn prepare(&mut self) -> usize {
-        if std::mem::take(&mut self.kept_is_outdated) {
-            let awake = &self.awake;
-            let remembered = self.remembered.len();
-            let still_kept = &mut self.spare.0;
-            still_kept.clear();
-            still_kept.extend_where(self.kept.iter().copied(), |&[a, b]| {
-                !awake.contains(a as usize)
-                    & !awake.contains(b as usize)
-                    & ((b as usize) < remembered)
-            });
-            std::mem::swap(&mut self.kept, still_kept);
+        if mem::take(&mut self.kept_is_outdated) {
+            let is_awake = self.awake.lookup();
+            let settled_len = self.settled_len;
+            // `b` is the higher index, so it alone can lie past the settled boxes.
+            let both_sleep =
+                |&[a, b]: &[u32; 2]| !is_awake(a) & !is_awake(b) & ((b as usize) < settled_len);
+            self.still_kept.clear();
+            (self.still_kept).extend_where(self.kept.iter().copied(), both_sleep);
+            mem::swap(&mut self.kept, &mut self.still_kept);
         }
         let sweep_tasks = self
             .mover_sweep

@@ -1,6 +1,6 @@
 //! An adapter over `rstar`: it bulk-loads the tree, and we join the tree with itself in parallel.
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::Scratch;
 use rstar::{AABB, Envelope, ParentNode, RTreeNode, RTreeObject};
 

@@ -1,14 +1,25 @@
 //! Finds which of a run of resting boxes are awake.
 
+use std::ops::Range;
+
 use fearless_simd::{dispatch, mask32x16, prelude::*};
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{BitSet, SimdLevel, level_of};
 
-use crate::cells::EntryList;
+use crate::entries::EntryList;
 use crate::lanes::{Block, WIDTH};
 
 /// A multiple of 64, and few enough that the boxes are still in the cache when they are picked out.
 pub(super) const BOXES_PER_SURVEY: usize = 2048;
+
+/// How to tell that a box has changed.
+#[derive(Clone, Copy)]
+pub(super) enum Evidence<'a, const D: usize> {
+    /// It differs from the box at its index here.
+    Remembered(&'a [Aabb<D>]),
+    /// Its index is in this set.
+    Told(&'a BitSet),
+}
 
 // Aligned so that two threads never write to one cache line.
 #[derive(Default)]
@@ -20,33 +31,41 @@ pub(super) struct Survey<const D: usize> {
 }
 
 impl<const D: usize> Survey<D> {
-    /// Looks at the `remembered` boxes from `first` on. One is awake if it is no longer among `boxes`
-    /// as it was, or is in either set.
+    /// Looks at the indices of `run`. A box is awake if it was so already, has changed or is gone.
     pub(super) fn take(
         &mut self,
         simd: SimdLevel,
-        first: usize,
-        remembered: &[Aabb<D>],
+        run: Range<usize>,
         boxes: &[Aabb<D>],
-        [awake, woken]: [&BitSet; 2],
+        awake: &BitSet,
+        evidence: Evidence<'_, D>,
     ) {
-        let before = &remembered[first..remembered.len().min(first + BOXES_PER_SURVEY)];
-        let now = boxes.get(first..).unwrap_or_default();
-        let mut words = [0; BOXES_PER_SURVEY / 64];
-        dispatch!(level_of(simd), simd => mark_differing(simd, before, now, &mut words));
+        debug_assert!(run.start.is_multiple_of(64) && run.len() <= BOXES_PER_SURVEY);
+        let first_word = run.start / 64;
+        let mut changed = [0; BOXES_PER_SURVEY / 64];
+        let changed = &mut changed[..run.len().div_ceil(64)];
+        match evidence {
+            Evidence::Remembered(remembered) => {
+                let before = &remembered[run.clone()];
+                let now = boxes.get(run.start..).unwrap_or_default();
+                dispatch!(level_of(simd), simd => mark_differing(simd, before, now, changed));
+            }
+            Evidence::Told(moved) => {
+                for (number, word) in (first_word..).zip(changed.iter_mut()) {
+                    let gone = !bits_below(boxes.len(), number);
+                    *word = (moved.word(number) | gone) & bits_below(run.end, number);
+                }
+            }
+        }
 
         self.movers.clear();
         self.newly_awake.clear();
-        for (number, (differing, before)) in
-            (first / 64..).zip(words.into_iter().zip(before.chunks(64)))
-        {
-            let in_run = u64::MAX >> (64 - before.len());
-            let was = awake.word(number);
-            let is = differing | (woken.word(number) & in_run);
+        for (number, &changed) in (first_word..).zip(&*changed) {
+            let was_awake = awake.word(number);
             let indices = |word: u64| BitSet::ones(word).map(move |bit| number * 64 + bit);
             self.newly_awake
-                .extend(indices(is & !was).map(|index| index as u32));
-            for index in indices(is | was) {
+                .extend(indices(changed & !was_awake).map(|index| index as u32));
+            for index in indices(changed | was_awake) {
                 if let Some(&aabb) = boxes.get(index) {
                     self.movers.push(aabb, index as u32);
                 }
@@ -55,7 +74,13 @@ impl<const D: usize> Survey<D> {
     }
 }
 
-/// Sets a bit for each box of `before` that `now` lacks or has otherwise, as far as `words` go.
+/// Word number `word` of the set of all indices below `end`.
+fn bits_below(end: usize, word: usize) -> u64 {
+    let count = end.saturating_sub(word * 64).min(64);
+    !u64::MAX.unbounded_shl(count as u32)
+}
+
+/// Sets a bit in `words` for each box of `before` that is missing from `now` or differs there.
 #[inline(always)]
 fn mark_differing<S: Simd, const D: usize>(
     simd: S,

@@ -2,18 +2,17 @@
 
 use std::mem;
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{Scratch, SimdLevel};
 
-use crate::cells::{Entries, Nesting, Partition, Placing, Plan, Planner};
+use crate::cells::{MOST_COPIES, Nesting, Partition, Placing, Plan, Planner};
+use crate::entries::Entries;
 use crate::{PairFinder, PairSink};
 
 /// A plan serves this many frames. An outdated one costs time, never a pair.
 const FRAMES_PER_PLAN: u32 = 16;
 /// Fewer boxes than this need no plan.
 const FEWEST_BOXES_FOR_PLAN: usize = 64;
-/// For each box, on average. Past that the strips are made taller.
-const MOST_COPIES: f32 = 3.0;
 
 #[derive(Clone)]
 pub(crate) struct Sweep<const D: usize> {
@@ -68,6 +67,7 @@ impl<const D: usize> Sweep<D> {
                 .fill(self.simd, &mut self.plan.layout, placing, boxes, keys);
             self.orders = self.partition.is_ordered();
         }
+        // No `else`: filling may have made the layout coarser, down to one cell.
         if self.plan.layout.cells() == 1 {
             let known = self.indices.len() as u32;
             self.indices.extend(known..boxes.len() as u32);
@@ -77,7 +77,7 @@ impl<const D: usize> Sweep<D> {
             .map(|cell| self.partition.len_of(cell))
             .max();
         if fullest > Some(boxes.len() * 3 / 4) {
-            // The scene has left the plan's range.
+            // Most boxes lie in one outer cell: the scene has left the range that was planned for.
             self.frames_left = 0;
         }
         self.partition.tasks()

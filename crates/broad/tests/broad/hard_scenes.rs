@@ -1,7 +1,7 @@
 //! Scenes of 100,000 boxes on which a strategy that lost its footing would take hours.
 
+use jostle_boxes::Aabb2;
 use jostle_broad::{BroadPhase, Strategy};
-use jostle_geometry::Aabb2;
 use jostle_scenes::{Recipe, Scene};
 
 use crate::sorted_pairs;

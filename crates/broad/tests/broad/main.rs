@@ -4,8 +4,8 @@ mod hard_scenes;
 mod random_boxes;
 mod refusals;
 
+use jostle_boxes::Aabb;
 use jostle_broad::{BroadPhase, Options, Strategy};
-use jostle_geometry::Aabb;
 use jostle_runtime::SimdLevel;
 
 fn by_double_loop<const D: usize>(boxes: &[Aabb<D>]) -> Vec<[u32; 2]> {

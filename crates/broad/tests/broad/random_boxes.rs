@@ -1,5 +1,5 @@
+use jostle_boxes::{Aabb, Aabb2};
 use jostle_broad::{BroadPhase, Strategy as Method};
-use jostle_geometry::{Aabb, Aabb2};
 use jostle_scenes::{Random, Recipe, Scene, space_frames};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

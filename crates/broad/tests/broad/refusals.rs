@@ -1,5 +1,5 @@
+use jostle_boxes::Aabb2;
 use jostle_broad::{BroadError, BroadPhase, Options, Strategy};
-use jostle_geometry::Aabb2;
 
 use crate::on_threads;
 

@@ -3,7 +3,6 @@
 mod masks;
 mod meshes;
 mod polygons;
-mod tree;
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -18,13 +17,13 @@ fn seeded(cases: u32) -> Config {
 
 /// The shoelace formula.
 fn signed_area(ring: &[glam::Vec2]) -> f64 {
-    jostle_geometry::edges_of(ring)
+    jostle_geometry::plane::edges_of(ring)
         .map(|[a, b]| a.as_dvec2().perp_dot(b.as_dvec2()) / 2.0)
         .sum()
 }
 
 fn area_of_pieces(shape: &jostle_geometry::Shape) -> f64 {
-    jostle_geometry::composite::Hierarchy::of(shape)
+    jostle_geometry::plane::Hierarchy::of(shape)
         .pieces()
         .map(|piece| signed_area(piece.corners()))
         .sum()

@@ -1,5 +1,5 @@
 use glam::{IVec2, UVec2, Vec2};
-use jostle_geometry::trace::{Border, trace};
+use jostle_geometry::plane::{Border, trace};
 use jostle_geometry::{Mask, Pose, Shape, ShapeError};
 use proptest::prelude::*;
 

@@ -122,7 +122,7 @@ proptest! {
     fn the_even_odd_rule_takes_any_scribble(points in prop::collection::vec((0.0_f32..1.0, 0.0_f32..1.0), 3..30)) {
         let ring: Vec<Vec2> = points.into_iter().map(Vec2::from).collect();
         let length_inside = |x: f32| {
-            let spanning = jostle_geometry::edges_of(&ring).filter(|[a, b]| (a.x <= x) != (b.x <= x));
+            let spanning = jostle_geometry::plane::edges_of(&ring).filter(|[a, b]| (a.x <= x) != (b.x <= x));
             let mut heights: Vec<f32> = spanning.map(|[a, b]| a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x)).collect();
             heights.sort_by(f32::total_cmp);
             heights.chunks(2).map(|two| f64::from(two[1] - two[0])).sum::<f64>()

@@ -1,123 +1,12 @@
 //! All that differs between the plane and space, so that one world serves both.
 
+mod plain;
 mod plane;
 mod space;
+mod traits;
 mod vector;
 
-use std::fmt::Debug;
-
-use jostle_narrow::{BATCH, Counting, Kind};
-
-use crate::store::Record;
-use crate::{
-    Aabb, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError, SimdLevel,
-    Vec2, Vec3,
-};
-pub(crate) use vector::VectorOps;
-
-/// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
-pub trait Vector: VectorOps {}
-
-impl Vector for Vec2 {}
-impl Vector for Vec3 {}
-
-/// [`Shape`] or [`Shape3`]: what the bodies of a world are made of. It cannot be implemented
-/// outside jostle.
-pub trait Geometry: Plain + Sealed {
-    /// [`Vec2`] or [`Vec3`].
-    type Vector: Vector;
-    /// [`Pose`] or [`Pose3`].
-    type Pose: PoseOps<Self::Vector>;
-}
-
-impl Geometry for Shape {
-    type Vector = Vec2;
-    type Pose = Pose;
-}
-
-impl Geometry for Shape3 {
-    type Vector = Vec3;
-    type Pose = Pose3;
-}
-
-/// A [`Geometry`] in `D` dimensions: the bound for code that takes either kind of
-/// [world](crate::WorldOf). It cannot be implemented outside jostle, and the methods of its hidden
-/// supertraits may change in any release.
-pub trait Dimension<const D: usize>: Geometry + NarrowPhase<D> {}
-
-impl Dimension<2> for Shape {}
-impl Dimension<3> for Shape3 {}
-
-// The traits below are public only so that they may bound public items. Users cannot name them,
-// and their methods are no part of the API.
-
-pub trait Sealed {}
-
-impl Sealed for Shape {}
-impl Sealed for Shape3 {}
-
-pub trait Plain: Clone + Debug + Default + PartialEq + Send + Sync + 'static {}
-
-impl<T: Clone + Debug + Default + PartialEq + Send + Sync + 'static> Plain for T {}
-
-#[doc(hidden)]
-pub trait PoseOps<V>: Plain + Copy + From<V> {
-    fn origin(&self) -> V;
-    fn placed_at(&self, position: V) -> Self;
-    fn all_finite(&self) -> bool;
-    /// Whether they agree bit for bit, which is quicker to test than `==`.
-    fn is_same(&self, other: &Self) -> bool;
-    /// The pose `share` of the way to `other`, turning the shorter way round.
-    fn toward(&self, other: &Self, share: f64) -> Self;
-}
-
-pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
-
-#[doc(hidden)]
-pub trait NarrowPhase<const D: usize>: Geometry {
-    fn coordinates(vector: Self::Vector) -> [f32; D];
-    fn vector(coordinates: [f32; D]) -> Self::Vector;
-    fn ball(radius: f32) -> Result<Self, ShapeError>;
-    fn of_box(aabb: Aabb<D>) -> Result<Self, ShapeError>;
-    /// Has the cache fetch what lies behind the shape's pointers.
-    fn prefetch(&self) {}
-    fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
-    fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
-    /// The poses must be finite.
-    fn contact(
-        simd: SimdLevel,
-        a: Posed<'_, Self>,
-        b: Posed<'_, Self>,
-    ) -> Option<Manifold<Self::Vector>>;
-    /// A box that is good only for finding pairs, and may be quicker to make.
-    fn pairing_bounds(&self, pose: &Self::Pose) -> Aabb<D> {
-        self.bounds_at(pose)
-    }
-    /// The [`pairing_bounds`](Self::pairing_bounds) of a ball.
-    fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
-    /// The radius, if it is a ball around its origin.
-    fn ball_radius(&self) -> Option<f32>;
-    fn narrow_kind(&self) -> Kind {
-        Kind::Other
-    }
-    /// The manifolds of the first [`BATCH`] pairs. That of a pair without a contact says `Apart`.
-    fn find_contacts(
-        simd: SimdLevel,
-        records: &[Record<Self>],
-        pairs: &[[u32; 2]],
-        manifolds: &mut [Manifold<Self::Vector>; BATCH],
-    ) {
-        for (manifold, pair) in manifolds.iter_mut().zip(pairs) {
-            let [a, b] = pair.map(|slot| records[slot as usize].posed());
-            *manifold = Self::contact(simd, a, b).unwrap_or_default();
-        }
-    }
-    fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;
-    fn cast(
-        counting: Counting,
-        a: Posed<'_, Self>,
-        motion: Self::Vector,
-        max_t: f32,
-        b: Posed<'_, Self>,
-    ) -> Option<Hit<Self::Vector>>;
-}
+pub use traits::{Dimension, Geometry};
+pub(crate) use traits::{NarrowPhase, PoseOps, Posed};
+pub use vector::Vector;
+pub(crate) use vector::{VectorOps, rounding_at};

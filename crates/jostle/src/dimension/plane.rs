@@ -1,9 +1,10 @@
 //! Poses and shapes in the plane.
 
-use jostle_narrow::{BATCH, Counting, Kind};
+use jostle_geometry::plane;
+use jostle_narrow::{BATCH, Counting, Kind, Placed};
 
 use super::{NarrowPhase, PoseOps, Posed, VectorOps};
-use crate::store::Record;
+
 use crate::{
     Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel, Vec2,
 };
@@ -38,6 +39,7 @@ impl PoseOps<Vec2> for Pose {
     fn toward(&self, other: &Self, share: f64) -> Self {
         use std::f64::consts::{PI, TAU};
         let from = f64::from(self.angle());
+        // Within ±π, which is the shorter way round.
         let turn = (f64::from(other.angle()) - from + PI).rem_euclid(TAU) - PI;
         let position = VectorOps::toward(self.position(), other.position(), share);
         Self::new(position, (from + turn * share) as f32)
@@ -69,7 +71,7 @@ impl NarrowPhase<2> for Shape {
 
     #[inline(always)]
     fn prefetch(&self) {
-        jostle_geometry::form::prefetch_corners(self);
+        plane::prefetch_corners(self);
     }
 
     #[inline(always)]
@@ -78,8 +80,8 @@ impl NarrowPhase<2> for Shape {
     }
 
     #[inline(always)]
-    fn pairing_bounds(&self, pose: &Pose) -> Aabb2 {
-        jostle_geometry::pairing_bounds(self, pose)
+    fn broad_bounds(&self, pose: &Pose) -> Aabb2 {
+        plane::broad_bounds(self, pose)
     }
 
     fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold> {
@@ -97,7 +99,7 @@ impl NarrowPhase<2> for Shape {
 
     #[inline(always)]
     fn ball_bounds(center: Vec2, radius: f32) -> Aabb2 {
-        jostle_geometry::pairing_bounds_of_ball(center, radius)
+        plane::broad_bounds_of_circle(center, radius)
     }
 
     fn narrow_kind(&self) -> Kind {
@@ -106,11 +108,11 @@ impl NarrowPhase<2> for Shape {
 
     fn find_contacts(
         simd: SimdLevel,
-        records: &[Record<Self>],
+        bodies: &[impl Placed],
         pairs: &[[u32; 2]],
         manifolds: &mut [Manifold; BATCH],
     ) {
-        jostle_narrow::find_contacts(simd, records, pairs, manifolds);
+        jostle_narrow::find_contacts(simd, bodies, pairs, manifolds);
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest> {

@@ -2,8 +2,23 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use super::Plain;
+use super::plain::Plain;
 use crate::{Vec2, Vec3};
+
+/// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
+pub trait Vector: VectorOps {}
+
+impl Vector for Vec2 {}
+impl Vector for Vec3 {}
+
+/// How deep a body at `position` can be in another just because that position was rounded.
+///
+/// Finding where two bodies touch and moving one there rounds a time, a step and a sum, each by up to
+/// half a unit in the last place on each axis. Four epsilons cover that, with a margin.
+#[inline]
+pub(crate) fn rounding_at(position: impl VectorOps) -> f32 {
+    4.0 * f32::EPSILON * position.largest_magnitude()
+}
 
 #[doc(hidden)]
 pub trait VectorOps:

@@ -1,189 +1,184 @@
 //! Pushing all overlapping bodies apart.
+//!
+//! Each round finds the contacts, pushes the movers apart pair by pair, and then frees them from the
+//! *walls*, which are the static bodies.
 
 use std::mem;
 
 use jostle_runtime::{BitSet, Buffer, for_each, worth_threads};
 use smallvec::SmallVec;
 
-use super::{moved, rounding_at};
-use crate::body::Flags;
-use crate::dimension::NarrowPhase;
-use crate::frame::Job;
+use super::obstacles::{can_block, is_one_way, moved, nearest_free_position};
+use crate::bodies::{Bodies, Flags};
+use crate::dimension::{NarrowPhase, rounding_at};
+use crate::frame::Detector;
 use crate::response::push_apart;
-use crate::{BodyId, Contact, Error, Shape, Vec2, World};
+use crate::rules::Rules;
+use crate::{BodyId, Contact, Error, Pose, Shape, Vec2};
 
 /// Freeing a body from walls takes about as long as this many bodies in the broad phase.
 const COST_OF_FREEING: usize = 40;
+const BODIES_A_TASK: usize = 64;
 
-/// The working memory of [`World::relax`].
+/// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
-pub(crate) struct Relaxation<V: crate::Vector> {
-    contacts: Buffer<Contact<V>>,
-    earlier: Buffer<Contact<V>>,
-    /// The bodies pushed in this round.
-    pushed: BitSet,
-    /// The position of each body before its first push, to put it back after an error.
-    origins: Vec<(u32, V)>,
-    has_origin: BitSet,
-    /// The bodies that may be in a static one, and where each is free.
-    walled: Vec<(BodyId, V)>,
+pub(crate) struct Relaxation {
+    contacts: Buffer<Contact>,
+    earlier_contacts: Buffer<Contact>,
+    pushes: Pushes,
+    /// The bodies that may be in a wall, each with room for the position where it is free.
+    walled: Vec<(BodyId, Vec2)>,
 }
 
-impl World {
-    /// Pushes overlapping bodies apart, the lighter ones further, in up to `rounds` passes.
-    ///
-    /// One pass frees a pair. A crowd needs several, since a push can lead into a third body. It stops
-    /// early once nothing overlaps, and returns the greatest depth that its last pass met.
-    ///
-    /// Static bodies have the last word in each pass, and count as one shape, so nothing is squeezed
-    /// into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
-    /// where they now are. It makes no frame:
-    /// [`contacts`](Self::contacts) and events change with the next [`detect`](Self::detect).
-    ///
-    /// # Errors
-    ///
-    /// Past the pair limit. No body is moved then.
-    pub fn relax(&mut self, rounds: usize) -> Result<f32, Error> {
-        let mut work = mem::take(&mut *self.relaxation);
-        work.origins.clear();
-        work.has_origin.clear();
-        let result = self.relax_with(&mut work, rounds);
-        if result.is_err() {
-            for &(slot, origin) in &work.origins {
-                self.move_checked(
-                    slot as usize,
-                    self.store.records[slot as usize].pose.with_position(origin),
-                );
-            }
-        }
-        *self.relaxation = work;
-        result
-    }
+/// Who has been pushed.
+#[derive(Default)]
+struct Pushes {
+    this_round: BitSet,
+    ever: BitSet,
+    /// The position of each body before its first push, to put it back after an error.
+    origins: Vec<(u32, Vec2)>,
+}
 
-    fn relax_with(&mut self, work: &mut Relaxation<Vec2>, rounds: usize) -> Result<f32, Error> {
+impl Relaxation {
+    /// Runs up to `rounds` rounds, and returns the greatest depth that the last one met.
+    pub(crate) fn relax(
+        &mut self,
+        bodies: &mut Bodies<Shape, 2>,
+        rules: &Rules,
+        detector: &mut Detector<Shape, 2>,
+        rounds: usize,
+    ) -> Result<f32, Error> {
+        self.pushes.origins.clear();
+        self.pushes.ever.clear();
         let mut deepest = 0.0;
         for round in 0..rounds {
-            let is_first = round == 0;
-            let may_keep = !is_first || self.gather_stale();
-            mem::swap(&mut work.contacts, &mut work.earlier);
-            let job = Job {
-                rules: &self.rules,
-                statics: self.indexes.statics(&self.store, self.rules.simd),
-                stale: if is_first { &self.stale } else { &work.pushed },
-                kept: may_keep.then_some(if is_first {
-                    &self.contacts[..]
-                } else {
-                    &work.earlier[..]
-                }),
-                statics_changed: is_first && self.statics_changed,
-                sweeps: false,
+            mem::swap(&mut self.contacts, &mut self.earlier_contacts);
+            let searched = if round == 0 {
+                detector.search(bodies, rules, &mut self.contacts)
+            } else {
+                let pushed = &self.pushes.this_round;
+                detector.search_again(
+                    bodies,
+                    rules,
+                    pushed,
+                    &self.earlier_contacts,
+                    &mut self.contacts,
+                )
             };
-            match job.kept.filter(|_| job.stale.count() == 0) {
-                // Right after a frame, its contacts still hold.
-                Some(kept) => {
-                    work.contacts.clear();
-                    work.contacts.extend_from_slice(kept);
-                }
-                None => self
-                    .pipeline
-                    .run(&mut self.store, job, &mut work.contacts)?,
-            }
-            work.pushed.clear();
-            deepest = self.push_all(work);
-            if work.pushed.count() == 0 {
+            searched.inspect_err(|_| self.pushes.undo(bodies))?;
+
+            self.pushes.this_round.clear();
+            deepest = self.push_pairs_apart(bodies, rules);
+            self.free_from_walls(bodies, rules);
+            if self.pushes.this_round.count() == 0 {
                 break;
             }
         }
         Ok(deepest)
     }
 
-    /// One pass, in the order of the contacts. Each push sees those before it.
-    fn push_all(&mut self, work: &mut Relaxation<Vec2>) -> f32 {
-        let contacts = mem::take(&mut work.contacts);
+    /// One Gauss-Seidel pass, in the order of the contacts: each push sees those before it. Bodies in
+    /// walls are only noted. Returns the greatest depth.
+    fn push_pairs_apart(&mut self, bodies: &mut Bodies<Shape, 2>, rules: &Rules) -> f32 {
         let mut deepest = 0.0_f32;
-        let mut walled = mem::take(&mut work.walled);
-        walled.clear();
-        for contact in contacts.iter() {
+        self.walled.clear();
+        for contact in self.contacts.iter() {
+            let store = bodies.store();
+            let ids = contact.ids;
             if contact.depth() == 0.0
                 || contact.is_sensor()
-                || contact.ids.iter().any(|&id| self.is_one_way(id))
+                || ids.iter().any(|&id| is_one_way(store, id))
             {
                 continue;
             }
             deepest = deepest.max(contact.depth());
-            let [a, b] = contact.ids.map(|id| &self.store.records[id.index()]);
-            if (a.flags | b.flags).has(Flags::STATIC) {
-                walled.push((
-                    contact.ids[usize::from(a.flags.has(Flags::STATIC))],
-                    Vec2::ZERO,
-                ));
-            } else if let Some(now) = Shape::contact(self.rules.simd, a.posed(), b.posed()) {
-                let masses = contact.ids.map(|id| self.store.details[id.index()].mass);
-                let from = [a.pose.position(), b.pose.position()];
-                let pushes = push_apart(now.normal(), now.depth(), masses);
-                if now.depth() > rounding_at(from[0]) {
-                    (0..2).for_each(|side| {
-                        self.push(work, contact.ids[side], moved(from[side], pushes[side]))
-                    });
-                }
+            let [a, b] = ids.map(|id| store.record(id.slot));
+            if (a.flags | b.flags).contains(Flags::STATIC) {
+                let mover = if a.flags.is_mover() { ids[0] } else { ids[1] };
+                self.walled.push((mover, Vec2::ZERO));
+                continue;
+            }
+            // The contact is from before this round's pushes, so the pair is tested again.
+            if let Some(now) = Shape::contact(rules.simd, a.posed(), b.posed())
+                && now.depth() > rounding_at(a.pose.position())
+            {
+                let masses = ids.map(|id| store.details(id.slot).mass);
+                let [push_a, push_b] = push_apart(now.normal(), now.depth(), masses);
+                let to_a = moved(a.pose.position(), push_a);
+                let to_b = moved(b.pose.position(), push_b);
+                self.pushes.push(bodies, ids[0], to_a);
+                self.pushes.push(bodies, ids[1], to_b);
             }
         }
-        work.contacts = contacts;
-
-        if !self
-            .indexes
-            .statics(&self.store, self.rules.simd)
-            .is_unused()
-        {
-            walled.extend(
-                work.pushed
-                    .iter()
-                    .map(|slot| (self.store.id_at(slot as u32), Vec2::ZERO)),
-            );
-        }
-        walled.sort_unstable_by_key(|&(id, _)| id);
-        walled.dedup_by_key(|&mut (id, _)| id);
-        // Walls stay put, so each body's way out of them is found on its own.
-        for_each(
-            worth_threads(walled.len() * COST_OF_FREEING),
-            walled.chunks_mut(64),
-            |bodies| {
-                for (id, position) in bodies {
-                    let pose = self.store.records[id.index()].pose;
-                    *position = self.freed(*id, pose, |pose| self.walls_near(*id, pose));
-                }
-            },
-        );
-        for &(id, position) in &walled {
-            let way = position.distance(self.store.records[id.index()].pose.position());
-            if self.store.details[id.index()].mass.is_finite() && way > rounding_at(position) {
-                self.push(work, id, position);
-            }
-        }
-        work.walled = walled;
         deepest
     }
 
-    fn walls_near(&self, id: BodyId, pose: &crate::Pose) -> SmallVec<[BodyId; 8]> {
-        let mut walls = SmallVec::new();
-        let region = self.store.records[id.index()].shape.bounds(*pose);
-        self.indexes
-            .statics(&self.store, self.rules.simd)
-            .meeting(&region, |slot| {
-                let wall = self.store.id_at(slot);
-                walls.extend((self.can_block(id, wall) && !self.is_one_way(wall)).then_some(wall));
-            });
-        walls
-    }
+    fn free_from_walls(&mut self, bodies: &mut Bodies<Shape, 2>, rules: &Rules) {
+        let store = bodies.store();
+        if !bodies.static_tree().is_unused() {
+            // Any push may have ended in a wall.
+            let pushed = self.pushes.this_round.iter();
+            (self.walled).extend(pushed.map(|slot| (store.id_at(slot as u32), Vec2::ZERO)));
+        }
+        self.walled.sort_unstable_by_key(|&(id, _)| id);
+        self.walled.dedup_by_key(|&mut (id, _)| id);
 
-    fn push(&mut self, work: &mut Relaxation<Vec2>, id: BodyId, position: Vec2) {
-        let pose = self.store.records[id.index()].pose;
-        if pose.position() != position {
-            if work.has_origin.insert(id.index()) {
-                work.origins.push((id.slot, pose.position()));
+        // Walls stay put, so each body's way out of them is found on its own.
+        let parallel = worth_threads(self.walled.len() * COST_OF_FREEING);
+        for_each(parallel, self.walled.chunks_mut(BODIES_A_TASK), |walled| {
+            for (id, position) in walled {
+                let (shape, &pose) = store.record(id.slot).posed();
+                let walls_at = |pose: &Pose| walls_near(bodies, rules, *id, pose);
+                *position = nearest_free_position(store, shape, pose, walls_at);
             }
-            work.pushed.insert(id.index());
-            self.move_checked(id.index(), pose.with_position(position));
+        });
+        for &(id, position) in &self.walled {
+            let store = bodies.store();
+            let way = position.distance(store.record(id.slot).pose.position());
+            if store.details(id.slot).mass.is_finite() && way > rounding_at(position) {
+                self.pushes.push(bodies, id, position);
+            }
         }
     }
+}
+
+impl Pushes {
+    fn push(&mut self, bodies: &mut Bodies<Shape, 2>, id: BodyId, position: Vec2) {
+        let record = bodies.store().record(id.slot);
+        debug_assert!(record.flags.is_mover());
+        let pose = record.pose;
+        if pose.position() != position {
+            if self.ever.insert(id.index()) {
+                self.origins.push((id.slot, pose.position()));
+            }
+            self.this_round.insert(id.index());
+            bodies.move_to(id.slot, pose.with_position(position));
+        }
+    }
+
+    fn undo(&self, bodies: &mut Bodies<Shape, 2>) {
+        for &(slot, origin) in &self.origins {
+            let pose = bodies.store().record(slot).pose;
+            bodies.move_to(slot, pose.with_position(origin));
+        }
+    }
+}
+
+/// The walls whose boxes meet that of the body `id` at `pose`.
+fn walls_near(
+    bodies: &Bodies<Shape, 2>,
+    rules: &Rules,
+    id: BodyId,
+    pose: &Pose,
+) -> SmallVec<[BodyId; 8]> {
+    let store = bodies.store();
+    let region = store.record(id.slot).shape.bounds(*pose);
+    let mut walls = SmallVec::new();
+    bodies.static_tree().meeting(&region, |slot| {
+        let wall = store.id_at(slot);
+        if can_block(store, rules, id, wall) && !is_one_way(store, wall) {
+            walls.push(wall);
+        }
+    });
+    walls
 }

@@ -1,26 +1,20 @@
-//! Moving a character.
-//!
-//! There is no skin of some fixed width around it. It comes to rest touching a surface, and sweeps
-//! count only what it moves into. So it works at any scale, and does not catch on seams.
+//! The settings and the outcome of a character's move.
+
+use std::f32::consts::FRAC_PI_2;
 
 use smallvec::SmallVec;
 
-use super::{moved, passes, rounding_at};
-use crate::query::Cast;
 use crate::response::stop;
-use crate::{BodyHit, BodyId, Error, Filter, Pose, Shape, Vec2, World};
+use crate::{BodyHit, Error, Filter, Vec2};
 
-/// How often one move may change its direction.
-const MOST_SLIDES: usize = 8;
-
-/// How a character [moves and slides](World::move_and_slide).
+/// How a character [moves and slides](crate::World::move_and_slide).
 #[derive(Clone, Copy, Debug)]
 pub struct Slide<'a> {
-    up: Vec2,
-    max_slope: f32,
-    snap: f32,
-    drops_through: bool,
-    filter: Filter<'a>,
+    pub(super) up: Vec2,
+    pub(super) max_slope: f32,
+    pub(super) snap: f32,
+    pub(super) drops_through: bool,
+    pub(super) filter: Filter<'a>,
 }
 
 impl<'a> Slide<'a> {
@@ -73,20 +67,32 @@ impl<'a> Slide<'a> {
     pub const fn with_filter(self, filter: Filter<'a>) -> Self {
         Self { filter, ..self }
     }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        if !self.up.is_finite() {
+            Err(Error::NonFinite("the direction up"))
+        } else if !(0.0..FRAC_PI_2).contains(&self.max_slope) {
+            Err(Error::OutOfRange("the steepest slope"))
+        } else if !(0.0..f32::INFINITY).contains(&self.snap) {
+            Err(Error::OutOfRange("the distance to snap"))
+        } else {
+            Ok(())
+        }
+    }
 }
 
-/// What happened in a [`move_and_slide`](World::move_and_slide).
+/// What happened in a [`move_and_slide`](crate::World::move_and_slide).
 #[derive(Clone, Debug, PartialEq)]
 pub struct SlideOutcome {
-    motion: Vec2,
-    up: Vec2,
-    hits: SmallVec<[BodyHit; 4]>,
-    surfaces: SmallVec<[Surface; 4]>,
-    floor: Option<BodyHit>,
+    pub(super) motion: Vec2,
+    pub(super) up: Vec2,
+    pub(super) hits: SmallVec<[BodyHit; 4]>,
+    pub(super) surfaces: SmallVec<[Surface; 4]>,
+    pub(super) floor: Option<BodyHit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Surface {
+pub(super) enum Surface {
     Floor,
     Wall,
     Ceiling,
@@ -140,221 +146,12 @@ impl SlideOutcome {
 }
 
 /// `motion` along a wall, which it may slide down but not climb.
-fn along_wall(motion: Vec2, normal: Vec2, up: Vec2) -> Vec2 {
+pub(super) fn along_wall(motion: Vec2, normal: Vec2, up: Vec2) -> Vec2 {
     let slid = stop(motion, normal);
     let rise = motion.dot(up).max(0.0);
     if slid.dot(up) > rise {
         slid * (rise / slid.dot(up))
     } else {
         slid
-    }
-}
-
-impl World {
-    /// Moves a body by `motion` as far as it can go, sliding along whatever is in its way.
-    ///
-    /// A body that starts inside something is first moved out. Nothing else is pushed.
-    ///
-    /// ```
-    /// # use jostle::{Body, Shape, Slide, Vec2, World};
-    /// let mut world = World::new();
-    /// world.insert(Body::new(Shape::rectangle(Vec2::new(100.0, 2.0))?, Vec2::NEG_Y).with_static(true))?;
-    /// let hero = world.insert(Body::new(Shape::circle(0.5)?, Vec2::new(0.0, 1.5)))?;
-    ///
-    /// let slid = world.move_and_slide(hero, Vec2::new(3.0, -2.0), Slide::side_view(Vec2::Y))?;
-    /// assert!(slid.on_floor());
-    /// assert_eq!(slid.motion(), Vec2::new(3.0, -1.0));
-    /// # Ok::<(), jostle::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the id is stale, or the motion or a setting is not finite or out of range.
-    pub fn move_and_slide(
-        &mut self,
-        id: BodyId,
-        motion: Vec2,
-        slide: Slide<'_>,
-    ) -> Result<SlideOutcome, Error> {
-        let (shape, &pose) = self.store.record(id)?.posed();
-        if !(pose.position() + motion).is_finite() {
-            return Err(Error::NonFinite("the motion"));
-        } else if !slide.up.is_finite() {
-            return Err(Error::NonFinite("the direction up"));
-        } else if !(0.0..std::f32::consts::FRAC_PI_2).contains(&slide.max_slope) {
-            return Err(Error::OutOfRange("the steepest slope"));
-        } else if !(0.0..f32::INFINITY).contains(&slide.snap) {
-            return Err(Error::OutOfRange("the distance to snap"));
-        }
-        let mut walker = Walker {
-            world: self,
-            id,
-            shape,
-            pose,
-            up: slide.up.as_dvec2().normalize_or_zero().as_vec2(),
-            least_floor_rise: libm::cosf(slide.max_slope),
-            slide,
-        };
-        let slid = walker.walk(motion);
-        self.set_pose(id, walker.pose)?;
-        Ok(slid)
-    }
-}
-
-struct Walker<'a> {
-    world: &'a World,
-    id: BodyId,
-    shape: &'a Shape,
-    pose: Pose,
-    /// A unit vector, or zero.
-    up: Vec2,
-    /// How far up a floor's normal points at least.
-    least_floor_rise: f32,
-    slide: Slide<'a>,
-}
-
-impl Walker<'_> {
-    fn walk(&mut self, motion: Vec2) -> SlideOutcome {
-        let start = self.pose.position();
-        self.leave_obstacles();
-        let mut hits = SmallVec::<[BodyHit; 4]>::new();
-        let mut left = motion;
-        while left != Vec2::ZERO && hits.len() < MOST_SLIDES {
-            let hit = self.obstacle(left);
-            self.step(left * hit.map_or(1.0, |hit| hit.t()));
-            let Some(hit) = hit else { break };
-            left = self.deflected(left * (1.0 - hit.t()), hit.normal());
-            // Turned back into an earlier surface at once, it is in a corner.
-            if hit.t() == 0.0
-                && hits
-                    .last()
-                    .is_some_and(|last| left.dot(last.normal()) < -1e-4 * left.length())
-            {
-                left = Vec2::ZERO;
-            }
-            hits.push(hit);
-        }
-        let floor = self.settle(if motion.dot(self.up) > 0.0 {
-            0.0
-        } else {
-            self.slide.snap
-        });
-        SlideOutcome {
-            motion: self.pose.position() - start,
-            up: self.up,
-            surfaces: hits.iter().map(|hit| self.surface(hit.normal())).collect(),
-            hits,
-            floor,
-        }
-    }
-
-    fn step(&mut self, motion: Vec2) {
-        self.pose = self.pose.with_position(moved(self.pose.position(), motion));
-    }
-
-    fn blocks(&self, other: BodyId) -> bool {
-        passes(&self.slide.filter, self.world, other) && self.world.can_block(self.id, other)
-    }
-
-    fn leave_obstacles(&mut self) {
-        let is_solid = |other: BodyId, _: u64| self.blocks(other) && !self.world.is_one_way(other);
-        let near = |pose: &Pose| {
-            self.world
-                .bodies_meeting(self.shape, *pose, Filter::ALL.matching(&is_solid))
-        };
-        self.pose = self
-            .pose
-            .with_position(self.world.freed(self.id, self.pose, near));
-    }
-
-    /// Drops by up to `distance` onto a floor, if there is one.
-    fn settle(&mut self, distance: f32) -> Option<BodyHit> {
-        let size = self.shape.bounds(Pose::IDENTITY).size().max_element();
-        let drop = -self.up * (distance + rounding_at(self.pose.position().abs() + size));
-        let mut hits = self.first_hits(&self.pose, drop).into_iter();
-        let floor = hits.find(|hit| self.surface(hit.normal()) == Surface::Floor)?;
-        self.step(drop * floor.t());
-        Some(floor)
-    }
-
-    /// The first thing in the way.
-    ///
-    /// At a seam between two bodies the corner of one is met along with the face of the other, and
-    /// its normal may point along that face. The true one is that along which it gets furthest.
-    fn obstacle(&self, motion: Vec2) -> Option<BodyHit> {
-        let hits = self.first_hits(&self.pose, motion);
-        if hits.iter().all(|hit| hit.normal() == hits[0].normal()) {
-            return hits.first().copied();
-        }
-        let progress = |hit: &BodyHit| {
-            let there = self
-                .pose
-                .with_position(moved(self.pose.position(), motion * hit.t()));
-            let onward = self.deflected(motion, hit.normal());
-            self.first_hits(&there, onward)
-                .first()
-                .map_or(1.0, BodyHit::t)
-        };
-        let rise = |hit: &BodyHit| hit.normal().dot(self.up);
-        hits.into_iter().rev().max_by(|a, b| {
-            progress(a)
-                .total_cmp(&progress(b))
-                .then(rise(a).total_cmp(&rise(b)))
-        })
-    }
-
-    /// The hits that come first, or within rounding of that.
-    fn first_hits(&self, from: &Pose, motion: Vec2) -> Vec<BodyHit> {
-        let blocks = |other: BodyId, _: u64| self.blocks(other);
-        let view = self
-            .world
-            .view(Filter::ALL.matching(&blocks).closing_only());
-        let mut hits = view.all_hits(&Cast::sweep(self.shape, from, motion));
-        hits.retain(|hit| self.is_on_solid_side(from, hit));
-        let moment = rounding_at(from.position()) / motion.length();
-        let last = hits.first().map_or(0.0, |first| first.t() + moment);
-        hits.retain(|hit| hit.t() <= last);
-        hits
-    }
-
-    fn is_on_solid_side(&self, from: &Pose, hit: &BodyHit) -> bool {
-        let Some(side) = self.world.store.details[hit.id().index()]
-            .solid_side
-            .try_normalize()
-        else {
-            return true;
-        };
-        // A character that is part of the way through from the other side must not be caught.
-        let (platform, at) = self.world.store.records[hit.id().index()].posed();
-        let size = self.shape.bounds(Pose::IDENTITY).size().max_element();
-        let is_through = || {
-            let contact = crate::contact(self.shape, *from, platform, *at);
-            contact.is_some_and(|contact| {
-                contact.depth() > 4.0 * rounding_at(from.position().abs() + size)
-            })
-        };
-        !self.slide.drops_through
-            && hit.normal().dot(side) > 0.1
-            && !(hit.t() == 0.0 && is_through())
-    }
-
-    fn surface(&self, normal: Vec2) -> Surface {
-        match normal.dot(self.up) {
-            rise if rise >= self.least_floor_rise => Surface::Floor,
-            rise if -rise >= self.least_floor_rise => Surface::Ceiling,
-            _ => Surface::Wall,
-        }
-    }
-
-    fn deflected(&self, motion: Vec2, normal: Vec2) -> Vec2 {
-        match self.surface(normal) {
-            // It keeps its pace sideways and follows the floor, so gravity does not drag it downhill.
-            Surface::Floor => {
-                let sideways = self.up.perp();
-                let tangent = normal.perp();
-                tangent * (motion.dot(sideways) / tangent.dot(sideways))
-            }
-            Surface::Wall | Surface::Ceiling => along_wall(motion, normal, self.up),
-        }
     }
 }

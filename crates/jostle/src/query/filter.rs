@@ -1,9 +1,11 @@
+//! Which bodies a query may find.
+
 use std::fmt;
 
 use jostle_narrow::Counting;
 
-use crate::BodyId;
-use crate::body::{Details, Flags};
+use crate::bodies::{Details, Flags, Store};
+use crate::{BodyId, Geometry};
 
 /// Which bodies a query may find. Inactive ones it never does.
 ///
@@ -27,7 +29,7 @@ impl<'a> Filter<'a> {
     pub const ALL: Self = Self {
         layers: None,
         excluded: BodyId::from_bits(0),
-        unwanted: Flags::NONE,
+        unwanted: Flags::empty(),
         predicate: None,
         counting: Counting::All,
     };
@@ -89,10 +91,17 @@ impl<'a> Filter<'a> {
         self.layers.is_none_or(|wanted| wanted & layers != 0)
     }
 
+    /// Whether it accepts the body that is now in `slot`.
+    #[inline]
+    pub(crate) fn accepts_slot<S: Geometry>(&self, store: &Store<S>, slot: u32) -> bool {
+        let record = store.record(slot);
+        self.accepts(record.id_in(slot), record.flags, store.details(slot))
+    }
+
     #[inline]
     pub(crate) fn accepts<V>(&self, id: BodyId, flags: Flags, details: &Details<V>) -> bool {
         id != self.excluded
-            && !flags.has(self.unwanted)
+            && !flags.intersects(self.unwanted)
             && self.accepts_layers(details.layers)
             && self.predicate.is_none_or(|holds| holds(id, details.tag))
     }

@@ -1,167 +1,20 @@
-//! Questions about the world as it is now.
+//! Questions about the bodies, as they are or as they were. Nothing here knows of a world.
 
+mod cast;
+mod debug;
 mod filter;
-mod index;
+mod neighbor_search;
 mod neighbors;
+mod overlay;
+mod past;
 mod results;
 mod view;
 
-use jostle_runtime::{for_each, worth_threads};
-
-use crate::dimension::Dimension;
-use crate::{Aabb, BodyId, Closest, Error, Ray, ShapeError, WorldOf};
+pub(crate) use cast::{Cast, as_cast};
+pub use debug::{BodyState, DebugLine};
+pub(crate) use debug::{add_outline, state_of};
 pub use filter::Filter;
-pub(crate) use index::Indexes;
-pub use neighbors::{Neighbor, Neighbors};
-pub use results::{BodyHit, Nearby};
-pub(crate) use view::{Cast, View, as_cast};
-
-const RAYS_A_TASK: usize = 64;
-/// A ray takes about as long as this many bodies in the broad phase.
-const COST_OF_A_RAY: usize = 16;
-
-/// # Queries
-///
-/// They see every change at once, without a [`detect`](Self::detect). Bodies come sorted by id, and
-/// hits by time and then id. A point, pose, ray or region that is not finite finds nothing, nor
-/// does a negative size.
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
-    #[inline]
-    pub(crate) fn view<'a>(&'a self, filter: Filter<'a>) -> View<'a, S, D> {
-        View {
-            world: self,
-            past: None,
-            filter,
-        }
-    }
-
-    /// The bodies that hold `point`.
-    pub fn bodies_at(&self, point: S::Vector, filter: Filter<'_>) -> Vec<BodyId> {
-        self.bodies_meeting(&S::default(), point, filter)
-    }
-
-    /// The bodies whose shapes meet a box.
-    pub fn bodies_in_box(&self, aabb: Aabb<D>, filter: Filter<'_>) -> Vec<BodyId> {
-        let meeting = |shape: S| self.bodies_meeting(&shape, S::Pose::default(), filter);
-        S::of_box(aabb).map(meeting).unwrap_or_default()
-    }
-
-    /// The bodies whose shapes come within `radius` of `center`.
-    pub fn bodies_within(&self, center: S::Vector, radius: f32, filter: Filter<'_>) -> Vec<BodyId> {
-        let meeting = |ball: S| self.bodies_meeting(&ball, center, filter);
-        S::ball(radius).map(meeting).unwrap_or_default()
-    }
-
-    /// The bodies that meet any shape.
-    pub fn bodies_meeting(
-        &self,
-        shape: &S,
-        pose: impl Into<S::Pose>,
-        filter: Filter<'_>,
-    ) -> Vec<BodyId> {
-        self.view(filter).meeting((shape, &pose.into()))
-    }
-
-    /// The `count` bodies whose shapes are nearest to `point`, the nearest first.
-    pub fn nearest(
-        &self,
-        point: S::Vector,
-        count: usize,
-        filter: Filter<'_>,
-    ) -> Vec<Nearby<S::Vector>> {
-        self.view(filter).nearest(point, count)
-    }
-
-    /// The distance between two bodies, and their closest points.
-    pub fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<S::Vector>, Error> {
-        let closest = S::distance(self.store.record(a)?.posed(), self.store.record(b)?.posed());
-        Ok(closest.ok_or(ShapeError::Empty)?)
-    }
-
-    /// The first body that `ray` meets for `t` up to `max_t`, which may be infinite.
-    ///
-    /// A ray that starts in or on a body hits it at 0, and a graze is a hit, unless the filter is
-    /// [`closing_only`](Filter::closing_only).
-    pub fn cast_ray(
-        &self,
-        ray: Ray<S::Vector>,
-        max_t: f32,
-        filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector>> {
-        as_cast(ray, max_t, |cast| self.view(filter).first_hit(cast))
-    }
-
-    /// Whether `ray` meets any body. It is quicker than finding the first.
-    pub fn cast_ray_any(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> bool {
-        as_cast(ray, max_t, |cast| self.view(filter).any_hit(cast))
-    }
-
-    /// Where `ray` first meets each body in its way.
-    pub fn cast_ray_all(
-        &self,
-        ray: Ray<S::Vector>,
-        max_t: f32,
-        filter: Filter<'_>,
-    ) -> Vec<BodyHit<S::Vector>> {
-        as_cast(ray, max_t, |cast| self.view(filter).all_hits(cast))
-    }
-
-    /// Replaces `hits` with the [first hit](Self::cast_ray) of each ray, found in parallel.
-    pub fn cast_rays(
-        &self,
-        rays: &[Ray<S::Vector>],
-        max_t: f32,
-        filter: Filter<'_>,
-        hits: &mut Vec<Option<BodyHit<S::Vector>>>,
-    ) {
-        hits.resize(rays.len(), None);
-        let tasks = hits.chunks_mut(RAYS_A_TASK).zip(rays.chunks(RAYS_A_TASK));
-        for_each(
-            worth_threads(rays.len() * COST_OF_A_RAY),
-            tasks,
-            |(hits, rays)| {
-                for (hit, &ray) in hits.iter_mut().zip(rays) {
-                    *hit = self.cast_ray(ray, max_t, filter);
-                }
-            },
-        );
-    }
-
-    /// The first body that `shape` meets as it moves from `pose` by `motion`, without turning.
-    ///
-    /// Contacts at the start and grazes count as they do for [a ray](Self::cast_ray).
-    pub fn sweep(
-        &self,
-        shape: &S,
-        pose: impl Into<S::Pose>,
-        motion: S::Vector,
-        filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector>> {
-        self.view(filter)
-            .first_hit(&Cast::sweep(shape, &pose.into(), motion))
-    }
-
-    /// Whether a [swept](Self::sweep) shape meets any body.
-    pub fn sweep_any(
-        &self,
-        shape: &S,
-        pose: impl Into<S::Pose>,
-        motion: S::Vector,
-        filter: Filter<'_>,
-    ) -> bool {
-        self.view(filter)
-            .any_hit(&Cast::sweep(shape, &pose.into(), motion))
-    }
-
-    /// Where a [swept](Self::sweep) shape first meets each body in its way.
-    pub fn sweep_all(
-        &self,
-        shape: &S,
-        pose: impl Into<S::Pose>,
-        motion: S::Vector,
-        filter: Filter<'_>,
-    ) -> Vec<BodyHit<S::Vector>> {
-        self.view(filter)
-            .all_hits(&Cast::sweep(shape, &pose.into(), motion))
-    }
-}
+pub use neighbors::Neighbors;
+pub use past::Past;
+pub use results::{BodyHit, Nearby, Neighbor};
+pub(crate) use view::View;

@@ -60,3 +60,24 @@ impl<V: Vector> Nearby<V> {
         self.point
     }
 }
+
+/// A body near another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbor {
+    pub(crate) id: BodyId,
+    pub(crate) distance: f32,
+}
+
+impl Neighbor {
+    /// The body.
+    #[inline]
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// The distance between the two bodies' positions.
+    #[inline]
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+}

@@ -5,33 +5,48 @@
 
 use std::collections::BinaryHeap;
 
-use jostle_geometry::tree::BoxTree;
+use jostle_boxes::BoxTree;
+use jostle_runtime::{for_each, worth_threads};
 
+use super::cast::{Cast, as_cast};
+use super::overlay::Overlay;
 use super::{BodyHit, Filter, Nearby};
-use crate::dimension::{Dimension, PoseOps, Posed, VectorOps};
-use crate::history::Overlay;
-use crate::{BodyId, WorldOf};
+use crate::bodies::Bodies;
+use crate::dimension::{PoseOps, Posed, VectorOps};
+use crate::rules::Rules;
+use crate::{BodyId, Dimension, Ray};
 
-pub(crate) struct View<'a, S: Dimension<D>, const D: usize> {
-    pub world: &'a WorldOf<S, D>,
-    /// Bodies as they were, which stand in for the present ones in their slots.
-    pub past: Option<&'a Overlay<S, D>>,
-    pub filter: Filter<'a>,
-}
-
-/// A shape on its way: `t * motion` for `t` up to `max_t`.
-pub(crate) struct Cast<'a, S: crate::Geometry> {
-    pub from: Posed<'a, S>,
-    pub motion: S::Vector,
-    pub max_t: f32,
-}
-
-/// A visitor's answer that ends a search.
+const RAYS_A_TASK: usize = 64;
+/// A ray takes about as long as this many bodies in the broad phase.
+const COST_OF_A_RAY: usize = 16;
+/// A limit on time or distance that ends a search.
 const STOP: f32 = -1.0;
 
-impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
+/// The bodies that a query sees.
+pub(crate) struct View<'a, S: Dimension<D>, const D: usize> {
+    pub(super) bodies: &'a Bodies<S, D>,
+    pub(super) rules: &'a Rules,
+    /// Bodies as they were, which stand in for the present ones in their slots.
+    pub(super) past: Option<&'a Overlay<S, D>>,
+    pub(super) filter: Filter<'a>,
+}
+
+impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
+    /// The present bodies that `filter` accepts.
+    #[inline]
+    pub(crate) fn new(bodies: &'a Bodies<S, D>, rules: &'a Rules, filter: Filter<'a>) -> Self {
+        Self {
+            bodies,
+            rules,
+            past: None,
+            filter,
+        }
+    }
+
     /// Has `search` go through each tree, and calls `visit` with the wanted bodies that it offers.
-    /// `visit` may lower the limit on time or distance, which `search` is given and told of.
+    ///
+    /// `limit` is the greatest time or distance that is still of interest. `visit` may lower it, and
+    /// each offer returns it to `search`, which can then skip what lies further off.
     #[inline]
     fn explore(
         &self,
@@ -39,26 +54,19 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         search: impl Fn(&BoxTree<D>, f32, &mut dyn FnMut(u32) -> f32),
         mut visit: impl FnMut(BodyId, Posed<'_, S>, &mut f32),
     ) {
-        let store = &self.world.store;
-        let simd = self.world.rules.simd;
-        let indexes = &self.world.indexes;
-        for tree in indexes
-            .trees_for(&self.filter, store, simd)
-            .into_iter()
-            .flatten()
-        {
+        let store = self.bodies.store();
+        let trees = self
+            .bodies
+            .trees_for(|layers| self.filter.accepts_layers(layers));
+        for tree in trees.into_iter().flatten() {
             if tree.is_unused() || limit < 0.0 {
                 continue;
             }
             search(tree, limit, &mut |slot| {
-                let id = store.id_at(slot);
-                let record = &store.records[slot as usize];
-                if self.past.is_none_or(|past| past.find(slot).is_none())
-                    && self
-                        .filter
-                        .accepts(id, record.flags, &store.details[id.index()])
-                {
-                    visit(id, record.posed(), &mut limit);
+                let is_replaced = self.past.is_some_and(|past| past.find(slot).is_some());
+                if !is_replaced && self.filter.accepts_slot(store, slot) {
+                    let record = store.record(slot);
+                    visit(record.id_in(slot), record.posed(), &mut limit);
                 }
                 limit
             });
@@ -79,13 +87,15 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         let mut found = Vec::new();
         if probe.1.all_finite() {
             let region = probe.0.bounds_at(probe.1);
-            let rules = &self.world.rules;
+            let least_relation = self.rules.least_relation();
 
             self.explore(
                 0.0,
                 |tree, _, offer| tree.meeting(&region, |item| _ = offer(item)),
                 |id, body, _| {
-                    found.extend((S::relate(probe, body) >= rules.least_relation()).then_some(id))
+                    if S::relate(probe, body) >= least_relation {
+                        found.push(id);
+                    }
                 },
             );
         }
@@ -99,7 +109,8 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         }
         let probe = (&S::default(), &S::Pose::from(point));
         let region = probe.0.bounds_at(probe.1);
-        // The bits of a distance sort as it does. The heap holds indices into `points`.
+        // A max-heap of the nearest so far, by distance and then id, each with its index into `points`.
+        // The bits of a distance, which is never negative, sort as it does.
         let mut best = BinaryHeap::new();
         let mut points = Vec::new();
         self.explore(
@@ -173,9 +184,29 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         first
     }
 
+    /// Replaces `hits` with the first hit of each ray.
+    pub(crate) fn first_hits(
+        &self,
+        rays: &[Ray<S::Vector>],
+        max_t: f32,
+        hits: &mut Vec<Option<BodyHit<S::Vector>>>,
+    ) {
+        hits.resize(rays.len(), None);
+        let parallel = worth_threads(rays.len() * COST_OF_A_RAY);
+        let tasks = hits.chunks_mut(RAYS_A_TASK).zip(rays.chunks(RAYS_A_TASK));
+        for_each(parallel, tasks, |(hits, rays)| {
+            for (hit, &ray) in hits.iter_mut().zip(rays) {
+                *hit = as_cast(ray, max_t, |cast| self.first_hit(cast));
+            }
+        });
+    }
+
     pub(crate) fn any_hit(&self, cast: &Cast<'_, S>) -> bool {
         let mut any = false;
-        self.for_each_hit(cast, |_, limit| (any, *limit) = (true, STOP));
+        self.for_each_hit(cast, |_, limit| {
+            any = true;
+            *limit = STOP;
+        });
         any
     }
 
@@ -184,29 +215,5 @@ impl<S: Dimension<D>, const D: usize> View<'_, S, D> {
         self.for_each_hit(cast, |hit, _| hits.push(hit));
         hits.sort_unstable_by_key(BodyHit::rank);
         hits
-    }
-}
-
-/// Calls `ask` with a ray as a point on its way.
-#[inline]
-pub(crate) fn as_cast<S: crate::Geometry, R>(
-    ray: crate::Ray<S::Vector>,
-    max_t: f32,
-    ask: impl FnOnce(&Cast<'_, S>) -> R,
-) -> R {
-    ask(&Cast {
-        from: (&S::default(), &ray.origin().into()),
-        motion: ray.direction(),
-        max_t,
-    })
-}
-
-impl<'a, S: crate::Geometry> Cast<'a, S> {
-    pub(crate) fn sweep(shape: &'a S, pose: &'a S::Pose, motion: S::Vector) -> Self {
-        Self {
-            from: (shape, pose),
-            motion,
-            max_t: 1.0,
-        }
     }
 }

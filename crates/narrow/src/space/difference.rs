@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3};
 use jostle_geometry::exact::{Exact, difference_of_sums};
-use jostle_geometry::form::core_of;
+use jostle_geometry::space::core_of;
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
-use crate::convex::ROUNDING;
 use crate::results::rounded_depth;
+use crate::tolerance::ROUNDING;
 use crate::{Closest, Manifold, Relation};
 
 #[derive(Clone, Copy)]
@@ -69,12 +69,13 @@ impl<'a> Difference<'a> {
     pub(super) fn relation(&self) -> Relation {
         if self.radius == 0.0 {
             let gap = self.low.max(-self.high).max_element();
+            // Adding zero turns a minus zero into a plus zero, which `total_cmp` tells apart.
             return Relation::of_gap((gap + 0.0).total_cmp(&0.0));
         }
         let squared = self.between_cores().length_squared();
-        let reach = self.radius * self.radius;
-        if (squared - reach).abs() > ROUNDING * reach {
-            Relation::of_gap(squared.total_cmp(&reach))
+        let radius_squared = self.radius * self.radius;
+        if (squared - radius_squared).abs() > ROUNDING * radius_squared {
+            Relation::of_gap(squared.total_cmp(&radius_squared))
         } else {
             self.exact_relation()
         }
@@ -106,6 +107,7 @@ impl<'a> Difference<'a> {
         if let Some(normal) = between.try_normalize() {
             return (normal, between.length() - self.radius);
         }
+        // The cores meet, so the way out is along the axis of least overlap.
         let overlap = self.high.min(-self.low);
         let axis = overlap.min_position();
         let upward = self.high[axis] <= -self.low[axis];

@@ -1,89 +1,13 @@
-//! The queries in three dimensions.
+//! The queries in three dimensions. All go through the shapes' Minkowski `difference`.
 
+mod cast;
+mod contact;
 mod crossing;
 mod difference;
+mod distance;
+mod relate;
 
-use glam::Vec3;
-use jostle_geometry::{Pose3, Ray, Shape3};
-
-use crate::{Closest, Counting, Hit, Manifold, Relation};
-use difference::Difference;
-
-/// [`relate`](crate::relate) in space. The answer is exact.
-pub fn relate3(
-    a: &Shape3,
-    pose_a: impl Into<Pose3>,
-    b: &Shape3,
-    pose_b: impl Into<Pose3>,
-) -> Relation {
-    Difference::new((a, &pose_a.into()), (b, &pose_b.into()))
-        .map_or(Relation::Apart, |both| both.relation())
-}
-
-/// [`contact`](crate::contact) in space, with one point of contact.
-pub fn contact3(
-    a: &Shape3,
-    pose_a: impl Into<Pose3>,
-    b: &Shape3,
-    pose_b: impl Into<Pose3>,
-) -> Option<Manifold<Vec3>> {
-    Difference::new((a, &pose_a.into()), (b, &pose_b.into()))?.contact()
-}
-
-/// [`distance`](crate::distance) in space.
-pub fn distance3(
-    a: &Shape3,
-    pose_a: impl Into<Pose3>,
-    b: &Shape3,
-    pose_b: impl Into<Pose3>,
-) -> Option<Closest<Vec3>> {
-    Some(Difference::new((a, &pose_a.into()), (b, &pose_b.into()))?.closest())
-}
-
-/// [`cast_ray`](crate::cast_ray) in space.
-pub fn cast_ray3(
-    ray: Ray<Vec3>,
-    max_t: f32,
-    shape: &Shape3,
-    pose: impl Into<Pose3>,
-) -> Option<Hit<Vec3>> {
-    let origin = (&Shape3::default(), &Pose3::at(ray.origin()));
-    cast3(
-        Counting::All,
-        origin,
-        ray.direction(),
-        max_t,
-        (shape, &pose.into()),
-    )
-}
-
-/// [`sweep`](crate::sweep) in space.
-pub fn sweep3(
-    a: &Shape3,
-    pose_a: impl Into<Pose3>,
-    motion: Vec3,
-    b: &Shape3,
-    pose_b: impl Into<Pose3>,
-) -> Option<Hit<Vec3>> {
-    cast3(
-        Counting::All,
-        (a, &pose_a.into()),
-        motion,
-        1.0,
-        (b, &pose_b.into()),
-    )
-}
-
-/// [`cast`](crate::cast) in space.
-pub fn cast3(
-    counting: Counting,
-    a: (&Shape3, &Pose3),
-    motion: Vec3,
-    max_t: f32,
-    b: (&Shape3, &Pose3),
-) -> Option<Hit<Vec3>> {
-    if !(motion.is_finite() && max_t >= 0.0) {
-        return None;
-    }
-    Difference::new(a, b)?.cast(counting, motion.as_dvec3(), max_t.min(f32::MAX))
-}
+pub use cast::{cast_ray3, cast3, sweep3};
+pub use contact::contact3;
+pub use distance::distance3;
+pub use relate::relate3;

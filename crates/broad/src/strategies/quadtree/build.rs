@@ -1,17 +1,19 @@
+//! Builds one subtree.
+
 use std::array;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use jostle_geometry::{Aabb, empty_box};
+use jostle_boxes::{Aabb, empty_box};
 use jostle_runtime::{grown, level_of};
 
 use crate::Options;
-use crate::cells::EntryList;
+use crate::entries::EntryList;
 use crate::lanes::Lanes;
 
 #[derive(Clone, Default)]
 pub(super) struct Node<const D: usize> {
-    /// The box around all boxes below, which may reach beyond the node's own quadrant.
+    /// The box around all boxes below, which may extend beyond the node's own quadrant.
     pub bounds: Aabb<D>,
     /// A leaf's boxes in the lanes, or another node's children.
     pub contents: Range<usize>,
@@ -130,6 +132,7 @@ impl<const D: usize> Builder<D> {
         // Halving a short side too would keep the leaves as thin as the node.
         let halved = (0..D).filter(|&axis| length(axis) >= longest / 2.0);
         for (round, axis) in halved.enumerate() {
+            // Below the greatest centre even where the midpoint rounds up, so that both halves get a box.
             let middle = low[axis].midpoint(high[axis]).min(high[axis].next_down());
             let mut end = items.len();
             // From the back, so that no count is overwritten before it is read.
@@ -166,6 +169,7 @@ fn halve<const D: usize>(items: &mut [Item<D>], axis: usize, middle: f32) -> usi
     let mut lower = 0;
     for at in 0..items.len() {
         let is_lower = items[at].center[axis] <= middle;
+        // Write always, advance by a bool.
         items.swap(at, lower);
         lower += usize::from(is_lower);
     }

@@ -31,16 +31,17 @@ pub(super) fn between<const D: usize>(a: Branch<'_, D>, b: Branch<'_, D>, output
 }
 
 fn descend<const D: usize>(a: Branch<'_, D>, b: Branch<'_, D>, output: &mut Output<'_>) {
-    let girth = |node: &Node<D>| {
+    let half_perimeter = |node: &Node<D>| {
         (0..D)
             .map(|axis| node.bounds.upper()[axis] - node.bounds.lower()[axis])
             .sum::<f32>()
     };
-    let (large, small) = if girth(a.1) >= girth(b.1) {
+    let (large, small) = if half_perimeter(a.1) >= half_perimeter(b.1) {
         (a, b)
     } else {
         (b, a)
     };
+    // Opening the larger node rules out more.
     let ((tree, node), other) = match (large.1.is_leaf, small.1.is_leaf) {
         (true, true) => {
             return dispatch!(level_of(output.simd), simd => between_leaves(simd, large, small, output));
@@ -53,7 +54,7 @@ fn descend<const D: usize>(a: Branch<'_, D>, b: Branch<'_, D>, output: &mut Outp
     }
 }
 
-/// Few boxes of the large leaf reach the small one, so only those are tested against its boxes.
+/// Few boxes of the large leaf meet the bounds of the small one, so only those are tested against its boxes.
 #[inline(always)]
 fn between_leaves<S: Simd, const D: usize>(
     simd: S,
@@ -66,11 +67,13 @@ fn between_leaves<S: Simd, const D: usize>(
     let region = Probe::of(simd, &small.bounds, 0);
     for start in large.contents.clone().step_by(64) {
         let count = (large.contents.end - start).min(64);
-        let mut reaching = 0;
+        let mut meeting = 0;
         for lane in (0..count).step_by(S::f32s::LEN) {
-            reaching |= region.meets(&large_lanes, start + lane).to_bitmask() << lane;
+            meeting |= region.meets(&large_lanes, start + lane).to_bitmask() << lane;
         }
-        for lane in BitSet::ones(reaching & u64::MAX >> (64 - count)) {
+        // The last vector may have run on into the next leaf.
+        let in_leaf = u64::MAX >> (64 - count);
+        for lane in BitSet::ones(meeting & in_leaf) {
             let probe = Probe::new(simd, &large_lanes, start + lane);
             output.one_against(&probe, small_lanes, small.contents.clone());
         }

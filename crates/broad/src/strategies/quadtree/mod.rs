@@ -7,7 +7,7 @@
 mod build;
 mod join;
 
-use jostle_geometry::Aabb;
+use jostle_boxes::Aabb;
 use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
 use crate::cells::{Cuts, Layout, Partition, Placing, Sample};

@@ -1,0 +1,15 @@
+//! What concave shapes are made of: convex pieces in a tree, or the blocks of a tile map.
+
+mod crossings;
+mod node;
+mod oriented;
+mod pieces;
+mod tiles;
+mod triangulate;
+
+pub(super) use crossings::split_at_crossings;
+pub use node::{Node, Split};
+pub use oriented::OrientedBox;
+pub use pieces::Pieces;
+pub use tiles::Tiles;
+pub(super) use triangulate::{Fill, triangulate};

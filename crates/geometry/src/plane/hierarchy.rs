@@ -1,0 +1,104 @@
+use std::iter;
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::composite::{Node, OrientedBox, Pieces, Split, Tiles};
+use super::hull::Hull;
+use super::shape::{Form, Shape, hull_of};
+
+/// Any shape as a tree whose leaves are convex pieces, in the shape's own coordinates.
+#[derive(Clone, Copy)]
+pub enum Hierarchy<'a> {
+    /// A tree of one leaf.
+    Convex(Hull<'a>),
+    /// A concave polygon, a polyline, a compound or a mesh.
+    Pieces(&'a Pieces),
+    /// A tile map or a mask.
+    Tiles(&'a Tiles),
+}
+
+impl<'a> Hierarchy<'a> {
+    /// The tree of `shape`.
+    #[inline]
+    pub fn of(shape: &'a Shape) -> Self {
+        match (&shape.0, hull_of(shape)) {
+            (_, Some(hull)) => Self::Convex(hull),
+            (Form::Composite(composite), _) => Self::Pieces(&composite.pieces),
+            (Form::Tiles(tiles), _) => Self::Tiles(tiles),
+            _ => unreachable!("every other form is convex"),
+        }
+    }
+
+    /// The root, unless it is a mask with no solid cell.
+    #[inline]
+    pub fn root(&self) -> Option<Node> {
+        match self {
+            Self::Convex(_) => Some(Node([0; 3])),
+            Self::Pieces(pieces) => Some(pieces.root()),
+            Self::Tiles(tiles) => tiles.root(),
+        }
+    }
+
+    /// A box around all that a node holds.
+    #[inline]
+    pub fn bounds(&self, node: Node) -> OrientedBox {
+        match self {
+            Self::Convex(hull) => {
+                let axis = match hull.corners() {
+                    [from, to] => (to.as_dvec2() - from.as_dvec2()).normalize(),
+                    _ => DVec2::X,
+                };
+                OrientedBox::fitted(
+                    axis,
+                    hull.corners().iter().map(|&corner| (corner, hull.radius)),
+                )
+            }
+            Self::Pieces(pieces) => pieces.bounds(node),
+            Self::Tiles(tiles) => tiles.bounds(node),
+        }
+    }
+
+    /// What a node holds.
+    #[inline]
+    pub fn split(&self, node: Node) -> Split<'a> {
+        match self {
+            Self::Convex(hull) => Split::Piece(*hull),
+            Self::Pieces(pieces) => pieces.split(node),
+            Self::Tiles(tiles) => tiles.split(node),
+        }
+    }
+
+    /// Every piece.
+    pub fn pieces(self) -> impl Iterator<Item = Hull<'a>> {
+        self.leaves(|_| true).map(|(_, hull)| hull)
+    }
+
+    /// Each leaf that may lie within `margin` of `point`.
+    pub fn leaves_near(self, point: DVec2, margin: f64) -> impl Iterator<Item = (Node, Hull<'a>)> {
+        self.leaves(move |node| self.bounds(node).is_near(point, margin))
+    }
+
+    /// Calls `visit` with each of [`leaves_near`](Self::leaves_near).
+    pub fn for_each_near(self, point: DVec2, margin: f64, mut visit: impl FnMut(Node, Hull<'a>)) {
+        self.leaves_near(point, margin)
+            .for_each(|(node, hull)| visit(node, hull));
+    }
+
+    fn leaves(self, enters: impl Fn(Node) -> bool) -> impl Iterator<Item = (Node, Hull<'a>)> {
+        let mut waiting: SmallVec<[Node; 32]> = self.root().into_iter().collect();
+        iter::from_fn(move || {
+            loop {
+                let node = waiting.pop()?;
+                match enters(node).then(|| self.split(node)) {
+                    Some(Split::Piece(hull)) => return Some((node, hull)),
+                    Some(Split::Nodes(children)) => children
+                        .into_iter()
+                        .flatten()
+                        .for_each(|child| waiting.push(child)),
+                    None => {}
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,29 @@
+//! Shapes and poses in two dimensions.
+
+mod bounds;
+mod composite;
+mod concave;
+mod convex;
+mod hierarchy;
+mod hull;
+mod kind;
+mod mask;
+mod mesh;
+mod outline;
+mod polygon;
+mod pose;
+mod shape;
+mod trace;
+mod transform;
+
+pub use bounds::{broad_bounds, broad_bounds_of_circle};
+pub use composite::{Node, OrientedBox, Pieces, Split, Tiles};
+pub use hierarchy::Hierarchy;
+pub use hull::{Hull, edges_of};
+pub use kind::ShapeKind;
+pub use mask::Mask;
+pub use mesh::{MeshPoint, TriangleMesh};
+pub use polygon::{Polygon, SmallPolygon, is_origin};
+pub use pose::{Pose, rotation_of, rounded_rotation_of};
+pub use shape::{Composite, Form, Shape, form_of, hull_of, prefetch_corners};
+pub use trace::{Border, trace};

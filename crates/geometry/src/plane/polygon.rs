@@ -1,0 +1,118 @@
+//! Convex polygons, laid out for the narrow phase.
+
+use std::array;
+
+use glam::Vec2;
+use jostle_boxes::Aabb2;
+
+/// A strictly convex polygon.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
+pub struct Polygon {
+    /// The polygon again, if it has few enough corners and a moderate size. It comes first, so that
+    /// a prefetch of the start fetches it.
+    pub small: Option<SmallPolygon>,
+    /// The box around the corners.
+    pub bounds: Aabb2,
+    /// Counter-clockwise.
+    pub corners: Box<[Vec2]>,
+}
+
+impl Polygon {
+    pub(crate) fn new(corners: Vec<Vec2>) -> Self {
+        debug_assert!(corners.len() >= 3);
+        let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
+        let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        Self {
+            small: SmallPolygon::new(&corners, anchor_in(&bounds)),
+            bounds,
+            corners: corners.into(),
+        }
+    }
+}
+
+/// A convex polygon with one corner, and the edge that leaves it, in each lane of a vector.
+///
+/// Spare lanes repeat the first, so every edge ends at the next lane's corner. The numbers are
+/// rounded, so they decide only what is clear by more than that.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(C)]
+pub struct SmallPolygon {
+    /// The point of its bounds that is nearest to the shape's origin. Mostly that is the origin.
+    pub anchor: Vec2,
+    /// The greatest Manhattan distance of a corner from the anchor.
+    pub extent: f32,
+    /// The x and the y of each corner, from the anchor.
+    pub corners: [[f32; Self::LANES]; 2],
+    /// The x and the y of each edge's outward unit normal.
+    pub normals: [[f32; Self::LANES]; 2],
+}
+
+impl SmallPolygon {
+    /// The most corners that it holds.
+    pub const LANES: usize = 8;
+    /// Between this and its inverse, `f32` can square both a length and that length's rounding error.
+    pub const MAX_EXTENT: f32 = 1e12;
+
+    fn new(corners: &[Vec2], anchor: Vec2) -> Option<Self> {
+        if corners.len() > Self::LANES {
+            return None;
+        }
+        // Lanes past the last corner stand for the first.
+        let real = |lane: usize| if lane < corners.len() { lane } else { 0 };
+        let corner = |lane: usize| corners[real(lane)];
+        let edge = |lane: usize| corner(real(lane) + 1).as_dvec2() - corner(lane).as_dvec2();
+        let extent = corners
+            .iter()
+            .map(|&corner| (corner - anchor).abs().element_sum());
+        Self {
+            anchor,
+            extent: extent.fold(0.0, f32::max),
+            corners: [0, 1].map(|axis| array::from_fn(|lane| (corner(lane) - anchor)[axis])),
+            normals: [0, 1].map(|axis| {
+                array::from_fn(|lane| (-edge(lane).perp() / edge(lane).length())[axis] as f32)
+            }),
+        }
+        .if_moderate()
+    }
+
+    /// A box with an area, as a polygon, if its size is moderate.
+    #[inline(always)]
+    pub fn from_box(aabb: &Aabb2) -> Option<Self> {
+        let anchor = anchor_in(aabb);
+        let min = aabb.min() - anchor;
+        let max = aabb.max() - anchor;
+        Self {
+            anchor,
+            extent: max.max(-min).element_sum(),
+            corners: [
+                [min.x, max.x, max.x, min.x, min.x, min.x, min.x, min.x],
+                [min.y, min.y, max.y, max.y, min.y, min.y, min.y, min.y],
+            ],
+            normals: [
+                [0.0, 1.0, 0.0, -1.0, 0.0, 0.0, 0.0, 0.0],
+                [-1.0, 0.0, 1.0, 0.0, -1.0, -1.0, -1.0, -1.0],
+            ],
+        }
+        .if_moderate()
+    }
+
+    #[inline(always)]
+    fn if_moderate(self) -> Option<Self> {
+        (Self::MAX_EXTENT.recip()..Self::MAX_EXTENT)
+            .contains(&self.extent)
+            .then_some(self)
+    }
+}
+
+#[inline(always)]
+fn anchor_in(bounds: &Aabb2) -> Vec2 {
+    // Adding zero turns a minus zero into a plus zero, which `is_origin` needs.
+    Vec2::ZERO.clamp(bounds.min(), bounds.max()) + 0.0
+}
+
+/// Whether both coordinates are plus zero. Comparing bits takes one branch.
+#[inline(always)]
+pub fn is_origin(point: Vec2) -> bool {
+    point.x.to_bits() | point.y.to_bits() == 0
+}

@@ -1,0 +1,193 @@
+//! Inserting, changing and removing one body.
+//!
+//! Each call that returns a `Result` checks its input first, and on an error changes nothing. Each
+//! write then goes the same way: `touch` the slot, change the store, `reindex` the slot.
+
+use std::mem;
+
+use super::body::Body;
+use super::flags::Flags;
+use super::journal::Mark;
+use super::parts::Bodies;
+use crate::dimension::{PoseOps, VectorOps};
+use crate::{BodyId, Dimension, Error, Shape};
+
+impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
+    pub(crate) fn insert(&mut self, body: Body<S>) -> Result<BodyId, Error> {
+        body.check()?;
+        let id = self.store.take_free_id()?;
+        self.put(id, Some(body));
+        Ok(id)
+    }
+
+    pub(crate) fn remove(&mut self, id: BodyId) -> Result<Body<S>, Error> {
+        let body = self.store.body(id)?;
+        self.put(id, None);
+        Ok(body)
+    }
+
+    pub(crate) fn update(
+        &mut self,
+        id: BodyId,
+        change: impl FnOnce(Body<S>) -> Body<S>,
+    ) -> Result<(), Error> {
+        let body = change(self.store.body(id)?);
+        if !body.pose.all_finite() {
+            return Err(Error::NonFinitePose(id));
+        }
+        body.check()?;
+        self.put(id, Some(body));
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn set_pose(&mut self, id: BodyId, pose: S::Pose) -> Result<(), Error> {
+        // The pose that it has is finite, so a body at rest skips that check too.
+        if !self.store.get(id)?.pose.is_same(&pose) {
+            if !pose.all_finite() {
+                return Err(Error::NonFinitePose(id));
+            }
+            self.move_to_new_pose(id.slot, pose);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn teleport(&mut self, id: BodyId, pose: S::Pose) -> Result<(), Error> {
+        self.set_pose(id, pose)?;
+        self.set_path_start(id.slot, pose.origin());
+        self.journal.mark(id.slot, Mark::Teleported);
+        Ok(())
+    }
+
+    /// [`set_pose`](Self::set_pose) for a body that is known to be there and a finite pose.
+    #[inline]
+    pub(crate) fn move_to(&mut self, slot: u32, pose: S::Pose) {
+        if !self.store.record(slot).pose.is_same(&pose) {
+            self.move_to_new_pose(slot, pose);
+        }
+    }
+
+    /// Has the body's path in this frame begin at `position`.
+    pub(crate) fn set_path_start(&mut self, slot: u32, position: S::Vector) {
+        debug_assert!(position.all_finite());
+        if self.path_start(slot) != position {
+            self.touch(slot);
+            self.changes.starts[slot as usize] = position;
+        }
+    }
+
+    /// Fills or empties the slot of `id` with a checked body, whatever it holds. The slot may be the
+    /// first past the end.
+    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S>>) {
+        let slot = id.slot;
+        debug_assert!(id.index() <= self.store.slot_count());
+        if id.index() == self.store.slot_count() {
+            self.store.add_slot();
+            self.movers.add_slot();
+            self.changes.add_slot();
+        }
+        self.touch(slot);
+        self.journal.mark(slot, Mark::Altered);
+
+        let before = self.store.record(slot).flags;
+        let occupant = self.store.id_at(slot);
+        let stays = occupant == id && body.is_some();
+        if before.contains(Flags::PRESENT) && !stays {
+            let tag = self.store.details(slot).tag;
+            self.changes.removed.push((occupant, tag));
+        }
+        // Only a body that was a mover already has a path. Any other appears where it is.
+        if let Some(body) = &body
+            && !(stays && before.is_mover())
+        {
+            self.changes.starts[id.index()] = body.pose.origin();
+        }
+
+        self.store.put(id, body);
+
+        let after = self.store.record(slot).flags;
+        if let Some(relocated) = self.movers.follow(slot, before, after) {
+            self.changes.relocated.insert(relocated as usize);
+        }
+        let leaves_its_tree =
+            !after.contains(Flags::ACTIVE) || before.is_mover() != after.is_mover();
+        if before.contains(Flags::ACTIVE) && leaves_its_tree {
+            self.trees.remove(slot, before);
+        }
+        self.trees
+            .note_layers(after, self.store.details(slot).layers);
+        self.reindex(slot);
+    }
+
+    /// Has the journal keep so many frames, from the next one on.
+    pub(crate) fn keep_history(&mut self, frames: usize) {
+        self.journal.set_capacity(frames);
+    }
+
+    /// Makes the bodies as they are those of the last frame, from which later changes count.
+    pub(crate) fn end_frame(&mut self) {
+        self.changes.end_frame();
+        self.journal.end_frame();
+    }
+
+    /// The usual move is inlined into the user's loop, and writes only the pose, a bit and a start.
+    #[inline(always)]
+    fn move_to_new_pose(&mut self, slot: u32, pose: S::Pose) {
+        let flags = self.store.record(slot).flags;
+        debug_assert!(flags.contains(Flags::PRESENT) && pose.all_finite());
+        // `|` and not `||`, so that the three tests make one branch.
+        if flags.contains(Flags::STATIC) | self.journal.is_on() | self.trees.follows_movers() {
+            self.move_and_report(slot, pose);
+        } else {
+            let from = mem::replace(&mut self.store.records[slot as usize].pose, pose);
+            self.changes.note(slot, from.origin());
+        }
+    }
+
+    /// A move of which the journal or a tree must hear.
+    #[inline(never)]
+    fn move_and_report(&mut self, slot: u32, pose: S::Pose) {
+        self.touch(slot);
+        self.store.records[slot as usize].pose = pose;
+        self.reindex(slot);
+    }
+
+    /// Notes that a slot is about to change.
+    #[inline]
+    fn touch(&mut self, slot: u32) {
+        let position = self.store.record(slot).pose.origin();
+        if self.changes.note(slot, position) && self.journal.is_on() {
+            self.journal.remember(slot, &self.store);
+        }
+    }
+
+    /// Notes that a slot has changed, and so may have another box.
+    #[inline]
+    fn reindex(&mut self, slot: u32) {
+        debug_assert!(self.changes.slots.contains(slot as usize), "not touched");
+        let record = self.store.record(slot);
+        self.changes.includes_static |= record.flags.contains(Flags::STATIC);
+        self.trees.follow(slot, record);
+    }
+}
+
+impl Bodies<Shape, 2> {
+    pub(crate) fn set_tile(
+        &mut self,
+        id: BodyId,
+        x: u32,
+        y: u32,
+        is_solid: bool,
+    ) -> Result<(), Error> {
+        // Reading the tile also checks that there is one.
+        if self.store.get(id)?.shape.tile(x, y)? == is_solid {
+            return Ok(());
+        }
+        self.touch(id.slot);
+        self.journal.mark(id.slot, Mark::Altered);
+        let shape = &mut self.store.records[id.index()].shape;
+        shape.set_tile(x, y, is_solid)?;
+        self.reindex(id.slot);
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! The five parts together, and what other folders may read of them.
+
+use jostle_boxes::BoxTree;
+
+use super::changes::Changes;
+use super::flags::Flags;
+use super::journal::Journal;
+use super::movers::Movers;
+use super::store::Store;
+use super::trees::Trees;
+use crate::dimension::PoseOps;
+use crate::{Dimension, SimdLevel};
+
+#[derive(Clone)]
+pub(crate) struct Bodies<S: Dimension<D>, const D: usize> {
+    pub(super) store: Store<S>,
+    pub(super) movers: Movers,
+    pub(super) changes: Changes<S::Vector>,
+    pub(super) trees: Trees<D>,
+    pub(super) journal: Journal<S>,
+}
+
+impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
+    pub(crate) fn new(simd: SimdLevel) -> Self {
+        Self {
+            store: Store::default(),
+            movers: Movers::default(),
+            changes: Changes::default(),
+            trees: Trees::new(simd),
+            journal: Journal::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self) -> &Store<S> {
+        &self.store
+    }
+
+    #[inline(always)]
+    pub(crate) fn movers(&self) -> &Movers {
+        &self.movers
+    }
+
+    #[inline(always)]
+    pub(crate) fn changes(&self) -> &Changes<S::Vector> {
+        &self.changes
+    }
+
+    pub(crate) fn journal(&self) -> &Journal<S> {
+        &self.journal
+    }
+
+    /// The tree of the active static bodies, by slot.
+    pub(crate) fn static_tree(&self) -> &BoxTree<D> {
+        self.trees.statics(&self.store)
+    }
+
+    /// The trees that may hold a body on layers that are `wanted`. A query for walls alone then does
+    /// not have the movers' tree built.
+    #[inline]
+    pub(crate) fn trees_for(&self, wanted: impl Fn(u64) -> bool) -> [Option<&BoxTree<D>>; 2] {
+        let trees = &self.trees;
+        [
+            wanted(trees.static_layers).then(|| trees.statics(&self.store)),
+            wanted(trees.mover_layers).then(|| trees.movers(&self.store, &self.movers)),
+        ]
+    }
+
+    /// Where a body's path since the last frame begins. A static body has none: it jumps.
+    #[inline]
+    pub(crate) fn path_start(&self, slot: u32) -> S::Vector {
+        let record = self.store.record(slot);
+        if self.changes.slots.contains(slot as usize) && !record.flags.contains(Flags::STATIC) {
+            self.changes.latest_start(slot)
+        } else {
+            record.pose.origin()
+        }
+    }
+}

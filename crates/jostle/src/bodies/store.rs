@@ -1,0 +1,173 @@
+//! Each body, by slot, and the ids that are free.
+//!
+//! A *slot* is an index into the arrays here, and a part of its occupant's id.
+
+use std::mem;
+
+use jostle_broad::MAX_BODIES;
+
+use super::body::{Body, Details};
+use super::flags::Flags;
+use super::record::Record;
+use crate::rules::Rules;
+use crate::{BodyId, BroadError, Dimension, Error, Geometry};
+
+#[derive(Clone, Default)]
+pub(crate) struct Store<S: Geometry> {
+    pub(super) records: Vec<Record<S>>,
+    pub(super) details: Vec<Details<S::Vector>>,
+    /// Empty slots, and perhaps some that a delta has filled since.
+    pub(super) free: Vec<u32>,
+    len: usize,
+    /// How many bodies are [`Flags::LAYERED`].
+    pub(super) layered: usize,
+}
+
+impl<S: Geometry> Store<S> {
+    /// The number of bodies.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The number of slots, full or empty.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.records.len()
+    }
+
+    /// The record of the body `id`, if that is still here.
+    #[inline]
+    pub(crate) fn get(&self, id: BodyId) -> Result<&Record<S>, Error> {
+        let record = self.records.get(id.index());
+        record.filter(|r| r.holds(id)).ok_or(Error::StaleId(id))
+    }
+
+    #[inline(always)]
+    pub(crate) fn record(&self, slot: u32) -> &Record<S> {
+        &self.records[slot as usize]
+    }
+
+    /// All records by slot, for a loop that takes many.
+    #[inline(always)]
+    pub(crate) fn records(&self) -> &[Record<S>] {
+        &self.records
+    }
+
+    #[inline(always)]
+    pub(crate) fn details(&self, slot: u32) -> &Details<S::Vector> {
+        &self.details[slot as usize]
+    }
+
+    /// Has the cache fetch a slot's record.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        let address = self.records.as_ptr().wrapping_add(slot as usize);
+        jostle_runtime::prefetch(address, size_of::<Record<S>>());
+    }
+
+    /// The id of the slot's present occupant, or else of its last.
+    #[inline(always)]
+    pub(crate) fn id_at(&self, slot: u32) -> BodyId {
+        self.record(slot).id_in(slot)
+    }
+
+    /// A copy of the slot's body, if it has one.
+    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S>> {
+        let record = self.record(slot);
+        record.flags.contains(Flags::PRESENT).then(|| Body {
+            shape: record.shape.clone(),
+            pose: record.pose,
+            flags: record.flags - Flags::OF_THE_STORE,
+            details: *self.details(slot),
+        })
+    }
+
+    /// A copy of the body `id`, if that is still here.
+    pub(crate) fn body(&self, id: BodyId) -> Result<Body<S>, Error> {
+        self.get(id)?;
+        self.body_at(id.slot).ok_or(Error::StaleId(id))
+    }
+
+    /// The tag of the body `id`, if that is still here.
+    #[inline]
+    pub(crate) fn tag(&self, id: BodyId) -> Option<u64> {
+        self.get(id).ok().map(|_| self.details(id.slot).tag)
+    }
+
+    /// Whether any body has layers or a mask that can rule out a pair.
+    pub(crate) fn has_layered_bodies(&self) -> bool {
+        self.layered > 0
+    }
+
+    /// Whether the layers and the pair filter let two bodies meet. The lower slot comes first.
+    #[inline]
+    pub(crate) fn may_meet(&self, slots: [u32; 2], rules: &Rules) -> bool {
+        debug_assert!(slots[0] < slots[1]);
+        let [a, b] = slots.map(|slot| self.details(slot));
+        let ids = || slots.map(|slot| self.id_at(slot));
+        let filter = rules.pair_filter.as_ref();
+        a.meets(b) && filter.is_none_or(|accepts| accepts(ids(), [a.tag, b.tag]))
+    }
+
+    /// The id for a new body, which must then be [`put`](Self::put) there.
+    pub(super) fn take_free_id(&mut self) -> Result<BodyId, Error> {
+        while let Some(slot) = self.free.pop() {
+            let record = &mut self.records[slot as usize];
+            debug_assert!(record.flags.contains(Flags::LISTED_FREE));
+            record.flags.remove(Flags::LISTED_FREE);
+            // A slot that has used up its generations is retired, so that no id comes twice.
+            if !record.flags.contains(Flags::PRESENT)
+                && let Some(generation) = record.generation.checked_add(1)
+            {
+                return Ok(BodyId { slot, generation });
+            }
+        }
+        match self.records.len() {
+            MAX_BODIES.. => Err(BroadError::TooManyBoxes.into()),
+            slot => Ok(BodyId {
+                slot: slot as u32,
+                generation: 1,
+            }),
+        }
+    }
+
+    /// Adds an empty slot, which is about to be [`put`](Self::put).
+    pub(super) fn add_slot(&mut self) {
+        self.records.push(Record::default());
+        self.details.push(Details::default());
+    }
+
+    /// Fills or empties the slot of `id`, whatever it holds.
+    pub(super) fn put<const D: usize>(&mut self, id: BodyId, body: Option<Body<S>>)
+    where
+        S: Dimension<D>,
+    {
+        debug_assert_ne!(id.generation, 0, "that is the generation of no body");
+        let record = &mut self.records[id.index()];
+        let before = record.flags;
+        record.generation = id.generation;
+        if let Some(body) = body {
+            debug_assert!(body.check().is_ok() && !body.flags.intersects(Flags::OF_THE_STORE));
+            let mut flags = body.flags | (before & Flags::LISTED_FREE);
+            flags.set(Flags::LAYERED, !body.details.meets_all());
+            flags.set(Flags::HAS_PATH, flags.is_mover() && body.is_fast());
+            record.flags = flags;
+            record.radius = body.shape.ball_radius().unwrap_or(Record::<S>::NO_BALL);
+            record.kind = body.shape.narrow_kind();
+            record.shape = body.shape;
+            record.pose = body.pose;
+            self.details[id.index()] = body.details;
+        } else {
+            record.flags = Flags::LISTED_FREE;
+            // A large shape is freed now, and not when the slot is next filled.
+            drop(mem::take(&mut record.shape));
+            if !before.contains(Flags::LISTED_FREE) {
+                self.free.push(id.slot);
+            }
+        }
+        let after = record.flags;
+        self.len += usize::from(after.contains(Flags::PRESENT));
+        self.len -= usize::from(before.contains(Flags::PRESENT));
+        self.layered += usize::from(after.contains(Flags::LAYERED));
+        self.layered -= usize::from(before.contains(Flags::LAYERED));
+    }
+}

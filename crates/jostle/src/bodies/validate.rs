@@ -1,0 +1,130 @@
+//! Checks that the parts of the bodies agree, for tests.
+
+use jostle_boxes::BoxTree;
+
+use super::flags::Flags;
+use super::parts::Bodies;
+use super::record::Record;
+use crate::Dimension;
+
+impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
+    /// Panics if an invariant is broken. It builds no tree, and so leaves all as it is.
+    pub(crate) fn validate(&mut self) {
+        self.validate_store();
+        self.validate_movers();
+        self.validate_trees();
+        self.validate_changes();
+    }
+
+    fn slots_where(&self, holds: impl Fn(Flags) -> bool) -> Vec<u32> {
+        let slots = 0..self.store.slot_count() as u32;
+        slots
+            .filter(|&slot| holds(self.store.record(slot).flags))
+            .collect()
+    }
+
+    fn slots_with(&self, flags: Flags) -> Vec<u32> {
+        self.slots_where(|all| all.contains(flags))
+    }
+
+    fn validate_store(&self) {
+        let store = &self.store;
+        assert_eq!(store.details.len(), store.slot_count());
+        assert_eq!(store.len(), self.slots_with(Flags::PRESENT).len());
+        assert_eq!(store.layered, self.slots_with(Flags::LAYERED).len());
+
+        let mut free = store.free.clone();
+        free.sort_unstable();
+        assert_eq!(
+            free,
+            self.slots_with(Flags::LISTED_FREE),
+            "each is listed once"
+        );
+
+        for (slot, record) in (0..).zip(store.records()) {
+            assert_ne!(record.generation, 0);
+            let Some(body) = store.body_at(slot) else {
+                let is_retired = record.generation == u32::MAX && record.flags.is_empty();
+                assert!(
+                    record.flags == Flags::LISTED_FREE || is_retired,
+                    "slot {slot} is lost"
+                );
+                continue;
+            };
+            assert_eq!(body.check(), Ok(()));
+            let has_path = record.flags.is_mover() && body.is_fast();
+            assert_eq!(record.flags.contains(Flags::HAS_PATH), has_path);
+            assert_eq!(
+                record.flags.contains(Flags::LAYERED),
+                !body.details.meets_all()
+            );
+            let radius = body.shape.ball_radius().unwrap_or(Record::<S>::NO_BALL);
+            assert_eq!(record.radius, radius);
+            assert_eq!(record.kind as u8, body.shape.narrow_kind() as u8);
+        }
+    }
+
+    fn validate_movers(&self) {
+        let movers = &self.movers;
+        assert_eq!(movers.places.len(), self.store.slot_count());
+        assert_eq!(movers.fast, self.slots_with(Flags::HAS_PATH).len());
+        for (place, &slot) in (0..).zip(movers.slots()) {
+            assert_eq!(movers.places[slot as usize], place);
+        }
+        let mut listed = movers.slots().to_vec();
+        listed.sort_unstable();
+        assert_eq!(listed, self.slots_where(Flags::is_mover));
+    }
+
+    fn validate_trees(&mut self) {
+        let statics = self.slots_with(Flags::ACTIVE | Flags::STATIC);
+        let movers = self.slots_where(Flags::is_mover);
+        let store = &self.store;
+        let check = |tree: Option<&mut BoxTree<D>>, layers: u64, slots: &[u32]| {
+            assert!(
+                slots
+                    .iter()
+                    .all(|&slot| store.details(slot).layers & !layers == 0)
+            );
+            if let Some(tree) = tree {
+                tree.validate();
+                let expected = slots.iter().map(|&slot| {
+                    let (shape, pose) = store.record(slot).posed();
+                    (slot, shape.bounds_at(pose))
+                });
+                assert_eq!(Vec::from_iter(tree.items()), Vec::from_iter(expected));
+            }
+        };
+        let trees = &mut self.trees;
+        check(trees.statics.built_mut(), trees.static_layers, &statics);
+        check(trees.movers.built_mut(), trees.mover_layers, &movers);
+    }
+
+    fn validate_changes(&self) {
+        let changes = &self.changes;
+        assert_eq!(changes.starts.len(), self.store.slot_count());
+        assert!(
+            changes
+                .slots
+                .iter()
+                .all(|slot| slot < self.store.slot_count())
+        );
+        assert!(
+            changes
+                .removed
+                .iter()
+                .all(|(id, _)| changes.slots.contains(id.index()))
+        );
+        if self.journal.is_on() {
+            let remembered = self
+                .journal
+                .states_at(0)
+                .into_iter()
+                .map(|(id, _)| id.index());
+            assert!(
+                remembered.eq(changes.slots.iter()),
+                "the journal has missed a change"
+            );
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! A world's settings: what counts as a contact, and the limits that its searches keep to.
+
+use std::sync::Arc;
+
+use jostle_broad::{pair_limit_of, simd_of};
+
+use crate::{BodyId, Options, Relation, SimdLevel};
+
+pub(crate) type PairFilter = dyn Fn([BodyId; 2], [u64; 2]) -> bool + Send + Sync;
+
+#[derive(Clone)]
+pub(crate) struct Rules {
+    pub touching_counts: bool,
+    pub pair_filter: Option<Arc<PairFilter>>,
+    pub simd: SimdLevel,
+    pub pair_limit: usize,
+}
+
+impl Rules {
+    pub(crate) fn new(options: &Options) -> Self {
+        Self {
+            touching_counts: true,
+            pair_filter: None,
+            simd: simd_of(options),
+            pair_limit: pair_limit_of(options),
+        }
+    }
+
+    /// The least depth of a contact that counts. Shapes that are apart have a negative one.
+    pub(crate) fn least_depth(&self) -> f32 {
+        if self.touching_counts {
+            0.0
+        } else {
+            0.0_f32.next_up()
+        }
+    }
+
+    /// The least relation that counts.
+    pub(crate) fn least_relation(&self) -> Relation {
+        if self.touching_counts {
+            Relation::Touching
+        } else {
+            Relation::Overlapping
+        }
+    }
+}

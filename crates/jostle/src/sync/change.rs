@@ -1,0 +1,42 @@
+//! One entry of a delta.
+
+use crate::{Body, BodyId, Geometry, Shape};
+
+/// How one body stands now, where that differs from an earlier frame.
+///
+/// A change states a value and not a difference, so applying it twice does no harm.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change<S: Geometry = Shape> {
+    /// The body is new, or has changed in more than its pose. It replaces any with the same index.
+    Inserted {
+        /// Its id.
+        id: BodyId,
+        /// All about it.
+        body: Body<S>,
+        /// Where its latest motion began, which matters to fast bodies.
+        from: S::Vector,
+    },
+    /// The body has another pose.
+    Moved {
+        /// Its id.
+        id: BodyId,
+        /// Its pose.
+        pose: S::Pose,
+        /// Where its latest motion began, which matters to fast bodies.
+        from: S::Vector,
+    },
+    /// The body is gone, and no other has its index.
+    Removed {
+        /// Its id.
+        id: BodyId,
+    },
+}
+
+impl<S: Geometry> Change<S> {
+    /// The body that has changed.
+    pub fn id(&self) -> BodyId {
+        let (Self::Inserted { id, .. } | Self::Moved { id, .. } | Self::Removed { id }) = self;
+        *id
+    }
+}

@@ -1,0 +1,95 @@
+//! A *delta* is the list of changes since a frame, with which another world can follow this one.
+
+use super::change::Change;
+use crate::bodies::{Bodies, Mark, Store};
+use crate::dimension::{PoseOps, VectorOps};
+use crate::{Dimension, Error, Geometry};
+
+pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
+    bodies: &Bodies<S, D>,
+    frame: u64,
+) -> Result<Vec<Change<S>>, Error> {
+    let store = bodies.store();
+    let changes = bodies.changes();
+    // With nothing changed since the last frame, the follower is to repeat that frame, with its paths.
+    let in_motion = if changes.slots().count() > 0 {
+        changes.slots()
+    } else {
+        changes.last_slots()
+    };
+    let change = |slot: u32, is_altered: bool| {
+        let id = store.id_at(slot);
+        let Some(body) = store.body_at(slot) else {
+            return Change::Removed { id };
+        };
+        let pose = body.pose;
+        let from = if in_motion.contains(id.index()) {
+            changes.latest_start(slot)
+        } else {
+            pose.origin()
+        };
+        if is_altered {
+            Change::Inserted { id, body, from }
+        } else {
+            Change::Moved { id, pose, from }
+        }
+    };
+    if frame == 0 {
+        let slots = 0..store.slot_count() as u32;
+        return Ok(slots.map(|slot| change(slot, true)).collect());
+    }
+    let journal = bodies.journal();
+    let age = journal.age_of(frame as f64)?;
+    let altered = journal.marked(Mark::Altered, 0..=age);
+    let slots = journal.states_at(age).into_iter().map(|(id, _)| id.slot);
+    Ok(slots
+        .map(|slot| change(slot, altered.binary_search(&slot).is_ok()))
+        .collect())
+}
+
+/// Applies all of `changes`, or on an error none.
+pub(crate) fn apply<S: Dimension<D>, const D: usize>(
+    bodies: &mut Bodies<S, D>,
+    changes: &[Change<S>],
+) -> Result<(), Error> {
+    check(bodies.store(), changes)?;
+    for change in changes {
+        match *change {
+            Change::Inserted { id, ref body, from } => {
+                bodies.put(id, Some(body.clone()));
+                bodies.set_path_start(id.slot, from);
+            }
+            Change::Moved { id, pose, from } => {
+                bodies.move_to(id.slot, pose);
+                bodies.set_path_start(id.slot, from);
+            }
+            Change::Removed { id } => bodies.put(id, None),
+        }
+    }
+    Ok(())
+}
+
+fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Error> {
+    let mut slot_count = store.slot_count();
+    // Slots must ascend, so no change can undo what an earlier one was checked against.
+    let mut least_slot = 0;
+    for change in changes {
+        let id = change.id();
+        // The leader reports every slot that it adds, so a gap means that some were missed.
+        if !(least_slot..=slot_count).contains(&id.index()) || id.generation == 0 {
+            return Err(Error::OutOfStep(id));
+        }
+        slot_count = slot_count.max(id.index() + 1);
+        least_slot = id.index() + 1;
+        let (pose, from) = match change {
+            Change::Inserted { body, from, .. } => body.check().map(|()| (&body.pose, from))?,
+            Change::Moved { pose, from, .. } if store.get(id).is_ok() => (pose, from),
+            Change::Moved { .. } => return Err(Error::OutOfStep(id)),
+            Change::Removed { .. } => continue,
+        };
+        if !(pose.all_finite() && from.all_finite()) {
+            return Err(Error::NonFinitePose(id));
+        }
+    }
+    Ok(())
+}

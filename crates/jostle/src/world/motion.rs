@@ -1,0 +1,54 @@
+//! Moving bodies so that they do not overlap.
+
+use super::setup::World;
+use crate::{BodyId, Error, Slide, SlideOutcome, Vec2, motion};
+
+/// # Motion
+impl World {
+    /// Moves a body by `motion` as far as it can go, sliding along whatever is in its way.
+    ///
+    /// A body that starts inside something is first moved out. Nothing else is pushed.
+    ///
+    /// ```
+    /// # use jostle::{Body, Shape, Slide, Vec2, World};
+    /// let mut world = World::new();
+    /// world.insert(Body::new(Shape::rectangle(Vec2::new(100.0, 2.0))?, Vec2::NEG_Y).with_static(true))?;
+    /// let hero = world.insert(Body::new(Shape::circle(0.5)?, Vec2::new(0.0, 1.5)))?;
+    ///
+    /// let slid = world.move_and_slide(hero, Vec2::new(3.0, -2.0), Slide::side_view(Vec2::Y))?;
+    /// assert!(slid.on_floor());
+    /// assert_eq!(slid.motion(), Vec2::new(3.0, -1.0));
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale, or the motion or a setting is not finite or out of range.
+    #[doc(alias = "character controller")]
+    pub fn move_and_slide(
+        &mut self,
+        id: BodyId,
+        motion: Vec2,
+        slide: Slide<'_>,
+    ) -> Result<SlideOutcome, Error> {
+        motion::move_and_slide(&mut self.bodies, &self.rules, id, motion, slide)
+    }
+
+    /// Pushes overlapping bodies apart, the lighter ones further, in up to `rounds` passes.
+    ///
+    /// One pass frees a pair. A crowd needs several, since a push can lead into a third body. It stops
+    /// early once nothing overlaps, and returns the greatest depth that its last pass met.
+    ///
+    /// Static bodies have the last word in each pass, and count as one shape, so nothing is squeezed
+    /// into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
+    /// where they now are. It makes no frame:
+    /// [`contacts`](Self::contacts) and events change with the next [`detect`](Self::detect).
+    ///
+    /// # Errors
+    ///
+    /// Past the pair limit. No body is moved then.
+    #[doc(alias = "depenetration")]
+    pub fn relax(&mut self, rounds: usize) -> Result<f32, Error> {
+        (self.relaxation).relax(&mut self.bodies, &self.rules, &mut self.detector, rounds)
+    }
+}

@@ -1,0 +1,105 @@
+//! What a world is made of, how to make one, and its rules.
+
+use std::fmt;
+use std::sync::Arc;
+
+use jostle_runtime::Scratch;
+
+use crate::bodies::Bodies;
+use crate::frame::Detector;
+use crate::motion::Relaxation;
+use crate::rules::Rules;
+use crate::{BodyId, BroadPhase, Dimension, Options, PairFinder, Shape, Shape3};
+
+/// Bodies in the plane. In its methods `S` is [`Shape`], `S::Pose` is [`Pose`](crate::Pose) and
+/// `S::Vector` is [`Vec2`](crate::Vec2).
+pub type World = WorldOf<Shape, 2>;
+
+/// Bodies in space. In its methods `S` is [`Shape3`], `S::Pose` is [`Pose3`](crate::Pose3) and
+/// `S::Vector` is [`Vec3`](crate::Vec3).
+pub type World3 = WorldOf<Shape3, 3>;
+
+/// What [`World`] and [`World3`] both are.
+///
+/// A frame is: move bodies, call [`detect`](Self::detect), read [`contacts`](Self::contacts) or
+/// [`events`](Self::events). Queries need no `detect`: they always see the bodies as they are now.
+///
+/// A clone is a snapshot. Given the same calls it gives the same bits as the original, so assigning
+/// it back rolls the world back.
+#[doc(alias = "BVH")]
+#[derive(Clone)]
+pub struct WorldOf<S: Dimension<D>, const D: usize> {
+    pub(super) bodies: Bodies<S, D>,
+    pub(super) rules: Rules,
+    pub(super) detector: Detector<S, D>,
+    pub(super) relaxation: Scratch<Relaxation>,
+}
+
+impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+    /// An empty world. It has no bounds, and there is nothing to tune.
+    pub fn new() -> Self {
+        Self::with_options(Options::default())
+    }
+
+    /// An empty world with a [`Strategy`](crate::Strategy) or other [`Options`].
+    /// [`detect`](Self::detect) reports any that are invalid.
+    pub fn with_options(options: impl Into<Options>) -> Self {
+        let options = options.into();
+        Self::assemble(Rules::new(&options), BroadPhase::with_options(options))
+    }
+
+    /// An empty world with your own broad-phase strategy.
+    pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
+        Self::assemble(
+            Rules::new(&options),
+            BroadPhase::with_finder(finder, options),
+        )
+    }
+
+    fn assemble(rules: Rules, broad: BroadPhase<D>) -> Self {
+        Self {
+            bodies: Bodies::new(rules.simd),
+            rules,
+            detector: Detector::new(broad),
+            relaxation: Scratch::default(),
+        }
+    }
+
+    /// Whether bodies that only touch are in contact, and are found by queries for a point or a
+    /// region. By default they are.
+    pub fn set_touching_is_contact(&mut self, is_contact: bool) {
+        self.rules.touching_counts = is_contact;
+    }
+
+    /// Lets two bodies meet only if `accepts` says so for their ids and tags, the lower id first.
+    ///
+    /// It is asked after the layers and before the shapes, from any thread, and anew in each frame.
+    /// So resting bodies cost more with it: prefer layers where they can do the job.
+    pub fn set_pair_filter(
+        &mut self,
+        accepts: impl Fn([BodyId; 2], [u64; 2]) -> bool + Send + Sync + 'static,
+    ) {
+        self.rules.pair_filter = Some(Arc::new(accepts));
+    }
+
+    /// Takes away the [pair filter](Self::set_pair_filter).
+    pub fn clear_pair_filter(&mut self) {
+        self.rules.pair_filter = None;
+    }
+}
+
+impl<S: Dimension<D>, const D: usize> Default for WorldOf<S, D> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Dimension<D>, const D: usize> fmt::Debug for WorldOf<S, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("frame", &self.frame())
+            .field("bodies", &self.len())
+            .field("contacts", &self.contacts().len())
+            .finish_non_exhaustive()
+    }
+}

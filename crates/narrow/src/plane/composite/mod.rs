@@ -1,0 +1,13 @@
+//! Methods for two shapes of which at least one is made of convex pieces.
+//!
+//! Each asks the convex methods about the pairs of pieces that [`Pair`] finds. The rest of the work
+//! here keeps the cuts between pieces from showing.
+
+mod cast;
+mod contact;
+mod escape;
+mod pair;
+mod seams;
+
+pub(crate) use escape::shortest_escape;
+pub(crate) use pair::{BOX_ROUNDING, Pair};

@@ -1,0 +1,26 @@
+//! Methods for two convex shapes.
+//!
+//! [`Difference`] answers every question for every pairing. It works in `f64`, relative to the
+//! shapes themselves, where nothing made of `f32` values overflows and errors are tiny.
+//!
+//! The rest are quicker ways to the contact of common pairings, which give up when the shapes are
+//! too near touching for their precision. Two circles (`circles`) and polygons of few corners (`sat`)
+//! are worked in `f32`; a circle with a capsule (`circles`) and upright boxes (`boxes`) in `f64`.
+
+pub(crate) mod boxes;
+pub(crate) mod circles;
+mod clip;
+mod crossing;
+mod difference;
+mod exact;
+mod nearest;
+mod passing;
+pub(crate) mod sat;
+mod undecided;
+mod vectors;
+
+pub(crate) use crossing::Graze;
+pub(crate) use difference::{Difference, points_down};
+pub(crate) use nearest::HalfPlane;
+pub(crate) use passing::passes_by;
+pub(crate) use undecided::Undecided;

@@ -1,0 +1,19 @@
+//! The queries in two dimensions. Each picks among the methods in `convex` and `composite`.
+
+mod batch;
+mod cast;
+mod composite;
+mod contact;
+mod contains;
+mod convex;
+mod distance;
+mod escape;
+mod relate;
+
+pub use batch::{BATCH, Kind, Placed, find_contacts};
+pub use cast::{cast, cast_ray, sweep};
+pub use contact::{contact, contact_on};
+pub use contains::contains;
+pub use distance::distance;
+pub use escape::escape;
+pub use relate::relate;
