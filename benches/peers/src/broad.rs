@@ -3,9 +3,9 @@
 use jostle::Strategy;
 use jostle_scenes::{Recipe, Scene, space_frames};
 
-use crate::Settings;
 use crate::boxes::{Broccoli, Parry2, Parry3, Rstar, entrant, jostle};
 use crate::race::{Tally, race, same_pairs};
+use crate::settings::Settings;
 
 /// `Auto` on every scene and size, and the grid and the quadtree on the five scenes at 100,000.
 pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {

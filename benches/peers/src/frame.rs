@@ -9,21 +9,17 @@ use rapier2d::prelude::{
 };
 use rayon::prelude::*;
 
-use crate::Settings;
 use crate::boxes::{Broad, Broccoli, Parry2, parallel};
 use crate::broad::per_body;
 use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, race};
+use crate::settings::Settings;
 use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
 
-const CASES: [(&str, Mix); 4] = [
-    ("uniform", Mix::Circles),
-    ("uniform", Mix::Both),
-    ("resting", Mix::Circles),
-    ("resting", Mix::Both),
-];
+/// Each scene has a row of its own: in `resting` a peer may redo work that jostle skips.
+const SCENES: [(&str, &str); 2] = [("uniform", "all moving"), ("resting", "mostly at rest")];
 
 pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
-    let tally = Tally::new("Frame, against broad phase + Box2D", 3.0, 2.0);
+    let tally = |motion: &str| Tally::new(&format!("Frame, {motion}, against Box2D"), 3.0, 2.0);
     run(settings, 100_000, tally, |shaped| {
         vec![
             glued(shaped, Broccoli::default()),
@@ -34,46 +30,45 @@ pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
 }
 
 pub fn against_rapier(settings: &Settings) -> Vec<Tally> {
-    run(
-        settings,
-        20_000,
-        Tally::new("Frame, against rapier", 10.0, 5.0),
-        |shaped| vec![rapier(shaped)],
-    )
+    let tally = |motion: &str| Tally::new(&format!("Frame, {motion}, against rapier"), 10.0, 5.0);
+    run(settings, 20_000, tally, |shaped| vec![rapier(shaped)])
 }
 
 fn run(
     settings: &Settings,
     bodies: usize,
-    mut tally: Tally,
+    new_tally: fn(&str) -> Tally,
     peers: fn(&ShapeScene) -> Vec<Entrant<'_>>,
 ) -> Vec<Tally> {
     println!(
         "{:<9} {:<8} {:>9} {:>9} {:>7}   (ns a body)",
         "scene", "shapes", "peer", "jostle", "ratio"
     );
-    for (scene, mix) in CASES {
-        let shaped = shape_scene(scene, bodies, mix);
-        let mut entrants = vec![ours(&shaped, settings.options(Strategy::Auto))];
-        entrants.extend(peers(&shaped));
-        let times = per_body(
-            race(
+    let mut tallies = Vec::new();
+    for (scene, motion) in SCENES {
+        let mut tally = new_tally(motion);
+        for mix in [Mix::Circles, Mix::Both] {
+            let shaped = shape_scene(scene, bodies, mix);
+            let mut entrants = vec![ours(&shaped, settings.options(Strategy::Auto))];
+            entrants.extend(peers(&shaped));
+            let seconds = race(
                 &mut entrants,
                 shaped.poses.len(),
                 settings.budget(),
                 |answers| nearly_same_pairs(answers, 0.01),
-            ),
-            bodies,
-        );
-        let peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
-        println!(
-            "{scene:<9} {:<8} {peer:>9.1} {:>9.1} {:>7.2}",
-            mix.name(),
-            times[0],
-            tally.add(peer / times[0])
-        );
+            );
+            let times = per_body(seconds, bodies);
+            let peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
+            let ratio = tally.add(peer / times[0]);
+            println!(
+                "{scene:<9} {:<8} {peer:>9.1} {:>9.1} {ratio:>7.2}",
+                mix.name(),
+                times[0]
+            );
+        }
+        tallies.push(tally);
     }
-    vec![tally]
+    tallies
 }
 
 pub fn world_of(shaped: &ShapeScene, options: Options) -> (World, Vec<BodyId>) {
@@ -114,10 +109,8 @@ fn ours(shaped: &ShapeScene, options: Options) -> Entrant<'_> {
 
 /// What a user would write: boxes, a peer's broad phase, and Box2D's manifolds, under rayon.
 fn glued<'a>(shaped: &ShapeScene, broad: impl Broad<2> + 'a) -> Entrant<'a> {
-    let (shapes, frames): (Vec<Box2dShape>, _) = (
-        shaped.shapes.iter().map(Into::into).collect(),
-        baked(shaped, |pose| Transform::from(pose)),
-    );
+    let shapes: Vec<Box2dShape> = shaped.shapes.iter().map(Into::into).collect();
+    let frames = baked(shaped, |pose| Transform::from(pose));
     entrant_of(
         (
             broad,

@@ -7,85 +7,12 @@ mod narrow;
 mod queries;
 mod race;
 mod scaling;
+mod settings;
 mod shapes;
 
-use std::time::Duration;
-
 use clap::{Parser, ValueEnum};
-use jostle::{Options, SimdLevel, Strategy};
-use jostle_scenes::Scene;
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum Race {
-    /// Broad phases against broccoli and parry
-    Broad,
-    /// The R-tree adapter against rstar itself
-    Rtree,
-    /// The 3D broad phase against parry3d
-    Space,
-    /// Contact manifolds against Box2D and parry
-    Contact,
-    /// Whole frames against the faster broad phase with Box2D's manifolds
-    Frame,
-    /// Whole frames against rapier's collision pipeline
-    Rapier,
-    /// First-hit rays against parry
-    Rays,
-    /// Neighbour lists against rstar
-    Neighbors,
-    /// Two threads against one, and a million bodies against 100,000
-    Scaling,
-}
-
-/// Races jostle against broccoli, parry, rstar, Box2D and rapier.
-#[derive(Parser)]
-pub struct Settings {
-    /// The races to run [default: all]
-    races: Vec<Race>,
-    /// Thread counts
-    #[arg(long, value_delimiter = ',', default_value = "1,2")]
-    threads: Vec<usize>,
-    /// Body counts of the broad-phase races
-    #[arg(long, value_delimiter = ',', default_value = "1000,10000,100000")]
-    bodies: Vec<usize>,
-    /// Only these scenes
-    #[arg(long, value_delimiter = ',')]
-    scene: Vec<String>,
-    /// Seconds to spend on each case, beyond three turns
-    #[arg(long, default_value_t = 0.5)]
-    seconds: f64,
-    /// Vector instructions for jostle, such as avx2 [default: the best]
-    #[arg(long, value_parser = simd_named)]
-    simd: Option<SimdLevel>,
-}
-
-fn simd_named(name: &str) -> Result<SimdLevel, String> {
-    let levels = SimdLevel::available();
-    levels
-        .iter()
-        .copied()
-        .find(|level| level.name() == name)
-        .ok_or(format!("this machine has {levels:?}"))
-}
-
-impl Settings {
-    fn options(&self, strategy: Strategy) -> Options {
-        Options::new(strategy).with_simd(self.simd.unwrap_or_default())
-    }
-
-    fn budget(&self) -> Duration {
-        Duration::from_secs_f64(self.seconds)
-    }
-
-    /// Each chosen one of `scenes` at each body count.
-    fn cases(&self, scenes: impl IntoIterator<Item = Scene>) -> Vec<(Scene, usize)> {
-        let chosen = |scene: &Scene| {
-            self.scene.is_empty() || self.scene.iter().any(|name| name == scene.name)
-        };
-        let sizes = |scene| self.bodies.iter().map(move |&bodies| (scene, bodies));
-        scenes.into_iter().filter(chosen).flat_map(sizes).collect()
-    }
-}
+use crate::settings::{Race, Settings};
 
 fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     let settings = Settings::parse();

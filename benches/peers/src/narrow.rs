@@ -4,8 +4,8 @@ use jostle::{BroadPhase, Strategy};
 use jostle_scenes::Mix;
 use parry2d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 
-use crate::Settings;
 use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
+use crate::settings::Settings;
 use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
 
 pub fn manifolds(settings: &Settings) -> Vec<Tally> {
@@ -29,14 +29,10 @@ pub fn manifolds(settings: &Settings) -> Vec<Tally> {
             broad.pairs().to_vec()
         });
         let candidates: Vec<Vec<[u32; 2]>> = candidates.collect();
-        let (box2d_shapes, transforms): (Vec<Box2dShape>, _) = (
-            shapes.iter().map(Into::into).collect(),
-            baked(&shaped, |pose| Transform::from(pose)),
-        );
-        let (parry_shapes, parry_poses): (Vec<_>, _) = (
-            shapes.iter().map(parry_shape).collect(),
-            baked(&shaped, parry_pose),
-        );
+        let box2d_shapes: Vec<Box2dShape> = shapes.iter().map(Into::into).collect();
+        let transforms = baked(&shaped, |pose| Transform::from(pose));
+        let parry_shapes: Vec<_> = shapes.iter().map(parry_shape).collect();
+        let parry_poses = baked(&shaped, parry_pose);
 
         let mut entrants = [
             entrant(&candidates, (), |(), frame, a, b| {

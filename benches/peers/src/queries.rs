@@ -5,11 +5,11 @@ use jostle_scenes::{Mix, Random};
 use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 
-use crate::Settings;
 use crate::boxes::Parry2;
 use crate::broad::per_body;
 use crate::frame::{fill, world_of};
 use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
+use crate::settings::Settings;
 use crate::shapes::{parry_pose, parry_shape, shape_scene};
 
 const BODIES: usize = 100_000;

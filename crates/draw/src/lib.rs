@@ -1,5 +1,7 @@
 //! Pictures of a [`jostle::World`], line charts and heat maps, as SVG or PNG.
 //!
+//! PNG is the cargo feature `png`, on by default. SVG alone builds much sooner.
+//!
 //! ```
 //! # use jostle::{Body, Shape, Vec2, World};
 //! use jostle_draw::Drawing;
@@ -10,6 +12,7 @@
 //! world.detect()?;
 //!
 //! let svg: String = jostle_draw::svg(&world);
+//! # #[cfg(feature = "png")]
 //! let png: Vec<u8> = Drawing::of(&world).with_title("Two bodies").with_boxes(true).picture().to_png()?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -19,6 +22,8 @@ mod drawing;
 mod heat_map;
 mod markup;
 mod picture;
+#[cfg(feature = "png")]
+mod raster;
 mod viewport;
 
 pub use chart::Chart;

@@ -2,12 +2,8 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use jostle::glam::DVec2;
-use resvg::{tiny_skia, usvg};
 
 use crate::markup::{FONT, INK, Markup};
-
-/// 16,384 pixels square.
-const MOST_PIXELS: f64 = (1 << 28) as f64;
 
 /// A finished picture.
 #[derive(Clone, PartialEq)]
@@ -29,6 +25,13 @@ pub enum DrawError {
     /// The file cannot be written.
     #[error("{}: {}", .0.display(), .1)]
     Io(PathBuf, io::Error),
+    /// The file's name says PNG, and this build has that feature off.
+    #[error("{}: saving a PNG needs the feature `png` of jostle-draw", .path.display())]
+    #[non_exhaustive]
+    NoPngFeature {
+        /// The file.
+        path: PathBuf,
+    },
 }
 
 impl Picture {
@@ -67,32 +70,10 @@ impl Picture {
         )
     }
 
-    /// The picture as the bytes of a PNG file.
+    /// The picture as the bytes of a PNG file. It needs the feature `png`, which is on by default.
+    #[cfg(feature = "png")]
     pub fn to_png(&self) -> Result<Vec<u8>, DrawError> {
-        let failed = |why: &dyn fmt::Display| DrawError::TooLarge(why.to_string());
-        let size = self.size.ceil().as_uvec2();
-        let pixmap = (self.size.element_product() <= MOST_PIXELS)
-            .then(|| tiny_skia::Pixmap::new(size.x, size.y));
-        let mut pixmap = pixmap
-            .flatten()
-            .ok_or_else(|| failed(&"it is past the limit of 2^28 pixels"))?;
-        let font = &usvg::FontdbResolver::new(|| {
-            let mut fonts = usvg::fontdb::Database::new();
-            fonts.load_font_data(dejavu::sans::regular().to_vec());
-            fonts
-        });
-        let resolvers = usvg::Resolvers {
-            font,
-            ..usvg::Resolvers::default()
-        };
-        let tree = usvg::Tree::from_str(&self.to_svg(), &usvg::Options::default(), &resolvers);
-        let tree = tree.map_err(|error| failed(&error))?;
-        resvg::render(
-            &tree,
-            tiny_skia::Transform::identity(),
-            &mut pixmap.as_mut(),
-        );
-        pixmap.encode_png().map_err(|error| failed(&error))
+        crate::raster::png(&self.to_svg(), self.size).map_err(DrawError::TooLarge)
     }
 
     /// Writes it as SVG or PNG, by the extension of `path`.
@@ -105,7 +86,14 @@ impl Picture {
             .to_str()
         {
             Some("svg") => self.to_svg().into_bytes(),
+            #[cfg(feature = "png")]
             Some("png") => self.to_png()?,
+            #[cfg(not(feature = "png"))]
+            Some("png") => {
+                return Err(DrawError::NoPngFeature {
+                    path: path.to_owned(),
+                });
+            }
             _ => return Err(DrawError::UnknownFormat(path.to_owned())),
         };
         fs::write(path, bytes).map_err(|error| DrawError::Io(path.to_owned(), error))

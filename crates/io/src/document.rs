@@ -2,12 +2,14 @@ use std::fmt;
 use std::path::Path;
 
 use jostle::glam::{DVec2, DVec3};
-use jostle::{Body, Geometry, Pose, Shape, Shape3, Vec3};
+use jostle::{Body, Geometry, Shape3};
+use jostle_runtime::{bin_range, counting_sort};
 
 use crate::error::{Problem, quoted};
-use crate::figure::{Figure, Placement};
+use crate::figure::Figure;
+use crate::rows::Rows;
 use crate::sheet::Sheet;
-use crate::{ErrorKind, Format, Label, ReadError, ReadOptions, format, text};
+use crate::{ErrorKind, Format, Label, ReadError, ReadOptions, reader, text};
 
 const MOST_LAYERS: usize = 64;
 
@@ -25,22 +27,8 @@ pub struct Document {
     layer_names: Vec<Label>,
     /// The rows by frame and then tag, and where each frame's end.
     order: Vec<u32>,
-    frame_ends: Vec<usize>,
+    frame_ends: Vec<u32>,
     rows: Rows,
-}
-
-/// Each column is empty, or has a value for every row.
-#[derive(Default)]
-struct Rows {
-    tags: Vec<u32>,
-    layers: Vec<u32>,
-    positions: Vec<Vec3>,
-    radii: Vec<f32>,
-    sizes: Vec<Vec3>,
-    angles: Vec<f32>,
-    shapes: Vec<Option<Shape>>,
-    /// Where a row gives neither a radius nor a size.
-    radius: f32,
 }
 
 impl Document {
@@ -57,7 +45,7 @@ impl Document {
         let mut sheets = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             let sheet =
-                text::read_bytes(path).and_then(|bytes| format::parse(path, &bytes, options));
+                text::read_bytes(path).and_then(|bytes| reader::parse(path, &bytes, options));
             sheets.push(sheet.map_err(|problem| problem.in_file(path))?);
         }
         let origin = origin_for(sheets.iter().map(|(_, sheet)| sheet), options);
@@ -77,7 +65,7 @@ impl Document {
         bytes: &[u8],
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let document = format::parse(path.as_ref(), bytes, options).and_then(|(format, sheet)| {
+        let document = reader::parse(path.as_ref(), bytes, options).and_then(|(format, sheet)| {
             let origin = origin_for([&sheet].into_iter(), options);
             Self::assemble(format, sheet, origin, options)
         });
@@ -146,15 +134,12 @@ impl Document {
     }
 
     fn rows_of(&self, frame: usize) -> impl Iterator<Item = usize> {
-        let end_of = |frame: usize| {
-            self.frame_ends
-                .get(frame)
-                .copied()
-                .unwrap_or(self.order.len())
+        let rows = if frame < self.frame_count() {
+            &self.order[bin_range(&self.frame_ends, frame)]
+        } else {
+            &[]
         };
-        self.order[frame.checked_sub(1).map_or(0, end_of)..end_of(frame)]
-            .iter()
-            .map(|&row| row as usize)
+        rows.iter().map(|&row| row as usize)
     }
 
     fn labelled<S: Geometry>(&self, row: usize, body: Body<S>) -> Body<S> {
@@ -183,17 +168,9 @@ impl Document {
         let (frame_labels, frames) = sheet.frames.ranked();
         let frame_of = |row: u32| frames.get(row as usize).copied().unwrap_or(0) as usize;
         let mut frame_ends = vec![0; frame_labels.len().max(1)];
-        let all = 0..sheet.lines.len() as u32;
-        all.clone().for_each(|row| frame_ends[frame_of(row)] += 1);
-        let mut total = 0;
-        for count in &mut frame_ends {
-            (*count, total) = (total, total + *count);
-        }
-        let mut order = vec![0; total];
-        for row in all {
-            order[frame_ends[frame_of(row)]] = row;
-            frame_ends[frame_of(row)] += 1;
-        }
+        let mut order = vec![0; sheet.lines.len()];
+        let all = || 0..sheet.lines.len() as u32;
+        counting_sort(all, |&row| frame_of(row), &mut frame_ends, &mut order);
         for frame in order.chunk_by_mut(|&a, &b| frame_of(a) == frame_of(b)) {
             frame.sort_by_key(|&row| rows.tag(row as usize));
             if let Some(twice) = frame
@@ -239,129 +216,16 @@ impl fmt::Debug for Document {
     }
 }
 
-impl Rows {
-    /// Scales, shifts and rounds the sheet's geometry.
-    fn placed(sheet: &mut Sheet, origin: DVec3, options: &ReadOptions) -> Result<Self, Problem> {
-        let scale = options.scale.unwrap_or(1.0);
-        let mut rows = Self {
-            positions: std::mem::take(&mut sheet.positions)
-                .iter()
-                .map(|&position| (position * scale - origin).as_vec3())
-                .collect(),
-            radii: sheet
-                .radii
-                .iter()
-                .map(|radius| (radius * scale) as f32)
-                .collect(),
-            sizes: sheet
-                .sizes
-                .iter()
-                .map(|&size| (size * scale).as_vec3())
-                .collect(),
-            angles: std::mem::take(&mut sheet.angles),
-            radius: options.radius.unwrap_or(0.0) as f32,
-            ..Self::default()
-        };
-        let on_line = |problem: Problem, line: u32| {
-            if line > 0 {
-                problem.at(line as usize)
-            } else {
-                problem
-            }
-        };
-        let overflows = |row: &usize| {
-            let extent = rows
-                .sizes
-                .get(*row)
-                .map_or(0.0, |size| size.max_element())
-                .max(rows.radii.get(*row).copied().unwrap_or(0.0));
-            extent.is_infinite() || !rows.positions[*row].is_finite()
-        };
-        if let Some(row) = (0..rows.positions.len()).find(overflows) {
-            return Err(on_line(
-                ErrorKind::TooLarge
-                    .because("a length is past 3.4e38, the limit of f32; shrink it with --scale"),
-                sheet.lines[row],
-            ));
-        }
-        for (row, (figure, name)) in std::mem::take(&mut sheet.figures).into_iter().enumerate() {
-            let radius = rows
-                .radii
-                .get(row)
-                .copied()
-                .filter(|radius| !radius.is_nan())
-                .unwrap_or(rows.radius);
-            let placement = Placement {
-                origin: origin.truncate(),
-                scale,
-                radius,
-            };
-            let shape = figure.shape(&placement, &mut |fault| {
-                sheet.warnings.add(format!("{name}: {fault}"))
-            });
-            let shape = shape.map_err(|error| {
-                on_line(
-                    ErrorKind::Broken.because(format!("{name}: {error}")),
-                    sheet.lines[row],
-                )
-            })?;
-            if shape.is_none() {
-                sheet
-                    .warnings
-                    .add(format!("{name} has no geometry, and so meets nothing"));
-            }
-            rows.shapes.push(shape);
-        }
-        Ok(rows)
-    }
-
-    fn tag(&self, row: usize) -> u32 {
-        self.tags.get(row).copied().unwrap_or(row as u32)
-    }
-
-    fn size(&self, row: usize) -> Option<Vec3> {
-        self.sizes.get(row).copied().filter(|size| !size.is_nan())
-    }
-
-    fn radius(&self, row: usize) -> f32 {
-        self.radii
-            .get(row)
-            .copied()
-            .filter(|radius| !radius.is_nan())
-            .unwrap_or(self.radius)
-    }
-
-    fn body(&self, row: usize) -> Option<Body> {
-        if let Some(shape) = self.shapes.get(row) {
-            return Some(Body::new(shape.clone()?, Pose::IDENTITY));
-        }
-        let shape = self
-            .size(row)
-            .map_or(Shape::circle(self.radius(row)), |size| {
-                Shape::rectangle(size.truncate())
-            });
-        let angle = self.angles.get(row).copied().unwrap_or(0.0);
-        Some(Body::new(
-            shape.ok()?,
-            Pose::new(self.positions[row].truncate(), angle),
-        ))
-    }
-
-    fn body3(&self, row: usize) -> Option<Body<Shape3>> {
-        let shape = self
-            .size(row)
-            .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);
-        Some(Body::new(shape.ok()?, *self.positions.get(row)?))
-    }
-}
-
 /// A round number near the middle of the data, on each axis where `f32` would otherwise lose much.
 fn origin_for<'a>(sheets: impl Iterator<Item = &'a Sheet>, options: &ReadOptions) -> DVec3 {
     /// Up to here, `f32` resolves a thousandth of a unit.
     const FINE_UP_TO: f64 = 8192.0;
     let mut low = DVec3::INFINITY;
     let mut high = DVec3::NEG_INFINITY;
-    let mut add = |point: DVec3| (low, high) = (low.min(point), high.max(point));
+    let mut add = |point: DVec3| {
+        low = low.min(point);
+        high = high.max(point);
+    };
     for sheet in sheets {
         sheet.positions.iter().copied().for_each(&mut add);
         let figures = sheet.figures.iter().map(|(figure, _)| figure);

@@ -1,8 +1,6 @@
-use std::path::Path;
+//! The kinds of file, and how to tell them apart.
 
-use crate::error::Problem;
-use crate::sheet::Sheet;
-use crate::{ErrorKind, ReadOptions, geo_json, grid_map, image, table, text, tmx, well_known_text};
+use std::path::Path;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,8 +26,20 @@ impl Format {
         matches!(self, Self::Tiled | Self::GridMap | Self::Png)
     }
 
+    /// The cargo feature that reads it.
+    pub(crate) fn feature(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+            Self::GeoJson => "geojson",
+            Self::Wkt => "wkt",
+            Self::Tiled => "tiled",
+            Self::GridMap => "grid-map",
+            Self::Png => "png",
+        }
+    }
+
     /// Files are often misnamed, so the content decides and the name only where that is no help.
-    fn of(path: &Path, text: &str) -> Self {
+    pub(crate) fn of(path: &Path, text: &str) -> Self {
         let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\x1e');
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if start.starts_with('{') || extension == "geojson" {
@@ -38,7 +48,7 @@ impl Format {
             Self::Tiled
         } else if start.starts_with("type octile") || extension == "map" {
             Self::GridMap
-        } else if well_known_text::starts_a_geometry(start) || extension == "wkt" {
+        } else if starts_a_geometry(start) || extension == "wkt" {
             Self::Wkt
         } else {
             Self::Table
@@ -46,39 +56,29 @@ impl Format {
     }
 }
 
-pub(crate) fn parse(
-    path: &Path,
-    bytes: &[u8],
-    options: &ReadOptions,
-) -> Result<(Format, Sheet), Problem> {
-    options.check()?;
-    let is_png = options
-        .format
-        .map_or(bytes.starts_with(b"\x89PNG"), |format| {
-            format == Format::Png
-        });
-    let text = if is_png {
-        "".into()
-    } else {
-        text::decode(bytes)?
-    };
-    let format = options.format.unwrap_or_else(|| {
-        if is_png {
-            Format::Png
-        } else {
-            Format::of(path, &text)
-        }
-    });
-    if format != Format::Table && (options.in_space || options.columns.is_some()) {
-        return Err(ErrorKind::InvalidOption.because("--3d and --columns apply to tables only"));
-    }
-    let sheet = match format {
-        Format::Table => table::parse(&text, options),
-        Format::GeoJson => geo_json::parse(&text),
-        Format::Wkt => well_known_text::parse(&text),
-        Format::Tiled => tmx::parse(path, &text),
-        Format::GridMap => grid_map::parse(&text),
-        Format::Png => image::parse(bytes),
-    };
-    Ok((format, sheet?))
+/// Whether `text` begins as well-known text does.
+pub(crate) fn starts_a_geometry(text: &str) -> bool {
+    let text = without_reference_system(text);
+    let head: String = text
+        .chars()
+        .take(40)
+        .collect::<String>()
+        .to_ascii_uppercase();
+    let head = head.strip_prefix("MULTI").unwrap_or(&head);
+    let rest = ["POINT", "LINESTRING", "POLYGON", "GEOMETRYCOLLECTION"]
+        .iter()
+        .find_map(|word| head.strip_prefix(word));
+    let rest = rest
+        .map(|rest| rest.trim_start_matches(|c: char| c.is_whitespace() || c == 'Z' || c == 'M'));
+    rest.is_some_and(|rest| rest.starts_with('(') || rest.starts_with("EMPTY"))
+}
+
+/// PostGIS puts `SRID=4326;` in front.
+pub(crate) fn without_reference_system(text: &str) -> &str {
+    let has_one = text
+        .get(..5)
+        .is_some_and(|head| head.eq_ignore_ascii_case("SRID="));
+    text.split_once(';')
+        .filter(|_| has_one)
+        .map_or(text, |(_, rest)| rest.trim_start())
 }

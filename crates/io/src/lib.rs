@@ -4,6 +4,7 @@
 //! ```
 //! use jostle_io::{Document, ReadOptions};
 //!
+//! # #[cfg(feature = "table")] {
 //! let table = b"id;x;y\nann;0;0\nbob;0,5;0\n";
 //! let document = Document::parse("people.csv", table, &ReadOptions::new().with_radius(0.3))?;
 //! let mut world = jostle::World::new();
@@ -13,30 +14,55 @@
 //! world.detect()?;
 //! let tag = world.tag(world.contacts()[0].b()).unwrap();
 //! assert_eq!(document.name(tag).to_string(), "bob");
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Nothing is dropped or guessed in silence: what cannot be read is a [`ReadError`] that names the
 //! file, the line and the cause, and what was mended is among [`Document::warnings`].
+//!
+//! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`
+//! and `png`. A file of a format that is off is [`ErrorKind::Unsupported`].
+
+// What only some formats use is unused in a build without them.
+#![cfg_attr(
+    not(all(
+        feature = "geojson",
+        feature = "grid-map",
+        feature = "png",
+        feature = "table",
+        feature = "tiled"
+    )),
+    allow(dead_code)
+)]
 
 mod document;
 mod error;
 mod figure;
 mod format;
+#[cfg(feature = "geojson")]
 mod geo_json;
+#[cfg(feature = "grid-map")]
 mod grid_map;
+#[cfg(feature = "png")]
 mod image;
 mod label;
 mod options;
+mod reader;
+mod rows;
 mod sheet;
+#[cfg(feature = "table")]
 mod table;
 mod text;
+#[cfg(feature = "tiled")]
 mod tmx;
+#[cfg(feature = "wkt")]
 mod well_known_text;
 
 pub use document::Document;
 pub use error::{ErrorKind, ReadError};
 pub use format::Format;
+#[cfg(feature = "png")]
 pub use image::read_mask;
 pub use label::Label;
 pub use options::{DecimalMark, ReadOptions};

@@ -7,37 +7,12 @@ use wkt::types::{Coord, LineString, Point, Polygon};
 use crate::ErrorKind;
 use crate::error::{Problem, quoted};
 use crate::figure::Figure;
+use crate::format::without_reference_system;
 use crate::sheet::Sheet;
 use crate::text::LineCounter;
 
 /// The parser recurses into collections.
 const DEEPEST_NESTING: usize = 64;
-
-pub(crate) fn starts_a_geometry(text: &str) -> bool {
-    let text = without_reference_system(text);
-    let head: String = text
-        .chars()
-        .take(40)
-        .collect::<String>()
-        .to_ascii_uppercase();
-    let head = head.strip_prefix("MULTI").unwrap_or(&head);
-    let rest = ["POINT", "LINESTRING", "POLYGON", "GEOMETRYCOLLECTION"]
-        .iter()
-        .find_map(|word| head.strip_prefix(word));
-    let rest = rest
-        .map(|rest| rest.trim_start_matches(|c: char| c.is_whitespace() || c == 'Z' || c == 'M'));
-    rest.is_some_and(|rest| rest.starts_with('(') || rest.starts_with("EMPTY"))
-}
-
-/// PostGIS puts `SRID=4326;` in front.
-fn without_reference_system(text: &str) -> &str {
-    let has_one = text
-        .get(..5)
-        .is_some_and(|head| head.eq_ignore_ascii_case("SRID="));
-    text.split_once(';')
-        .filter(|_| has_one)
-        .map_or(text, |(_, rest)| rest.trim_start())
-}
 
 pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
     let mut sheet = Sheet::default();
@@ -51,9 +26,9 @@ pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
         } else if rest.is_empty() {
             break;
         }
-        let (line, figure);
-        line = lines.line_at(text.len() - rest.len());
-        (figure, rest) = first_figure(rest).map_err(|problem| problem.at(line))?;
+        let line = lines.line_at(text.len() - rest.len());
+        let (figure, after) = first_figure(rest).map_err(|problem| problem.at(line))?;
+        rest = after;
         sheet.push_figure(line, figure, format!("the geometry on line {line}"));
     }
     if sheet.lines.is_empty() {

@@ -4,7 +4,7 @@ use super::columns::{Columns, Role};
 use super::fields::{DELIMITERS, is_comment, split};
 use super::numbers::Numbers;
 use crate::error::Problem;
-use crate::well_known_text::starts_a_geometry;
+use crate::format::starts_a_geometry;
 use crate::{ErrorKind, ReadOptions};
 
 /// The header must be among this many lines.
@@ -21,75 +21,116 @@ pub(super) struct Layout {
     pub start: usize,
 }
 
-/// Titles and comments can look like a header, so the header is the last such line before a row.
 pub(super) fn find(text: &str, options: &ReadOptions) -> Result<Layout, Problem> {
-    let given = options.columns.as_deref().map(Columns::given).transpose()?;
-    let mut layout = given.map(|columns| Layout {
+    if let Some(names) = &options.columns {
+        return Ok(with_given_columns(text, Columns::given(names)?));
+    }
+    from_header(text).ok_or_else(|| {
+        if text.trim().is_empty() {
+            return ErrorKind::Broken.because("the file is empty");
+        }
+        let cause =
+            "found no header with x and y, or wkt; name the columns, as in --columns frame,id,x,y";
+        ErrorKind::Ambiguous.because(cause).at(1)
+    })
+}
+
+/// A line that is not blank.
+struct Line<'a> {
+    text: &'a str,
+    /// Counted from 1.
+    number: usize,
+    /// The byte at which the next line begins.
+    end: usize,
+}
+
+fn first_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut end = 0;
+    let lines = (1..).zip(text.split_inclusive('\n')).take(MOST_LINES_ABOVE);
+    lines.filter_map(move |(number, whole)| {
+        end += whole.len();
+        let head = whole.get(..LONGEST_LOOK).unwrap_or(whole);
+        let text = head.trim_end_matches(['\r', '\n']);
+        (!text.trim().is_empty()).then_some(Line { text, number, end })
+    })
+}
+
+/// The user has named the columns, so whatever comes before the first row is passed over.
+fn with_given_columns(text: &str, columns: Columns) -> Layout {
+    let mut layout = Layout {
         columns,
         delimiter: b',',
         line: 0,
         start: 0,
-    });
-    let mut end = 0;
-    let mut is_settled = false;
-    for (number, line) in (1..).zip(text.split_inclusive('\n')).take(MOST_LINES_ABOVE) {
-        end += line.len();
-        let line = line
-            .get(..LONGEST_LOOK)
-            .unwrap_or(line)
-            .trim_end_matches(['\r', '\n']);
-        if line.trim().is_empty() {
-            continue;
+    };
+    for line in first_lines(text) {
+        if !is_comment(line.text) {
+            // A row that does not fit the columns still counts as the first, so that the user gets
+            // an error for it and it is not taken for a title.
+            let delimiter = delimiter_of_row(line.text, &layout)
+                .or_else(|| looks_like_a_row(line.text).then(|| first_delimiter(line.text)));
+            if let Some(delimiter) = delimiter {
+                layout.delimiter = delimiter;
+                break;
+            }
         }
-        if let Some(layout) = layout
-            .as_mut()
-            .filter(|_| !is_comment(line) || line.contains('#'))
-            && let Some(delimiter) = delimiter_of_row(line, layout)
-            && (!is_comment(line) || is_settled)
+        layout.start = line.end;
+    }
+    layout
+}
+
+/// Titles and comments can look like a header, so the header is the last such line before a row.
+fn from_header(text: &str) -> Option<Layout> {
+    let mut found: Option<Layout> = None;
+    // Whether `found` is a plain header, such as `id,x,y`. One in a comment, or with spaces between
+    // its names, may be mere prose.
+    let mut is_plain = false;
+    for line in first_lines(text) {
+        let is_comment = is_comment(line.text);
+
+        // The first row that fits the header ends the search. Under a plain header it may begin
+        // with `#`, as an id or a colour can.
+        let may_be_row = !is_comment || (is_plain && line.text.contains('#'));
+        if may_be_row
+            && let Some(layout) = &mut found
+            && let Some(delimiter) = delimiter_of_row(line.text, layout)
         {
             layout.delimiter = delimiter;
             break;
         }
-        let header = as_header(line);
-        let has_columns = layout.is_some();
-        match (&mut layout, header) {
-            // With given columns, what comes before the first row is a title or a header to pass over.
-            (Some(layout), _)
-                if options.columns.is_some() && (is_comment(line) || !looks_like_a_row(line)) =>
-            {
-                layout.start = end
-            }
-            (_, Some((columns, delimiter)))
-                if options.columns.is_none() && !(is_settled && is_comment(line)) =>
-            {
-                layout = Some(Layout {
-                    columns,
-                    delimiter,
-                    line: number,
-                    start: end,
-                });
-                is_settled = !is_comment(line) && delimiter != b' ';
-            }
-            _ if !is_comment(line)
-                && looks_like_a_row(line)
-                && (has_columns || is_all_numbers(line)) =>
-            {
-                if let Some(layout) = layout.as_mut().filter(|layout| layout.line == 0) {
-                    layout.delimiter = DELIMITERS
-                        .into_iter()
-                        .find(|&delimiter| line.contains(delimiter as char))
-                        .unwrap_or(b',');
-                }
-                break;
-            }
-            _ => {}
+        // A comment never replaces a plain header.
+        if is_comment && is_plain {
+            continue;
+        }
+        if let Some((columns, delimiter)) = as_header(line.text) {
+            found = Some(Layout {
+                columns,
+                delimiter,
+                line: line.number,
+                start: line.end,
+            });
+            is_plain = !is_comment && delimiter != b' ';
+            continue;
+        }
+        // A row that does not fit ends it too, and gets its error later. Above any header, a line
+        // with words among its numbers may still be a title.
+        let is_row = !is_comment && looks_like_a_row(line.text);
+        if is_row && (found.is_some() || is_all_numbers(line.text)) {
+            break;
         }
     }
-    layout.ok_or_else(|| if text.trim().is_empty() { ErrorKind::Broken.because("the file is empty") } else { ErrorKind::Ambiguous.because("found no header with x and y, or wkt; name the columns, as in --columns frame,id,x,y").at(1) })
+    found
 }
 
+fn first_delimiter(line: &str) -> u8 {
+    let is_in_line = |&delimiter: &u8| line.contains(delimiter as char);
+    DELIMITERS.into_iter().find(is_in_line).unwrap_or(b',')
+}
+
+/// The columns that `line` names and the delimiter between them, if it is a header.
 fn as_header(line: &str) -> Option<(Columns, u8)> {
     let line = line.trim_start_matches(' ');
+    // In `#,x,y` the sign names a column of row numbers, and begins no comment.
     let line = if is_comment(line) && !line.starts_with("#,") && !line.starts_with("#;") {
         line.trim_start_matches(['#', '%', '/', ' ', '\t'])
     } else {
@@ -104,6 +145,7 @@ fn as_header(line: &str) -> Option<(Columns, u8)> {
         let mut names: Vec<String> = Vec::new();
         for name in split(line, delimiter) {
             match names.last_mut() {
+                // In `x [m] y [m]` a unit belongs to the name before it.
                 Some(last) if delimiter == b' ' && name.starts_with(['[', '(']) => {
                     last.push_str(&name)
                 }

@@ -9,8 +9,8 @@ mod row;
 use csv::StringRecord;
 
 use crate::error::{Problem, quoted};
+use crate::format::starts_a_geometry;
 use crate::sheet::{Sheet, Warnings};
-use crate::well_known_text::starts_a_geometry;
 use crate::{ErrorKind, ReadOptions};
 use columns::Role;
 use fields::{Rows, is_comment};

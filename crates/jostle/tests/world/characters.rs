@@ -28,7 +28,7 @@ fn ramp(rise: f32) -> [Body; 2] {
 }
 
 #[test]
-fn w24_nothing_catches_on_seams() {
+fn nothing_catches_on_seams() {
     for scale in [1.0, 32.0, 0.1, 1234.567] {
         let tiles: Vec<Body> = (0..100)
             .map(|k| block([k as f32 * scale, 0.0], [(k + 1) as f32 * scale, scale]))

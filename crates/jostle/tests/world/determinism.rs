@@ -3,7 +3,7 @@ use std::process::Command;
 use jostle::{Body, Filter, Neighbors, Options, Pose, Shape, SimdLevel, Strategy, Vec2, World};
 use jostle_scenes::{Digest, Mix, Recipe, Scene, ShapeScene};
 
-use crate::{insert_all, on_threads};
+use crate::{insert_all, on_every_strategy, on_threads, world_of};
 
 /// Any change to a result changes this. It must be the same on every machine.
 const GOLDEN: u64 = 10_394_021_726_087_632_419;
@@ -27,7 +27,7 @@ fn shape_scene(bodies: usize) -> ShapeScene {
     shaped
 }
 
-pub fn mixed_bodies(count: usize) -> Vec<Body> {
+fn mixed_bodies(count: usize) -> Vec<Body> {
     let ShapeScene { shapes, poses } = shape_scene(count);
     shapes
         .into_iter()
@@ -88,7 +88,7 @@ fn play(options: Options, bodies: usize, frames: usize) -> u64 {
 }
 
 #[test]
-fn w29_a_golden_hash_pins_100_frames() {
+fn a_golden_hash_pins_100_frames() {
     let assert_golden = |threads: usize, options: Options| {
         assert_eq!(
             on_threads(threads, || play(options.clone(), 10_000, 100)),
@@ -116,7 +116,7 @@ fn a_parallel_batch_equals_single_moves() {
 }
 
 #[test]
-fn w30_separate_processes_agree() {
+fn separate_processes_agree() {
     const IS_CHILD: &str = "JOSTLE_PRINT_DIGEST";
     let line = format!("digest {}", play(Options::default(), 2000, 5));
     if std::env::var_os(IS_CHILD).is_some() {
@@ -124,7 +124,7 @@ fn w30_separate_processes_agree() {
     }
     for _ in 0..10 {
         let child = Command::new(std::env::current_exe().unwrap())
-            .args(["w30", "--nocapture"])
+            .args(["separate_processes_agree", "--nocapture"])
             .env(IS_CHILD, "1")
             .output();
         assert!(
@@ -133,4 +133,35 @@ fn w30_separate_processes_agree() {
                 .contains(&line)
         );
     }
+}
+
+#[test]
+fn the_order_of_insertion_changes_no_contact() {
+    let bodies: Vec<_> = (0..)
+        .zip(mixed_bodies(2000))
+        .map(|(tag, body)| body.with_tag(tag))
+        .collect();
+    let by_tag = |mut world: World| {
+        world.detect().unwrap();
+        let tag = |id| world.tag(id).unwrap();
+        let upright = world.contacts().iter().map(|&c| {
+            if tag(c.a()) < tag(c.b()) {
+                c
+            } else {
+                c.flipped()
+            }
+        });
+        let mut contacts: Vec<_> = upright
+            .map(|c| ((tag(c.a()), tag(c.b())), c.depth(), c.normal()))
+            .collect();
+        assert!(contacts.len() > 100);
+        contacts.sort_by_key(|contact| contact.0);
+        contacts
+    };
+    on_every_strategy(|options| {
+        assert_eq!(
+            by_tag(world_of(options.clone(), bodies.clone())),
+            by_tag(world_of(options, bodies.iter().rev().cloned()))
+        );
+    });
 }

@@ -4,7 +4,7 @@ use jostle_scenes::Random;
 use crate::{ball, block, count, insert_all, on_every_strategy};
 
 #[test]
-fn w26_nothing_tunnels() {
+fn nothing_tunnels() {
     on_every_strategy(|options| {
         for (is_static, is_sensor) in [(true, false), (false, false), (true, true)] {
             let mut world = World::with_options(options.clone());
@@ -32,7 +32,7 @@ fn w26_nothing_tunnels() {
 }
 
 #[test]
-fn w27_a_body_can_leave_where_it_hit() {
+fn a_body_can_leave_where_it_hit() {
     let mut random = Random::new(27);
     for _ in 0..300 {
         let mut world = World::new();

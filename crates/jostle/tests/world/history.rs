@@ -134,7 +134,7 @@ fn followers_reach_the_same_contacts() {
         step(&mut server, &mut random);
         for (_, acknowledged, client) in clients
             .iter_mut()
-            .filter(|(lag, ..)| server.frame() % lag == 0)
+            .filter(|(lag, ..)| server.frame().is_multiple_of(*lag))
         {
             let changes = server.changes_since(*acknowledged).unwrap();
             client

@@ -1,18 +1,21 @@
-//! The world against brute force. Tests named `w01` to `w31` are ways in which collision engines
-//! are known to fail.
+//! The world against brute force, with a file for each subject.
 
 mod allocations;
 mod characters;
+mod degenerate;
 mod determinism;
+mod edits;
+mod events;
 mod fast_bodies;
 mod history;
-mod known_failures;
 mod model;
+mod refusals;
 mod response;
 mod resting;
 mod space;
 
 use jostle::{Aabb2, Body, BodyId, Manifold, Options, Pose, Shape, Strategy, Vec2, World};
+use jostle_scenes::Random;
 
 fn on_every_strategy(test: impl Fn(Options)) {
     for &strategy in Strategy::ALL {
@@ -41,6 +44,24 @@ fn insert_all(world: &mut World, bodies: impl IntoIterator<Item = Body>) -> Vec<
     bodies
         .into_iter()
         .map(|body| world.insert(body).unwrap())
+        .collect()
+}
+
+fn world_of(options: Options, bodies: impl IntoIterator<Item = Body>) -> World {
+    let mut world = World::with_options(options);
+    insert_all(&mut world, bodies);
+    world
+}
+
+/// Unit boxes two apart, in rows of 32 from `corner`.
+fn lattice(count: usize, corner: Vec2) -> impl Iterator<Item = Body> {
+    let at = move |index: usize| corner + Vec2::new((index % 32) as f32, (index / 32) as f32) * 2.0;
+    (0..count).map(move |index| block([0.0; 2], [1.0; 2]).with_pose(at(index)))
+}
+
+fn scattered(count: usize, side: f32, random: &mut Random) -> Vec<Body> {
+    (0..count)
+        .map(|_| ball(0.5, random.between(0.0, side), random.between(0.0, side)))
         .collect()
 }
 

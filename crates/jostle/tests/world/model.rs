@@ -182,9 +182,9 @@ impl Model {
         let world = &self.world;
         let random = &mut self.random;
         let excluded = self.bodies.keys().next().copied().unwrap_or_default();
-        let is_choosy = random.below(2) == 0;
+        let is_filtered = random.below(2) == 0;
         let by_tag = |_: BodyId, tag: u64| !tag.is_multiple_of(5);
-        let filter = if is_choosy {
+        let filter = if is_filtered {
             Filter::layers(0b11)
                 .excluding(excluded)
                 .without_sensors()
@@ -201,7 +201,7 @@ impl Model {
         let wanted = || {
             self.bodies
                 .iter()
-                .filter(|&(&id, body)| body.is_active() && (!is_choosy || passes(id, body)))
+                .filter(|&(&id, body)| body.is_active() && (!is_filtered || passes(id, body)))
         };
 
         let shape = random_shape(random);

@@ -53,7 +53,7 @@ fn an_elastic_bounce_keeps_momentum_and_energy() {
 }
 
 #[test]
-fn w25_a_body_in_a_seam_is_pushed_up() {
+fn a_body_in_a_seam_is_pushed_up() {
     let concave = [
         [0.0, 0.0],
         [1.0, -0.5],

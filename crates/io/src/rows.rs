@@ -1,0 +1,143 @@
+//! A sheet's rows as the makings of bodies: scaled, shifted and rounded to `f32`.
+
+use jostle::glam::DVec3;
+use jostle::{Body, Pose, Shape, Shape3, Vec3};
+
+use crate::error::Problem;
+use crate::figure::Placement;
+use crate::sheet::Sheet;
+use crate::{ErrorKind, ReadOptions};
+
+/// Each column is empty, or has a value for every row.
+#[derive(Default)]
+pub(crate) struct Rows {
+    pub tags: Vec<u32>,
+    pub layers: Vec<u32>,
+    positions: Vec<Vec3>,
+    radii: Vec<f32>,
+    sizes: Vec<Vec3>,
+    angles: Vec<f32>,
+    shapes: Vec<Option<Shape>>,
+    /// Where a row gives neither a radius nor a size.
+    radius: f32,
+}
+
+impl Rows {
+    /// Scales, shifts and rounds the sheet's geometry.
+    pub(crate) fn placed(
+        sheet: &mut Sheet,
+        origin: DVec3,
+        options: &ReadOptions,
+    ) -> Result<Self, Problem> {
+        let scale = options.scale.unwrap_or(1.0);
+        let mut rows = Self {
+            positions: std::mem::take(&mut sheet.positions)
+                .iter()
+                .map(|&position| (position * scale - origin).as_vec3())
+                .collect(),
+            radii: sheet
+                .radii
+                .iter()
+                .map(|radius| (radius * scale) as f32)
+                .collect(),
+            sizes: sheet
+                .sizes
+                .iter()
+                .map(|&size| (size * scale).as_vec3())
+                .collect(),
+            angles: std::mem::take(&mut sheet.angles),
+            radius: options.radius.unwrap_or(0.0) as f32,
+            ..Self::default()
+        };
+        let on_line = |problem: Problem, line: u32| {
+            if line > 0 {
+                problem.at(line as usize)
+            } else {
+                problem
+            }
+        };
+        let overflows = |row: &usize| {
+            let extent = rows
+                .sizes
+                .get(*row)
+                .map_or(0.0, |size| size.max_element())
+                .max(rows.radii.get(*row).copied().unwrap_or(0.0));
+            extent.is_infinite() || !rows.positions[*row].is_finite()
+        };
+        if let Some(row) = (0..rows.positions.len()).find(overflows) {
+            return Err(on_line(
+                ErrorKind::TooLarge
+                    .because("a length is past 3.4e38, the limit of f32; shrink it with --scale"),
+                sheet.lines[row],
+            ));
+        }
+        for (row, (figure, name)) in std::mem::take(&mut sheet.figures).into_iter().enumerate() {
+            let radius = rows
+                .radii
+                .get(row)
+                .copied()
+                .filter(|radius| !radius.is_nan())
+                .unwrap_or(rows.radius);
+            let placement = Placement {
+                origin: origin.truncate(),
+                scale,
+                radius,
+            };
+            let shape = figure.shape(&placement, &mut |fault| {
+                sheet.warnings.add(format!("{name}: {fault}"))
+            });
+            let shape = shape.map_err(|error| {
+                on_line(
+                    ErrorKind::Broken.because(format!("{name}: {error}")),
+                    sheet.lines[row],
+                )
+            })?;
+            if shape.is_none() {
+                sheet
+                    .warnings
+                    .add(format!("{name} has no geometry, and so meets nothing"));
+            }
+            rows.shapes.push(shape);
+        }
+        Ok(rows)
+    }
+
+    pub(crate) fn tag(&self, row: usize) -> u32 {
+        self.tags.get(row).copied().unwrap_or(row as u32)
+    }
+
+    fn size(&self, row: usize) -> Option<Vec3> {
+        self.sizes.get(row).copied().filter(|size| !size.is_nan())
+    }
+
+    fn radius(&self, row: usize) -> f32 {
+        self.radii
+            .get(row)
+            .copied()
+            .filter(|radius| !radius.is_nan())
+            .unwrap_or(self.radius)
+    }
+
+    pub(crate) fn body(&self, row: usize) -> Option<Body> {
+        if let Some(shape) = self.shapes.get(row) {
+            return Some(Body::new(shape.clone()?, Pose::IDENTITY));
+        }
+        let shape = self
+            .size(row)
+            .map_or(Shape::circle(self.radius(row)), |size| {
+                Shape::rectangle(size.truncate())
+            });
+        let angle = self.angles.get(row).copied().unwrap_or(0.0);
+        Some(Body::new(
+            shape.ok()?,
+            Pose::new(self.positions[row].truncate(), angle),
+        ))
+    }
+
+    pub(crate) fn body3(&self, row: usize) -> Option<Body<Shape3>> {
+        let shape = self
+            .size(row)
+            .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);
+        Some(Body::new(shape.ok()?, *self.positions.get(row)?))
+    }
+}
