@@ -27,7 +27,7 @@ fn shape_scene(bodies: usize) -> ShapeScene {
     shaped
 }
 
-fn mixed_bodies(count: usize) -> Vec<Body> {
+pub fn mixed_bodies(count: usize) -> Vec<Body> {
     let ShapeScene { shapes, poses } = shape_scene(count);
     shapes
         .into_iter()

@@ -76,8 +76,9 @@ impl Lattice {
 
     fn note_wall(&mut self, [from, to]: [Vec2; 2]) {
         let along = to - from;
-        let reach = SIGHT + self.spacing * 0.71;
-        for node in self.nodes_in(Aabb2::new(from.min(to) - reach, from.max(to) + reach)) {
+        // A person is at most half a cell's diagonal from the nearest node.
+        let range = SIGHT + self.spacing * 0.71;
+        for node in self.nodes_in(Aabb2::new(from.min(to) - range, from.max(to) + range)) {
             let offset = self.position(node) - from;
             let share = (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0);
             let distance = offset.distance(along * share);
@@ -85,7 +86,7 @@ impl Lattice {
             let node = &mut self.nodes[index];
             // The tenth of a millimetre keeps a whole number from being rounded down.
             node.clearance = node.clearance.min((distance * 100.0 + 0.01) as u8);
-            node.walls = node.walls.saturating_add((distance <= reach).into());
+            node.walls = node.walls.saturating_add((distance <= range).into());
         }
     }
 

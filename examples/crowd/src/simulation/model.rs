@@ -167,7 +167,7 @@ fn urge(me: &Walker, wall_push: Vec2, others: impl Iterator<Item = Four>) -> Urg
         back_from_rest += only(!four.goes_first, push * ahead);
 
         let nearness =
-            |offset: Vec4, reach: f32| (1.0 - offset.abs() * reach.recip()).max(Vec4::ZERO);
+            |offset: Vec4, range: f32| (1.0 - offset.abs() * range.recip()).max(Vec4::ZERO);
         let in_lane = nearness(ahead, SIGHT) * nearness(aside, LANE);
         let lead = me.free_speed - four.free_speed;
         let overtaking = SIDESTEP + SIDESTEP_TO_OVERTAKE * lead.max(Vec4::ZERO);

@@ -1,0 +1,77 @@
+//! `jostle-io`.
+
+use std::error::Error as StdError;
+use std::fmt::Debug;
+use std::fmt::Display;
+use std::hash::Hash;
+use std::path::Path;
+
+use jostle::glam::DVec3;
+use jostle::*;
+use jostle_io::*;
+
+use crate::pin::{AllAuto, Value};
+
+signatures! {
+    impl for Document;
+    fn read(path = impl AsRef<Path>, options: &ReadOptions) -> Result<Document, ReadError>;
+    fn read_together(paths = &[impl AsRef<Path>], options: &ReadOptions) -> Result<Vec<Document>, ReadError>;
+    fn parse(path = impl AsRef<Path>, bytes: &[u8], options: &ReadOptions) -> Result<Document, ReadError>;
+    fn format(this: &Document) -> Format;
+    fn origin(this: &Document) -> DVec3;
+    fn warnings(this: &Document) -> &[String];
+    fn frame_labels(this: &Document) -> &[Label];
+    fn frame_count(this: &Document) -> usize;
+    fn id_count(this: &Document) -> usize;
+    fn name(this: &Document, tag: u64) -> Label;
+    fn layer_names(this: &Document) -> &[Label];
+    fn bodies(this: &Document, frame: usize) -> impl Iterator<Item = Body> + Send;
+    fn bodies3(this: &Document, frame: usize) -> impl Iterator<Item = Body<Shape3>> + Send;
+}
+implements! { Document: AllAuto + Debug }
+
+implements! { ErrorKind: Value + AllAuto + Eq + Hash }
+numbered! { ErrorKind: Io, Broken, Ambiguous, TooLarge, Unsupported, InvalidOption; _ }
+
+signatures! {
+    impl for ReadError;
+    fn kind(this: &ReadError) -> ErrorKind;
+    fn path(this: &ReadError) -> &Path;
+    fn line(this: &ReadError) -> Option<usize>;
+}
+implements! { ReadError: AllAuto + Clone + Debug + PartialEq + Eq + StdError + Display }
+
+signatures! {
+    impl for Format;
+    fn y_points_down(this: Format) -> bool;
+}
+implements! { Format: Value + AllAuto + Eq + Hash }
+numbered! { Format: Table, GeoJson, Wkt, Tiled, GridMap, Png; _ }
+
+signatures! {
+    impl for Label;
+    fn as_number(this: &Label) -> Option<f64>;
+}
+implements! { Label: AllAuto + Clone + Debug + PartialEq + Eq + Hash + From<i64> + Ord + PartialOrd + Display }
+
+implements! { DecimalMark: Value + AllAuto + Eq + Hash }
+numbered! { DecimalMark: Point, Comma; _ }
+
+signatures! {
+    impl for ReadOptions;
+    fn new() -> ReadOptions;
+    fn with_radius(this: ReadOptions, radius: f64) -> ReadOptions;
+    fn with_scale(this: ReadOptions, scale: f64) -> ReadOptions;
+    fn with_columns(this: ReadOptions, names = impl IntoIterator<Item = impl Into<String>>) -> ReadOptions;
+    fn with_decimal_mark(this: ReadOptions, mark: DecimalMark) -> ReadOptions;
+    fn with_format(this: ReadOptions, format: Format) -> ReadOptions;
+    fn with_3d(this: ReadOptions, in_space: bool) -> ReadOptions;
+    fn with_skip_bad_rows(this: ReadOptions, skips_bad_rows: bool) -> ReadOptions;
+    fn with_progress(this: ReadOptions, report = impl Fn(u64, u64) + Send + Sync + 'static) -> ReadOptions;
+}
+implements! { ReadOptions: Send + Sync + Unpin + Clone + Default + Debug }
+
+signatures! {
+    mod jostle_io;
+    fn read_mask(path = impl AsRef<Path>) -> Result<Mask, ReadError>;
+}

@@ -1,0 +1,16 @@
+//! Every released item of `jostle`, `jostle-io` and `jostle-draw`, with its signature.
+//!
+//! The check is that this compiles: it stops doing so when an item is removed or changed. So a line
+//! here is never changed or taken out, and each release adds lines for its new items.
+
+#![allow(dead_code, reason = "nothing here is meant to run")]
+
+#[macro_use]
+mod pin;
+
+mod broad;
+mod draw;
+mod io;
+mod narrow;
+mod shapes;
+mod world;
