@@ -4,7 +4,7 @@ use criterion::{BenchmarkId, Criterion, Throughput};
 use jostle::{BroadPhase, Strategy};
 use jostle_scenes::{Recipe, Scene};
 
-use crate::SIZES;
+use crate::stage::SIZES;
 
 const MOST_FOR_BRUTE_FORCE: usize = 10_000;
 

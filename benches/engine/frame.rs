@@ -1,7 +1,7 @@
 use criterion::{BenchmarkId, Criterion, Throughput};
 use jostle_scenes::Mix;
 
-use crate::{SIZES, staged};
+use crate::stage::{SIZES, staged};
 
 /// New poses in, contacts out.
 pub fn whole_frames(criterion: &mut Criterion) {

@@ -2,7 +2,7 @@ use criterion::{Criterion, Throughput};
 use jostle::{Filter, Ray};
 use jostle_scenes::{Mix, Random};
 
-use crate::staged;
+use crate::stage::staged;
 
 const BODIES: usize = 100_000;
 const ROUNDS: usize = 10_000;

@@ -60,7 +60,7 @@ signatures! {
     impl for Strategy;
     const fn name(this: Strategy) -> &'static str;
 }
-const _: &'static [Strategy] = Strategy::ALL;
+const _: &[Strategy] = Strategy::ALL;
 implements! { Strategy: Value + AllAuto + Default + Eq + Hash + Display + FromStr<Err = ParseStrategyError> }
 implements! { Options: From<Strategy> }
 numbered! { Strategy: Auto, Grid, Quadtree, RTree, Sweep, BruteForce; _ }

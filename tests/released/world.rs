@@ -294,6 +294,11 @@ fn in_any_dimension<S: Dimension<D>, const D: usize>(
 }
 
 fn of_any_vector<V: Vector>(vector: V) -> impl Plain + Copy {
-    is::<[V; 4]>([vector + vector, vector - vector, -vector, vector * 2.0]);
+    is::<[V; 4]>([
+        vector + vector,
+        vector - V::default(),
+        -vector,
+        vector * 2.0,
+    ]);
     vector
 }

@@ -8,9 +8,10 @@ use anyhow::{Context, Result, bail};
 use jostle_draw::{Drawing, Picture};
 use jostle_io::Document;
 
+use crate::console::tell;
 use crate::input::{Engine, Reading};
 use crate::playback::{Files, Playback};
-use crate::{query, tell};
+use crate::query;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,7 +8,7 @@ use clap::builder::RangedU64ValueParser;
 use jostle::{Options, Strategy};
 use jostle_io::{DecimalMark, Document, ReadOptions};
 
-use crate::{progress, tell};
+use crate::console::{progress_bar, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading files")]
@@ -42,7 +42,7 @@ enum Mark {
 impl Reading {
     /// Reads files into one space, and prints their warnings.
     pub fn read<const N: usize>(&self, paths: [&Path; N]) -> Result<[Document; N]> {
-        let bar = progress::bar("reading", 1);
+        let bar = progress_bar("reading", 1);
         let mut options = ReadOptions::new()
             .with_3d(self.in_space)
             .with_skip_bad_rows(self.skip_bad_rows);

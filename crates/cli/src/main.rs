@@ -1,17 +1,19 @@
 //! The `jostle` command.
 
 mod bench;
+mod console;
 mod draw;
 mod input;
 mod pairs;
 mod playback;
-mod progress;
 mod query;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use console::tell;
 
 /// Fast, exact collision detection: contacts in your files, pictures of them, and benchmarks.
 #[derive(Parser)]
@@ -52,9 +54,4 @@ fn main() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-fn tell(message: std::fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -8,9 +8,9 @@ use anyhow::Result;
 use jostle::{Body, Dimension, EventKind};
 use jostle_io::{Document, Label};
 
+use crate::console::progress_bar;
 use crate::input::{Engine, Reading};
 use crate::playback::{Files, Playback};
-use crate::progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +47,7 @@ where
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let frames = files.frames();
     let mut playback = Playback::new(files, args.engine.options());
-    let bar = progress::bar("frames", frames.len() as u64);
+    let bar = progress_bar("frames", frames.len() as u64);
     // Rows on the same terminal would tear the bar.
     if io::IsTerminal::is_terminal(&io::stdout()) {
         bar.finish_and_clear();

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use jostle::{Body, BodyId, Dimension, Options, WorldOf};
 use jostle_io::{Document, Label};
 
+use crate::console::tell;
 use crate::input::Reading;
-use crate::tell;
 
 /// Added to the tags of the second file, so that they sort after those of the first.
 const SECOND_FILE: u64 = 1 << 32;

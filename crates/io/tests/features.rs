@@ -1,4 +1,4 @@
-//! What a build reads follows its cargo features. CI runs this with none, and with each alone.
+//! What a build reads follows its cargo features. CI runs this with all of them and with none.
 
 use jostle_io::{Document, ErrorKind, ReadOptions};
 

@@ -5,10 +5,12 @@
 mod digest;
 mod layouts;
 mod random;
+mod recipe;
 mod scene;
 mod shapes;
 
 pub use digest::{Digest, pair_set_digest};
 pub use random::Random;
-pub use scene::{Recipe, Scene, space_frames};
+pub use recipe::Recipe;
+pub use scene::{Scene, space_frames};
 pub use shapes::{Mix, ShapeScene, random_polygon};

@@ -1,11 +1,9 @@
 use glam::{Vec2, Vec3};
 use jostle_geometry::{Aabb2, Aabb3};
 
-use crate::Random;
 use crate::layouts::{self, Mover, Stage};
-
-/// Bodies turn back after this many frames, so that a scene keeps its character however long it runs.
-const FRAMES_OUTWARD: usize = 8;
+use crate::recipe::FRAMES_OUTWARD;
+use crate::{Random, Recipe};
 
 /// A way to lay out and move bodies.
 #[derive(Clone, Copy, Debug)]
@@ -15,31 +13,6 @@ pub struct Scene {
     /// One line on what it holds.
     pub summary: &'static str,
     body: fn(&mut Stage, usize) -> Mover,
-}
-
-/// How much of a scene to bake.
-#[derive(Clone, Copy, Debug)]
-pub struct Recipe {
-    /// The number of bodies.
-    pub bodies: usize,
-    /// Bodies for each unit of area, as a multiple of the scene's own.
-    pub density: f32,
-    /// The number of frames. Sixteen make a loop that can be played again without a jump.
-    pub frames: usize,
-    /// The seed.
-    pub seed: u64,
-}
-
-impl Recipe {
-    /// One loop of `bodies` at the scene's own density.
-    pub fn new(bodies: usize) -> Self {
-        Self {
-            bodies,
-            density: 1.0,
-            frames: 2 * FRAMES_OUTWARD,
-            seed: 1,
-        }
-    }
 }
 
 const fn scene(

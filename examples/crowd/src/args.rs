@@ -3,10 +3,13 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use jostle::Strategy;
 use jostle::glam::DVec2;
+use jostle::{Relation, Shape, Strategy};
 
-use crate::place::Scene;
+use crate::error::SetupError;
+use crate::place::{self, Place, Scene};
+
+const PEOPLE_ON_A_MAP: usize = 100;
 
 /// Walks a crowd to the nearest exits of a place. Lengths are metres.
 ///
@@ -84,5 +87,43 @@ fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
     move |text| {
         let number = text.parse().ok().filter(|x| (least..=most).contains(x));
         number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+impl Args {
+    /// The map or scene, with the start and the exits that the user has named.
+    pub fn place(&self) -> Result<Place, SetupError> {
+        let mut place = match &self.map {
+            Some(path) => place::read(path, self.agents.unwrap_or(PEOPLE_ON_A_MAP))?,
+            None => self.scene.build(self.agents)?,
+        };
+        if self.start.is_some() || !self.exit.is_empty() {
+            let people = place.people();
+            place.groups.truncate(1);
+            place.groups[0].people = people;
+        }
+        if let Some(start) = self.start.map(|corners| place.local(corners)) {
+            let shape = Shape::aabb(start)?;
+            if place.floor.relation_to(&shape) != Relation::Overlapping {
+                return Err(SetupError::StartOffFloor(
+                    place.describe(start),
+                    place.span(),
+                ));
+            }
+            place.groups[0].start = Some(shape);
+        }
+        if !self.exit.is_empty() {
+            place.groups[0].exits = self
+                .exit
+                .iter()
+                .map(|&corners| place.local(corners))
+                .collect();
+            place.has_named_exits = true;
+        }
+        if place.groups[0].exits.is_empty() {
+            Err(SetupError::NoExit)
+        } else {
+            Ok(place)
+        }
     }
 }

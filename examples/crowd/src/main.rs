@@ -4,13 +4,14 @@
 //! [`simulation`] walks the people step by step, and [`record`] keeps what is to be shown.
 
 mod args;
+mod console;
 mod error;
+mod human;
 mod place;
 mod record;
 mod route;
 mod simulation;
 
-use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -19,7 +20,7 @@ use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use args::Args;
-use place::Place;
+use console::tell;
 use record::Recorder;
 use simulation::Simulation;
 
@@ -39,7 +40,7 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}")?;
-    let place = Place::from_args(args)?;
+    let place = args.place()?;
     let bar = ProgressBar::new(place.people() as u64)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
@@ -61,9 +62,4 @@ fn run(args: &Args) -> Result<()> {
     let summary = recorder.finish(&simulation)?;
     drop(bar);
     Ok(write!(io::stdout(), "{summary}")?)
-}
-
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
-fn tell(message: fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

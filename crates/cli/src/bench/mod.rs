@@ -13,8 +13,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser};
 use jostle::{Aabb, SimdLevel, Strategy};
 use jostle_scenes::{Recipe, Scene};
 
+use crate::console::{progress_bar, tell};
 use crate::input::{Reading, thread_count};
-use crate::{progress, tell};
 use report::{Case, Report};
 
 /// Brute force takes part unasked up to this many bodies.
@@ -183,7 +183,7 @@ fn run_cases<const D: usize>(
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()?;
-        let bar = progress::bar(&format!("{scene}, {bodies} bodies"), 1);
+        let bar = progress_bar(&format!("{scene}, {bodies} bodies"), 1);
         let measured = pool.install(|| {
             measure::measure(
                 frames,

@@ -7,10 +7,10 @@ use jostle::{Body, Pose, Ray, ShapeKind, Vec2, World};
 use jostle_draw::{Drawing, Picture};
 
 use super::answer::answer;
-use super::for_each_question;
+use super::lines::for_each_question;
 use super::question::Question;
 use super::shapes::{AnyShape, Masks, shape, vector};
-use crate::tell;
+use crate::console::tell;
 
 const PANEL_WIDTH: u32 = 300;
 const MOST_PANELS: usize = 1000;

@@ -6,10 +6,10 @@ use jostle::{Aabb2, Mask, Shape, ShapeKind, UVec2, Vec2};
 use jostle_io::{Document, Format, ReadOptions};
 
 use super::{Floor, Group, Place};
+use crate::console::tell;
 use crate::error::SetupError;
-use crate::tell;
 
-pub(super) fn read(path: &Path, people: usize) -> Result<Place, SetupError> {
+pub fn read(path: &Path, people: usize) -> Result<Place, SetupError> {
     let document = Document::read(path, &ReadOptions::new())?;
     let warn = |warning: &str| tell(format_args!("warning: {}: {warning}", path.display()));
     document.warnings().iter().for_each(|warning| warn(warning));

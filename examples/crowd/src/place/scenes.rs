@@ -22,7 +22,7 @@ pub enum Scene {
 }
 
 impl Scene {
-    pub(super) fn build(self, people: Option<usize>) -> Result<Place, SetupError> {
+    pub fn build(self, people: Option<usize>) -> Result<Place, SetupError> {
         match self {
             Self::Stadium => stadium(people.unwrap_or(6000)),
             Self::Bottleneck => bottleneck(people.unwrap_or(200)),

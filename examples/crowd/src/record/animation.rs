@@ -5,8 +5,8 @@ use jostle::{IVec2, Vec2};
 
 use super::replay::colors;
 use super::tracks::Tracks;
+use crate::human::RADIUS;
 use crate::place::Place;
-use crate::simulation::RADIUS;
 
 const LONGER_SIDE: f32 = 720.0;
 const MOST_FRAMES: usize = 80;

@@ -57,8 +57,8 @@ impl DensityMap {
                 .as_uvec2()
                 .min(self.size - 1);
             let (sum, count) = &mut self.sums[(cell.y * self.size.x + cell.x) as usize];
-            *sum = *sum + density;
-            *count = *count + 1;
+            *sum += density;
+            *count += 1;
             if density > self.peak.density {
                 self.peak = Peak {
                     density,

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::density::TOP_OF_SCALE;
 use super::tracks::{LEVELS, Sample, TOP_SPEED, Tracks};
+use crate::human::RADIUS;
 use crate::place::Place;
-use crate::simulation::{RADIUS, Simulation};
+use crate::simulation::Simulation;
 
 /// The colour of each level of density. For speed they run backward, so that dark is always a jam.
 pub(super) fn colors() -> impl DoubleEndedIterator<Item = [u8; 3]> {

@@ -6,8 +6,8 @@ use jostle::{Aabb2, IVec2, Vec2};
 
 use super::{Lattice, march};
 use crate::error::SetupError;
+use crate::human::RADIUS;
 use crate::place::{Group, Place};
-use crate::simulation::RADIUS;
 
 /// The ways out for one group.
 pub struct Field {

@@ -2,8 +2,8 @@
 
 use jostle::{Aabb2, IVec2, ShapeKind, Vec2};
 
+use crate::human::{RADIUS, SIGHT};
 use crate::place::Floor;
-use crate::simulation::{RADIUS, SIGHT};
 
 /// Each divides a metre, so that the nodes sit evenly in the cells of a grid map.
 const SPACINGS: [f32; 5] = [0.1, 0.125, 0.25, 0.5, 1.0];

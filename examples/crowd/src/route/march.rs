@@ -7,7 +7,7 @@ use super::Lattice;
 
 /// Within this distance of a wall, a way counts as longer. So ways swing wide of corners and cross
 /// a door over its whole width.
-const WALL_REACH: f32 = 1.2;
+const WALL_RANGE: f32 = 1.2;
 /// By how much, right at the wall.
 const WALL_PENALTY: f32 = 0.2;
 
@@ -28,7 +28,7 @@ pub(super) fn lengths(lattice: &Lattice, goals: &[usize]) -> Vec<f32> {
                 let least = lattice
                     .around(next)
                     .map(|[a, b]| settled[a].min(settled[b]));
-                let nearness = (1.0 - lattice.clearance(next) / WALL_REACH).max(0.0);
+                let nearness = (1.0 - lattice.clearance(next) / WALL_RANGE).max(0.0);
                 let step = lattice.spacing * (1.0 + WALL_PENALTY * nearness * nearness);
                 front.push(entry(one_step_beyond(least, step), next));
             }

@@ -4,6 +4,7 @@ mod model;
 mod neighbors;
 mod space;
 mod start;
+mod walker;
 
 use std::time::{Duration, Instant};
 
@@ -12,12 +13,14 @@ use jostle_scenes::Random;
 use rayon::prelude::*;
 
 use crate::error::SetupError;
+use crate::human::{RADIUS, SIGHT};
 use crate::place::Place;
 use crate::route::{Field, Lattice};
-pub use model::{RADIUS, SIGHT, STEP};
-use model::{Stride, WALL_REACH, Walker};
+pub use model::STEP;
+use model::{Stride, WALL_RANGE};
 use neighbors::{Acquaintances, PEOPLE_A_TASK};
 use space::{Meeting, Space};
+use walker::Walker;
 
 /// Neighbours are listed anew after this many steps, which is too short for anyone unlisted to matter.
 const STEPS_A_LISTING: u64 = 2;
@@ -54,7 +57,7 @@ struct NearbyWalls {
     push: Vec2,
     /// None is nearer than this.
     distance: f32,
-    /// A unit vector from the nearest, or zero if that is out of reach.
+    /// A unit vector from the nearest, or zero if that is out of range.
     away: Vec2,
 }
 
@@ -199,8 +202,12 @@ impl Simulation {
             .for_each(|((people, run), acquaintances)| {
                 for (index, (person, me)) in people.iter_mut().zip(run).enumerate() {
                     if me.is_inside() {
-                        person.stride =
-                            model::stride(me, person, acquaintances.of(index, me, walkers));
+                        person.stride = model::stride(
+                            me,
+                            person.stride,
+                            person.walls.push,
+                            acquaintances.of(index, me, walkers),
+                        );
                         let mut motion = model::along_wall(
                             person.stride.motion(),
                             person.walls.away,
@@ -213,7 +220,7 @@ impl Simulation {
                             motion *= space.free_share(me.position, motion);
                         }
                         person.path = [me.position, me.position + motion];
-                        person.walls = NearbyWalls::none_within(WALL_REACH);
+                        person.walls = NearbyWalls::none_within(WALL_RANGE);
                     }
                 }
             });

@@ -7,17 +7,13 @@ use jostle::Vec2;
 use jostle::glam::Vec4;
 use jostle_scenes::Random;
 
-use super::Person;
-use super::neighbors::Four;
+use super::walker::{Four, Walker};
+use crate::human::{RADIUS, SIGHT};
 
 /// The length of a step, in seconds.
 pub const STEP: f64 = 0.1;
-/// That of the disc which no wall or other person enters.
-pub const RADIUS: f32 = 0.14;
-/// Nobody heeds someone further away.
-pub const SIGHT: f32 = 1.5;
-/// Nor a wall that is further away than this.
-pub(super) const WALL_REACH: f32 = 0.35;
+/// Nobody heeds a wall that is further away.
+pub(super) const WALL_RANGE: f32 = 0.35;
 
 const MEAN_SPEED: f32 = 1.34;
 const SPEED_DEVIATION: f32 = 0.26;
@@ -48,32 +44,7 @@ const HURRY: f32 = 0.6;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
 const AGILITY: f32 = 0.6;
 /// Density is the number of others within this distance, over the area of that disc.
-const DENSITY_REACH: f32 = 1.0;
-
-/// What others know about a person.
-#[derive(Clone, Copy)]
-#[repr(C, align(32))]
-pub(super) struct Walker {
-    pub position: Vec2,
-    /// How far it is to the exit.
-    pub way_length: f32,
-    pub free_speed: f32,
-    /// The number of the group, as a float so that four are compared at once.
-    pub group: f32,
-    /// No wall is nearer than this.
-    pub clearance: f32,
-    /// A unit vector along the way to the exit.
-    pub goal: Vec2,
-}
-
-impl Walker {
-    /// Where those who have left are, so that nobody heeds them.
-    pub(super) const GONE: Vec2 = Vec2::splat(1e15);
-
-    pub(super) fn is_inside(&self) -> bool {
-        self.position != Self::GONE
-    }
-}
+const DENSITY_RADIUS: f32 = 1.0;
 
 /// What a person makes of their surroundings.
 #[derive(Clone, Copy, Default)]
@@ -105,19 +76,19 @@ pub(super) fn along_wall(motion: Vec2, away: Vec2, distance: f32) -> Vec2 {
     motion - away * (motion.dot(away) + room).min(0.0)
 }
 
-/// The next step of `me`.
+/// The next step of `me`, whose last one was `last`.
 pub(super) fn stride(
     me: &Walker,
-    person: &Person,
+    last: Stride,
+    wall_push: Vec2,
     others: impl Iterator<Item = Four> + Clone,
 ) -> Stride {
     let Urge {
         wish,
         pace,
         density,
-    } = urge(me, person.walls.push, others.clone());
-    let heading = person
-        .stride
+    } = urge(me, wall_push, others.clone());
+    let heading = last
         .heading
         .lerp(wish.normalize_or(me.goal), AGILITY)
         .normalize_or(me.goal);
@@ -158,7 +129,7 @@ fn urge(me: &Walker, wall_push: Vec2, others: impl Iterator<Item = Four>) -> Urg
     ] = [Vec4::ZERO; 5];
     for four in others {
         let (ahead, aside) = four.ahead_and_aside(me.goal);
-        around += only(four.distance.cmplt(Vec4::splat(DENSITY_REACH)), Vec4::ONE);
+        around += only(four.distance.cmplt(Vec4::splat(DENSITY_RADIUS)), Vec4::ONE);
 
         let distance = four.distance.max(Vec4::splat(RADIUS));
         let push = REPULSION * exp((STANDSTILL - distance) * REPULSION_RANGE.recip()) / distance;
@@ -187,7 +158,7 @@ fn urge(me: &Walker, wall_push: Vec2, others: impl Iterator<Item = Four>) -> Urg
     Urge {
         wish: me.goal.rotate(Vec2::new(1.0 + onward, left)),
         pace: me.free_speed + HURRY * hurry.max_element(),
-        density: around.element_sum() / (PI * DENSITY_REACH * DENSITY_REACH),
+        density: around.element_sum() / (PI * DENSITY_RADIUS * DENSITY_RADIUS),
     }
 }
 

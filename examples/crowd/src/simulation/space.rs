@@ -5,7 +5,8 @@ use jostle::{
     World,
 };
 
-use super::model::{RADIUS, SIGHT, WALL_REACH};
+use super::model::WALL_RANGE;
+use crate::human::{RADIUS, SIGHT};
 use crate::place::Floor;
 use crate::route::{Field, Lattice};
 
@@ -60,7 +61,7 @@ impl Space {
         for &[from, to] in &floor.walls {
             world.insert(fixed(Shape::segment(from, to)?, WALLS))?;
             world.insert(
-                fixed(Shape::capsule(from, to, WALL_REACH - RADIUS)?, WALL_MARGINS)
+                fixed(Shape::capsule(from, to, WALL_RANGE - RADIUS)?, WALL_MARGINS)
                     .with_sensor(true),
             )?;
         }
@@ -196,7 +197,7 @@ impl Space {
             let meeting = match contact.a().index() {
                 exit if exit < self.exits => Meeting::Exit(exit),
                 _ => Meeting::Wall {
-                    distance: WALL_REACH - contact.depth(),
+                    distance: WALL_RANGE - contact.depth(),
                     away: contact.normal(),
                 },
             };

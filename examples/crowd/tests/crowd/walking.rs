@@ -174,8 +174,8 @@ fn opposing_streams_form_lanes() {
         .flat_map(|a| present.iter().map(move |b| (a, b)))
     {
         if a != b && (a.x - b.x).abs() < 3.0 && (a.y - b.y).abs() < 0.3 {
-            same = same + usize::from(a_way == b_way);
-            all = all + 1;
+            same += usize::from(a_way == b_way);
+            all += 1;
         }
     }
     let eastward = present.iter().filter(|(_, way)| *way).count();
