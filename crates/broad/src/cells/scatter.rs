@@ -1,8 +1,8 @@
 //! Counting-sorts one chunk of boxes into the cells of a layout.
 //!
-//! Each box has a *home*, the cell of its least corner. Most lie there alone, and take a path
-//! without branches. The few *straddlers* that span several cells get a list of copies, which are
-//! sorted along with the rest.
+//! Each box has a *home*, the cell of its least corner. Most span no other, and are placed without
+//! a branch. The few *straddlers* that span several cells get a list of copies, which are sorted
+//! along with the rest.
 //!
 //! 1. `locate` finds every home and lists the straddlers, sixteen boxes at a time.
 //! 2. `list_copies` gives each straddler a copy for each further cell, with its guest bits there.
@@ -26,11 +26,11 @@ pub(crate) const MOST_COPIES: f32 = 3.0;
 /// Which cells a box goes to.
 #[derive(Clone, Copy)]
 pub(crate) enum Placing {
-    /// Every cell that it spans, as long as that makes at most so many copies for each box.
-    Spanned(f32),
+    /// Every cell that it spans, as long as the copies average at most `most_copies` a box.
+    Spanned { most_copies: f32 },
     /// The same, and within each cell by the step in which it starts along an axis. That spares
     /// the cell a sort of its own, but takes about a bin for each box.
-    Ordered(f32, Along),
+    Ordered { most_copies: f32, along: Along },
     /// The one cell that holds its centre.
     Centered,
 }
@@ -46,13 +46,13 @@ impl Placing {
     /// How many bins each cell has.
     fn bins_a_cell(self) -> usize {
         match self {
-            Self::Ordered(_, along) => along.cuts.count,
+            Self::Ordered { along, .. } => along.cuts.count,
             _ => 1,
         }
     }
 }
 
-/// Cells count as ordered while the bin of an average box holds at most so many.
+/// Cells count as ordered while the bin of an average box holds at most this many boxes.
 const MOST_SHARING: u64 = 4;
 
 /// The keys of a chunk of boxes.
@@ -108,7 +108,7 @@ impl<const D: usize> Scattered<D> {
         &self.starts[..=cells]
     }
 
-    /// Replaces the contents. Returns `false` if that would take too many copies.
+    /// Replaces the contents. If that would take too many copies, it returns `false` and leaves them.
     #[inline(always)]
     pub(crate) fn fill<S: Simd>(
         &mut self,
@@ -129,9 +129,10 @@ impl<const D: usize> Scattered<D> {
         let strides = layout.strides().map(|stride| stride * bins_a_cell as u32);
         let straddlers = space.locate(simd, layout, strides, placing, boxes);
         let most_copies = match placing {
-            // Two boxes that cover every cell must always fit.
-            Placing::Spanned(each) | Placing::Ordered(each, _) => {
-                (each * boxes.len() as f32) as usize + 2 * layout.cells()
+            // With room for two boxes that cover every cell, such as a floor and a sensor, which
+            // would else have the cells of a small chunk made larger.
+            Placing::Spanned { most_copies } | Placing::Ordered { most_copies, .. } => {
+                (most_copies * boxes.len() as f32) as usize + 2 * layout.cells()
             }
             Placing::Centered => 0,
         };
@@ -227,7 +228,7 @@ impl ScatterSpace {
                 #[inline(always)]
                 |axis| {
                     // The bin within the cell.
-                    if let Placing::Ordered(_, along) = placing
+                    if let Placing::Ordered { along, .. } = placing
                         && along.axis == axis
                     {
                         home += along.cuts.locate(block.min[axis]);
@@ -296,20 +297,20 @@ impl ScatterSpace {
         let mut further_steps = 0;
         let first_copies = bins.iter_mut().zip(copies.iter_mut());
         for ((&index, &span), (bin, copy)) in straddlers.clone().zip(first_copies) {
-            let (axis, step) = first_step(span);
+            let (axis, unit_span) = first_step(span);
             *bin = homes[index as usize] + strides[axis];
             *copy = index | guest_bit(axis);
-            further_steps |= span ^ step;
+            further_steps |= span ^ unit_span;
         }
         if further_steps == 0 {
             return copies.len() <= most;
         }
 
-        // Second pass: the other copies. The block of cells is extruded axis by axis: each step along
+        // Second pass: the other copies. The span is extruded axis by axis: each step along
         // an axis repeats all cells of the earlier axes, as guests on this one.
         for (first_copy, (&index, &span)) in straddlers.enumerate() {
-            let (first_axis, step) = first_step(span);
-            if span == step {
+            let (first_axis, unit_span) = first_step(span);
+            if span == unit_span {
                 continue;
             }
             let home = homes[index as usize];

@@ -120,7 +120,8 @@ impl<const D: usize> Workspace<D> {
         solve: &SolvePart<'_, D>,
     ) {
         let mut parts = self.spare.pop().unwrap_or_default();
-        let placing = Placing::Spanned((nesting.growth - 1.0).clamp(0.0, MOST_COPIES));
+        let most_copies = (nesting.growth - 1.0).clamp(0.0, MOST_COPIES);
+        let placing = Placing::Spanned { most_copies };
         let space = &mut self.scatter_space;
         let keys = Keys::Listed(cell.keys);
         while layout.cells() > 1

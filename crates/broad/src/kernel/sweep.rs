@@ -1,13 +1,13 @@
 //! Sweep and prune over the boxes of one cell, which are nearly in order along one axis.
 //!
 //! The textbook sweep takes one box, and tests the boxes after it until one starts past its end.
-//! Most boxes have only a few such candidates, so a vector of them would be mostly wasted. Here
+//! Most boxes have only a few such boxes to test, so a vector of them would be mostly wasted. Here
 //! each lane has a box of its own instead. A *block* of sixteen boxes is tested against the same
 //! arrays loaded one place further on, then two places, and so on (the *shifted compare*):
 //!
 //! ```text
 //! block      0  1  2  3 .. 15
-//! shift 1    1  2  3  4 .. 16      each lane tests the box above against the one below
+//! shift 1    1  2  3  4 .. 16      each lane tests its box, in the top row, against this one
 //! shift 2    2  3  4  5 .. 17
 //! shift 3    3  4  5  6 .. 18
 //! ```
@@ -15,15 +15,17 @@
 //! 1. **Test.** Each shift pushes one bit into each lane's *tally*: 1 if the two boxes meet, on all
 //!    axes. If box 2 meets 3 and 5, its tally after four shifts is `0b1010`. Nothing is stored yet.
 //! 2. **Prune.** `floor[i]` is the least start, along the axis, of box `i` and all later ones. A box
-//!    is done when the floor at its next candidate lies past its end. The floor never falls, so the
+//!    is done when the floor at the next box to test lies past its end. The floor never falls, so the
 //!    order need only be rough: a box out of place costs tests, and loses no pair.
-//! 3. **Leave stragglers.** One long box would keep all sixteen lanes going. So the block stops when
-//!    only a few are not done, and each of those goes on alone, as a `Probe`.
-//! 4. **Drain.** Tallies that are not zero are set aside, and turned into pairs hundreds at a time.
+//! 3. **Drain.** Tallies that are not zero are set aside, and turned into pairs hundreds at a time.
 //!    So the work on pairs follows their number, and not that of the tests.
+//! 4. **Finish stragglers.** One long box would keep all sixteen lanes going. So the block stops when
+//!    only a few are not done, and each of those goes on alone, as a `Probe`.
 //!
-//! A box is tested only against later ones, and at each shift once, so no pair comes twice. No loop
-//! looks for the end of the arrays: the padding there meets nothing, and its floor is infinite.
+//! A box is tested only against later ones, and at each shift once, so no pair comes twice in a cell.
+//! Of two boxes that share several cells, all but one cell drop the hit, by the guest bits in their
+//! [keys](super::key). No loop looks for the end of the arrays: the padding there meets nothing, and
+//! its floor is infinite.
 
 use std::mem;
 
@@ -37,12 +39,12 @@ use crate::lanes::{Block, LANE_NUMBERS, LaneView, WIDTH};
 
 /// How many shifts are tested between two looks at the floor.
 const STRIDE: usize = 4;
-/// How many shifts one tally holds: whole strides, and never the sign bit, which `drain` could not
-/// convert to a float.
+/// How many shifts one tally holds: whole strides, and never the sign bit, which would spoil the
+/// exponent that `drain` reads.
 const TALLY_BITS: usize = 28;
 const _: () = assert!(TALLY_BITS.is_multiple_of(STRIDE) && TALLY_BITS < 32);
-/// A block may leave one straggler for every so many shifts that it has made, but only so many.
-/// The longer a box has gone on, the likelier it is to go on much further.
+/// A block may stop with one straggler after 8 shifts, with two after 16, and so on up to four: the
+/// longer a box has gone on, the likelier it is to go on much further.
 const SHIFTS_A_STRAGGLER: usize = 8;
 const MOST_STRAGGLERS: usize = 4;
 
@@ -53,9 +55,11 @@ const EXPONENT_BIAS: u32 = 127;
 impl Output<'_> {
     /// Finds the pairs among `lanes`. `ends` are their greatest coordinates along the axis.
     ///
-    /// A *step* is sixteen tests, and a block has sixteen for free: one for each box. Once the further
-    /// steps outnumber `budget` plus the hits, the cell suits this axis badly. The sweep then gives
-    /// up and returns `false`, and the caller must [take back](Self::take_back) its pairs.
+    /// A *step* is sixteen tests: one shift of a block, or one turn of a straggler. A block's first
+    /// sixteen shifts are free. Once the further steps outnumber `budget` plus the hits drained so
+    /// far, the cell suits this axis badly. The sweep then gives up and returns `false`, and the
+    /// caller must [take back](Self::take_back) its pairs and divide the cell. Past the pair limit it
+    /// stops early too, and returns `true`.
     #[inline(always)]
     pub(crate) fn sweep<S: Simd, const D: usize>(
         &mut self,
@@ -77,7 +81,7 @@ impl Output<'_> {
             let block_ends = load(simd, ends, first);
             // Invariant: box `first + lane` has been tested against the `shifts` boxes after it.
             let mut shifts = 0;
-            // One turn for each tally. It takes more than one only where a box has over 28 candidates.
+            // One turn for each tally. It takes more than one only where a box needs over 28 shifts.
             let stragglers = loop {
                 let block = Block::at(simd, &lanes, first);
                 let mut bits = u32x16::splat(simd, 0);
@@ -98,7 +102,7 @@ impl Output<'_> {
                 };
                 let keys = &lanes.keys[first..first + WIDTH];
                 tallied = self.set_aside(simd, keys, first + shifts, bits, tallied);
-                // 4. Drain, if another block might not fit.
+                // 3. Drain, if another block might not fit.
                 if tallied > BATCH - WIDTH {
                     self.drain(simd, lanes.keys, mem::take(&mut tallied));
                 }
@@ -112,12 +116,13 @@ impl Output<'_> {
             }
             extra_steps += shifts.saturating_sub(WIDTH);
 
-            // 3. Each straggler goes on from where its lane stopped, sixteen boxes a step.
+            // 4. Each straggler goes on from where its lane stopped, sixteen boxes a step.
             for index in BitSet::ones(stragglers).map(|lane| first + lane) {
                 let probe = Probe::new(simd, &lanes, index);
                 let mut pending = self.pending;
                 let mut next = index + shifts + 1;
                 while floor[next] <= ends[index] {
+                    // `false`: the range's end is not checked, since the padding meets nothing.
                     self.step::<S, D, false>(&probe, &lanes, next..lanes.len, &mut pending);
                     next += WIDTH;
                     extra_steps += 1;
@@ -151,23 +156,26 @@ impl Output<'_> {
         // Compressing works on the CPU's own vectors, of which a block has one, two or four.
         let len = S::u32s::LEN;
         for at in (0..WIDTH).step_by(len) {
-            let lanes: S::u32s = S::i32s::from_slice(simd, &LANE_NUMBERS[at..at + len]).bitcast();
+            let numbers: S::u32s = S::i32s::from_slice(simd, &LANE_NUMBERS[at..at + len]).bitcast();
             let keys = S::u32s::from_slice(simd, &keys[at..at + len]);
             let bits = S::u32s::from_slice(simd, &bits.as_slice()[at..at + len]);
             let tallies = &mut self.hits.tallies;
-            tallied = tallies.append::<S>(tallied, keys, lanes + last as u32, bits);
+            tallied = tallies.append::<S>(tallied, keys, numbers + last as u32, bits);
         }
         tallied
     }
 
-    /// Turns the first `tallied` tallies into pairs. `keys` are those of the whole cell.
+    /// Turns the first `tallied` tallies into pairs.
+    ///
+    /// A tally's row has its box's key, the index `last` of the last box tested, and its bits. The
+    /// last test is the lowest bit, so bit `n` means a hit with the box at `last - n`.
     ///
     /// A loop over one tally's bits would end at an unpredictable point. So each pass takes just the
     /// lowest bit of every tally, and keeps for the next pass those that have more.
     #[inline(always)]
-    fn drain<S: Simd>(&mut self, simd: S, keys: &[u32], mut tallied: usize) {
+    fn drain<S: Simd>(&mut self, simd: S, cell_keys: &[u32], mut tallied: usize) {
         debug_assert!(tallied <= BATCH);
-        // The passes need the arrays in which the stragglers' hits wait.
+        // The passes write to `hits.first` and `hits.second`, where the stragglers' hits may wait.
         self.flush();
         let len = S::u32s::LEN;
         let pairs_before = self.pairs.len();
@@ -193,7 +201,7 @@ impl Output<'_> {
                 // In place: `tallied <= at`, so only rows that have been read are overwritten.
                 tallied = hits.tallies.append::<S>(tallied, keys, lasts, other_bits);
             }
-            look_up(keys, &mut hits.second[..count]);
+            look_up(cell_keys, &mut hits.second[..count]);
             hits.write_pairs(simd, count, self.pairs);
             hit_count += count;
         }

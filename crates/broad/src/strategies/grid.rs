@@ -120,7 +120,9 @@ impl<const D: usize> PairFinder<D> for Grid<D> {
         self.partition.fill(
             self.options.simd,
             &mut self.rows,
-            Placing::Spanned(MOST_COPIES),
+            Placing::Spanned {
+                most_copies: MOST_COPIES,
+            },
             boxes,
             None,
         );

@@ -59,9 +59,14 @@ impl<const D: usize> Sweep<D> {
 
         if self.plan.layout.cells() > 1 {
             let placing = if self.orders && boxes.len() <= Partition::<D>::MOST_TO_ORDER {
-                Placing::Ordered(MOST_COPIES, self.plan.fine_steps(boxes.len()))
+                Placing::Ordered {
+                    most_copies: MOST_COPIES,
+                    along: self.plan.fine_steps(boxes.len()),
+                }
             } else {
-                Placing::Spanned(MOST_COPIES)
+                Placing::Spanned {
+                    most_copies: MOST_COPIES,
+                }
             };
             self.partition
                 .fill(self.simd, &mut self.plan.layout, placing, boxes, keys);

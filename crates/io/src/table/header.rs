@@ -9,7 +9,7 @@ use crate::{ErrorKind, ReadOptions};
 
 /// The header must be among this many lines.
 const MOST_LINES_ABOVE: usize = 10_000;
-/// Longer lines are no header, and this much of a row tells its delimiter.
+/// About this many bytes of a line are enough to tell what it is.
 const LONGEST_LOOK: usize = 1 << 20;
 
 pub(super) struct Layout {
@@ -65,8 +65,8 @@ fn with_given_columns(text: &str, columns: Columns) -> Layout {
     };
     for line in first_lines(text) {
         if !is_comment(line.text) {
-            // A row that does not fit the columns still counts as the first, so that the user gets
-            // an error for it and it is not taken for a title.
+            // A line that is mostly numbers is the first row even if it does not fit the columns, so
+            // that it gets an error. Any other line that does not fit passes for a title.
             let delimiter = delimiter_of_row(line.text, &layout)
                 .or_else(|| looks_like_a_row(line.text).then(|| first_delimiter(line.text)));
             if let Some(delimiter) = delimiter {
@@ -160,22 +160,19 @@ fn as_header(line: &str) -> Option<(Columns, u8)> {
 ///
 /// It need not be the header's: a header in a comment often has spaces where the rows have tabs.
 fn delimiter_of_row(line: &str, layout: &Layout) -> Option<u8> {
-    let from_header = (layout.line > 0).then_some(layout.delimiter);
-    from_header
-        .into_iter()
-        .chain(DELIMITERS)
-        .find(|&delimiter| {
-            let fields = split(line, delimiter);
-            let holds = |role: Role, test: fn(&str) -> bool| {
-                let field = layout
-                    .columns
-                    .get(role)
-                    .and_then(|column| fields.get(column.index));
-                field.is_some_and(|field| test(field))
-            };
-            holds(Role::Wkt, starts_a_geometry)
-                || (holds(Role::X, is_number) && holds(Role::Y, is_number))
-        })
+    let of_header = (layout.line > 0).then_some(layout.delimiter);
+    of_header.into_iter().chain(DELIMITERS).find(|&delimiter| {
+        let fields = split(line, delimiter);
+        let holds = |role: Role, test: fn(&str) -> bool| {
+            let field = layout
+                .columns
+                .get(role)
+                .and_then(|column| fields.get(column.index));
+            field.is_some_and(|field| test(field))
+        };
+        holds(Role::Wkt, starts_a_geometry)
+            || (holds(Role::X, is_number) && holds(Role::Y, is_number))
+    })
 }
 
 fn is_number(text: &str) -> bool {
@@ -187,7 +184,7 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// Whether at least half of its words are numbers.
+/// Whether at least two of its words are numbers, and at least half.
 fn looks_like_a_row(line: &str) -> bool {
     let numbers = words(line).filter(|word| is_number(word)).count();
     numbers > 1 && 2 * numbers >= words(line).count()

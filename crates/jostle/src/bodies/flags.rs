@@ -1,4 +1,5 @@
-//! The yes-or-no properties of a body and of its slot.
+//! The yes-or-no properties of a body and of its slot. They are one byte, since a record has to fit
+//! a cache line.
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

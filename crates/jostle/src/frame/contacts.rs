@@ -1,8 +1,8 @@
 //! Sorted candidates to contacts, for one bucket of slots.
 //!
 //! Two sorted lists are merged: the candidates, which go through the narrow phase, and the earlier
-//! contacts, of which those without an outdated body are kept. Every candidate has an outdated body,
-//! so no pair comes from both.
+//! contacts, of which those without an outdated body are kept. Where any are kept, every candidate
+//! has an outdated body, so no pair comes from both.
 
 use std::ops::Range;
 
@@ -67,7 +67,8 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
 
     let records = bodies.store().records();
     let least_depth = rules.least_depth();
-    let has_path = path_flag(plan.follows_paths);
+    // Empty where no paths are followed, so that one test serves both cases.
+    let path_mask = path_flag(plan.follows_paths);
     let mut manifolds = [Manifold::default(); BATCH];
     for start in (0..pairs.len()).step_by(BATCH) {
         // The narrow phase tests one batch, and reads the pairs past it only to prefetch them.
@@ -83,7 +84,7 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
             contact.manifold = *manifold;
             contact.ids = [a.id_in(pair[0]), b.id_in(pair[1])];
             contact.impact_and_sensor = ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
-            if flags.intersects(has_path) {
+            if flags.intersects(path_mask) {
                 follow_paths(bodies, rules, contact);
             }
             // Shapes that are apart have a negative depth.

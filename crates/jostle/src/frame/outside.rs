@@ -1,10 +1,13 @@
-//! The candidates that the broad phase does not see. Each mover is looked up in two trees:
+//! The candidates that the broad phase does not see. Two trees give them:
 //!
-//! - That of the static bodies, which are indexed once and stay out of the broad phase.
-//! - That of the fast bodies' paths. In the broad phase a fast body has the box of its path, and any
-//!   other that of its end. So the broad phase misses an ordinary body that has crossed the path and
-//!   left it again. Giving it the paths of all would find those, but then bodies that jump across the
-//!   world would all become candidates of each other.
+//! - **Static bodies** are indexed once, and stay out of the broad phase. A mover is looked up among
+//!   them if it is to be tested again, or if one of them has changed.
+//! - **Paths.** In the broad phase a fast body has the box of its whole path, and an ordinary body
+//!   only the box of where it ends. If that body has crossed a path and left it again, the pair is
+//!   missed. So an ordinary body that has moved looks up its own path among those of the fast ones.
+//!
+//! Path boxes for all bodies would make the second tree needless, but bodies that jump across the
+//! world would then all be candidates of each other.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -117,10 +120,10 @@ impl<S: Dimension<D>, const D: usize> Search<'_, S, D> {
             }
         }
         // They go down the tree together, so that their waits for memory overlap.
-        self.statics.meeting_each(&boxes[..len], |index, wall| {
+        self.statics.meeting_each(&boxes[..len], |index, fixed| {
             // A pair of two unchanged bodies keeps its contact, and must not get a second.
-            if plan.retests(slots[index]) || plan.retests(wall) {
-                add(slots[index], wall);
+            if plan.retests(slots[index]) || plan.retests(fixed) {
+                add(slots[index], fixed);
             }
         });
     }

@@ -14,7 +14,7 @@ pub(super) enum Scope {
     /// The earlier contacts all hold.
     Nothing,
     /// The boxes and the contacts of the outdated bodies.
-    Some,
+    Outdated,
     /// The boxes of the outdated bodies, and every contact, since the rules may now differ.
     AllContacts,
     /// Every box and every contact.
@@ -30,7 +30,7 @@ pub(super) enum FastBodies {
 
 pub(super) struct Plan<'a, V> {
     pub scope: Scope,
-    /// By slot.
+    /// By slot. Where the scope keeps no contacts, the other bodies are tested again as well.
     pub outdated: &'a BitSet,
     /// Earlier contacts, which hold unless a body is outdated. It is empty where all are found anew.
     pub earlier: &'a [Contact<V>],
@@ -40,7 +40,8 @@ pub(super) struct Plan<'a, V> {
     pub follows_paths: bool,
 }
 
-/// What the last frame's contacts depend on, besides the bodies.
+/// What the last frame's contacts depend on, besides the bodies. A rule that can change a contact
+/// must be here, or kept contacts would outlive it.
 #[derive(Clone, Copy)]
 struct Basis {
     touching_counted: bool,
@@ -56,7 +57,7 @@ pub(super) struct Planner {
 }
 
 impl Planner {
-    /// The way from the last frame, which had `contacts`, to the bodies as they are now.
+    /// The plan for the bodies as they are now, given that the last frame had `contacts`.
     pub(super) fn since_last_frame<'a, S: Dimension<D>, const D: usize>(
         &'a mut self,
         bodies: &Bodies<S, D>,
@@ -112,8 +113,8 @@ impl Basis {
 }
 
 impl<'a, V> Plan<'a, V> {
-    /// The way from one search between frames, which had `contacts`, to the next. Nothing has changed
-    /// but the poses of the movers in `moved`.
+    /// The plan for a second search between two frames. The first had `contacts`, and nothing has
+    /// changed since but the poses of the movers in `moved`.
     pub(super) fn after_moves<S: Dimension<D, Vector = V>, const D: usize>(
         bodies: &Bodies<S, D>,
         moved: &'a BitSet,
@@ -147,7 +148,7 @@ impl Scope {
     /// Whether a contact is kept if neither of its bodies is outdated.
     #[inline]
     pub(super) fn keeps_contacts(self) -> bool {
-        matches!(self, Self::Nothing | Self::Some)
+        matches!(self, Self::Nothing | Self::Outdated)
     }
 }
 
@@ -163,7 +164,7 @@ fn scope_for<S: Dimension<D>, const D: usize>(
     } else if !rules_hold {
         Scope::AllContacts
     } else if count > 0 {
-        Scope::Some
+        Scope::Outdated
     } else {
         Scope::Nothing
     }

@@ -11,11 +11,12 @@ use crate::results::narrowed;
 use crate::tolerance::PARALLEL;
 use crate::{Counting, Hit, Relation};
 
-/// An entry within this share of the scale from the start is checked by the exact relation. A line
-/// at an angle of [`PARALLEL`] to an edge magnifies rounding a million times, which is still far less.
+/// An entry within this share of the scale from the start is checked by the exact relation. It must
+/// exceed the entry's error: a line at an angle of [`PARALLEL`] to an edge magnifies the rounding of
+/// `f64` a million times, to about 1e-10 of the scale.
 const NEAR_START: f64 = 1e-3;
-/// How far rounding to `f32` can put a body into a surface, as a share of its coordinates: half an
-/// epsilon each for its motion, its position and the corners of both shapes.
+/// How far rounding to `f32` can put a body into a surface, as a share of the coordinates where it
+/// lies: half an epsilon each for its motion, its position, its own corner and the surface's.
 const POSITION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 /// A graze cuts off at most this share of the difference's width. Far from the origin, rounding is
 /// as large as small shapes are, and without this limit every hit on one would be a graze.
@@ -82,6 +83,7 @@ impl Difference<'_> {
         // The difference holds the moves of `b`, which are the opposite of those of `a`.
         let direction = -motion / speed;
         let crossing = self.crossing(direction)?;
+        // A caller who wants only what it moves into, as a character does, passes over a graze.
         if counting == Counting::Closing && self.is_graze(&crossing) {
             return None;
         }
@@ -208,7 +210,7 @@ impl Difference<'_> {
                 *leaves = leaves.max(corner.x + half_chord);
             }
         };
-        // Two points or circles have one corner between them, and no edge that starts there.
+        // The difference of two points or circles is a single corner, with no edge to visit it by.
         if self.a.corners.len() + self.b.corners.len() == 2 {
             cross_corner(to_line(self.offset), &mut leaves);
         }

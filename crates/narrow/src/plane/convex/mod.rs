@@ -3,9 +3,9 @@
 //! [`Difference`] answers every question for every pairing. It works in `f64`, relative to the
 //! shapes themselves, where nothing made of `f32` values overflows and errors are tiny.
 //!
-//! The rest are quicker ways to the contact of common pairings, which give up when the shapes are
-//! too near touching for their precision. Two circles (`circles`) and polygons of few corners (`sat`)
-//! are worked in `f32`; a circle with a capsule (`circles`) and upright boxes (`boxes`) in `f64`.
+//! The rest are quicker ways to the contact of common pairings. Two circles (`circles`) and polygons
+//! of few corners (`sat`) are worked in `f32`, and a circle with a capsule (`circles`) in `f64`. Those
+//! give up when the shapes are too near touching for their precision. Upright boxes (`boxes`) are exact.
 
 pub(crate) mod boxes;
 pub(crate) mod circles;
