@@ -1,5 +1,5 @@
-use std::fmt;
 use std::path::Path;
+use std::{fmt, iter};
 
 use jostle::glam::{DVec2, DVec3};
 use jostle::{Body, Geometry, Shape3};
@@ -169,7 +169,7 @@ impl Document {
         let frame_of = |row: u32| frames.get(row as usize).copied().unwrap_or(0) as usize;
         let mut frame_ends = vec![0; frame_labels.len().max(1)];
         let mut order = vec![0; sheet.lines.len()];
-        let all = || 0..sheet.lines.len() as u32;
+        let all = || iter::once(0..sheet.lines.len() as u32);
         counting_sort(all, |&row| frame_of(row), &mut frame_ends, &mut order);
         for frame in order.chunk_by_mut(|&a, &b| frame_of(a) == frame_of(b)) {
             frame.sort_by_key(|&row| rows.tag(row as usize));

@@ -135,8 +135,7 @@ impl PairSorter {
         let pairs = || {
             self.chunks
                 .iter()
-                .flat_map(|chunk| chunk.piece(bucket))
-                .copied()
+                .map(|chunk| chunk.piece(bucket).iter().copied())
         };
         let group_of = |pair: &[u32; 2]| (pair[0] as usize - slots.start) >> shift;
         let len = self.len_of(bucket);
@@ -167,7 +166,7 @@ impl Chunk {
         let bucket_of = |pair: &[u32; 2]| (pair[0] >> shift) as usize % PairSorter::MOST_BUCKETS;
         let mut ends = [0; PairSorter::MOST_BUCKETS];
         let sorted = grown(&mut self.pairs, pairs.len());
-        counting_sort(|| pairs.iter().copied(), bucket_of, &mut ends, sorted);
+        counting_sort(|| [pairs.iter().copied()], bucket_of, &mut ends, sorted);
         ends[..].clone_into(&mut self.ends);
     }
 

@@ -3,20 +3,25 @@
 use std::mem;
 use std::ops::Range;
 
-/// Writes `items` to `sorted` by bin, and keeps their order within each. It leaves in `ends` where
+/// Writes items to `sorted` by bin, and keeps their order within each. It leaves in `ends` where
 /// each bin ends, and returns the size of the fullest.
 ///
-/// `items` is called twice, and must yield exactly as many as `sorted` holds.
+/// `runs` is called twice, and must yield exactly as many items as `sorted` holds. They come in runs
+/// since two plain loops take a fifth fewer instructions than one over a flattened iterator.
 #[inline(always)]
-pub fn counting_sort<T, I: Iterator<Item = T>>(
-    items: impl Fn() -> I,
+pub fn counting_sort<T, R: IntoIterator<Item: Iterator<Item = T>>>(
+    runs: impl Fn() -> R,
     bin_of: impl Fn(&T) -> usize,
     ends: &mut [u32],
     sorted: &mut [T],
 ) -> u32 {
     assert!(sorted.len() <= u32::MAX as usize);
     ends.fill(0);
-    items().for_each(|item| ends[bin_of(&item)] += 1);
+    for run in runs() {
+        for item in run {
+            ends[bin_of(&item)] += 1;
+        }
+    }
     let fullest = ends.iter().copied().max().unwrap_or(0);
 
     // An exclusive prefix sum turns each count into its bin's start.
@@ -27,11 +32,13 @@ pub fn counting_sort<T, I: Iterator<Item = T>>(
     debug_assert_eq!(total as usize, sorted.len());
 
     // Each start serves as its bin's cursor, and so comes to rest on the bin's end.
-    items().for_each(|item| {
-        let cursor = &mut ends[bin_of(&item)];
-        sorted[*cursor as usize] = item;
-        *cursor += 1;
-    });
+    for run in runs() {
+        for item in run {
+            let cursor = &mut ends[bin_of(&item)];
+            sorted[*cursor as usize] = item;
+            *cursor += 1;
+        }
+    }
     fullest
 }
 
@@ -52,7 +59,8 @@ mod tests {
         let mut ends = [9; 40];
         let mut sorted = [(0, 0); 500];
         let all = || items.iter().copied();
-        let fullest = counting_sort(all, |item| item.0, &mut ends, &mut sorted);
+        let runs = || items.chunks(70).map(|run| run.iter().copied());
+        let fullest = counting_sort(runs, |item| item.0, &mut ends, &mut sorted);
 
         let mut expected = items.clone();
         expected.sort_by_key(|item| item.0);

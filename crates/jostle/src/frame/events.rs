@@ -76,7 +76,7 @@ impl BySecondBody {
         let last_slot = indices().map(|index| slot_of_b(&index)).max();
         self.ends.resize(last_slot.map_or(0, |slot| slot + 1), 0);
         self.order.resize(contacts.len(), 0);
-        counting_sort(indices, slot_of_b, &mut self.ends, &mut self.order);
+        counting_sort(|| [indices()], slot_of_b, &mut self.ends, &mut self.order);
     }
 
     /// Those of `contacts` that have the body `id`, each turned so that it is `a`, sorted by `b`.
