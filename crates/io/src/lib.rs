@@ -22,7 +22,8 @@
 //! file, the line and the cause, and what was mended is among [`Document::warnings`].
 //!
 //! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`
-//! and `png`. A file of a format that is off is [`ErrorKind::Unsupported`].
+//! and `png`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a feature which is
+//! off is [`ErrorKind::Unsupported`].
 
 // What only some formats use is unused in a build without them.
 #![cfg_attr(

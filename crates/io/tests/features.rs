@@ -1,4 +1,4 @@
-//! What a build reads follows its cargo features. CI runs this with all of them and with none.
+//! What a build reads follows its cargo features. CI runs this with all of them, with none and with `tiled`.
 
 use jostle_io::{Document, ErrorKind, ReadOptions};
 
@@ -33,4 +33,15 @@ fn a_format_is_read_or_its_feature_is_named() {
     );
     assert_read_if(cfg!(feature = "grid-map"), "grid-map", grid);
     assert_read_if(cfg!(feature = "png"), "png", include_bytes!("io/pixel.png"));
+}
+
+#[test]
+#[cfg(feature = "tiled")]
+fn a_packed_map_is_read_or_its_feature_is_named() {
+    let (before, rest) = include_str!("io/level.tmx").split_once("<data").unwrap();
+    let (_, after) = rest.split_once("</data>").unwrap();
+    // A Zstandard frame with the six tiles 1, 1, 1, 1, 2 and 0.
+    let tiles = "KLUv/SAYwQAAAQAAAAEAAAABAAAAAQAAAAIAAAAAAAAA";
+    let map = format!("{before}<data encoding='base64' compression='zstd'>{tiles}</data>{after}");
+    assert_read_if(cfg!(feature = "tiled-zstd"), "tiled-zstd", map);
 }

@@ -171,6 +171,11 @@ impl Checker {
         else {
             return Ok(());
         };
+        if compression == "zstd" && !cfg!(feature = "tiled-zstd") {
+            return Err(ErrorKind::Unsupported.because(
+                "reading tiles packed with Zstandard needs the feature `tiled-zstd` of jostle-io",
+            ));
+        }
         self.tiles = self.tiles.saturating_add(self.cells);
         if self.tiles > MOST_TILES {
             return Err(ErrorKind::TooLarge.because(format!(
@@ -205,6 +210,7 @@ fn unpacked_len(content: &[u8], compression: &str, limit: u64) -> io::Result<u64
     let unpacked: Box<dyn Read + '_> = match compression {
         "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
         "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
+        #[cfg(feature = "tiled-zstd")]
         "zstd" => Box::new(zstd::stream::read::Decoder::with_buffer(&packed[..])?),
         _ => Box::new(&packed[..]),
     };
