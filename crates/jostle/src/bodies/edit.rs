@@ -67,10 +67,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         }
     }
 
-    /// Has the body's path in this frame begin at `position`.
+    /// Has the body's path in this frame begin at `position`. A static body has none.
     pub(crate) fn set_path_start(&mut self, slot: u32, position: S::Vector) {
         debug_assert!(position.all_finite());
-        if self.path_start(slot) != position {
+        let is_static = self.store.record(slot).flags.contains(Flags::STATIC);
+        if !is_static && self.path_start(slot) != position {
             self.touch(slot);
             self.changes.starts[slot as usize] = position;
         }

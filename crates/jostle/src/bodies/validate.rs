@@ -115,6 +115,9 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                 .iter()
                 .all(|(id, _)| changes.slots.contains(id.index()))
         );
+        // Otherwise a frame would drop that body's contacts, and not look for them again.
+        let is_static = |slot: usize| self.store.record(slot as u32).flags.contains(Flags::STATIC);
+        assert!(changes.includes_static || !changes.slots.iter().any(is_static));
         if self.journal.is_on() {
             let remembered = self
                 .journal

@@ -2,7 +2,7 @@ use jostle::{BodyId, Change, Error, Filter, Pose, Ray, Shape, Strategy, Vec2, Wo
 use jostle_scenes::Random;
 
 use crate::model::{random_body, random_pose, random_shape};
-use crate::{ball, insert_all};
+use crate::{ball, count, insert_all};
 
 /// One frame of moves, spawns, removals and other changes.
 fn step(world: &mut World, random: &mut Random) {
@@ -170,4 +170,26 @@ fn changes_that_do_not_fit_are_refused_whole() {
         Err(Error::OutOfStep(far))
     );
     assert!(client.is_empty());
+}
+
+#[test]
+fn a_static_body_keeps_its_contacts_when_its_move_comes_twice() {
+    let mut leader = World::new();
+    leader.keep_history(1);
+    // Enough bodies at rest that a frame tests only what has changed.
+    let balls = insert_all(&mut leader, (0..10).map(|x| ball(1.0, 5.0 * x as f32, 0.0)));
+    let door = leader
+        .insert(ball(1.0, 0.0, 9.0).with_static(true))
+        .unwrap();
+    leader.detect().unwrap();
+    let mut follower = World::new();
+    follower.apply(&leader.changes_since(0).unwrap()).unwrap();
+
+    leader.set_pose(door, Vec2::Y).unwrap();
+    let changes = leader.changes_since(1).unwrap();
+    for _ in 0..2 {
+        follower.apply(&changes).unwrap();
+        assert_eq!(count(&mut follower), 1);
+        assert_eq!(follower.contacts()[0].a(), balls[0]);
+    }
 }
