@@ -1,6 +1,6 @@
 //! Pictures of a [`jostle::World`], line charts and heat maps, as SVG or PNG.
 //!
-//! PNG is the cargo feature `png`, on by default. SVG alone builds much sooner.
+//! PNG is the cargo feature `png`, on by default. SVG alone needs no renderer and no font.
 //!
 //! ```
 //! # use jostle::{Body, Shape, Vec2, World};

@@ -72,16 +72,10 @@ impl Rows {
             ));
         }
         for (row, (figure, name)) in std::mem::take(&mut sheet.figures).into_iter().enumerate() {
-            let radius = rows
-                .radii
-                .get(row)
-                .copied()
-                .filter(|radius| !radius.is_nan())
-                .unwrap_or(rows.radius);
             let placement = Placement {
                 origin: origin.truncate(),
                 scale,
-                radius,
+                radius: rows.radius(row),
             };
             let shape = figure.shape(&placement, &mut |fault| {
                 sheet.warnings.add(format!("{name}: {fault}"))

@@ -78,12 +78,12 @@ proptest! {
             if step % 50 == 0 {
                 follower.apply(&world.changes_since(0).unwrap()).unwrap();
                 follower.bodies.validate();
-follower.detect().unwrap();
-// Changes may come twice.
-if let Ok(changes) = world.changes_since(world.frame()) {
-follower.apply(&changes).unwrap();
-follower.bodies.validate();
-}
+                follower.detect().unwrap();
+                // Changes may come twice.
+                if let Ok(changes) = world.changes_since(world.frame()) {
+                    follower.apply(&changes).unwrap();
+                    follower.bodies.validate();
+                }
                 follower.bodies_at(Vec2::ZERO, Filter::ALL);
                 assert!(follower.bodies().eq(world.bodies()));
             }
