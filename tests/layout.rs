@@ -11,12 +11,13 @@ type Segments = Vec<String>;
 type Imports = BTreeMap<Segments, BTreeSet<Segments>>;
 
 /// The folders of the `jostle` crate. Each may import only those before it.
-const LAYERS: [&str; 7] = [
+const LAYERS: [&str; 8] = [
     "dimension",
     "bodies",
     "frame",
     "query",
     "motion",
+    "particles",
     "sync",
     "world",
 ];

@@ -2,8 +2,11 @@
 
 mod boxes;
 mod broad;
+#[rustfmt::skip]
+mod cell_list;
 mod frame;
 mod narrow;
+mod particles;
 mod queries;
 mod race;
 mod scaling;
@@ -24,7 +27,7 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     let mut rows = Vec::new();
     for race in races {
         let threads = match race {
-            Race::Contact | Race::Scaling => &[1],
+            Race::Contact | Race::Particles | Race::Scaling => &[1],
             _ => &settings.threads[..],
         };
         for &threads in threads {
@@ -41,6 +44,7 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Rapier => frame::against_rapier,
                 Race::Rays => queries::rays,
                 Race::Neighbors => queries::neighbors,
+                Race::Particles => particles::against_the_cell_list,
                 Race::Scaling => scaling::against_itself,
             };
             let tallies = rayon::ThreadPoolBuilder::new()

@@ -24,11 +24,13 @@ pub enum Race {
     Rays,
     /// Neighbour lists against rstar
     Neighbors,
+    /// Particles against a cell list and kiddo; its scenes are touching, skin, lists and nearest
+    Particles,
     /// Two threads against one, and a million bodies against 100,000
     Scaling,
 }
 
-/// Races jostle against broccoli, parry, rstar, Box2D and rapier.
+/// Races jostle against broccoli, parry, rstar, Box2D, rapier, kiddo and a cell list.
 #[derive(Parser)]
 pub struct Settings {
     /// The races to run [default: all]
@@ -68,11 +70,13 @@ impl Settings {
         Duration::from_secs_f64(self.seconds)
     }
 
+    pub fn includes(&self, scene: &str) -> bool {
+        self.scene.is_empty() || self.scene.iter().any(|name| name == scene)
+    }
+
     /// Each chosen one of `scenes` at each body count.
     pub fn cases(&self, scenes: impl IntoIterator<Item = Scene>) -> Vec<(Scene, usize)> {
-        let chosen = |scene: &Scene| {
-            self.scene.is_empty() || self.scene.iter().any(|name| name == scene.name)
-        };
+        let chosen = |scene: &Scene| self.includes(scene.name);
         let sizes = |scene| self.bodies.iter().map(move |&bodies| (scene, bodies));
         scenes.into_iter().filter(chosen).flat_map(sizes).collect()
     }

@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `jostle`, which is the one to depend on.
 
+pub mod balls;
 mod cells;
 mod driver;
 mod entries;

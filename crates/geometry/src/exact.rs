@@ -7,15 +7,8 @@ use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use glam::Vec2;
+pub use jostle_boxes::two_sum;
 use smallvec::SmallVec;
-
-/// Knuth's two-sum: `a + b` rounded, and what the rounding lost. It works on numbers and on vectors.
-#[inline(always)]
-pub fn two_sum<T: Copy + Add<Output = T> + Sub<Output = T>>(a: T, b: T) -> (T, T) {
-    let sum = a + b;
-    let b_part = sum - a;
-    (sum, (a - (sum - b_part)) + (b - b_part))
-}
 
 /// `(a[0] + a[1]) - (b[0] + b[1])` without cancellation.
 ///

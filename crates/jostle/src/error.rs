@@ -1,8 +1,8 @@
-use crate::{BodyId, BroadError, ShapeError};
+use crate::{BodyId, BroadError, ParticleError, ShapeError};
 
 /// Why a world refused a call. The world is then as it was before.
 ///
-/// The errors of shapes and of the broad phase convert into this one, so one `?` serves for all.
+/// The errors of shapes, particles and the broad phase convert into this one, so one `?` serves for all.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -50,4 +50,7 @@ pub enum Error {
     /// A change does not fit this world, which must have missed earlier ones.
     #[error("the change to body {0} does not fit this world, which has missed earlier changes")]
     OutOfStep(BodyId),
+    /// A search among [`Particles`](crate::Particles) was refused.
+    #[error(transparent)]
+    Particles(#[from] ParticleError),
 }

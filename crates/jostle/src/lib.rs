@@ -20,6 +20,7 @@
 //! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
 //! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
 //! | rewind, or keep a client in step | [`Past`], [`Change`] |
+//! | find pairs, neighbours or the nearest among round particles in your own arrays | [`Particles`] |
 //! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
 //! | list the overlapping pairs among plain boxes | [`BroadPhase`] |
 //! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
@@ -29,13 +30,13 @@
 //! caller's current rayon pool, and gives the same bits on any number of threads.
 
 mod bodies;
-
 mod dimension;
 mod error;
 mod frame;
 mod id;
 mod motion;
 mod pair_sorter;
+mod particles;
 mod query;
 mod reports;
 pub mod response;
@@ -62,6 +63,7 @@ pub use dimension::{Dimension, Geometry, Vector};
 pub use error::Error;
 pub use id::BodyId;
 pub use motion::{Slide, SlideOutcome};
+pub use particles::{Metric, NeighborLists, PairTracker, ParticleError, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
 pub use reports::{Contact, Event, EventKind};
 pub use sync::Change;

@@ -62,16 +62,30 @@ pub fn for_each_with<W, I>(
     W: Default + Send,
     I: DoubleEndedIterator + Send,
 {
-    let most = tasks.size_hint().1.unwrap_or(usize::MAX).max(1);
-    let threads = if parallel {
-        rayon::current_num_threads().min(most)
-    } else {
-        1
-    };
+    let threads = thread_count(parallel, tasks.size_hint().1.unwrap_or(usize::MAX));
     if workers.len() < threads {
         workers.resize_with(threads, W::default);
     }
-    let (caller, helpers) = workers[..threads].split_at_mut(1);
+    for_each_among(&mut workers[..threads], tasks, run);
+}
+
+/// How many threads so many tasks get: at least one.
+#[inline]
+pub fn thread_count(parallel: bool, tasks: usize) -> usize {
+    if parallel {
+        rayon::current_num_threads().min(tasks.max(1))
+    } else {
+        1
+    }
+}
+
+/// Like [`for_each_with`], with a thread for each of `workers`, of which there must be one.
+#[inline]
+pub fn for_each_among<W: Send, I>(workers: &mut [W], tasks: I, run: impl Fn(&mut W, I::Item) + Sync)
+where
+    I: DoubleEndedIterator + Send,
+{
+    let (caller, helpers) = workers.split_at_mut(1);
     if helpers.is_empty() {
         return tasks.for_each(|task| run(&mut caller[0], task));
     }

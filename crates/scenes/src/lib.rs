@@ -4,12 +4,14 @@
 
 mod digest;
 mod layouts;
+mod particles;
 mod random;
 mod recipe;
 mod scene;
 mod shapes;
 
 pub use digest::{Digest, pair_set_digest};
+pub use particles::ParticleScene;
 pub use random::Random;
 pub use recipe::Recipe;
 pub use scene::{Scene, space_frames};

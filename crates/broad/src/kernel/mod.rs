@@ -7,10 +7,12 @@ mod hits;
 mod key;
 mod output;
 mod probe;
+mod quota;
 mod sweep;
 
 pub(crate) use hits::Hits;
 pub use key::MAX_BODIES;
 pub(crate) use key::{INDEX_MASK, guest_bit};
-pub(crate) use output::{Output, Quota};
+pub(crate) use output::Output;
 pub(crate) use probe::Probe;
+pub(crate) use quota::Quota;

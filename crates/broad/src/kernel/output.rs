@@ -1,30 +1,10 @@
 //! Where a task's hits go, and the limit on their number.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use fearless_simd::dispatch;
 use jostle_runtime::{Buffer, SimdLevel, level_of};
 
 use super::hits::{BATCH, Hits};
-
-/// Counts a frame's pairs across threads.
-pub(crate) struct Quota {
-    limit: usize,
-    used: AtomicUsize,
-}
-
-impl Quota {
-    pub(crate) fn new(limit: usize) -> Self {
-        Self {
-            limit,
-            used: AtomicUsize::new(0),
-        }
-    }
-
-    pub(crate) fn is_exceeded(&self) -> bool {
-        self.used.load(Ordering::Relaxed) > self.limit
-    }
-}
+use super::quota::Quota;
 
 /// Where one task's hits go.
 pub(crate) struct Output<'a> {
@@ -94,8 +74,7 @@ impl<'a> Output<'a> {
     #[inline]
     pub(super) fn count(&mut self, hits: usize, added: usize) {
         self.flushed += hits;
-        let used_before = self.quota.used.fetch_add(added, Ordering::Relaxed);
-        self.full = used_before + added > self.quota.limit;
+        self.full = self.quota.add(added);
     }
 
     /// Turns the pending hits into pairs.
@@ -122,9 +101,7 @@ impl<'a> Output<'a> {
         debug_assert!(mark <= self.pairs.len());
         self.pending = 0;
         if !self.full {
-            self.quota
-                .used
-                .fetch_sub(self.pairs.len() - mark, Ordering::Relaxed);
+            self.quota.take_back(self.pairs.len() - mark);
             self.pairs.truncate(mark);
         }
     }

@@ -1,0 +1,29 @@
+//! Searches among balls and points, in open or periodic space: what `Particles` runs on.
+//!
+//! The `grid` is the fast way to pairs. It takes the balls that lie together and are of like size,
+//! and leaves the *misfits* to a further grid. The `tree` takes what no grid suits, and finds the
+//! nearest. Both test in lanes with a known error, and where that cannot decide, `exact` does.
+
+mod check;
+mod drift;
+mod exact;
+mod grid;
+mod input;
+mod lists;
+mod search;
+mod sift;
+mod space;
+mod tree;
+mod wide_sum;
+
+pub use check::{first_non_finite, largest_if_valid};
+pub use drift::is_all_within;
+pub use input::{Balls, Numbers, Question};
+pub use lists::Lists;
+pub use search::{BallSearch, PastLimit, Settings};
+pub use sift::Sifter;
+pub use space::Space;
+
+/// The lanes of one test. It is the same on every CPU, and so is the order of the pairs.
+const LANES: usize = 8;
+const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];

@@ -1,0 +1,270 @@
+//! Runs a search: rounds of grids, each on the misfits of the last, and the tree for what is left.
+
+use std::mem;
+
+use jostle_runtime::{Buffer, Collector, SimdLevel};
+
+use super::grid::{Grid, Join, Planner, Side, Sorter};
+use super::input::{Balls, Question, Subset};
+use super::lists::Lists;
+use super::space::Space;
+use super::tree::{Nearest, Tree, TreePairs};
+use crate::kernel::Quota;
+
+const MOST_GRIDS: usize = 10;
+/// A grid is given up once its tests that find nothing have cost about as much as the tree would.
+const MOST_WASTE_A_BALL: usize = 192;
+
+/// How to search. It changes no result.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// The vector instructions.
+    pub simd: SimdLevel,
+    /// The most pairs that a search may find.
+    pub pair_limit: usize,
+}
+
+/// There are more pairs than the limit. The output then holds some of them.
+#[derive(Debug)]
+pub struct PastLimit;
+
+/// The working memory of all searches. It carries nothing from one to the next.
+#[derive(Default)]
+pub struct BallSearch<const D: usize> {
+    planner: Planner<D>,
+    sorter: Sorter<D>,
+    /// Here and below, one for each of the two sets.
+    grids: [Grid<D>; 2],
+    trees: [Tree<D>; 2],
+    /// The balls that no grid has held so far.
+    left: [Vec<u32>; 2],
+    collector: Collector<[u32; 2], Vec<u32>>,
+    nearest: Nearest<D>,
+    /// For lists, the pairs that the first grid does not have.
+    further_pairs: Buffer<[u32; 2]>,
+}
+
+impl<const D: usize> BallSearch<D> {
+    /// Replaces `pairs` by the answer to `question`.
+    pub fn find_pairs(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        pairs: &mut Buffer<[u32; 2]>,
+    ) -> Result<(), PastLimit> {
+        self.search(question, settings, pairs, None)
+    }
+
+    /// Replaces `lists` by the answer to `question`, which has one set, with each pair in two lists.
+    pub fn find_lists(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        lists: &mut Lists,
+    ) -> Result<(), PastLimit> {
+        debug_assert!(question.second.is_none());
+        lists.reset(question.first.len());
+        let mut pairs = mem::take(&mut self.further_pairs);
+        let result = self.search(question, settings, &mut pairs, Some(lists));
+        if result.is_ok() {
+            lists.add_pairs(&pairs);
+        }
+        self.further_pairs = pairs;
+        result
+    }
+
+    /// Replaces `lists` by the `count` nearest of `points`, which has so many, for each of `seekers`
+    /// or else for each of `points` itself.
+    pub fn find_nearest(
+        &mut self,
+        simd: SimdLevel,
+        space: &Space<D>,
+        points: Balls<'_, D>,
+        seekers: Option<Balls<'_, D>>,
+        count: usize,
+        lists: &mut Lists,
+    ) {
+        lists.reset(seekers.unwrap_or(points).len());
+        if count == 0 || lists.count() == 0 {
+            return;
+        }
+        let [targets, others] = &mut self.trees;
+        targets.fill_leaves(Subset::all(points), space);
+        targets.build_nodes(count + 1);
+        let others = seekers.map(|seekers| {
+            others.fill_leaves(Subset::all(seekers), space);
+            &*others
+        });
+        (self.nearest).write_lists(simd, space, targets, others, count, lists);
+    }
+
+    /// The indices of `points`, such that those near in the order are near in space.
+    pub fn spatial_order(
+        &mut self,
+        points: Balls<'_, D>,
+        space: &Space<D>,
+    ) -> impl Iterator<Item = u32> {
+        self.trees[0].fill_leaves(Subset::all(points), space);
+        self.trees[0].indices()
+    }
+
+    /// With `lists`, the pairs within the first grid go there and not to `pairs`.
+    fn search(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        pairs: &mut Buffer<[u32; 2]>,
+        mut lists: Option<&mut Lists>,
+    ) -> Result<(), PastLimit> {
+        pairs.clear();
+        let mut left = mem::take(&mut self.left);
+        let mut quota = settings.pair_limit;
+        let mut round = 0;
+        let mut is_for_tree = false;
+        let result = loop {
+            let subset = |side: usize| match round {
+                0 => Subset::all(question.sides()[side]),
+                _ => Subset::of(question.sides()[side], &left[side]),
+            };
+            let first = subset(0);
+            let subsets = [first, question.second.map_or(first, |_| subset(1))];
+            if subsets.iter().any(|subset| subset.len() == 0) {
+                break Ok(());
+            }
+            let job = Round {
+                question,
+                subsets,
+                simd: settings.simd,
+                quota,
+            };
+            if is_for_tree || round == MOST_GRIDS {
+                break self.pair_in_trees(&job, pairs);
+            }
+            match self.pair_in_grids(&job, pairs, lists.take()) {
+                Ok(Some(found)) => {
+                    quota -= found;
+                    round += 1;
+                    for (left, grid) in left.iter_mut().zip(&self.grids) {
+                        left.clone_from(&grid.misfits);
+                    }
+                }
+                Ok(None) => is_for_tree = true,
+                Err(error) => break Err(error),
+            }
+        };
+        self.left = left;
+        result
+    }
+
+    /// Finds all pairs but those of two misfits, and says how many they are. If no grid suits the
+    /// balls, it leaves the output as it was.
+    fn pair_in_grids(
+        &mut self,
+        round: &Round<'_, D>,
+        pairs: &mut Buffer<[u32; 2]>,
+        mut lists: Option<&mut Lists>,
+    ) -> Result<Option<usize>, PastLimit> {
+        let Round {
+            question,
+            subsets,
+            simd,
+            quota,
+        } = *round;
+        let larger = subsets[usize::from(subsets[1].len() > subsets[0].len())];
+        let Some(layout) = self.planner.plan(larger, question.gap, &question.space) else {
+            return Ok(None);
+        };
+        let sets = if question.second.is_some() { 2 } else { 1 };
+        for (subset, grid) in subsets.into_iter().zip(&mut self.grids).take(sets) {
+            self.sorter.sort(simd, &layout, subset, grid);
+        }
+
+        let waste = Quota::new(MOST_WASTE_A_BALL.saturating_mul(larger.len()));
+        let hits = Quota::new(quota);
+        let mut join = Join {
+            simd,
+            question,
+            layout: &layout,
+            hits: &hits,
+            waste: &waste,
+        };
+        let pairs_before = pairs.len();
+        let collector = &mut self.collector;
+        let [first, second] = &self.grids;
+        if question.second.is_some() {
+            // The smaller set probes, since each probe costs the same.
+            if first.len() <= second.len() {
+                join.pair_members([first, second], Side::First, collector, pairs);
+            } else {
+                join.pair_members([second, first], Side::Second, collector, pairs);
+            }
+            join.pair_misfits(&first.misfits, second, Side::First, collector, pairs);
+            join.pair_misfits(&second.misfits, first, Side::Second, collector, pairs);
+        } else {
+            join.pair_misfits(&first.misfits, first, Side::Either, collector, pairs);
+            if let Some(lists) = &mut lists {
+                let entries = Quota::new(hits.left().saturating_mul(2));
+                join.hits = &entries;
+                join.list_members(first, lists);
+                // Each pair is in two lists. A scan that was cut short may have found it in one.
+                hits.add(entries.used().div_ceil(2));
+            } else {
+                join.pair_members([first, first], Side::Either, collector, pairs);
+            }
+        }
+
+        if hits.is_exceeded() {
+            Err(PastLimit)
+        } else if waste.is_exceeded() {
+            pairs.truncate(pairs_before);
+            lists
+                .into_iter()
+                .for_each(|lists| lists.reset(question.first.len()));
+            Ok(None)
+        } else {
+            Ok(Some(hits.used()))
+        }
+    }
+
+    fn pair_in_trees(
+        &mut self,
+        round: &Round<'_, D>,
+        pairs: &mut Buffer<[u32; 2]>,
+    ) -> Result<(), PastLimit> {
+        let question = round.question;
+        let [first, second] = &mut self.trees;
+        first.fill_leaves(round.subsets[0], &question.space);
+        let (probes, targets) = if question.second.is_some() {
+            second.fill_leaves(round.subsets[1], &question.space);
+            second.build_nodes(usize::MAX);
+            (&*first, &*second)
+        } else {
+            first.build_nodes(usize::MAX);
+            (&*first, &*first)
+        };
+        let hits = Quota::new(round.quota);
+        let search = TreePairs {
+            question,
+            probes,
+            targets,
+            hits: &hits,
+        };
+        search.append_to(round.simd, &mut self.collector, pairs);
+        if hits.is_exceeded() {
+            Err(PastLimit)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The part of a question that is still open.
+#[derive(Clone, Copy)]
+struct Round<'a, const D: usize> {
+    question: &'a Question<'a, D>,
+    /// The same twice, if the question has one set.
+    subsets: [Subset<'a, D>; 2],
+    simd: SimdLevel,
+    /// How many more pairs there may be.
+    quota: usize,
+}

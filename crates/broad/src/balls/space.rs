@@ -1,0 +1,64 @@
+//! Space that wraps around on some of its axes.
+
+use std::array;
+
+use jostle_boxes::two_sum;
+
+/// A period for each axis, which is infinite where the axis is open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Space<const D: usize> {
+    /// Each is above zero.
+    pub periods: [f64; D],
+}
+
+impl<const D: usize> Space<D> {
+    /// No axis wraps.
+    pub const OPEN: Self = Self {
+        periods: [f64::INFINITY; D],
+    };
+
+    /// The image of `point` that is nearest to the origin. Nothing is rounded.
+    #[inline]
+    pub(super) fn wrap(&self, point: [f64; D]) -> [f64; D] {
+        array::from_fn(|axis| wrap(point[axis], self.periods[axis]))
+    }
+
+    /// The vector from `from` to the nearest image of `to`, each coordinate as an exact sum.
+    #[inline]
+    pub(super) fn offset(&self, from: [f64; D], to: [f64; D]) -> [[f64; 2]; D] {
+        array::from_fn(|axis| offset(from[axis], to[axis], self.periods[axis]))
+    }
+
+    /// The vector from `from` to the nearest image of `to`, rounded once.
+    #[inline]
+    pub fn displacement(&self, from: [f64; D], to: [f64; D]) -> [f64; D] {
+        self.offset(from, to).map(|[high, low]| high + low)
+    }
+}
+
+#[inline]
+fn wrap(x: f64, period: f64) -> f64 {
+    // A remainder is exact, but slow.
+    let x = if x.abs() <= period { x } else { x % period };
+    if 2.0 * x.abs() > period {
+        // Exact, since the two are within a factor of two (Sterbenz's lemma).
+        x - period.copysign(x)
+    } else {
+        x
+    }
+}
+
+#[inline]
+fn offset(from: f64, to: f64, period: f64) -> [f64; 2] {
+    if period.is_infinite() || 2.0 * (to - from).abs() < period {
+        return [to, -from];
+    }
+    let (high, low) = two_sum(wrap(to, period), -wrap(from, period));
+    let is_rounded_in = low != 0.0 && (low > 0.0) == (high > 0.0);
+    let twice = 2.0 * high.abs();
+    if twice > period || (twice == period && is_rounded_in) {
+        [high - period.copysign(high), low]
+    } else {
+        [high, low]
+    }
+}

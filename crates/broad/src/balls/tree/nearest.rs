@@ -1,0 +1,125 @@
+//! The nearest of many points: by `ranking`, leaf by leaf, and by a `walk` where that is in doubt.
+
+use std::array;
+
+use fearless_simd::dispatch;
+use jostle_runtime::{SimdLevel, level_of, worth_threads};
+
+use super::ranking::{Ranking, Verdict};
+use super::storage::Tree;
+use super::walk::{Seeker, Walk};
+use crate::balls::LANES;
+use crate::balls::lists::{ListWriter, Lists};
+use crate::balls::space::Space;
+
+const LEAVES_A_TASK: usize = 32;
+/// Ranking costs the square of the count, so past this one walks are quicker.
+const MOST_RANKED: usize = 104;
+
+/// The threads' working memory.
+#[derive(Default)]
+pub(in crate::balls) struct Nearest<const D: usize> {
+    workers: Vec<Worker<D>>,
+}
+
+#[derive(Default)]
+#[repr(align(128))]
+struct Worker<const D: usize> {
+    ranking: Ranking,
+    walk: Walk<D>,
+}
+
+/// What is asked, and of which trees.
+struct Job<'a, const D: usize> {
+    simd: SimdLevel,
+    space: &'a Space<D>,
+    targets: &'a Tree<D>,
+    seekers: &'a Tree<D>,
+    is_one_set: bool,
+    count: usize,
+}
+
+impl<const D: usize> Nearest<D> {
+    /// Lists the `count` nearest of `targets`, which has so many, for each of `seekers` or else for
+    /// each of its own points.
+    pub(in crate::balls) fn write_lists(
+        &mut self,
+        simd: SimdLevel,
+        space: &Space<D>,
+        targets: &Tree<D>,
+        seekers: Option<&Tree<D>>,
+        count: usize,
+        lists: &mut Lists,
+    ) {
+        debug_assert!(count > 0 && count + usize::from(seekers.is_none()) <= targets.len());
+        let job = Job {
+            simd,
+            space,
+            targets,
+            seekers: seekers.unwrap_or(targets),
+            is_one_set: seekers.is_none(),
+            count,
+        };
+        let leaves = job.seekers.leaf_count();
+        let parallel = worth_threads(job.seekers.len().saturating_mul(count));
+        let tasks = leaves.div_ceil(LEAVES_A_TASK);
+        lists.write(
+            parallel,
+            tasks,
+            &mut self.workers,
+            |task, worker, writer| {
+                let first = task * LEAVES_A_TASK;
+                for leaf in first..leaves.min(first + LEAVES_A_TASK) {
+                    worker.write_leaf(&job, leaf, writer);
+                }
+            },
+        );
+    }
+}
+
+impl<const D: usize> Worker<D> {
+    fn write_leaf(&mut self, job: &Job<'_, D>, leaf: usize, writer: &mut ListWriter<'_>) {
+        let Job {
+            space,
+            targets,
+            count,
+            ..
+        } = *job;
+        let own_leaf = job.is_one_set.then_some(leaf as u32);
+        let padded = job.seekers.leaf(leaf);
+        let verdict = if count <= MOST_RANKED {
+            let ranking = &mut self.ranking;
+            dispatch!(level_of(job.simd), simd => ranking.rank(simd, targets, space, padded, own_leaf, count))
+        } else {
+            Verdict::NONE
+        };
+
+        let points = job.seekers.items_of(leaf);
+        let len = points.len() * (1 + count);
+        let records = writer.room(len).chunks_exact_mut(1 + count);
+        for (lane, (point, record)) in points.iter().zip(records).enumerate() {
+            record[0] = count as u32;
+            let nearest = &mut record[1..];
+            let seeker = Seeker {
+                point,
+                is_in_tree: job.is_one_set,
+                space,
+            };
+            if verdict.has_right_points >> lane & 1 == 0 {
+                (self.walk).find(job.simd, targets, seeker, verdict.bounds[lane], nearest);
+                continue;
+            }
+            let column = self.ranking.column(lane, count);
+            let items = column.map(|(leaf, at)| &targets.leaf(leaf)[at]);
+            if verdict.has_right_order >> lane & 1 == 0 {
+                self.walk.sort(items, seeker, nearest);
+                continue;
+            }
+            for (index, item) in nearest.iter_mut().zip(items) {
+                *index = item.index();
+            }
+        }
+        let owners: [u32; LANES] = array::from_fn(|lane| padded[lane].index());
+        writer.keep(&owners[..points.len()], len);
+    }
+}

@@ -1,0 +1,20 @@
+//! Searches among round particles on plain slices. It knows no world.
+//!
+//! This folder checks the input and keeps what lasts from call to call. The searches themselves are
+//! in `balls/` of `jostle-broad`.
+
+mod error;
+mod input;
+mod lists;
+mod metric;
+mod real;
+mod search;
+mod skin;
+mod tracker;
+
+pub use error::ParticleError;
+pub use lists::NeighborLists;
+pub use metric::Metric;
+pub use real::Real;
+pub use search::Particles;
+pub use tracker::PairTracker;
