@@ -136,23 +136,19 @@ fn split(address: u64) -> (usize, usize) {
 }
 
 impl ListWriter<'_> {
-    /// Room for `len` words of records.
+    /// Room for a record of up to `len` words.
     #[inline]
     pub(super) fn room(&mut self, len: usize) -> &mut [u32] {
         self.words.room(len)
     }
 
-    /// Keeps the first `len` words of the room, which are one record for each of `owners`.
+    /// Keeps the first `len` words of the room, as the record of `owner`.
     #[inline]
-    pub(super) fn keep(&mut self, owners: &[u32], len: usize) {
-        let words = &mut *self.words;
-        let mut place = words.len();
-        words.advance(len);
-        for &owner in owners {
-            let address = self.number << PLACE_BITS | place as u64;
-            self.addresses[owner as usize].store(address, Ordering::Relaxed);
-            place += 1 + words[place] as usize;
-        }
-        debug_assert_eq!(place, words.len());
+    pub(super) fn keep(&mut self, owner: u32, len: usize) {
+        let place = self.words.len();
+        self.words.advance(len);
+        debug_assert_eq!(self.words[place] as usize + 1, len);
+        let address = self.number << PLACE_BITS | place as u64;
+        self.addresses[owner as usize].store(address, Ordering::Relaxed);
     }
 }

@@ -4,7 +4,7 @@ use std::mem;
 
 use jostle_runtime::{Buffer, Collector, SimdLevel};
 
-use super::grid::{Grid, Join, Planner, Side, Sorter};
+use super::grid::{Grid, Join, Planner, Side, Sorter, Workspace};
 use super::input::{Balls, Question, Subset};
 use super::lists::Lists;
 use super::space::Space;
@@ -13,7 +13,7 @@ use crate::kernel::Quota;
 
 const MOST_GRIDS: usize = 10;
 /// A grid is given up once its tests that find nothing have cost about as much as the tree would.
-const MOST_WASTE_A_BALL: usize = 192;
+const MOST_WASTE_A_BALL: usize = 512;
 
 /// How to search. It changes no result.
 #[derive(Clone, Copy)]
@@ -32,7 +32,8 @@ pub struct PastLimit;
 #[derive(Default)]
 pub struct BallSearch<const D: usize> {
     planner: Planner<D>,
-    sorter: Sorter<D>,
+    sorter: Sorter,
+    workspace: Workspace,
     /// Here and below, one for each of the two sets.
     grids: [Grid<D>; 2],
     trees: [Tree<D>; 2],
@@ -189,27 +190,27 @@ impl<const D: usize> BallSearch<D> {
             waste: &waste,
         };
         let pairs_before = pairs.len();
-        let collector = &mut self.collector;
+        let workspace = &mut self.workspace;
         let [first, second] = &self.grids;
         if question.second.is_some() {
             // The smaller set probes, since each probe costs the same.
             if first.len() <= second.len() {
-                join.pair_members([first, second], Side::First, collector, pairs);
+                join.pair_members([first, second], Side::First, workspace, pairs);
             } else {
-                join.pair_members([second, first], Side::Second, collector, pairs);
+                join.pair_members([second, first], Side::Second, workspace, pairs);
             }
-            join.pair_misfits(&first.misfits, second, Side::First, collector, pairs);
-            join.pair_misfits(&second.misfits, first, Side::Second, collector, pairs);
+            join.pair_misfits(&first.misfits, second, Side::First, workspace, pairs);
+            join.pair_misfits(&second.misfits, first, Side::Second, workspace, pairs);
         } else {
-            join.pair_misfits(&first.misfits, first, Side::Either, collector, pairs);
+            join.pair_misfits(&first.misfits, first, Side::Either, workspace, pairs);
             if let Some(lists) = &mut lists {
                 let entries = Quota::new(hits.left().saturating_mul(2));
                 join.hits = &entries;
-                join.list_members(first, lists);
+                join.list_members(first, workspace, lists);
                 // Each pair is in two lists. A scan that was cut short may have found it in one.
                 hits.add(entries.used().div_ceil(2));
             } else {
-                join.pair_members([first, first], Side::Either, collector, pairs);
+                join.pair_members([first, first], Side::Either, workspace, pairs);
             }
         }
 

@@ -9,6 +9,7 @@ mod output;
 mod probe;
 mod quota;
 mod sweep;
+mod tally;
 
 pub(crate) use hits::Hits;
 pub use key::MAX_BODIES;
@@ -16,3 +17,4 @@ pub(crate) use key::{INDEX_MASK, guest_bit};
 pub(crate) use output::Output;
 pub(crate) use probe::Probe;
 pub(crate) use quota::Quota;
+pub(crate) use tally::{look_up, lowest_bit_numbers};

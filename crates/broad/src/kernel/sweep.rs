@@ -35,22 +35,18 @@ use jostle_runtime::BitSet;
 use super::hits::{BATCH, Tallies};
 use super::output::Output;
 use super::probe::Probe;
+use super::tally::{look_up, lowest_bit_numbers};
 use crate::lanes::{Block, LANE_NUMBERS, LaneView, WIDTH};
 
 /// How many shifts are tested between two looks at the floor.
 const STRIDE: usize = 4;
-/// How many shifts one tally holds: whole strides, and never the sign bit, which would spoil the
-/// exponent that `drain` reads.
+/// How many shifts one tally holds: whole strides, and a bit to spare.
 const TALLY_BITS: usize = 28;
 const _: () = assert!(TALLY_BITS.is_multiple_of(STRIDE) && TALLY_BITS < 32);
 /// A block may stop with one straggler after 8 shifts, with two after 16, and so on up to four: the
 /// longer a box has gone on, the likelier it is to go on much further.
 const SHIFTS_A_STRAGGLER: usize = 8;
 const MOST_STRAGGLERS: usize = 4;
-
-/// The bits of an `f32` below its exponent, and what is added to that exponent.
-const MANTISSA_BITS: u32 = 23;
-const EXPONENT_BIAS: u32 = 127;
 
 impl Output<'_> {
     /// Finds the pairs among `lanes`. `ends` are their greatest coordinates along the axis.
@@ -192,10 +188,7 @@ impl Output<'_> {
                 let lasts = S::u32s::from_slice(simd, &lasts[at..at + len]);
                 let bits = S::u32s::from_slice(simd, &bits[at..at + len]);
                 let other_bits = bits & (bits - 1);
-                let lowest_bit: S::i32s = (bits ^ other_bits).bitcast();
-                // Vectors cannot count trailing zeros, but 2^n as a float has the exponent n.
-                let as_float: S::u32s = lowest_bit.to_float::<S::f32s>().bitcast();
-                let partners = lasts + EXPONENT_BIAS - (as_float >> MANTISSA_BITS);
+                let partners = lasts - lowest_bit_numbers::<S, _, S::i32s, S::f32s>(bits);
                 keys.store_slice(&mut hits.first[at..at + len]);
                 partners.store_slice(&mut hits.second[at..at + len]);
                 // In place: `tallied <= at`, so only rows that have been read are overwritten.
@@ -206,23 +199,6 @@ impl Output<'_> {
             hit_count += count;
         }
         self.count(hit_count, self.pairs.len() - pairs_before);
-    }
-}
-
-/// Replaces each of `indices` by the key at that index.
-#[inline(always)]
-fn look_up(keys: &[u32], indices: &mut [u32]) {
-    // A group is read whole before it is written, so that no load waits for a store.
-    let (groups, rest) = indices.as_chunks_mut::<8>();
-    for group in groups {
-        let mut found = [0; 8];
-        for (key, &index) in found.iter_mut().zip(&*group) {
-            *key = keys[index as usize];
-        }
-        *group = found;
-    }
-    for index in rest {
-        *index = keys[*index as usize];
     }
 }
 

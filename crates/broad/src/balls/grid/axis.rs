@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
+
 const TICKS: f64 = (1_u64 << 32) as f64;
 /// How many times longer the circle is than the part that an open axis takes.
 const OPEN_SHARE: f64 = 8.0;
@@ -14,6 +16,8 @@ const FARTHEST_TICK: f64 = (1_u64 << 49) as f64;
 pub(super) const TICK_ERROR: f64 = 2.0;
 /// So that a number of ticks times a number of cells fits an `i64`.
 const MOST_CELLS: f64 = (1 << 29) as f64;
+/// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
+const WHOLE: f64 = (3_u64 << 51) as f64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Axis {
@@ -61,14 +65,15 @@ impl Axis {
         Some(axis)
     }
 
-    /// The tick and the cell of `x`, and whether the grid has a place for it.
+    /// The ticks and the cells of `x`, and whether it is in range. A cell may not exist all the same.
     #[inline(always)]
-    pub(super) fn locate(&self, x: f64) -> (u32, u32, bool) {
-        let ticks = (x - self.origin) * self.scale;
-        let tick = wrapped(ticks);
-        let cell = self.cell(tick);
-        let fits = (self.lowest <= ticks) & (ticks <= self.highest) & (cell < self.cells);
-        (tick, cell, fits)
+    pub(super) fn locate<S: Simd>(&self, x: f64x8<S>) -> (u32x8<S>, u32x8<S>, mask64x8<S>) {
+        let unrounded = (x - self.origin) * self.scale;
+        let is_in_range = unrounded.simd_ge(self.lowest) & unrounded.simd_le(self.highest);
+        let bits: u64x8<S> = (unrounded + WHOLE).bitcast();
+        let cells = ((bits & u64::from(u32::MAX)) * u64::from(self.circle)) >> 32;
+        let [(low, high), (low_cells, high_cells)] = [bits.split(), cells.split()];
+        (low.narrow(high), low_cells.narrow(high_cells), is_in_range)
     }
 
     /// The tick of a ball that is not of the grid, and by how much the ball was moved to get one.
@@ -128,7 +133,5 @@ impl Axis {
 /// The nearest whole number, modulo 2^32.
 #[inline(always)]
 fn wrapped(ticks: f64) -> u32 {
-    /// The last bit of a number near this one is worth 1, so adding it does the rounding.
-    const WHOLE: f64 = (3_u64 << 51) as f64;
     (ticks + WHOLE).to_bits() as u32
 }

@@ -1,75 +1,172 @@
-//! Cuts the scans of a grid into tasks, and turns their records into pairs or lists.
+//! Cuts the searches of a grid into tasks, and counts what they find and what they waste.
 
 use std::ops::Range;
 
-use fearless_simd::{dispatch, prelude::*, u32x8};
-use jostle_runtime::{Buffer, Collector, SimdLevel, grown, level_of, worth_threads};
+use fearless_simd::{Simd, dispatch};
+use jostle_runtime::{Buffer, Collector, SimdLevel, level_of, worth_threads};
 
+use super::block::{Blocks, Stencil};
 use super::layout::Layout;
-use super::scan::{Progress, Scan, Stencil};
-use super::sort::Grid;
+use super::misfit::Misfit;
+use super::neighborhood::Neighborhood;
+use super::pairs::{Hits, PairWriter, Side};
+use super::records::write_record;
+use super::storage::Grid;
 use crate::balls::LANES;
 use crate::balls::input::Question;
-use crate::balls::lists::Lists;
+use crate::balls::lists::{ListWriter, Lists};
 use crate::kernel::Quota;
 
 const MEMBERS_A_TASK: usize = 2048;
 /// A misfit may be a giant, and so much work.
-const MISFITS_A_TASK: usize = 32;
-/// The limits are looked at after so many probes.
-const PROBES_A_BATCH: usize = 256;
-/// The words of a batch's records, unless one needs more. They then stay in the nearest cache.
-const LEAST_ROOM: usize = 4096;
+const MISFITS_A_TASK: usize = 128;
+/// After so many candidates the quotas are looked at, and their indices make room for others.
+const CANDIDATES_A_BATCH: usize = 2048;
+/// So many tests for each probe, and so many more for each hit, are not counted as waste.
+const FREE_TESTS: usize = 192;
+const FREE_TESTS_A_HIT: usize = 16;
 
-/// A thread's room for records.
-type Records = Vec<u32>;
-
-/// Which index of a pair is the probe's.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::balls) enum Side {
-    First,
-    Second,
-    /// Both balls are of one set, and the lower index comes first.
-    Either,
+/// The threads' working memory.
+#[derive(Default)]
+pub(in crate::balls) struct Workspace {
+    for_pairs: Collector<[u32; 2], (Neighborhood, Hits)>,
+    for_lists: Vec<Apart<Neighborhood>>,
 }
 
-/// The scans of one layout. They stop early, with their work half done, once a quota is exceeded.
+// Aligned so that two threads never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Apart<T>(T);
+
+/// The searches of one layout. They stop early, with their work half done, once a quota is exceeded.
 pub(in crate::balls) struct Join<'a, const D: usize> {
     pub simd: SimdLevel,
     pub question: &'a Question<'a, D>,
     pub layout: &'a Layout<D>,
     pub hits: &'a Quota,
+    /// Tests that found nothing. Their number depends only on the input.
     pub waste: &'a Quota,
 }
 
+/// What some probes have done.
+#[derive(Default)]
+struct Batch {
+    probes: usize,
+    tests: usize,
+    hits: usize,
+}
+
 impl<const D: usize> Join<'_, D> {
-    /// Appends the pairs of the members of `probes` with those of `targets`, which for
-    /// [`Side::Either`] are the same grid.
+    /// Appends the pairs of the members of one grid with those of another, which for [`Side::Either`]
+    /// is the same.
     pub(in crate::balls) fn pair_members(
         &self,
-        [probes, targets]: [&Grid<D>; 2],
+        grids: [&Grid<D>; 2],
         side: Side,
-        collector: &mut Collector<[u32; 2], Records>,
+        workspace: &mut Workspace,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
-        let stencil = if side == Side::Either {
+        let probes = grids[0].len();
+        let tasks = probes.div_ceil(MEMBERS_A_TASK);
+        let level = level_of(self.simd);
+        (workspace.for_pairs).collect(worth_threads(probes), tasks, pairs, |task, (neighborhood, hits), pairs| {
+            let places = places_of(task, probes);
+            let question = self.question;
+            let writer = PairWriter { question, side, hits, pairs };
+            if question.first.radii.is_some() {
+                dispatch!(level, simd => self.pair_blocks::<_, true>(simd, grids, places, neighborhood, writer));
+            } else {
+                dispatch!(level, simd => self.pair_blocks::<_, false>(simd, grids, places, neighborhood, writer));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn pair_blocks<S: Simd, const HAS_RADII: bool>(
+        &self,
+        simd: S,
+        [probes, targets]: [&Grid<D>; 2],
+        places: Range<usize>,
+        neighborhood: &mut Neighborhood,
+        mut writer: PairWriter<'_, D>,
+    ) {
+        let is_one_grid = writer.side == Side::Either;
+        let stencil = if is_one_grid {
             Stencil::Half
         } else {
             Stencil::All
         };
-        let scan = self.scan_of(targets, side);
-        let indices = probes.view().indices;
-        let tasks = probes.len().div_ceil(MEMBERS_A_TASK);
-        let parallel = worth_threads(probes.len());
-        collector.collect(parallel, tasks, pairs, |task, records, pairs| {
-            self.in_batches(task, MEMBERS_A_TASK, probes.len(), |places, room| {
-                let records = grown(records, room + LANES);
-                let progress =
-                    self.scan_members(&scan, probes, places.clone(), stencil, &mut records[..room]);
-                self.write_pairs(&indices[places], records, progress, side, pairs);
-                progress
-            });
+        let [probes, targets] = [probes.view(), targets.view()];
+        let mut probes_left = places.len();
+        let mut blocks = Blocks::new(self.layout, probes, targets, stencil, places);
+        while probes_left > 0 && self.may_go_on() {
+            let mut batch = Batch::default();
+            let pairs_before = writer.count();
+            neighborhood.indices.clear();
+            while neighborhood.indices.len() < CANDIDATES_A_BATCH
+                && let Some(block) = blocks.next(simd)
+            {
+                let (lanes, candidates, indices) =
+                    neighborhood.gather(simd, self.layout, block, [&probes, &targets], is_one_grid);
+                writer.add::<S, HAS_RADII>(&lanes, &candidates, indices);
+                batch.probes += block.places.len();
+                batch.tests += block.places.len() * block.candidates;
+            }
+            writer.flush(simd, &neighborhood.indices);
+            batch.hits = writer.count() - pairs_before;
+            probes_left -= batch.probes;
+            self.count(&batch);
+        }
+    }
+
+    /// Writes the list of the other members that each member of `grid` meets. They must be points.
+    pub(in crate::balls) fn list_members(
+        &self,
+        grid: &Grid<D>,
+        workspace: &mut Workspace,
+        lists: &mut Lists,
+    ) {
+        debug_assert!(self.question.first.radii.is_none());
+        let tasks = grid.len().div_ceil(MEMBERS_A_TASK);
+        let parallel = worth_threads(grid.len());
+        lists.write(parallel, tasks, &mut workspace.for_lists, |task, Apart(neighborhood), writer| {
+            let places = places_of(task, grid.len());
+            dispatch!(level_of(self.simd), simd => self.list_blocks(simd, grid, places, neighborhood, writer));
         });
+    }
+
+    #[inline(always)]
+    fn list_blocks<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid<D>,
+        places: Range<usize>,
+        neighborhood: &mut Neighborhood,
+        writer: &mut ListWriter<'_>,
+    ) {
+        let grid = grid.view();
+        let mut probes_left = places.len();
+        let mut blocks = Blocks::new(self.layout, grid, grid, Stencil::Others, places);
+        while probes_left > 0 && self.may_go_on() {
+            let mut batch = Batch::default();
+            while batch.tests < LANES * CANDIDATES_A_BATCH
+                && let Some(block) = blocks.next(simd)
+            {
+                neighborhood.indices.clear();
+                let (lanes, candidates, indices) =
+                    neighborhood.gather(simd, self.layout, block, [&grid, &grid], true);
+                for (lane, &owner) in grid.indices[block.places.clone()].iter().enumerate() {
+                    let room = writer.room(1 + indices.len());
+                    let len = write_record(self.question, &lanes, lane, &candidates, indices, room);
+                    writer.keep(owner, len);
+                    batch.hits += len - 1;
+                }
+                batch.probes += block.places.len();
+                batch.tests += block.places.len() * block.candidates;
+            }
+            probes_left -= batch.probes;
+            self.count(&batch);
+        }
     }
 
     /// Appends the pairs of `misfits` with the members of `targets`.
@@ -78,155 +175,45 @@ impl<const D: usize> Join<'_, D> {
         misfits: &[u32],
         targets: &Grid<D>,
         side: Side,
-        collector: &mut Collector<[u32; 2], Records>,
+        workspace: &mut Workspace,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
-        let scan = self.scan_of(targets, side);
-        let balls = self.question.sides()[usize::from(scan.is_flipped)];
         let tasks = misfits.len().div_ceil(MISFITS_A_TASK);
-        let parallel = worth_threads(misfits.len() * MEMBERS_A_TASK / MISFITS_A_TASK);
-        collector.collect(parallel, tasks, pairs, |task, records, pairs| {
-            self.in_batches(task, MISFITS_A_TASK, misfits.len(), |batch, room| {
-                let records = grown(records, room + LANES);
-                let indices = &misfits[batch];
-                let progress = dispatch!(level_of(self.simd), simd => {
-                    scan.misfits(simd, &balls, indices, &mut records[..room])
-                });
-                self.write_pairs(indices, records, progress, side, pairs);
-                progress
-            });
+        let parallel = worth_threads(misfits.len() * (MEMBERS_A_TASK / MISFITS_A_TASK));
+        (workspace.for_pairs).collect(parallel, tasks, pairs, |task, _, pairs| {
+            let own = misfits[task * MISFITS_A_TASK..].iter().take(MISFITS_A_TASK);
+            let mut batch = Batch::default();
+            for &index in own.take_while(|_| self.may_go_on()) {
+                let pairs_before = pairs.len();
+                if let Some(misfit) = Misfit::new(self.question, self.layout, side, index) {
+                    batch.tests += dispatch!(level_of(self.simd), simd => misfit.pair_with(simd, &targets.view(), pairs));
+                }
+                batch.probes += 1;
+                batch.hits += pairs.len() - pairs_before;
+                if batch.tests >= LANES * CANDIDATES_A_BATCH {
+                    self.count(&std::mem::take(&mut batch));
+                }
+            }
+            self.count(&batch);
         });
     }
 
-    /// Writes the list of the other members that each member of `grid` meets.
-    pub(in crate::balls) fn list_members(&self, grid: &Grid<D>, lists: &mut Lists) {
-        let scan = self.scan_of(grid, Side::Either);
-        let indices = grid.view().indices;
-        let tasks = grid.len().div_ceil(MEMBERS_A_TASK);
-        lists.write(
-            worth_threads(grid.len()),
-            tasks,
-            &mut Vec::new(),
-            |task, (), writer| {
-                self.in_batches(task, MEMBERS_A_TASK, grid.len(), |places, room| {
-                    let room = writer.room(room);
-                    let progress =
-                        self.scan_members(&scan, grid, places.clone(), Stencil::Others, room);
-                    writer.keep(&indices[places][..progress.records], progress.words);
-                    progress
-                });
-            },
-        );
-    }
-
-    fn scan_of<'a>(&'a self, targets: &'a Grid<D>, side: Side) -> Scan<'a, D> {
-        Scan {
-            question: self.question,
-            layout: self.layout,
-            targets,
-            is_flipped: side == Side::Second,
-        }
-    }
-
-    /// Offers `scan` the probes of a task, and a number of words of room, until it has done all.
     #[inline]
-    fn in_batches(
-        &self,
-        task: usize,
-        probes_a_task: usize,
-        probes: usize,
-        mut scan: impl FnMut(Range<usize>, usize) -> Progress,
-    ) {
-        let mut next = task * probes_a_task;
-        let end = probes.min(next + probes_a_task);
-        let mut room = LEAST_ROOM;
-        while next < end && !self.hits.is_exceeded() && !self.waste.is_exceeded() {
-            let progress = scan(next..end.min(next + PROBES_A_BATCH), room);
-            self.hits.add(progress.words - progress.records);
-            if progress.waste > 0 {
-                self.waste.add(progress.waste);
-            }
-            next += progress.records;
-            // The probe that does not fit is scanned again, so a batch should hold a good many.
-            if progress.records < 16 && next < end {
-                room *= 2;
-            }
-        }
+    fn may_go_on(&self) -> bool {
+        !self.hits.is_exceeded() && !self.waste.is_exceeded()
     }
 
-    fn scan_members(
-        &self,
-        scan: &Scan<'_, D>,
-        probes: &Grid<D>,
-        places: Range<usize>,
-        stencil: Stencil,
-        room: &mut [u32],
-    ) -> Progress {
-        let level = level_of(self.simd);
-        let has_radii = self.question.first.radii.is_some();
-        match (has_radii, stencil == Stencil::Half) {
-            (false, false) => {
-                dispatch!(level, simd => scan.members::<_, false, false>(simd, probes, places, stencil, room))
-            }
-            (false, true) => {
-                dispatch!(level, simd => scan.members::<_, false, true>(simd, probes, places, stencil, room))
-            }
-            (true, false) => {
-                dispatch!(level, simd => scan.members::<_, true, false>(simd, probes, places, stencil, room))
-            }
-            (true, true) => {
-                dispatch!(level, simd => scan.members::<_, true, true>(simd, probes, places, stencil, room))
-            }
+    #[inline]
+    fn count(&self, batch: &Batch) {
+        self.hits.add(batch.hits);
+        let free = FREE_TESTS * batch.probes + FREE_TESTS_A_HIT * batch.hits;
+        if batch.tests > free {
+            self.waste.add(batch.tests - free);
         }
-    }
-
-    fn write_pairs(
-        &self,
-        probes: &[u32],
-        records: &[u32],
-        progress: Progress,
-        side: Side,
-        pairs: &mut Buffer<[u32; 2]>,
-    ) {
-        let count = progress.words - progress.records;
-        let room = pairs.room(count + LANES).as_flattened_mut();
-        let probes = &probes[..progress.records];
-        dispatch!(level_of(self.simd), simd => records_to_pairs(simd, probes, records, side, room));
-        pairs.advance(count);
     }
 }
 
-/// Both `records` and `room` have a vector to spare, since whole vectors are read and written.
-#[inline(always)]
-fn records_to_pairs<S: Simd>(
-    simd: S,
-    probes: &[u32],
-    records: &[u32],
-    side: Side,
-    room: &mut [u32],
-) {
-    let mut read = 0;
-    let mut written = 0;
-    for &probe in probes {
-        let probe = u32x8::splat(simd, probe);
-        let count = records[read] as usize;
-        let mut done = 0;
-        loop {
-            let others = u32x8::from_slice(simd, &records[read + 1 + done..][..LANES]);
-            let (front, back) = match side {
-                Side::First => probe.interleave(others),
-                Side::Second => others.interleave(probe),
-                Side::Either => probe.min(others).interleave(probe.max(others)),
-            };
-            let room = &mut room[2 * (written + done)..][..2 * LANES];
-            front.store_slice(&mut room[..LANES]);
-            back.store_slice(&mut room[LANES..]);
-            done += LANES;
-            if done >= count {
-                break;
-            }
-        }
-        read += 1 + count;
-        written += count;
-    }
+fn places_of(task: usize, members: usize) -> Range<usize> {
+    let first = task * MEMBERS_A_TASK;
+    first..members.min(first + MEMBERS_A_TASK)
 }

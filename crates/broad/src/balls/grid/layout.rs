@@ -19,6 +19,9 @@ pub(in crate::balls) struct Layout<const D: usize> {
     pub(super) largest_radius: f64,
     /// Turns a length into units. A unit is about the greatest reach, so `f32` cannot overflow.
     pub(super) to_units: f64,
+    /// The question's gap, and the greatest distance of a pair, in units.
+    pub(super) gap: f32,
+    pub(super) reach: f32,
     /// The length of a tick, in units.
     pub(super) tick_lengths: [f32; D],
     /// How far off a distance in ticks can be, in units.
@@ -26,8 +29,9 @@ pub(in crate::balls) struct Layout<const D: usize> {
 }
 
 impl<const D: usize> Layout<D> {
-    /// `reach` is the greatest distance of a pair, and no row may be lower.
-    pub(super) fn new(axes: [Axis; D], along: usize, largest_radius: f64, reach: f64) -> Self {
+    /// No row may be lower than twice the largest radius plus the gap.
+    pub(super) fn new(axes: [Axis; D], along: usize, largest_radius: f64, gap: f64) -> Self {
+        let reach = 2.0 * largest_radius + gap;
         let mut strides = [1; D];
         let mut bins = axes[along].cells;
         for axis in (0..D).filter(|&axis| axis != along) {
@@ -44,24 +48,20 @@ impl<const D: usize> Layout<D> {
             bins: bins as usize,
             largest_radius,
             to_units,
+            gap: (gap * to_units) as f32,
+            reach: (reach * to_units) as f32,
             tick_lengths: ticks.map(|tick| (tick * to_units) as f32),
             error: (error * to_units) as f32,
         }
     }
 
-    /// The ticks and the bin of a position, and whether the grid has a place for it.
-    #[inline(always)]
-    pub(super) fn locate(&self, position: [f64; D]) -> ([u32; D], u32, bool) {
-        let mut ticks = [0; D];
-        let mut bin = 0_u32;
-        let mut fits = true;
-        for axis in 0..D {
-            let (tick, cell, fits_here) = self.axes[axis].locate(position[axis]);
-            ticks[axis] = tick;
-            bin = bin.wrapping_add(cell.wrapping_mul(self.strides[axis]));
-            fits &= fits_here;
-        }
-        (ticks, bin, fits)
+    /// The bin of a position that the grid has a place for.
+    pub(super) fn bin(&self, position: [f64; D]) -> u32 {
+        let offset = |axis: usize| {
+            let (tick, _) = self.axes[axis].locate_misfit(position[axis]);
+            self.axes[axis].cell(tick).wrapping_mul(self.strides[axis])
+        };
+        (0..D).map(offset).fold(0, u32::wrapping_add)
     }
 
     /// The axes that cross the rows. In the plane there is one, and the second means nothing.

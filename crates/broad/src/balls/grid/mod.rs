@@ -1,19 +1,27 @@
 //! A grid of rows, each as high as the greatest reach and cut into short bins along its length.
 //!
-//! The balls are sorted by bin, so those that a ball may meet in one row lie in one short *window*
-//! of the arrays, which is tested eight at a time.
+//! The balls are sorted by bin (`sort`), so those that some balls of one row may meet in another lie
+//! in one short *window* of the arrays. Eight balls that follow each other are a `block`. Their
+//! windows are copied end to end (`neighborhood`) and tested, for `pairs` or for `records` of lists.
 //!
 //! Positions are 32-bit *ticks* on a circle (`axis`). The difference of two wraps as integers do, so
 //! the nearest image costs nothing, there are no ghosts, and `f64` runs the same loops as `f32`.
 
 mod axis;
+mod block;
 mod join;
 mod layout;
+mod locate;
+mod misfit;
+mod neighborhood;
+mod pairs;
 mod plan;
-mod probe;
-mod scan;
+mod records;
 mod sort;
+mod storage;
 
-pub(super) use join::{Join, Side};
+pub(super) use join::{Join, Workspace};
+pub(super) use pairs::Side;
 pub(super) use plan::Planner;
-pub(super) use sort::{Grid, Sorter};
+pub(super) use sort::Sorter;
+pub(super) use storage::Grid;

@@ -11,7 +11,7 @@ use crate::cells::spread_indices;
 
 /// Fewer balls than this are quicker in the tree.
 const FEWEST_BALLS: usize = 48;
-const BINS_A_BALL: f64 = 2.0;
+const BINS_A_BALL: f64 = 1.0;
 /// Finer bins than so many to a reach make no window shorter.
 const BINS_A_REACH: f64 = 8.0;
 /// Setting up a row costs about as much as a ball or two.
@@ -73,7 +73,7 @@ impl<const D: usize> Planner<D> {
         }
 
         let members = weight * self.sample.len() as f64;
-        let layout = lay_out(stretches, space, members, radius, 2.0 * radius + gap)?;
+        let layout = lay_out(stretches, space, members, radius, gap)?;
         let strangers = weight * self.strangers(&layout, gap, space);
         (strangers <= MOST_STRANGERS).then_some(layout)
     }
@@ -131,7 +131,7 @@ impl<const D: usize> Planner<D> {
     /// With how many balls of the sample that are out of its reach one of them shares its bin.
     fn strangers(&mut self, layout: &Layout<D>, gap: f64, space: &Space<D>) -> f64 {
         for ball in &mut self.sample {
-            ball.bin = layout.locate(ball.position).1;
+            ball.bin = layout.bin(ball.position);
         }
         self.sample.sort_unstable_by(|a, b| {
             let by_position = || a.position.partial_cmp(&b.position);
@@ -199,8 +199,9 @@ fn lay_out<const D: usize>(
     space: &Space<D>,
     members: f64,
     radius: f64,
-    reach: f64,
+    gap: f64,
 ) -> Option<Layout<D>> {
+    let reach = 2.0 * radius + gap;
     // Arrays are most often in order with x fastest, so rows run along x unless that is short.
     let length = |axis: usize| stretches[axis].length;
     let longest = (0..D).max_by(|&a, &b| length(a).total_cmp(&length(b)))?;
@@ -224,5 +225,5 @@ fn lay_out<const D: usize>(
     let bins_a_row = BINS_A_BALL * members / rows;
     let bin_length = (length(along) / bins_a_row).max(reach / BINS_A_REACH);
     axes[along] = axis_with(along, bin_length, 0.0)?;
-    (reach < 1e290).then(|| Layout::new(axes, along, radius, reach))
+    (reach < 1e290).then(|| Layout::new(axes, along, radius, gap))
 }

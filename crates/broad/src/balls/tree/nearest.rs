@@ -1,14 +1,12 @@
 //! The nearest of many points: by `ranking`, leaf by leaf, and by a `walk` where that is in doubt.
 
-use std::array;
-
 use fearless_simd::dispatch;
 use jostle_runtime::{SimdLevel, level_of, worth_threads};
 
 use super::ranking::{Ranking, Verdict};
 use super::storage::Tree;
 use super::walk::{Seeker, Walk};
-use crate::balls::LANES;
+
 use crate::balls::lists::{ListWriter, Lists};
 use crate::balls::space::Space;
 
@@ -94,10 +92,8 @@ impl<const D: usize> Worker<D> {
             Verdict::NONE
         };
 
-        let points = job.seekers.items_of(leaf);
-        let len = points.len() * (1 + count);
-        let records = writer.room(len).chunks_exact_mut(1 + count);
-        for (lane, (point, record)) in points.iter().zip(records).enumerate() {
+        for (lane, point) in job.seekers.items_of(leaf).iter().enumerate() {
+            let record = writer.room(1 + count);
             record[0] = count as u32;
             let nearest = &mut record[1..];
             let seeker = Seeker {
@@ -107,19 +103,16 @@ impl<const D: usize> Worker<D> {
             };
             if verdict.has_right_points >> lane & 1 == 0 {
                 (self.walk).find(job.simd, targets, seeker, verdict.bounds[lane], nearest);
-                continue;
+            } else {
+                let column = self.ranking.column(lane, count);
+                let items = column.map(|(leaf, at)| &targets.leaf(leaf)[at]);
+                if verdict.has_right_order >> lane & 1 == 0 {
+                    self.walk.sort(items, seeker, nearest);
+                } else {
+                    (nearest.iter_mut().zip(items)).for_each(|(index, item)| *index = item.index());
+                }
             }
-            let column = self.ranking.column(lane, count);
-            let items = column.map(|(leaf, at)| &targets.leaf(leaf)[at]);
-            if verdict.has_right_order >> lane & 1 == 0 {
-                self.walk.sort(items, seeker, nearest);
-                continue;
-            }
-            for (index, item) in nearest.iter_mut().zip(items) {
-                *index = item.index();
-            }
+            writer.keep(point.index(), 1 + count);
         }
-        let owners: [u32; LANES] = array::from_fn(|lane| padded[lane].index());
-        writer.keep(&owners[..points.len()], len);
     }
 }
