@@ -17,7 +17,7 @@ pub use buffer::{Buffer, Scratch, grown};
 pub use collect::Collector;
 pub use lazy::Lazy;
 pub use parts::{parts, take_front};
-pub use prefetch::prefetch;
+pub use prefetch::{prefetch, prefetch_line};
 pub use simd::{SimdLevel, for_each_axis, level_of};
 pub use sort::{bin_range, counting_sort};
 pub use tasks::{find_first, for_each, for_each_among, for_each_with, thread_count, worth_threads};

@@ -5,23 +5,35 @@ const CACHE_LINE: usize = 64;
 /// It is a hint: any address will do, and on other CPUs than x86-64 it does nothing.
 #[inline(always)]
 pub fn prefetch<T>(address: *const T, bytes: usize) {
+    let address = address.cast::<i8>();
+    for offset in (0..bytes).step_by(CACHE_LINE) {
+        line(address.wrapping_add(offset));
+    }
+    // A value that is not aligned to a line may end in one more.
+    if align_of::<T>() < CACHE_LINE {
+        line(address.wrapping_add(bytes - 1));
+    }
+}
+
+/// The same for the one cache line in which `items[index]` starts, or would if the slice were longer.
+#[inline(always)]
+pub fn prefetch_line<T>(items: &[T], index: usize) {
+    line(items.as_ptr().wrapping_add(index).cast());
+}
+
+#[inline(always)]
+fn line(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn line(sse2: Sse2, address: *const i8) {
+            fn with_sse2(sse2: Sse2, address: *const i8) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        for offset in (0..bytes).step_by(CACHE_LINE) {
-            line(sse2, address.cast::<i8>().wrapping_add(offset));
-        }
-        // A value that is not aligned to a line may end in one more.
-        if align_of::<T>() < CACHE_LINE {
-            line(sse2, address.cast::<i8>().wrapping_add(bytes - 1));
-        }
+        with_sse2(sse2, address);
     }
-    // Other CPUs use none of these.
-    let _ = (address, bytes, CACHE_LINE);
+    // Other CPUs do not use it.
+    let _ = address;
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use jostle_runtime::{Buffer, for_each_among, grown, thread_count};
+use jostle_runtime::{Buffer, for_each_among, grown, prefetch_line, thread_count};
 use smallvec::SmallVec;
 
 /// An address is a segment's number above these bits, and a place in the segment within them.
@@ -136,6 +136,12 @@ fn split(address: u64) -> (usize, usize) {
 }
 
 impl ListWriter<'_> {
+    /// Says that the record of `owner` comes soon, whose address may be anywhere in memory.
+    #[inline]
+    pub(super) fn expect(&self, owner: u32) {
+        prefetch_line(self.addresses, owner as usize);
+    }
+
     /// Room for a record of up to `len` words.
     #[inline]
     pub(super) fn room(&mut self, len: usize) -> &mut [u32] {

@@ -5,7 +5,7 @@
 
 use fearless_simd::{dispatch, f32x4, f32x8, f64x4, prelude::*, u32x8};
 use jostle_runtime::{
-    BitSet, Buffer, Collector, Scratch, for_each, grown, level_of, worth_threads,
+    BitSet, Buffer, Collector, Scratch, for_each, grown, level_of, prefetch_line, worth_threads,
 };
 
 use super::LANES;
@@ -13,6 +13,7 @@ use super::input::{Numbers, Question};
 use super::search::Settings;
 
 const CANDIDATES_A_TASK: usize = 8192;
+const GROUPS_AHEAD: usize = 16;
 /// Bounds the relative error of a squared distance or a squared reach in the lanes.
 const LANE_ROUNDING: f32 = 8.0 * f32::EPSILON;
 /// Squares of less may have underflowed.
@@ -112,6 +113,10 @@ impl<const D: usize> Batch<'_, D> {
         let (groups, rest) = self.candidates.as_chunks::<LANES>();
         let mut kept = 0;
         for (number, group) in groups.iter().enumerate() {
+            // Fetching positions keeps the CPU too busy to read ahead by itself.
+            prefetch_line(groups, number + GROUPS_AHEAD);
+            prefetch_line(reaches, number + GROUPS_AHEAD);
+            prefetch_line(room, kept + GROUPS_AHEAD * LANES);
             let Some(mut apart) = differences::<S, T, D>(simd, coordinates, group) else {
                 kept += self.keep_exactly(group, &mut room[kept..]);
                 continue;
@@ -185,13 +190,35 @@ impl<const D: usize> Batch<'_, D> {
 
 /// The vector between the balls of each pair, with a pair in each lane.
 ///
-/// Four numbers are loaded for a ball, so there is none if one is at the end of its array.
+/// In space, four numbers are loaded for a ball, so there is none if one is at the end of its array.
 #[inline(always)]
 fn differences<S: Simd, T: Coordinate, const D: usize>(
     simd: S,
     [first, second]: [&[T]; 2],
     pairs: &[[u32; 2]; LANES],
 ) -> Option<[f32x8<S>; 3]> {
+    if D == 2 {
+        let [first, second] = [first.as_chunks().0, second.as_chunks().0];
+        let mut rows = [f32x4::splat(simd, 0.0); LANES / 2];
+        for (row, two) in rows.iter_mut().zip(pairs.chunks_exact(2)) {
+            let from: [[T; 2]; 2] = [
+                *first.get(two[0][0] as usize)?,
+                *first.get(two[1][0] as usize)?,
+            ];
+            let to: [[T; 2]; 2] = [
+                *second.get(two[0][1] as usize)?,
+                *second.get(two[1][1] as usize)?,
+            ];
+            *row = T::difference(simd, from.as_flattened(), to.as_flattened());
+        }
+        let front = rows[0].deinterleave(rows[1]);
+        let back = rows[2].deinterleave(rows[3]);
+        return Some([
+            front.0.combine(back.0),
+            front.1.combine(back.1),
+            f32x8::splat(simd, 0.0),
+        ]);
+    }
     let mut rows = [f32x4::splat(simd, 0.0); LANES];
     for (row, &[a, b]) in rows.iter_mut().zip(pairs) {
         let from = first.get(a as usize * D..a as usize * D + 4)?;
@@ -216,7 +243,7 @@ fn transposed<S: Simd>(rows: [f32x4<S>; 4]) -> [f32x4<S>; 3] {
     [x, y, even.1.zip_low(odd.1)]
 }
 
-trait Coordinate: Sized {
+trait Coordinate: Copy {
     /// `to - from`, for slices of four.
     fn difference<S: Simd>(simd: S, from: &[Self], to: &[Self]) -> f32x4<S>;
 }

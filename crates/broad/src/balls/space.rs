@@ -38,8 +38,11 @@ impl<const D: usize> Space<D> {
 
 #[inline]
 fn wrap(x: f64, period: f64) -> f64 {
-    // A remainder is exact, but slow.
-    let x = if x.abs() <= period { x } else { x % period };
+    let x = if x.abs() <= period {
+        x
+    } else {
+        remainder(x, period)
+    };
     if 2.0 * x.abs() > period {
         // Exact, since the two are within a factor of two (Sterbenz's lemma).
         x - period.copysign(x)
@@ -61,4 +64,11 @@ fn offset(from: f64, to: f64, period: f64) -> [f64; 2] {
     } else {
         [high, low]
     }
+}
+
+/// It is exact, but slow. Inlined, it would be worked out whether needed or not.
+#[cold]
+#[inline(never)]
+fn remainder(x: f64, period: f64) -> f64 {
+    x % period
 }

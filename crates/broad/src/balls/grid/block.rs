@@ -39,6 +39,7 @@ pub(super) enum Stencil {
 }
 
 /// Some balls, the *probes*, and the windows that hold all others which they may meet.
+#[derive(Clone)]
 pub(super) struct Block<const D: usize> {
     pub places: Range<usize>,
     /// What they are measured from. Any ball in reach of one has the same image nearest to this.
@@ -50,21 +51,24 @@ pub(super) struct Block<const D: usize> {
 }
 
 impl<const D: usize> Block<D> {
+    const EMPTY: Self = Self {
+        places: 0..0,
+        origin: [0; D],
+        windows: [[0; 2]; MOST_WINDOWS],
+        window_count: 0,
+        candidates: 0,
+    };
     #[inline(always)]
     pub(super) fn windows(&self) -> &[[u32; 2]] {
         &self.windows[..self.window_count]
     }
-
-    #[inline(always)]
-    fn add_window(&mut self, start: u32, end: u32) {
-        debug_assert!(start <= end);
-        self.windows[self.window_count] = [start, end];
-        self.window_count += 1;
-        self.candidates += (end - start) as usize;
-    }
 }
 
+const BLOCKS_A_BATCH: usize = 16;
+
 /// The blocks of some places of a grid, one after another.
+///
+/// They are found some at a time. Finding one is a long chain of steps, and so the CPU can overlap them.
 pub(super) struct Blocks<'a, const D: usize> {
     layout: &'a Layout<D>,
     probes: GridView<'a, D>,
@@ -73,11 +77,14 @@ pub(super) struct Blocks<'a, const D: usize> {
     stencil: Stencil,
     /// The greatest reach, in ticks on each axis.
     reach: [u32; D],
-    end: usize,
+    /// The places that are in no block yet.
+    left: Range<usize>,
     /// The first bins of the rows around the present one, and where that ends.
     rows: [usize; STEPS_IN_SPACE.len()],
     row_end: usize,
-    block: Block<D>,
+    found: [Block<D>; BLOCKS_A_BATCH],
+    /// Those of `found` that have not been handed out.
+    waiting: Range<usize>,
 }
 
 impl<'a, const D: usize> Blocks<'a, D> {
@@ -95,90 +102,118 @@ impl<'a, const D: usize> Blocks<'a, D> {
             starts: targets.starts,
             stencil,
             reach: std::array::from_fn(|axis| layout.ticks_over(axis, layout.reach)),
-            end: places.end,
             rows: [0; STEPS_IN_SPACE.len()],
             row_end: places.start,
-            block: Block {
-                places: places.start..places.start,
-                origin: [0; D],
-                windows: [[0; 2]; MOST_WINDOWS],
-                window_count: 0,
-                candidates: 0,
-            },
+            left: places,
+            found: [Block::EMPTY; BLOCKS_A_BATCH],
+            waiting: 0..0,
         }
     }
 
     #[inline(always)]
     pub(super) fn next<S: Simd>(&mut self, simd: S) -> Option<&Block<D>> {
-        let first = self.block.places.end;
-        if first == self.row_end {
-            if first == self.end {
-                return None;
+        if self.waiting.is_empty() {
+            self.waiting = 0..0;
+            while self.waiting.end < BLOCKS_A_BATCH && !self.left.is_empty() {
+                self.find(simd, self.waiting.end);
+                self.waiting.end += 1;
             }
+        }
+        Some(&self.found[self.waiting.next()?])
+    }
+
+    /// Makes the next block `found[number]`.
+    #[inline(always)]
+    fn find<S: Simd>(&mut self, simd: S, number: usize) {
+        let first = self.left.start;
+        if first == self.row_end {
             self.enter_row(first);
         }
         let lane_numbers = i32x8::from_slice(simd, &LANE_NUMBERS);
-        let mut offsets = [lane_numbers; D];
-        let mut may_join = lane_numbers.simd_lt((self.row_end - first) as i32);
+        let along = self.layout.along;
+        let mut origin = [0; D];
+        let mut offsets_along = lane_numbers;
+        let mut is_too_far = lane_numbers.simd_lt(0);
         for_each_axis::<D>(
             #[inline(always)]
             |axis| {
                 let ticks = &self.probes.ticks[axis][first..first + LANES];
-                self.block.origin[axis] = ticks[0];
-                offsets[axis] = (u32x8::from_slice(simd, ticks) - ticks[0]).bitcast();
-                // A probe's reach must end within half a turn of the origin. That cuts blocks short
-                // only where a period is hardly longer than they are.
+                origin[axis] = ticks[0];
+                let offsets: i32x8<S> = (u32x8::from_slice(simd, ticks) - ticks[0]).bitcast();
+                // A probe's reach must end within half a turn of the origin.
                 let leeway = (i32::MAX as u32).saturating_sub(self.reach[axis]);
-                may_join &= offsets[axis].abs().bitcast::<u32x8<S>>().simd_le(leeway);
+                is_too_far |= offsets.abs().bitcast::<u32x8<S>>().simd_gt(leeway);
+                if axis == along {
+                    offsets_along = offsets;
+                }
             },
         );
-        let count = may_join.to_bitmask().trailing_ones() as usize;
-        debug_assert!(count > 0);
-        self.block.places = first..first + count;
+        let mut count = LANES.min(self.row_end - first);
+        // This happens only where a period is hardly longer than a block. As a branch, it does not
+        // make the next block wait for this one.
+        if is_too_far.any_true() {
+            count = cut_short(count, is_too_far.to_bitmask());
+        }
+        self.left.start += count;
 
-        let along = self.layout.along;
-        let is_probe = lane_numbers.simd_lt(count as i32);
-        let offsets = is_probe.select(offsets[along], i32x8::splat(simd, 0));
-        let [least, greatest] = [offsets.reduce_min(), offsets.reduce_max()];
-        let middle = self.block.origin[along].wrapping_add_signed(least.midpoint(greatest));
-        self.block.origin[along] = middle;
-        let reach = self.reach[along].saturating_add(greatest.abs_diff(least).div_ceil(2));
+        let offsets = lane_numbers
+            .simd_lt(count as i32)
+            .select(offsets_along, i32x8::splat(simd, 0));
+        let least = offsets.reduce_min();
+        let half_span = offsets.reduce_max().wrapping_sub(least).cast_unsigned() / 2;
+        let middle = self.probes.ticks[along][first]
+            .wrapping_add_signed(least)
+            .wrapping_add(half_span);
+        let reach = self.reach[along].saturating_add(half_span + 1);
         let [bins, past_seam] = self.layout.axes[along].cells_near(middle, reach);
 
-        self.block.window_count = 0;
-        self.block.candidates = 0;
-        self.add_windows(bins);
+        let block = &mut self.found[number];
+        block.places = first..first + count;
+        block.origin = origin;
+        block.origin[along] = middle;
+        block.window_count = 0;
+        block.candidates = 0;
+        self.add_windows(number, bins);
         if !past_seam.is_empty() {
-            self.add_windows(past_seam);
+            self.add_windows(number, past_seam);
         }
-        Some(&self.block)
     }
 
     #[inline(always)]
-    fn add_windows(&mut self, bins: Range<usize>) {
-        let starts = self.starts;
-        let window = |row: usize| [starts[row + bins.start], starts[row + bins.end]];
+    fn add_windows(&mut self, number: usize, bins: Range<usize>) {
+        let block = &mut self.found[number];
+        let own = [block.places.start as u32, block.places.end as u32];
+        let steps = Self::steps().len();
+        let windows = &mut block.windows[block.window_count..][..=steps];
+        let mut count = 0;
+        let mut candidates = 0;
+        let mut add = |[start, end]: [u32; 2]| {
+            windows[count] = [start, end];
+            count += 1;
+            candidates += end - start;
+        };
+        let window = |row: usize| [self.starts[row + bins.start], self.starts[row + bins.end]];
         let [start, end] = window(self.rows[0]);
-        let own = [self.block.places.start, self.block.places.end].map(|place| place as u32);
         // Within one grid, the block's own balls are in no window.
-        if self.stencil == Stencil::All {
-            self.block.add_window(start, end);
+        let skipped = if self.stencil == Stencil::All {
+            [start; 2]
         } else {
-            self.block.add_window(own[1].clamp(start, end), end);
+            own
+        };
+        add([skipped[1].max(start).min(end), end]);
+        for &row in &self.rows[1..=steps / 2] {
+            add(window(row));
+        }
+        if self.stencil != Stencil::Half {
+            for &row in &self.rows[steps / 2 + 1..steps] {
+                add(window(row));
+            }
         }
         if self.stencil == Stencil::Others {
-            self.block.add_window(start, own[0].clamp(start, end));
+            add([start, skipped[0].max(start).min(end)]);
         }
-        let steps = Self::steps().len();
-        let rows = if self.stencil == Stencil::Half {
-            steps / 2 + 1
-        } else {
-            steps
-        };
-        for &row in &self.rows[1..rows] {
-            let [start, end] = window(row);
-            self.block.add_window(start, end);
-        }
+        block.window_count += count;
+        block.candidates += candidates as usize;
     }
 
     #[inline(always)]
@@ -210,6 +245,13 @@ impl<'a, const D: usize> Blocks<'a, D> {
         }
         let row_end = self.probes.starts[self.rows[0] + layout.bins_in_a_row()] as usize;
         debug_assert!(row_end > place);
-        self.row_end = row_end.min(self.end);
+        self.row_end = row_end.min(self.left.end);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn cut_short(count: usize, too_far: u64) -> usize {
+    debug_assert!(too_far & 1 == 0);
+    count.min(too_far.trailing_zeros() as usize)
 }

@@ -152,10 +152,12 @@ impl<const D: usize> Join<'_, D> {
             while batch.tests < LANES * CANDIDATES_A_BATCH
                 && let Some(block) = blocks.next(simd)
             {
+                let owners = &grid.indices[block.places.clone()];
+                owners.iter().for_each(|&owner| writer.expect(owner));
                 neighborhood.indices.clear();
                 let (lanes, candidates, indices) =
                     neighborhood.gather(simd, self.layout, block, [&grid, &grid], true);
-                for (lane, &owner) in grid.indices[block.places.clone()].iter().enumerate() {
+                for (lane, &owner) in owners.iter().enumerate() {
                     let room = writer.room(1 + indices.len());
                     let len = write_record(self.question, &lanes, lane, &candidates, indices, room);
                     writer.keep(owner, len);

@@ -7,6 +7,10 @@ use super::axis::{Axis, TICK_ERROR};
 /// Bounds the relative error of a squared distance less a squared reach, in `f32`.
 const LANE_ROUNDING: f32 = 16.0 * f32::EPSILON;
 
+/// Bounds the rounding of a [block's test](super::neighborhood), relative to `|p|²` plus the greatest squared reach. No term is
+/// over eight times that, and the roundings add up to under eight epsilons of a term.
+pub(super) const EXCESS_ROUNDING: f32 = 64.0 * f32::EPSILON;
+
 #[derive(Clone, Copy)]
 pub(in crate::balls) struct Layout<const D: usize> {
     pub(super) axes: [Axis; D],
@@ -25,7 +29,9 @@ pub(in crate::balls) struct Layout<const D: usize> {
     /// The length of a tick, in units.
     pub(super) tick_lengths: [f32; D],
     /// How far off a distance in ticks can be, in units.
-    pub(super) error: f32,
+    error: f32,
+    /// The doubt in the test of a probe at its block's origin.
+    pub(super) least_doubt: f32,
 }
 
 impl<const D: usize> Layout<D> {
@@ -41,7 +47,7 @@ impl<const D: usize> Layout<D> {
         let ticks = axes.map(|axis| axis.scale.recip());
         let error = TICK_ERROR * ticks.iter().sum::<f64>();
         let to_units = reach.max(error).recip();
-        Self {
+        let mut layout = Self {
             axes,
             along,
             strides,
@@ -52,7 +58,11 @@ impl<const D: usize> Layout<D> {
             reach: (reach * to_units) as f32,
             tick_lengths: ticks.map(|tick| (tick * to_units) as f32),
             error: (error * to_units) as f32,
-        }
+            least_doubt: 0.0,
+        };
+        layout.least_doubt =
+            layout.doubt(layout.reach) + EXCESS_ROUNDING * layout.reach * layout.reach;
+        layout
     }
 
     /// The bin of a position that the grid has a place for.

@@ -25,12 +25,10 @@ pub(super) fn locate<S: Simd, const D: usize>(
     rows: &mut [Row],
     bins: &mut [u32],
 ) {
-    let groups = rows
-        .as_chunks_mut::<LANES>()
-        .0
-        .iter_mut()
-        .zip(bins.as_chunks_mut::<LANES>().0);
-    for (first, (rows, bins)) in range.clone().step_by(LANES).zip(groups) {
+    let rows = rows.as_chunks_mut::<LANES>().0;
+    let bins = bins.as_chunks_mut::<LANES>().0;
+    for group in 0..range.len().div_ceil(LANES) {
+        let first = range.start + group * LANES;
         let (coordinates, radii) = if subset.indices.is_none() && first + LANES <= range.end {
             load(simd, subset, first)
         } else {
@@ -59,14 +57,14 @@ pub(super) fn locate<S: Simd, const D: usize>(
         let (low, high) = is_near.to_vector().split();
         let fits = low.narrow(high).simd_ne(0) & has_cell;
         fits.select(bin, u32x8::splat(simd, outside))
-            .store_array(bins);
+            .store_array(&mut bins[group]);
         let (low, high) = (radii * layout.to_units).split();
         columns[3] = low.narrow(high).bitcast();
 
         // Two rounds of interleaving turn four columns into rows.
         let even = columns[0].interleave(columns[2]);
         let odd = columns[1].interleave(columns[3]);
-        let (front, back) = rows.as_flattened_mut().split_at_mut(2 * LANES);
+        let (front, back) = rows[group].as_flattened_mut().split_at_mut(2 * LANES);
         let (first, second) = even.0.interleave(odd.0);
         first.combine(second).store_slice(front);
         let (third, fourth) = even.1.interleave(odd.1);
@@ -83,8 +81,17 @@ fn load<S: Simd, const D: usize>(
 ) -> ([f64x8<S>; D], f64x8<S>) {
     let mut coordinates = [f64x8::splat(simd, 0.0); D];
     let numbers = first * D..(first + LANES) * D;
-    // The compiler turns these loops into a few loads and shuffles.
     match subset.balls.coordinates {
+        Numbers::Single(all) if D == 2 => {
+            let (front, back) = all[numbers].split_at(LANES);
+            let (x, y) = f32x8::from_slice(simd, front).deinterleave(f32x8::from_slice(simd, back));
+            coordinates[..2].copy_from_slice(&[widen(x), widen(y)]);
+        }
+        Numbers::Double(all) if D == 2 => {
+            let (front, back) = all[numbers].split_at(LANES);
+            let (x, y) = f64x8::from_slice(simd, front).deinterleave(f64x8::from_slice(simd, back));
+            coordinates[..2].copy_from_slice(&[x, y]);
+        }
         Numbers::Single(all) => {
             let numbers = &all[numbers];
             for (axis, vector) in coordinates.iter_mut().enumerate() {

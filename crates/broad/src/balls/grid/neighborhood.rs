@@ -12,16 +12,12 @@
 //! pair has a negative excess, and so has the sign bit.
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
-use jostle_runtime::{Buffer, for_each_axis, grown};
+use jostle_runtime::{Buffer, for_each_axis, grown, take_front};
 
 use super::block::Block;
-use super::layout::Layout;
+use super::layout::{EXCESS_ROUNDING, Layout};
 use super::storage::GridView;
 use crate::balls::{LANE_NUMBERS, LANES};
-
-/// Bounds the rounding of an excess, relative to `|p|²` plus the greatest squared reach. No term is
-/// over eight times that, and the roundings add up to under eight epsilons of a term.
-const EXCESS_ROUNDING: f32 = 64.0 * f32::EPSILON;
 
 /// A thread's room for candidates.
 #[derive(Default)]
@@ -130,9 +126,9 @@ impl Neighborhood {
         own.squares = is_probe.select(own.squares, infinity);
 
         // Whole vectors are stored, and the next window overwrites what lies past the end of one.
-        let room = block.candidates + 2 * LANES;
+        let room = block.candidates + 3 * LANES;
         let mut rest = grown(&mut self.numbers, (D + 2) * room);
-        let mut column = || jostle_runtime::take_front(&mut rest, room);
+        let mut column = || take_front(&mut rest, room);
         let mut columns = Columns {
             coordinates: std::array::from_fn(|_| column()),
             radii: column(),
@@ -143,13 +139,11 @@ impl Neighborhood {
         let mut len = if is_one_grid { LANES } else { 0 };
         for &[start, end] in block.windows() {
             let count = (end - start) as usize;
-            let mut done = 0;
-            // An empty window is copied too, which is quicker than a branch.
-            loop {
-                columns.store(len + done, &ruler.measure(targets, start as usize + done));
-                done += LANES;
-                if done >= count {
-                    break;
+            // Two vectors hold most windows. Copying those in any case is quicker than a branch.
+            columns.copy(len, &ruler, targets, start as usize);
+            if count > 2 * LANES {
+                for done in (2 * LANES..count).step_by(2 * LANES) {
+                    columns.copy(len + done, &ruler, targets, start as usize + done);
                 }
             }
             len += count;
@@ -177,6 +171,20 @@ struct Columns<'a, 'b, const D: usize> {
 }
 
 impl<const D: usize> Columns<'_, '_, D> {
+    /// Copies two vectors of balls from `place` in `grid`.
+    #[inline(always)]
+    fn copy<S: Simd>(
+        &mut self,
+        at: usize,
+        ruler: &Ruler<S, D>,
+        grid: &GridView<'_, D>,
+        place: usize,
+    ) {
+        // These two checks cover all loads and stores.
+        assert!(place + 2 * LANES <= grid.indices.len() && at + 2 * LANES <= self.indices.len());
+        self.store(at, &ruler.measure(grid, place));
+        self.store(at + LANES, &ruler.measure(grid, place + LANES));
+    }
     #[inline(always)]
     fn store<S: Simd>(&mut self, at: usize, balls: &Local<S, D>) {
         let lanes = at..at + LANES;
@@ -195,9 +203,7 @@ impl<S: Simd, const D: usize> Probes<S, D> {
     #[inline(always)]
     fn of(balls: &Local<S, D>, layout: &Layout<D>, is_probe: mask32x8<S>) -> Self {
         let reaches = balls.radii + layout.gap;
-        let least_doubt =
-            layout.doubt(layout.reach) + EXCESS_ROUNDING * layout.reach * layout.reach;
-        let doubts = balls.squares.mul_add(EXCESS_ROUNDING, least_doubt);
+        let doubts = balls.squares.mul_add(EXCESS_ROUNDING, layout.least_doubt);
         let powers = (-reaches).mul_add(reaches, balls.squares - doubts);
         let mut factors = balls.coordinates;
         for_each_axis::<D>(

@@ -10,13 +10,16 @@ use std::mem;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
-use jostle_runtime::{SimdLevel, for_each_with, grown, level_of, parts, prefetch, worth_threads};
+use jostle_runtime::{
+    SimdLevel, for_each_with, grown, level_of, parts, prefetch_line, worth_threads,
+};
 
 use super::layout::Layout;
 use super::locate::{Row, locate};
 use super::storage::{Columns, Grid};
 use crate::balls::LANES;
 use crate::balls::input::Subset;
+use crate::kernel::look_up;
 
 /// A *key* is a ball's bin within its slab, and in these bits below that, its place in its chunk.
 const CHUNK_BITS: u32 = 12;
@@ -25,6 +28,7 @@ const LEAST_SLAB_BITS: u32 = 12;
 const MOST_SLAB_BITS: u32 = u32::BITS - CHUNK_BITS;
 /// Slabs grow once there would be more than this many.
 const MOST_SLABS: usize = 256;
+const WORDS_A_LINE: usize = 16;
 
 #[derive(Default)]
 pub(in crate::balls) struct Sorter {
@@ -145,7 +149,7 @@ impl Sorter {
             |worker, (slab, (mut columns, starts))| {
                 worker.sort_slab(&chunks, slab, slab_starts[slab], &mut columns, starts);
                 if let Some(indices) = subset.indices {
-                    crate::kernel::look_up(indices, columns.indices);
+                    look_up(indices, columns.indices);
                 }
             },
         );
@@ -166,24 +170,12 @@ impl Worker {
         let bins = &self.bins[..len];
         let ranks = grown(&mut self.ranks, len);
         bounds.fill(0);
-        let groups = bins
-            .chunks(CACHE_LINE_WORDS)
-            .zip(ranks.chunks_mut(CACHE_LINE_WORDS));
-        for (first, (bins, ranks)) in (0..).step_by(CACHE_LINE_WORDS).zip(groups) {
+        for (at, (bin, rank)) in bins.iter().zip(&mut *ranks).enumerate() {
             // The scatter writes all over the output, which the CPU would not see coming.
-            prefetch_words(&keys[first..]);
-            for part in 0..4 {
-                prefetch_words(
-                    rows.as_flattened()
-                        .get(4 * first + part * CACHE_LINE_WORDS..)
-                        .unwrap_or_default(),
-                );
-            }
-            for (bin, rank) in bins.iter().zip(ranks) {
-                let count = &mut bounds[(bin >> slab_bits) as usize];
-                *rank = *count;
-                *count += 1;
-            }
+            prefetch_line(rows, at);
+            let count = &mut bounds[(bin >> slab_bits) as usize];
+            *rank = *count;
+            *count += 1;
         }
         counts_to_starts(bounds, 0);
         let bin_mask = (1 << slab_bits) - 1;
@@ -212,27 +204,22 @@ impl Worker {
         starts.fill(0);
         let mut done = 0;
         for run in chunks.runs_of(slab) {
-            for (number, keys) in chunks.keys[run.clone()]
-                .chunks(CACHE_LINE_WORDS)
-                .enumerate()
-            {
-                for part in 0..4 {
-                    let first =
-                        4 * (run.start + number * CACHE_LINE_WORDS) + part * CACHE_LINE_WORDS;
-                    prefetch_words(chunks.rows.as_flattened().get(first..).unwrap_or_default());
-                }
-                prefetch_words(&indices[done..]);
-                prefetch_words(&radii[done..]);
-                ticks
-                    .iter()
-                    .for_each(|column| prefetch_words(&column[done..]));
-                for (key, rank) in keys.iter().zip(&mut ranks[done..]) {
-                    let count = &mut starts[(key >> CHUNK_BITS) as usize];
-                    *rank = *count;
-                    *count += 1;
-                }
-                done += keys.len();
+            // The second pass reads and writes where the CPU would not see it coming.
+            for place in (done..done + run.len()).step_by(WORDS_A_LINE) {
+                prefetch_line(indices, place);
+                prefetch_line(radii, place);
+                ticks.iter().for_each(|column| prefetch_line(column, place));
             }
+            for (at, (key, rank)) in run
+                .clone()
+                .zip(chunks.keys[run.clone()].iter().zip(&mut ranks[done..]))
+            {
+                prefetch_line(chunks.rows, at);
+                let count = &mut starts[(key >> CHUNK_BITS) as usize];
+                *rank = *count;
+                *count += 1;
+            }
+            done += run.len();
         }
         counts_to_starts(starts, first_place);
         let mut done = 0;
@@ -251,13 +238,6 @@ impl Worker {
             done += run.len();
         }
     }
-}
-
-const CACHE_LINE_WORDS: usize = 16;
-
-#[inline(always)]
-fn prefetch_words<T>(words: &[T]) {
-    prefetch(words.as_ptr(), 1);
 }
 
 /// An exclusive prefix sum, from `first`.

@@ -6,7 +6,10 @@ use jostle_runtime::{grown, take_front};
 
 use crate::balls::LANES;
 
-/// Each array ends with a vector of padding.
+/// Two vectors are read from the start of any window.
+const PADDING: usize = 2 * LANES;
+
+/// Each array ends with padding.
 pub(in crate::balls) struct Grid<const D: usize> {
     ticks: [Vec<u32>; D],
     radii: Vec<f32>,
@@ -72,9 +75,9 @@ impl<const D: usize> Grid<D> {
     ) -> (Columns<'_, D>, &mut [u32]) {
         self.len = len;
         let columns = Columns {
-            ticks: (self.ticks.each_mut()).map(|column| &mut grown(column, len + LANES)[..len]),
-            radii: &mut grown(&mut self.radii, len + LANES)[..len],
-            indices: &mut grown(&mut self.indices, len + LANES)[..len],
+            ticks: (self.ticks.each_mut()).map(|column| &mut grown(column, len + PADDING)[..len]),
+            radii: &mut grown(&mut self.radii, len + PADDING)[..len],
+            indices: &mut grown(&mut self.indices, len + PADDING)[..len],
         };
         let (starts, empty_row) =
             grown(&mut self.starts, bins + bins_in_a_row + 1).split_at_mut(bins);
@@ -84,7 +87,7 @@ impl<const D: usize> Grid<D> {
 
     #[inline(always)]
     pub(super) fn view(&self) -> GridView<'_, D> {
-        let padded = self.len + LANES;
+        let padded = self.len + PADDING;
         let mut ticks = [&[][..]; D];
         for (view, column) in ticks.iter_mut().zip(&self.ticks) {
             *view = &column[..padded];

@@ -4,7 +4,8 @@ use std::array;
 
 use crate::balls::LANES;
 
-/// A wrapped position in three coordinates, and then its ball's index. It is one vector.
+/// A wrapped position in three coordinates, and then a number near one whose last bits are its ball's
+/// index. It is one vector.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct Item(pub [f64; 4]);
@@ -17,7 +18,12 @@ impl Item {
 
     #[inline(always)]
     pub(super) fn new<const D: usize>(position: [f64; D], index: u32) -> Self {
-        let mut numbers = [0.0, 0.0, 0.0, index.into()];
+        let mut numbers = [
+            0.0,
+            0.0,
+            0.0,
+            f64::from_bits(1_f64.to_bits() | u64::from(index)),
+        ];
         numbers[..D].copy_from_slice(&position);
         Self(numbers)
     }
@@ -29,7 +35,7 @@ impl Item {
 
     #[inline(always)]
     pub(super) fn index(&self) -> u32 {
-        self.0[3] as u32
+        self.0[3].to_bits() as u32
     }
 }
 

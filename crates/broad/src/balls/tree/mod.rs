@@ -3,6 +3,7 @@
 //! It is cut by count and not by length, so no spread of places or sizes is too wide for it. Searches
 //! go leaf by leaf: the eight balls of one share a walk, and have a lane each.
 
+mod frame;
 mod item;
 mod nearest;
 mod node;

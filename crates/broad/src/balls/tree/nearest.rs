@@ -84,15 +84,16 @@ impl<const D: usize> Worker<D> {
             ..
         } = *job;
         let own_leaf = job.is_one_set.then_some(leaf as u32);
-        let padded = job.seekers.leaf(leaf);
+        let points = job.seekers.items_of(leaf);
+        points.iter().for_each(|point| writer.expect(point.index()));
         let verdict = if count <= MOST_RANKED {
             let ranking = &mut self.ranking;
-            dispatch!(level_of(job.simd), simd => ranking.rank(simd, targets, space, padded, own_leaf, count))
+            dispatch!(level_of(job.simd), simd => ranking.rank(simd, targets, space, points, own_leaf, count))
         } else {
             Verdict::NONE
         };
 
-        for (lane, point) in job.seekers.items_of(leaf).iter().enumerate() {
+        for (lane, point) in points.iter().enumerate() {
             let record = writer.room(1 + count);
             record[0] = count as u32;
             let nearest = &mut record[1..];

@@ -1,43 +1,33 @@
 //! The nearest of a leaf's eight points at once, in `f32`. It says where that is too rough to be sure.
 //!
-//! Each point has a lane, and in it a sorted column of *keys*. A key is a squared distance, whose
-//! last bits are replaced by the number of its candidate:
-//!
-//! ```text
-//!  0 | exponent | 14 bits of mantissa | 6 bits: which leaf | 3 bits: which of its items
-//! ```
-//!
-//! Keys sort as whole numbers, so `min` and `max` insert one in all eight columns, with no branch.
+//! Each point has a lane, and in it a sorted column of the [keys](super::frame) of its nearest. Keys
+//! sort as whole numbers, so `min` and `max` insert a candidate in all eight columns, with no branch.
 
 use std::array;
 
-use fearless_simd::{f32x8, f64x4, f64x8, prelude::*, u32x8};
-use jostle_runtime::{BitSet, for_each_axis, grown};
+use fearless_simd::{f64x8, i32x8, prelude::*, u32x8};
+use jostle_runtime::{BitSet, grown};
 
-use super::item::{Bounds, Leaf};
+use super::frame::{Frame, NO_KEY};
+use super::item::{Bounds, Item};
 use super::node::{clearance, squares};
 use super::storage::Tree;
-use crate::balls::LANES;
 use crate::balls::exact::SQUARE_ROUNDING;
 use crate::balls::space::Space;
-
-const NO_KEY: u32 = f32::INFINITY.to_bits();
-/// Bounds the error of a distance in the lanes, relative to it plus the size of the leaf.
-const LANE_ROUNDING: f32 = 4.0 * f32::EPSILON;
+use crate::balls::{LANE_NUMBERS, LANES};
 
 /// A thread's working memory.
 #[derive(Default)]
 pub(super) struct Ranking {
     /// One row more than was asked for, to show how near the next one is.
     rows: Vec<[u32; LANES]>,
-    /// The leaves that keys refer to.
+    /// The leaves that keys name.
     leaves: Vec<u32>,
-    /// Nodes and leaves to visit, each with its squared distance.
-    stack: Vec<(f64, u32, bool)>,
+    /// Nodes to visit, each with its squared distance.
+    stack: Vec<(f64, u32)>,
 }
 
 /// For each lane, how far its keys can be trusted.
-#[derive(Default)]
 pub(super) struct Verdict {
     /// A bit for each lane that has the right points.
     pub has_right_points: u64,
@@ -47,16 +37,12 @@ pub(super) struct Verdict {
     pub bounds: [f64; LANES],
 }
 
-/// The eight points, measured from the middle of their leaf in units of its size.
-struct Frame<S: Simd, const D: usize> {
-    points: [f32x8<S>; D],
-    centre: f64x4<S>,
-    to_units: f64x4<S>,
-    unit: f64,
-    /// The part of a distance's error that does not grow with it, in units.
-    error: f32,
-    /// The bits of a key that name its candidate.
-    name_mask: u32,
+impl Verdict {
+    pub(super) const NONE: Self = Self {
+        has_right_points: 0,
+        has_right_order: 0,
+        bounds: [f64::INFINITY; LANES],
+    };
 }
 
 impl Ranking {
@@ -67,7 +53,7 @@ impl Ranking {
         simd: S,
         tree: &Tree<D>,
         space: &Space<D>,
-        points: &Leaf,
+        points: &[Item],
         own_leaf: Option<u32>,
         count: usize,
     ) -> Verdict {
@@ -78,142 +64,73 @@ impl Ranking {
             return Verdict::NONE;
         };
         let clearance = clearance(&bounds, space);
-        grown(&mut self.rows, count + 1).fill([NO_KEY; LANES]);
+        let rows = grown(&mut self.rows, count + 1);
+        rows.fill([NO_KEY; LANES]);
         self.leaves.clear();
-        self.stack.clear();
-        self.stack.push((0.0, tree.root(), false));
-        self.stack.extend(own_leaf.map(|leaf| (0.0, leaf, true)));
+        if let Some(own) = own_leaf {
+            let mut keys = frame.keys(
+                tree.leaf(own as usize),
+                0,
+                clearance.is_finite().then_some(space),
+            );
+            let lane_numbers = i32x8::from_slice(simd, &LANE_NUMBERS);
+            for (lane, keys) in (0..).zip(&mut keys) {
+                // No point is its own neighbour.
+                *keys |= lane_numbers.simd_eq(lane).to_vector().bitcast::<u32x8<S>>();
+            }
+            insert(rows, keys);
+            self.leaves.push(own);
+        }
 
         // No lane has use for what lies farther than `reach` from the leaf's box.
-        let mut reach = f64::INFINITY;
-        let mut squared_reach = f64::INFINITY;
+        let mut reach = reach_of(&frame, u32x8::from_slice(simd, &rows[count - 1]));
         let mut visits_left = 4 * most_leaves;
-        while let Some((square, number, is_leaf)) = self.stack.pop() {
+        self.stack.clear();
+        self.stack.push((0.0, tree.root()));
+        while let Some((square, number)) = self.stack.pop() {
+            let squared_reach = reach * reach * (1.0 + SQUARE_ROUNDING) + f64::MIN_POSITIVE;
             if square > squared_reach {
                 continue;
             }
-            let seams = (reach >= clearance && clearance.is_finite()).then_some(space);
-            if !is_leaf {
-                let node = &tree.nodes[number as usize];
-                let squares = squares(&node.boxes.gaps(simd, &bounds, seams));
-                let in_reach =
-                    squares.simd_le(squared_reach).to_bitmask() & u64::from(node.occupied);
-                self.push_children(
-                    squares,
-                    in_reach,
-                    &node.children,
-                    node.holds_leaves,
-                    own_leaf,
-                );
+            let seams = ((reach >= clearance) & clearance.is_finite()).then_some(space);
+            let node = &tree.nodes[number as usize];
+            let squares = squares(&node.boxes.gaps(simd, &bounds, seams));
+            let mut in_reach =
+                squares.simd_le(squared_reach).to_bitmask() & u64::from(node.occupied);
+            if !node.holds_leaves {
+                push_children(&mut self.stack, squares, in_reach, &node.children);
                 continue;
             }
-            if visits_left == 0 || self.leaves.len() == most_leaves {
+            let children = u32x8::from_slice(simd, &node.children);
+            in_reach &= children.simd_ne(own_leaf.unwrap_or(u32::MAX)).to_bitmask();
+            if in_reach == 0 {
+                continue;
+            }
+            if visits_left == 0 || self.leaves.len() + in_reach.count_ones() as usize > most_leaves
+            {
                 // The points lie too far apart to share a walk.
                 return Verdict::NONE;
             }
             visits_left -= 1;
-            let mut keys = frame.keys(tree.leaf(number as usize), self.leaves.len(), seams);
-            if own_leaf == Some(number) {
-                for (lane, keys) in keys.iter_mut().enumerate() {
-                    keys[lane] = u32::MAX;
-                }
-            }
-            if self.insert(keys, count) {
-                self.leaves.push(number);
-                let last = u32x8::from_slice(simd, &self.rows[count - 1]);
-                let is_padding = frame.points[0].is_nan();
-                let farthest = is_padding.select(f32x8::splat(simd, 0.0), frame.at_most(last));
-                reach = f64::from(farthest.reduce_max()) * frame.unit;
-                squared_reach = reach * reach * (1.0 + SQUARE_ROUNDING) + f64::MIN_POSITIVE;
-            }
-        }
-        self.judge(&frame, space, bounds.longest_side(), count)
-    }
 
-    /// The nearest child goes on top, so that the reach shrinks early.
-    #[inline(always)]
-    fn push_children<S: Simd>(
-        &mut self,
-        squares: f64x8<S>,
-        in_reach: u64,
-        children: &[u32; LANES],
-        are_leaves: bool,
-        own_leaf: Option<u32>,
-    ) {
-        let squares = squares.to_array();
-        let mut nearest = (f64::INFINITY, usize::MAX);
-        for lane in BitSet::ones(in_reach).map(|lane| lane % LANES) {
-            if are_leaves && own_leaf == Some(children[lane]) {
-                continue;
+            // Most leaves near the box are of no use to any one point. They are sorted out with no branch.
+            let boxes = frame.localize(&node.boxes, seams);
+            let last = u32x8::from_slice(simd, &rows[count - 1]);
+            let mut useful = 0;
+            for lane in BitSet::ones(in_reach) {
+                useful |= u64::from(frame.may_be_as_near(&boxes, lane % LANES, last)) << lane;
             }
-            if squares[lane] <= nearest.0 {
-                nearest = (squares[lane], self.stack.len());
+            for lane in BitSet::ones(useful) {
+                let leaf = node.children[lane % LANES];
+                insert(
+                    rows,
+                    frame.keys(tree.leaf(leaf as usize), self.leaves.len(), seams),
+                );
+                self.leaves.push(leaf);
             }
-            self.stack.push((squares[lane], children[lane], are_leaves));
+            reach = reach_of(&frame, u32x8::from_slice(simd, &rows[count - 1]));
         }
-        if nearest.1 < self.stack.len() {
-            let top = self.stack.len() - 1;
-            self.stack.swap(nearest.1, top);
-        }
-    }
-
-    /// Sorts `keys` into the columns, and says whether any stays there.
-    #[inline(always)]
-    fn insert<S: Simd>(&mut self, mut keys: [u32x8<S>; LANES], count: usize) -> bool {
-        let simd = keys[0].simd;
-        let rows = &mut self.rows[..=count];
-        let mut least = keys[0];
-        for key in &keys[1..] {
-            least = least.min(*key);
-        }
-        if !least
-            .simd_lt(u32x8::from_slice(simd, &rows[count]))
-            .any_true()
-        {
-            return false;
-        }
-        // Each row keeps the least of itself and all keys, and passes the others down.
-        for row in rows {
-            let mut kept = u32x8::from_slice(simd, row);
-            for key in &mut keys {
-                let lesser = kept.min(*key);
-                *key = kept.max(*key);
-                kept = lesser;
-            }
-            kept.store_array(row);
-        }
-        true
-    }
-
-    #[inline(always)]
-    fn judge<S: Simd, const D: usize>(
-        &self,
-        frame: &Frame<S, D>,
-        space: &Space<D>,
-        size: f64,
-        count: usize,
-    ) -> Verdict {
-        let simd = frame.centre.simd;
-        let rows = &self.rows[..=count];
-        let mut is_clear = 0;
-        let mut are_all_clear = u64::MAX;
-        for two in rows.windows(2) {
-            let nearer = frame.at_most(u32x8::from_slice(simd, &two[0]));
-            let farther = frame.at_least(u32x8::from_slice(simd, &two[1]));
-            is_clear = nearer.simd_lt(farther).to_bitmask();
-            are_all_clear &= is_clear;
-        }
-        let bounds = frame.at_most(u32x8::from_slice(simd, &rows[count - 1]));
-        // Each candidate stood at its image nearest to the leaf, which far away need not be the one
-        // nearest to a point. Near the end of the range of `f32`, keys overflow.
-        let period = space.periods.into_iter().fold(f64::INFINITY, f64::min);
-        let horizon = ((0.499 * period - size) / frame.unit).min(1e18);
-        let is_near = bounds.simd_lt(horizon as f32).to_bitmask();
-        Verdict {
-            has_right_points: is_clear & is_near,
-            has_right_order: are_all_clear & is_near,
-            bounds: array::from_fn(|lane| f64::from(bounds[lane]) * frame.unit),
-        }
+        judge(simd, rows, &frame, space)
     }
 
     /// The leaf, and the place in it, of each of the `count` points that a lane holds.
@@ -233,108 +150,65 @@ fn most_leaves(count: usize) -> usize {
     (48 + 2 * count).next_power_of_two()
 }
 
-impl Verdict {
-    pub(super) const NONE: Self = Self {
-        has_right_points: 0,
-        has_right_order: 0,
-        bounds: [f64::INFINITY; LANES],
-    };
+#[inline(always)]
+fn reach_of<S: Simd, const D: usize>(frame: &Frame<S, D>, keys: u32x8<S>) -> f64 {
+    f64::from(frame.at_most(keys).reduce_max()) * frame.unit
 }
 
-impl<S: Simd, const D: usize> Frame<S, D> {
-    /// There is none near the ends of the range of `f64`.
-    #[inline(always)]
-    fn new(
-        simd: S,
-        points: &Leaf,
-        bounds: &Bounds,
-        tree_size: f64,
-        space: &Space<D>,
-        most_leaves: usize,
-    ) -> Option<Self> {
-        let size = bounds.longest_side();
-        let unit = if size > 0.0 { size } else { tree_size };
-        if !(1e-140..1e140).contains(&unit) {
-            return None;
-        }
-        let to_units = unit.recip();
-        let mut centre = [0.0; 4];
-        let mut lanes = [f32x8::splat(simd, 0.0); D];
-        // Squares of less than this underflow.
-        let mut error = 1e-18;
-        for axis in 0..D {
-            centre[axis] = 0.5 * (bounds.low[axis] + bounds.high[axis]);
-            let local: [f32; LANES] =
-                array::from_fn(|lane| ((points[lane].0[axis] - centre[axis]) * to_units) as f32);
-            lanes[axis] = f32x8::from_slice(simd, &local);
-            if space.periods[axis].is_finite() {
-                // A difference across the seam is rounded at the size of the coordinates.
-                error += 8.0 * f64::EPSILON * centre[axis].abs() * to_units;
-            }
-        }
-        Some(Self {
-            points: lanes,
-            centre: f64x4::from_slice(simd, &centre),
-            to_units: f64x4::from_slice(simd, &[to_units, to_units, to_units, 0.0]),
-            unit,
-            error: error as f32 + if size > 0.0 { LANE_ROUNDING } else { 0.0 },
-            name_mask: (most_leaves * LANES - 1) as u32,
-        })
+/// The nearest child goes on top, so that the reach shrinks early.
+#[inline(always)]
+fn push_children<S: Simd>(
+    stack: &mut Vec<(f64, u32)>,
+    squares: f64x8<S>,
+    in_reach: u64,
+    children: &[u32; LANES],
+) {
+    let nearest = squares.simd_eq(squares.reduce_min()).to_bitmask() & in_reach;
+    let squares = squares.to_array();
+    // The nearest come in the second byte, and so last.
+    for bit in BitSet::ones((in_reach ^ nearest) | nearest << LANES) {
+        stack.push((squares[bit % LANES], children[bit % LANES]));
     }
+}
 
-    /// The keys of each item of `leaf`, which is to be the `number`th that keys name.
-    #[inline(always)]
-    fn keys(&self, leaf: &Leaf, number: usize, seams: Option<&Space<D>>) -> [u32x8<S>; LANES] {
-        let simd = self.centre.simd;
-        let mut offsets = [self.centre; LANES];
-        for (offset, item) in offsets.iter_mut().zip(leaf) {
-            *offset = f64x4::from_slice(simd, &item.0) - self.centre;
+/// Each row keeps the least of itself and all `keys`, and passes the others down.
+#[inline(always)]
+fn insert<S: Simd>(rows: &mut [[u32; LANES]], mut keys: [u32x8<S>; LANES]) {
+    for row in rows {
+        let mut kept = u32x8::from_slice(keys[0].simd, row);
+        for key in &mut keys {
+            let lesser = kept.min(*key);
+            *key = kept.max(*key);
+            kept = lesser;
         }
-        if let Some(space) = seams {
-            let mut periods = [f64::INFINITY; 4];
-            periods[..D].copy_from_slice(&space.periods);
-            let periods = f64x4::from_slice(simd, &periods);
-            for offset in &mut offsets {
-                let is_past_half = (offset.abs() * 2.0).simd_gt(periods);
-                *offset = is_past_half.select(*offset - periods.copysign(*offset), *offset);
-            }
-        }
-        let mut local = [[0.0; 4]; LANES];
-        for (two, offsets) in local.chunks_exact_mut(2).zip(offsets.chunks_exact(2)) {
-            let narrowed = (offsets[0] * self.to_units).narrow(offsets[1] * self.to_units);
-            narrowed.store_slice(two.as_flattened_mut());
-        }
-        // Read from memory, a number is put in all lanes for free. From a register that takes a shuffle.
-        let local = std::hint::black_box(&local);
-
-        let mut keys = [u32x8::splat(simd, 0); LANES];
-        let first_name = u32x8::splat(simd, (number * LANES) as u32);
-        for (at, (key, candidate)) in keys.iter_mut().zip(local).enumerate() {
-            let mut square = f32x8::splat(simd, 0.0);
-            for_each_axis::<D>(
-                #[inline(always)]
-                |axis| {
-                    let apart = self.points[axis] - candidate[axis];
-                    square = apart.mul_add(apart, square);
-                },
-            );
-            let bits: u32x8<S> = square.bitcast();
-            *key = (bits & !self.name_mask) | (first_name + at as u32);
-        }
-        keys
+        kept.store_array(row);
     }
+}
 
-    /// No less than the distance that a key stands for, in units.
-    #[inline(always)]
-    fn at_most(&self, keys: u32x8<S>) -> f32x8<S> {
-        let squares: f32x8<S> = (keys | self.name_mask).min(NO_KEY).bitcast();
-        squares.sqrt() * (1.0 + LANE_ROUNDING) + self.error
+#[inline(always)]
+fn judge<S: Simd, const D: usize>(
+    simd: S,
+    rows: &[[u32; LANES]],
+    frame: &Frame<S, D>,
+    space: &Space<D>,
+) -> Verdict {
+    let mut is_clear = 0;
+    let mut are_all_clear = u64::MAX;
+    for two in rows.windows(2) {
+        let nearer = frame.at_most(u32x8::from_slice(simd, &two[0]));
+        let farther = frame.at_least(u32x8::from_slice(simd, &two[1]));
+        is_clear = nearer.simd_lt(farther).to_bitmask();
+        are_all_clear &= is_clear;
     }
-
-    /// No more than the distance that a key stands for, in units.
-    #[inline(always)]
-    fn at_least(&self, keys: u32x8<S>) -> f32x8<S> {
-        let squares: f32x8<S> = (keys & !self.name_mask).bitcast();
-        squares.sqrt() * (1.0 - LANE_ROUNDING) - self.error
+    let bounds = frame.at_most(u32x8::from_slice(simd, &rows[rows.len() - 2]));
+    // Each candidate stood at its image nearest to the leaf, which far away need not be the one nearest
+    // to a point. Near the end of the range of `f32`, keys overflow.
+    let period = space.periods.into_iter().fold(f64::INFINITY, f64::min);
+    let horizon = ((0.499 * period - frame.size) / frame.unit).min(1e18);
+    let is_near = bounds.simd_lt(horizon as f32).to_bitmask();
+    Verdict {
+        has_right_points: is_clear & is_near,
+        has_right_order: are_all_clear & is_near,
+        bounds: array::from_fn(|lane| f64::from(bounds[lane]) * frame.unit),
     }
 }

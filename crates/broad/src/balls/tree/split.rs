@@ -1,7 +1,7 @@
 //! Puts items in the order of the tree's leaves.
 //!
 //! The tree's shape follows from the count alone: a run of leaves is halved, again and again. One
-//! counting sort along one axis serves up to three halvings. All sorts are stable, so items at one
+//! counting sort along one axis serves up to five halvings. All sorts are stable, so items at one
 //! place stay in the order of their indices.
 
 use std::iter;
@@ -13,17 +13,18 @@ use smallvec::SmallVec;
 use super::item::{Bounds, Item};
 use crate::balls::LANES;
 
-pub(super) const MOST_HALVINGS: u32 = LANES.ilog2();
+const MOST_HALVINGS: u32 = 5;
+const MOST_PARTS: usize = 1 << MOST_HALVINGS;
 const MOST_BINS: usize = 1024;
 
 /// Where each part starts, and where the last ends.
-pub(super) type Cuts = SmallVec<[u32; LANES + 1]>;
+pub(super) type Cuts = SmallVec<[u32; MOST_PARTS + 1]>;
 
-/// Halves `0..leaves` so many times.
+/// Halves `0..leaves` so many times. Half of one leaf is none or all of it.
 pub(super) fn halve(leaves: usize, halvings: u32) -> Cuts {
-    debug_assert!(halvings <= MOST_HALVINGS && leaves >= 1 << halvings);
+    debug_assert!(halvings <= MOST_HALVINGS);
     let count = 1 << halvings;
-    let mut cuts = [0; LANES + 1];
+    let mut cuts = [0; MOST_PARTS + 1];
     cuts[count] = leaves as u32;
     for step in (0..halvings).rev().map(|level| 1 << level) {
         for middle in (step..count).step_by(2 * step) {
@@ -81,7 +82,7 @@ fn choose_axis(mut sides: [f64; 3], leaves: usize) -> (usize, u32) {
     };
     let axis = longest(sides);
     let mut halvings = 0;
-    for _ in 0..leaves.ilog2() {
+    for _ in 0..leaves.next_power_of_two().ilog2() {
         let next = longest(sides);
         sides[next] *= 0.5;
         halvings += u32::from(next == axis);
@@ -110,7 +111,7 @@ impl RoughSort<'_> {
         /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
         const WHOLE: f64 = (1_u64 << 52) as f64;
         let axis = self.axis % 4;
-        let ends = &mut counts[..(2 * items.len()).min(MOST_BINS)];
+        let ends = &mut counts[..items.len().min(MOST_BINS)];
         // Halves, since the difference of two coordinates may overflow.
         let half_low = 0.5 * bounds.low[axis];
         let half_side = 0.5 * bounds.high[axis] - half_low;
@@ -122,7 +123,7 @@ impl RoughSort<'_> {
         counting_sort(|| iter::once(items.iter().copied()), bin_of, ends, sorted);
 
         // A crowded bin that a cut runs through is sorted again, at its own scale.
-        let mut crowded = SmallVec::<[Range<usize>; LANES]>::new();
+        let mut crowded = SmallVec::<[Range<usize>; MOST_PARTS]>::new();
         for &cut in self.cuts {
             let place = (cut as usize).wrapping_sub(first);
             if let Some(item) = sorted.get(place) {

@@ -6,7 +6,7 @@ use jostle_runtime::{for_each, grown, worth_threads};
 
 use super::item::{Bounds, Item, Leaf};
 use super::node::Node;
-use super::split::{Cuts, MOST_HALVINGS, halve, put_in_order};
+use super::split::{Cuts, halve, put_in_order};
 use crate::balls::LANES;
 use crate::balls::input::Subset;
 use crate::balls::space::Space;
@@ -87,7 +87,7 @@ impl<const D: usize> Tree<D> {
         } else {
             // Only the root gets fewer halvings than it could have.
             let all = leaves.len().div_ceil(LANES).next_power_of_two().ilog2();
-            halve(leaves.len(), (all - 1) % MOST_HALVINGS + 1)
+            halve(leaves.len(), (all - 1) % LANES.ilog2() + 1)
         };
         let mut bounds = Bounds::EMPTY;
         for (lane, cut) in cuts.windows(2).enumerate() {
