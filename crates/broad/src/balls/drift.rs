@@ -1,11 +1,11 @@
 //! Whether any ball has moved too far since some candidates were found.
 
 use std::array;
-use std::ops::Sub;
 
 use fearless_simd::dispatch;
 use jostle_runtime::{SimdLevel, find_first, level_of, worth_threads};
 
+use super::differences::Coordinate;
 use super::input::Numbers;
 use super::space::Space;
 
@@ -28,7 +28,7 @@ pub fn is_all_within<const D: usize>(
     }
 }
 
-fn all_within<T: Copy + Sub<Output = T> + Narrow + Into<f64> + Sync, const D: usize>(
+fn all_within<T: Coordinate, const D: usize>(
     simd: SimdLevel,
     space: &Space<D>,
     then: &[T],
@@ -71,22 +71,4 @@ fn all_within<T: Copy + Sub<Output = T> + Narrow + Into<f64> + Sync, const D: us
         })
     });
     runaway.is_none()
-}
-
-trait Narrow {
-    fn narrow(self) -> f32;
-}
-
-impl Narrow for f32 {
-    #[inline(always)]
-    fn narrow(self) -> f32 {
-        self
-    }
-}
-
-impl Narrow for f64 {
-    #[inline(always)]
-    fn narrow(self) -> f32 {
-        self as f32
-    }
 }

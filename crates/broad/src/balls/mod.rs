@@ -5,6 +5,7 @@
 //! nearest. Both test in lanes with a known error, and where that cannot decide, `exact` does.
 
 mod check;
+mod differences;
 mod drift;
 mod exact;
 mod grid;

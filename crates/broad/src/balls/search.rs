@@ -33,7 +33,7 @@ pub struct PastLimit;
 pub struct BallSearch<const D: usize> {
     planner: Planner<D>,
     sorter: Sorter,
-    workspace: Workspace,
+    workspace: Workspace<D>,
     /// Here and below, one for each of the two sets.
     grids: [Grid<D>; 2],
     trees: [Tree<D>; 2],

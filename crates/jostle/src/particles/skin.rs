@@ -130,7 +130,8 @@ impl<T: Real, const D: usize> Skin<T, D> {
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         debug_assert!(self.built.is_some());
-        self.sifter.sift(&request.question(space), settings, pairs);
+        self.sifter
+            .sift(&request.question(space), settings.simd, pairs);
     }
 }
 

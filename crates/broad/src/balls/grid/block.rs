@@ -41,7 +41,9 @@ pub(super) enum Stencil {
 /// Some balls, the *probes*, and the windows that hold all others which they may meet.
 #[derive(Clone)]
 pub(super) struct Block<const D: usize> {
-    pub places: Range<usize>,
+    /// The place of the first.
+    pub first: u32,
+    pub count: u32,
     /// What they are measured from. Any ball in reach of one has the same image nearest to this.
     pub origin: [u32; D],
     windows: [[u32; 2]; MOST_WINDOWS],
@@ -52,12 +54,18 @@ pub(super) struct Block<const D: usize> {
 
 impl<const D: usize> Block<D> {
     const EMPTY: Self = Self {
-        places: 0..0,
+        first: 0,
+        count: 0,
         origin: [0; D],
         windows: [[0; 2]; MOST_WINDOWS],
         window_count: 0,
         candidates: 0,
     };
+    #[inline(always)]
+    pub(super) fn places(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+
     #[inline(always)]
     pub(super) fn windows(&self) -> &[[u32; 2]] {
         &self.windows[..self.window_count]
@@ -77,6 +85,8 @@ pub(super) struct Blocks<'a, const D: usize> {
     stencil: Stencil,
     /// The greatest reach, in ticks on each axis.
     reach: [u32; D],
+    /// How far a probe may lie from its block's first, for its reach to end within half a turn of the origin.
+    leeway: [u32; D],
     /// The places that are in no block yet.
     left: Range<usize>,
     /// The first bins of the rows around the present one, and where that ends.
@@ -96,12 +106,14 @@ impl<'a, const D: usize> Blocks<'a, D> {
         stencil: Stencil,
         places: Range<usize>,
     ) -> Self {
+        let reach = std::array::from_fn(|axis| layout.ticks_over(axis, layout.reach));
         Self {
             layout,
             probes,
             starts: targets.starts,
             stencil,
-            reach: std::array::from_fn(|axis| layout.ticks_over(axis, layout.reach)),
+            reach,
+            leeway: reach.map(|reach| (i32::MAX as u32).saturating_sub(reach)),
             rows: [0; STEPS_IN_SPACE.len()],
             row_end: places.start,
             left: places,
@@ -140,9 +152,10 @@ impl<'a, const D: usize> Blocks<'a, D> {
                 let ticks = &self.probes.ticks[axis][first..first + LANES];
                 origin[axis] = ticks[0];
                 let offsets: i32x8<S> = (u32x8::from_slice(simd, ticks) - ticks[0]).bitcast();
-                // A probe's reach must end within half a turn of the origin.
-                let leeway = (i32::MAX as u32).saturating_sub(self.reach[axis]);
-                is_too_far |= offsets.abs().bitcast::<u32x8<S>>().simd_gt(leeway);
+                is_too_far |= offsets
+                    .abs()
+                    .bitcast::<u32x8<S>>()
+                    .simd_gt(self.leeway[axis]);
                 if axis == along {
                     offsets_along = offsets;
                 }
@@ -168,7 +181,8 @@ impl<'a, const D: usize> Blocks<'a, D> {
         let [bins, past_seam] = self.layout.axes[along].cells_near(middle, reach);
 
         let block = &mut self.found[number];
-        block.places = first..first + count;
+        block.first = first as u32;
+        block.count = count as u32;
         block.origin = origin;
         block.origin[along] = middle;
         block.window_count = 0;
@@ -182,7 +196,7 @@ impl<'a, const D: usize> Blocks<'a, D> {
     #[inline(always)]
     fn add_windows(&mut self, number: usize, bins: Range<usize>) {
         let block = &mut self.found[number];
-        let own = [block.places.start as u32, block.places.end as u32];
+        let own = [block.first, block.first + block.count];
         let steps = Self::steps().len();
         let windows = &mut block.windows[block.window_count..][..=steps];
         let mut count = 0;

@@ -5,13 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use jostle_runtime::{Buffer, Collector, SimdLevel, level_of, worth_threads};
 
-use super::block::{Blocks, Stencil};
+use super::block::{Block, Blocks, Stencil};
 use super::layout::Layout;
-use super::misfit::Misfit;
-use super::neighborhood::Neighborhood;
+
+use super::neighborhood::{MOST_CANDIDATES, Neighborhood};
 use super::pairs::{Hits, PairWriter, Side};
 use super::records::write_record;
-use super::storage::Grid;
+use super::single::Single;
+use super::storage::{Grid, GridView};
 use crate::balls::LANES;
 use crate::balls::input::Question;
 use crate::balls::lists::{ListWriter, Lists};
@@ -20,23 +21,18 @@ use crate::kernel::Quota;
 const MEMBERS_A_TASK: usize = 2048;
 /// A misfit may be a giant, and so much work.
 const MISFITS_A_TASK: usize = 128;
-/// After so many candidates the quotas are looked at, and their indices make room for others.
-const CANDIDATES_A_BATCH: usize = 2048;
+/// The quotas are looked at after about so many tests.
+const TESTS_A_BATCH: usize = 16_384;
 /// So many tests for each probe, and so many more for each hit, are not counted as waste.
 const FREE_TESTS: usize = 192;
 const FREE_TESTS_A_HIT: usize = 16;
 
 /// The threads' working memory.
 #[derive(Default)]
-pub(in crate::balls) struct Workspace {
-    for_pairs: Collector<[u32; 2], (Neighborhood, Hits)>,
-    for_lists: Vec<Apart<Neighborhood>>,
+pub(in crate::balls) struct Workspace<const D: usize> {
+    for_pairs: Collector<[u32; 2], (Box<Neighborhood<D>>, Hits)>,
+    for_lists: Vec<Box<Neighborhood<D>>>,
 }
-
-// Aligned so that two threads never write to one cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Apart<T>(T);
 
 /// The searches of one layout. They stop early, with their work half done, once a quota is exceeded.
 pub(in crate::balls) struct Join<'a, const D: usize> {
@@ -56,6 +52,14 @@ struct Batch {
     hits: usize,
 }
 
+impl Batch {
+    #[inline(always)]
+    fn add<const D: usize>(&mut self, block: &Block<D>) {
+        self.probes += block.count as usize;
+        self.tests += block.count as usize * block.candidates;
+    }
+}
+
 impl<const D: usize> Join<'_, D> {
     /// Appends the pairs of the members of one grid with those of another, which for [`Side::Either`]
     /// is the same.
@@ -63,7 +67,7 @@ impl<const D: usize> Join<'_, D> {
         &self,
         grids: [&Grid<D>; 2],
         side: Side,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<D>,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         let probes = grids[0].len();
@@ -87,7 +91,7 @@ impl<const D: usize> Join<'_, D> {
         simd: S,
         [probes, targets]: [&Grid<D>; 2],
         places: Range<usize>,
-        neighborhood: &mut Neighborhood,
+        neighborhood: &mut Neighborhood<D>,
         mut writer: PairWriter<'_, D>,
     ) {
         let is_one_grid = writer.side == Side::Either;
@@ -102,20 +106,72 @@ impl<const D: usize> Join<'_, D> {
         while probes_left > 0 && self.may_go_on() {
             let mut batch = Batch::default();
             let pairs_before = writer.count();
-            neighborhood.indices.clear();
-            while neighborhood.indices.len() < CANDIDATES_A_BATCH
+            neighborhood.clear();
+            while !neighborhood.is_full()
+                && batch.tests < TESTS_A_BATCH
                 && let Some(block) = blocks.next(simd)
             {
-                let (lanes, candidates, indices) =
-                    neighborhood.gather(simd, self.layout, block, [&probes, &targets], is_one_grid);
-                writer.add::<S, HAS_RADII>(&lanes, &candidates, indices);
-                batch.probes += block.places.len();
-                batch.tests += block.places.len() * block.candidates;
+                if block.candidates <= MOST_CANDIDATES {
+                    let lanes = neighborhood.gather(
+                        simd,
+                        self.layout,
+                        block,
+                        [&probes, &targets],
+                        is_one_grid,
+                    );
+                    writer.add::<S, HAS_RADII>(&lanes, neighborhood);
+                } else {
+                    self.pair_crowded(block, [&probes, &targets], &mut writer);
+                }
+                batch.add(block);
             }
-            writer.flush(simd, &neighborhood.indices);
+            writer.flush(simd, neighborhood.indices());
             batch.hits = writer.count() - pairs_before;
             probes_left -= batch.probes;
             self.count(&batch);
+        }
+    }
+
+    #[cold]
+    fn pair_crowded(
+        &self,
+        block: &Block<D>,
+        [probes, targets]: [&GridView<'_, D>; 2],
+        writer: &mut PairWriter<'_, D>,
+    ) {
+        let side = writer.side;
+        for place in block.places() {
+            let index = probes.indices[place];
+            let own = if side == Side::Either {
+                place + 1..block.places().end
+            } else {
+                0..0
+            };
+            self.search_windows(index, side, own, block, targets, &mut |other| {
+                writer.pairs.push(side.pair(index, other))
+            });
+        }
+    }
+
+    /// Searches `own` and the windows of `block` for its probe `index` alone.
+    fn search_windows(
+        &self,
+        index: u32,
+        side: Side,
+        own: Range<usize>,
+        block: &Block<D>,
+        targets: &GridView<'_, D>,
+        mut found: &mut dyn FnMut(u32),
+    ) {
+        let Some(probe) = Single::new(self.question, self.layout, side, index) else {
+            unreachable!("a member lies within its grid");
+        };
+        let windows = block
+            .windows()
+            .iter()
+            .map(|&[start, end]| start as usize..end as usize);
+        for window in windows.chain([own]) {
+            dispatch!(level_of(self.simd), simd => probe.scan(simd, targets, window, &mut found));
         }
     }
 
@@ -123,13 +179,13 @@ impl<const D: usize> Join<'_, D> {
     pub(in crate::balls) fn list_members(
         &self,
         grid: &Grid<D>,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<D>,
         lists: &mut Lists,
     ) {
         debug_assert!(self.question.first.radii.is_none());
         let tasks = grid.len().div_ceil(MEMBERS_A_TASK);
         let parallel = worth_threads(grid.len());
-        lists.write(parallel, tasks, &mut workspace.for_lists, |task, Apart(neighborhood), writer| {
+        lists.write(parallel, tasks, &mut workspace.for_lists, |task, neighborhood, writer| {
             let places = places_of(task, grid.len());
             dispatch!(level_of(self.simd), simd => self.list_blocks(simd, grid, places, neighborhood, writer));
         });
@@ -141,7 +197,7 @@ impl<const D: usize> Join<'_, D> {
         simd: S,
         grid: &Grid<D>,
         places: Range<usize>,
-        neighborhood: &mut Neighborhood,
+        neighborhood: &mut Neighborhood<D>,
         writer: &mut ListWriter<'_>,
     ) {
         let grid = grid.view();
@@ -149,26 +205,58 @@ impl<const D: usize> Join<'_, D> {
         let mut blocks = Blocks::new(self.layout, grid, grid, Stencil::Others, places);
         while probes_left > 0 && self.may_go_on() {
             let mut batch = Batch::default();
-            while batch.tests < LANES * CANDIDATES_A_BATCH
+            while batch.tests < TESTS_A_BATCH
                 && let Some(block) = blocks.next(simd)
             {
-                let owners = &grid.indices[block.places.clone()];
+                let owners = &grid.indices[block.places()];
                 owners.iter().for_each(|&owner| writer.expect(owner));
-                neighborhood.indices.clear();
-                let (lanes, candidates, indices) =
-                    neighborhood.gather(simd, self.layout, block, [&grid, &grid], true);
+                batch.add(block);
+                if block.candidates > MOST_CANDIDATES {
+                    batch.hits += self.list_crowded(block, &grid, writer);
+                    continue;
+                }
+                neighborhood.clear();
+                let lanes = neighborhood.gather(simd, self.layout, block, [&grid, &grid], true);
                 for (lane, &owner) in owners.iter().enumerate() {
-                    let room = writer.room(1 + indices.len());
-                    let len = write_record(self.question, &lanes, lane, &candidates, indices, room);
+                    let room = writer.room(neighborhood.len + LANES);
+                    let len = write_record(self.question, &lanes, lane, neighborhood, room);
                     writer.keep(owner, len);
                     batch.hits += len - 1;
                 }
-                batch.probes += block.places.len();
-                batch.tests += block.places.len() * block.candidates;
             }
             probes_left -= batch.probes;
             self.count(&batch);
         }
+    }
+
+    /// Says how many entries it has written.
+    #[cold]
+    fn list_crowded(
+        &self,
+        block: &Block<D>,
+        grid: &GridView<'_, D>,
+        writer: &mut ListWriter<'_>,
+    ) -> usize {
+        let mut entries = 0;
+        for &owner in &grid.indices[block.places()] {
+            let record = writer.room(1 + LANES + block.candidates);
+            let mut count = 0;
+            self.search_windows(
+                owner,
+                Side::Either,
+                block.places(),
+                block,
+                grid,
+                &mut |other| {
+                    record[1 + count] = other;
+                    count += usize::from(other != owner);
+                },
+            );
+            record[0] = count as u32;
+            writer.keep(owner, 1 + count);
+            entries += count;
+        }
+        entries
     }
 
     /// Appends the pairs of `misfits` with the members of `targets`.
@@ -177,7 +265,7 @@ impl<const D: usize> Join<'_, D> {
         misfits: &[u32],
         targets: &Grid<D>,
         side: Side,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<D>,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         let tasks = misfits.len().div_ceil(MISFITS_A_TASK);
@@ -187,12 +275,13 @@ impl<const D: usize> Join<'_, D> {
             let mut batch = Batch::default();
             for &index in own.take_while(|_| self.may_go_on()) {
                 let pairs_before = pairs.len();
-                if let Some(misfit) = Misfit::new(self.question, self.layout, side, index) {
-                    batch.tests += dispatch!(level_of(self.simd), simd => misfit.pair_with(simd, &targets.view(), pairs));
+                if let Some(misfit) = Single::new(self.question, self.layout, side, index) {
+                    let found = &mut |other| pairs.push(side.pair(index, other));
+                    batch.tests += dispatch!(level_of(self.simd), simd => misfit.search(simd, &targets.view(), found));
                 }
-                batch.probes += 1;
+batch.probes += 1;
                 batch.hits += pairs.len() - pairs_before;
-                if batch.tests >= LANES * CANDIDATES_A_BATCH {
+                if batch.tests >= TESTS_A_BATCH {
                     self.count(&std::mem::take(&mut batch));
                 }
             }

@@ -12,20 +12,47 @@
 //! pair has a negative excess, and so has the sign bit.
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
-use jostle_runtime::{Buffer, for_each_axis, grown, take_front};
+use jostle_runtime::for_each_axis;
 
 use super::block::Block;
 use super::layout::{EXCESS_ROUNDING, Layout};
 use super::storage::GridView;
 use crate::balls::{LANE_NUMBERS, LANES};
 
-/// A thread's room for candidates.
-#[derive(Default)]
-pub(super) struct Neighborhood {
-    /// The columns of [`Candidates`], end to end.
-    numbers: Vec<f32>,
-    /// The indices of this block's candidates, after those of earlier ones if the caller keeps them.
-    pub indices: Buffer<u32>,
+/// The most candidates that a block may have. A crowded one has its probes searched one by one.
+pub(super) const MOST_CANDIDATES: usize = 2048;
+/// Indices are kept from block to block until there are so many, so that hits are flushed in bulk.
+pub(super) const INDICES_A_BATCH: usize = 2048;
+/// Room for the block's own balls, and for what is written past the end of the last window.
+const SPARE: usize = 4 * LANES;
+
+pub(super) type Column = [f32; MOST_CANDIDATES + SPARE];
+
+/// A block's candidates. The arrays have fixed lengths, so hot loops reach them all by one address.
+///
+/// Those that fill up the last vector have an infinite power.
+#[repr(align(64))]
+pub(super) struct Neighborhood<const D: usize> {
+    coordinates: [Column; D],
+    radii: Column,
+    powers: Column,
+    /// Those of earlier blocks, and from `first_index` on those of this one.
+    indices: [u32; INDICES_A_BATCH + MOST_CANDIDATES + SPARE],
+    pub first_index: usize,
+    pub len: usize,
+}
+
+impl<const D: usize> Default for Neighborhood<D> {
+    fn default() -> Self {
+        Self {
+            coordinates: [[0.0; _]; D],
+            radii: [0.0; _],
+            powers: [0.0; _],
+            indices: [0; _],
+            first_index: 0,
+            len: 0,
+        }
+    }
 }
 
 /// A block's probes, one in each lane. Lanes without one have an infinite power.
@@ -39,15 +66,6 @@ pub(super) struct Probes<S: Simd, const D: usize> {
     /// An excess that is below this is that of a true pair.
     pub sure_below: f32x8<S>,
     pub indices: u32x8<S>,
-}
-
-/// Columns of one length, which is whole vectors. Those that fill up the last have an infinite power.
-pub(super) struct Candidates<'a, const D: usize> {
-    pub coordinates: [&'a [f32]; D],
-    pub radii: &'a [f32],
-    pub powers: &'a [f32],
-    /// How many there are before those that fill up.
-    pub len: usize,
 }
 
 /// Eight balls of a grid, measured from an origin.
@@ -106,89 +124,98 @@ impl<S: Simd, const D: usize> Ruler<S, D> {
     }
 }
 
-impl Neighborhood {
+impl<const D: usize> Neighborhood<D> {
+    /// Forgets the indices of all blocks so far.
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        self.first_index = 0;
+        self.len = 0;
+    }
+
+    /// Whether it must be cleared before the next block.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.first_index + self.len >= INDICES_A_BATCH
+    }
+
+    /// The indices of all blocks so far, and some numbers of no meaning after them.
+    #[inline(always)]
+    pub(super) fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
     /// Measures `block`, which is of `probes`, and its windows in `targets`. If the two are one grid,
     /// the block's own balls are the first eight candidates.
     #[inline(always)]
-    pub(super) fn gather<S: Simd, const D: usize>(
+    pub(super) fn gather<S: Simd>(
         &mut self,
         simd: S,
         layout: &Layout<D>,
         block: &Block<D>,
         [probes, targets]: [&GridView<'_, D>; 2],
         is_one_grid: bool,
-    ) -> (Probes<S, D>, Candidates<'_, D>, &[u32]) {
+    ) -> Probes<S, D> {
+        debug_assert!(!self.is_full() && block.candidates <= MOST_CANDIDATES);
+        // Here and below, `%` and `min` change nothing, but spare the bounds checks.
+        let first_index = (self.first_index + self.len) % INDICES_A_BATCH;
         let ruler = Ruler::new(simd, layout, block.origin);
         let infinity = f32x8::splat(simd, f32::INFINITY);
-        let is_probe = i32x8::from_slice(simd, &LANE_NUMBERS).simd_lt(block.places.len() as i32);
-        let mut own = ruler.measure(probes, block.places.start);
+        let is_probe = i32x8::from_slice(simd, &LANE_NUMBERS).simd_lt(block.count as i32);
+        let mut own = ruler.measure(probes, block.first as usize);
         let lanes = Probes::of(&own, layout, is_probe);
         own.squares = is_probe.select(own.squares, infinity);
+        self.store(first_index, 0, &own);
 
         // Whole vectors are stored, and the next window overwrites what lies past the end of one.
-        let room = block.candidates + 3 * LANES;
-        let mut rest = grown(&mut self.numbers, (D + 2) * room);
-        let mut column = || take_front(&mut rest, room);
-        let mut columns = Columns {
-            coordinates: std::array::from_fn(|_| column()),
-            radii: column(),
-            powers: column(),
-            indices: &mut self.indices.room(room)[..room],
-        };
-        columns.store(0, &own);
         let mut len = if is_one_grid { LANES } else { 0 };
         for &[start, end] in block.windows() {
-            let count = (end - start) as usize;
             // Two vectors hold most windows. Copying those in any case is quicker than a branch.
-            columns.copy(len, &ruler, targets, start as usize);
-            if count > 2 * LANES {
-                for done in (2 * LANES..count).step_by(2 * LANES) {
-                    columns.copy(len + done, &ruler, targets, start as usize + done);
-                }
+            self.copy(first_index, len, &ruler, targets, start);
+            let count = end - start;
+            let mut done = 2 * LANES as u32;
+            while done < count {
+                self.copy(
+                    first_index,
+                    len + done as usize,
+                    &ruler,
+                    targets,
+                    start + done,
+                );
+                done += 2 * LANES as u32;
             }
-            len += count;
+            len += count as usize;
         }
-        own.squares = infinity;
-        columns.store(len, &own);
-
-        let whole = len.next_multiple_of(LANES);
-        let candidates = Candidates {
-            coordinates: columns.coordinates.map(|column| &column[..whole]),
-            radii: &columns.radii[..whole],
-            powers: &columns.powers[..whole],
-            len,
-        };
-        self.indices.advance(whole);
-        (lanes, candidates, &self.indices)
+        // Whatever else lies there is finite.
+        infinity.store_slice(&mut self.powers[len..len + LANES]);
+        self.first_index = first_index;
+        self.len = len;
+        lanes
     }
-}
 
-struct Columns<'a, 'b, const D: usize> {
-    coordinates: [&'a mut [f32]; D],
-    radii: &'a mut [f32],
-    powers: &'a mut [f32],
-    indices: &'b mut [u32],
-}
-
-impl<const D: usize> Columns<'_, '_, D> {
     /// Copies two vectors of balls from `place` in `grid`.
     #[inline(always)]
     fn copy<S: Simd>(
         &mut self,
+        first_index: usize,
         at: usize,
         ruler: &Ruler<S, D>,
         grid: &GridView<'_, D>,
-        place: usize,
+        place: u32,
     ) {
-        // These two checks cover all loads and stores.
-        assert!(place + 2 * LANES <= grid.indices.len() && at + 2 * LANES <= self.indices.len());
-        self.store(at, &ruler.measure(grid, place));
-        self.store(at + LANES, &ruler.measure(grid, place + LANES));
+        let place = place as usize;
+        let at = at.min(MOST_CANDIDATES + LANES);
+        // The check of the second covers the first.
+        let second = ruler.measure(grid, place + LANES);
+        self.store(first_index, at, &ruler.measure(grid, place));
+        self.store(first_index, at + LANES, &second);
     }
+
     #[inline(always)]
-    fn store<S: Simd>(&mut self, at: usize, balls: &Local<S, D>) {
+    fn store<S: Simd>(&mut self, first_index: usize, at: usize, balls: &Local<S, D>) {
         let lanes = at..at + LANES;
-        balls.indices.store_slice(&mut self.indices[lanes.clone()]);
+        balls
+            .indices
+            .store_slice(&mut self.indices[first_index + at..first_index + at + LANES]);
         balls.radii.store_slice(&mut self.radii[lanes.clone()]);
         let powers = (-balls.radii).mul_add(balls.radii, balls.squares);
         powers.store_slice(&mut self.powers[lanes.clone()]);
@@ -196,6 +223,12 @@ impl<const D: usize> Columns<'_, '_, D> {
             #[inline(always)]
             |axis| balls.coordinates[axis].store_slice(&mut self.coordinates[axis][lanes.clone()]),
         );
+    }
+
+    /// How many candidates there are, as a number that the compiler knows to be within the columns.
+    #[inline(always)]
+    pub(super) fn bounded_len(&self) -> usize {
+        self.len.min(MOST_CANDIDATES + LANES)
     }
 }
 
@@ -243,16 +276,16 @@ impl<S: Simd, const D: usize> Probes<S, D> {
     #[inline(always)]
     pub(super) fn excess<const HAS_RADII: bool>(
         &self,
-        candidates: &Candidates<'_, D>,
-        load: impl Fn(&[f32]) -> f32x8<S>,
+        candidates: &Neighborhood<D>,
+        load: impl Fn(&Column) -> f32x8<S>,
     ) -> i32x8<S> {
-        let mut excess = self.powers + load(candidates.powers);
+        let mut excess = self.powers + load(&candidates.powers);
         for_each_axis::<D>(
             #[inline(always)]
-            |axis| excess = self.factors[axis].mul_add(load(candidates.coordinates[axis]), excess),
+            |axis| excess = self.factors[axis].mul_add(load(&candidates.coordinates[axis]), excess),
         );
         if HAS_RADII {
-            excess = self.reach_factors.mul_add(load(candidates.radii), excess);
+            excess = self.reach_factors.mul_add(load(&candidates.radii), excess);
         }
         excess.bitcast()
     }
@@ -263,23 +296,5 @@ impl<S: Simd, const D: usize> Probes<S, D> {
         least_excess
             .simd_le(self.sure_below.bitcast::<i32x8<S>>())
             .to_bitmask()
-    }
-}
-
-impl<const D: usize> Candidates<'_, D> {
-    /// The `N` from `first` on. One bounds check then covers all loads.
-    #[inline(always)]
-    pub(super) fn part<const N: usize>(&self, first: usize) -> Self {
-        let mut coordinates = self.coordinates;
-        let powers = &self.powers[first..first + N];
-        for column in &mut coordinates {
-            *column = &column[first..first + N];
-        }
-        Self {
-            coordinates,
-            radii: &self.radii[first..first + N],
-            powers,
-            len: N,
-        }
     }
 }

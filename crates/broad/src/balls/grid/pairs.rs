@@ -9,7 +9,7 @@
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use jostle_runtime::{BitSet, Buffer};
 
-use super::neighborhood::{Candidates, Probes};
+use super::neighborhood::{Neighborhood, Probes};
 use crate::balls::input::Question;
 use crate::balls::{LANE_NUMBERS, LANES};
 use crate::kernel::{look_up, lowest_bit_numbers};
@@ -74,30 +74,29 @@ impl<const D: usize> PairWriter<'_, D> {
         self.pairs.len() + self.hits.len
     }
 
-    /// Adds the pairs of one block. `indices` end with those of its candidates.
+    /// Adds the pairs of one block.
     #[inline(always)]
     pub(super) fn add<S: Simd, const HAS_RADII: bool>(
         &mut self,
         probes: &Probes<S, D>,
-        candidates: &Candidates<'_, D>,
-        indices: &[u32],
+        candidates: &Neighborhood<D>,
     ) {
         let simd = probes.powers.simd;
-        let first_number = indices.len() - candidates.powers.len();
+        let indices = candidates.indices();
+        let len = candidates.bounded_len();
         let mut tested = 0;
-        while tested < candidates.len {
+        while tested < len {
             // 1. Test.
             let is_first_tally = tested == 0;
-            let end = candidates.len.min(tested + TALLY_BITS);
+            let end = len.min(tested + TALLY_BITS);
             let mut bits = u32x8::splat(simd, 0);
             let mut least = i32x8::splat(simd, 0);
             while tested < end {
-                let part = candidates.part::<STRIDE>(tested);
                 for at in 0..STRIDE {
                     let excess = probes.excess::<HAS_RADII>(
-                        &part,
+                        candidates,
                         #[inline(always)]
-                        |column| f32x8::splat(simd, column[at]),
+                        |column| f32x8::splat(simd, column[tested + at]),
                     );
                     least = least.min(excess);
                     bits = bits + bits + (excess.bitcast::<u32x8<S>>() >> 31);
@@ -110,7 +109,7 @@ impl<const D: usize> PairWriter<'_, D> {
                 bits &= u32x8::splat(simd, u32::MAX >> (TALLY_BITS + 1 - tested)) >> lane_numbers;
             }
             // The last test is the lowest bit, so bit `n` stands for the candidate `last - n`.
-            let last = first_number + tested - 1;
+            let last = candidates.first_index + tested - 1;
             let in_doubt = probes.in_doubt(least);
             if in_doubt != 0 {
                 let settled = self.settle(
@@ -154,8 +153,8 @@ impl<const D: usize> PairWriter<'_, D> {
     fn drain<S: Simd>(&mut self, probes: u32x8<S>, mut bits: u32x8<S>, last: usize) {
         let last = u32x8::splat(bits.simd, last as u32);
         let mut len = self.hits.len;
-        let mut has_hit = bits.simd_ne(0);
         loop {
+            let has_hit = bits.simd_ne(0);
             let others = last - lowest_bit_numbers::<S, _, i32x8<S>, f32x8<S>>(bits);
             // Compress and advance: the next store overwrites the lanes that had no hit.
             probes
@@ -166,8 +165,7 @@ impl<const D: usize> PairWriter<'_, D> {
                 .store_slice(&mut self.hits.others[len..len + LANES]);
             len += has_hit.to_bitmask().count_ones() as usize;
             bits &= bits - 1;
-            has_hit = bits.simd_ne(0);
-            if !has_hit.any_true() {
+            if bits.simd_eq(0).all_true() {
                 break;
             }
         }

@@ -4,43 +4,47 @@
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
-use super::neighborhood::{Candidates, Probes};
+use super::neighborhood::{INDICES_A_BATCH, Neighborhood, Probes};
 use crate::balls::input::Question;
 use crate::balls::{LANE_NUMBERS, LANES};
 
 /// Writes the record of the probe in `lane`, and returns its length.
 ///
-/// The first candidates must be the probes themselves, and `room` one longer than all candidates.
+/// The first candidates must be the probes themselves, and `room` a vector longer than all candidates.
 #[inline(always)]
 pub(super) fn write_record<S: Simd, const D: usize>(
     question: &Question<'_, D>,
     probes: &Probes<S, D>,
     lane: usize,
-    candidates: &Candidates<'_, D>,
-    indices: &[u32],
+    candidates: &Neighborhood<D>,
     room: &mut [u32],
 ) -> usize {
     let simd = probes.powers.simd;
     let probe = probes.only(lane);
     let (count, hits) = room.split_at_mut(1);
-    let indices = &indices[..candidates.powers.len()];
+    let indices = &candidates.indices()[candidates.first_index % INDICES_A_BATCH..];
     let mut len = 0;
     let mut least = i32x8::splat(simd, 0);
-    let mut may_hit = i32x8::from_slice(simd, &LANE_NUMBERS).simd_ne(lane as i32);
-    let any_lane = may_hit | !may_hit;
-    for (number, indices) in indices.chunks_exact(LANES).enumerate() {
+    // In the first vector, this masks the probe's test against itself.
+    let mut signs = i32x8::from_slice(simd, &LANE_NUMBERS)
+        .simd_ne(lane as i32)
+        .to_vector();
+    let mut tested = 0;
+    while tested < candidates.bounded_len() {
+        let lanes = tested..tested + LANES;
         let excess = probe.excess::<false>(
-            &candidates.part::<LANES>(number * LANES),
+            candidates,
             #[inline(always)]
-            |column| f32x8::from_slice(simd, column),
+            |column| f32x8::from_slice(simd, &column[lanes.clone()]),
         );
         least = least.min(excess);
-        let is_hit = excess.simd_lt(0) & may_hit;
-        may_hit = any_lane;
+        let is_hit = (excess & signs).simd_lt(0);
+        signs = i32x8::splat(simd, -1);
         // Compress and advance: the next store overwrites the lanes that were no hits.
-        let found = u32x8::from_slice(simd, indices).compress(is_hit);
+        let found = u32x8::from_slice(simd, &indices[lanes]).compress(is_hit);
         found.store_slice(&mut hits[len..len + LANES]);
         len += is_hit.to_bitmask().count_ones() as usize;
+        tested += LANES;
     }
     if probe.in_doubt(least) != 0 {
         len = keep_true_hits(question, probe.indices[0], &mut hits[..len]);

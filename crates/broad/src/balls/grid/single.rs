@@ -1,10 +1,10 @@
-//! Pairs a ball of any size and place with the members of a grid, row by row.
+//! Searches a grid for one ball of any size and place: a misfit, or a probe of a crowded block.
 
 use std::array;
 use std::ops::Range;
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
-use jostle_runtime::{BitSet, Buffer, for_each_axis};
+use jostle_runtime::{BitSet, for_each_axis};
 
 use super::layout::Layout;
 use super::pairs::Side;
@@ -15,7 +15,7 @@ use crate::balls::input::Question;
 /// What a look at one row costs, in tests.
 const ROW_COST: usize = 16;
 
-pub(super) struct Misfit<'a, const D: usize> {
+pub(super) struct Single<'a, const D: usize> {
     question: &'a Question<'a, D>,
     layout: &'a Layout<D>,
     side: Side,
@@ -29,7 +29,7 @@ pub(super) struct Misfit<'a, const D: usize> {
     is_moved: bool,
 }
 
-impl<'a, const D: usize> Misfit<'a, D> {
+impl<'a, const D: usize> Single<'a, D> {
     /// There is none if the ball is plainly out of reach of the whole grid.
     #[inline]
     pub(super) fn new(
@@ -57,13 +57,13 @@ impl<'a, const D: usize> Misfit<'a, D> {
         })
     }
 
-    /// Appends its pairs, and says how many tests that took.
+    /// Calls `found` with each member that it meets, and says how many tests that took.
     #[inline(always)]
-    pub(super) fn pair_with<S: Simd>(
+    pub(super) fn search<S: Simd>(
         &self,
         simd: S,
         grid: &GridView<'_, D>,
-        pairs: &mut Buffer<[u32; 2]>,
+        found: &mut impl FnMut(u32),
     ) -> usize {
         let layout = self.layout;
         let cells: [[Range<usize>; 2]; D] = array::from_fn(|axis| {
@@ -84,20 +84,21 @@ impl<'a, const D: usize> Misfit<'a, D> {
                     let window = grid.starts[row + bins.start] as usize
                         ..grid.starts[row + bins.end] as usize;
                     tests += ROW_COST + window.len();
-                    self.scan(simd, grid, window, pairs);
+                    self.scan(simd, grid, window, found);
                 }
             }
         }
         tests
     }
 
+    /// Calls `found` with each ball of `window` that it meets.
     #[inline(always)]
-    fn scan<S: Simd>(
+    pub(super) fn scan<S: Simd>(
         &self,
         simd: S,
         grid: &GridView<'_, D>,
         window: Range<usize>,
-        pairs: &mut Buffer<[u32; 2]>,
+        found: &mut impl FnMut(u32),
     ) {
         let doubt = self.layout.doubt(self.farthest);
         for first in window.clone().step_by(LANES) {
@@ -121,9 +122,9 @@ impl<'a, const D: usize> Misfit<'a, D> {
                 excess.simd_lt(-doubt).to_bitmask()
             };
             for lane in BitSet::ones(excess.simd_le(doubt).to_bitmask() & in_window) {
-                let pair = self.side.pair(self.index, grid.indices[first + lane]);
-                if sure >> lane & 1 != 0 || self.question.holds(pair) {
-                    pairs.push(pair);
+                let other = grid.indices[first + lane];
+                if sure >> lane & 1 != 0 || self.question.holds(self.side.pair(self.index, other)) {
+                    found(other);
                 }
             }
         }
