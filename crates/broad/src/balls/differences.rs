@@ -43,16 +43,16 @@ impl Coordinate for f64 {
 }
 
 /// In the plane, a row holds the vectors of two pairs. In space it holds one, and a fourth number of
-/// no meaning. The rows of eight pairs lie in such an order that few shuffles make columns of them.
+/// no meaning.
 #[repr(align(64))]
 pub(super) struct Differences<const D: usize> {
-    groups: [[[f32; 4]; LANES]; CANDIDATES_A_BATCH / LANES],
+    rows: [[f32; 4]; CANDIDATES_A_BATCH],
 }
 
 impl<const D: usize> Default for Differences<D> {
     fn default() -> Self {
         Self {
-            groups: [[[0.0; _]; _]; _],
+            rows: [[0.0; _]; _],
         }
     }
 }
@@ -63,28 +63,75 @@ impl<const D: usize> Differences<D> {
     pub(super) fn fill<S: Simd, T: Coordinate>(
         &mut self,
         simd: S,
+        sets: [&[T]; 2],
+        pairs: &[[u32; 2]],
+    ) {
+        if D == 2 {
+            self.fill_in_the_plane(simd, sets, pairs);
+        } else if self.try_fill_in_space(simd, sets, pairs).is_none() {
+            self.fill_in_space_slowly(sets, pairs);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_in_the_plane<S: Simd, T: Coordinate>(
+        &mut self,
+        simd: S,
         [first, second]: [&[T]; 2],
         pairs: &[[u32; 2]],
     ) {
-        for (rows, group) in self.groups.iter_mut().zip(pairs.as_chunks::<LANES>().0) {
-            if D == 2 {
-                let [first, second] = [first.as_chunks::<2>().0, second.as_chunks::<2>().0];
-                for (row, two) in [0, 2, 1, 3].into_iter().zip(group.as_chunks::<2>().0) {
-                    let from = [first[two[0][0] as usize], first[two[1][0] as usize]];
-                    let to = [second[two[0][1] as usize], second[two[1][1] as usize]];
-                    T::difference(simd, from.as_flattened(), to.as_flattened())
-                        .store_array(&mut rows[row]);
-                }
-                continue;
+        let [first, second] = [first.as_chunks::<2>().0, second.as_chunks::<2>().0];
+        let fours = self
+            .rows
+            .as_chunks_mut::<2>()
+            .0
+            .iter_mut()
+            .zip(pairs.as_chunks::<4>().0);
+        for (rows, four) in fours {
+            for (row, two) in rows.iter_mut().zip(four.as_chunks::<2>().0) {
+                let from = [first[two[0][0] as usize], first[two[1][0] as usize]];
+                let to = [second[two[0][1] as usize], second[two[1][1] as usize]];
+                T::difference(simd, from.as_flattened(), to.as_flattened()).store_array(row);
             }
-            for (row, &[a, b]) in [0, 2, 4, 6, 1, 3, 5, 7].into_iter().zip(group) {
-                let [a, b] = [a as usize * D, b as usize * D];
-                match (first.get(a..a + 4), second.get(b..b + 4)) {
-                    (Some(from), Some(to)) => {
-                        T::difference(simd, from, to).store_array(&mut rows[row])
-                    }
-                    _ => rows[row] = last_difference(&first[a..], &second[b..]),
-                }
+        }
+    }
+
+    /// Four numbers are loaded for a ball, so it fails if one is the last of its array.
+    #[inline(always)]
+    fn try_fill_in_space<S: Simd, T: Coordinate>(
+        &mut self,
+        simd: S,
+        [first, second]: [&[T]; 2],
+        pairs: &[[u32; 2]],
+    ) -> Option<()> {
+        let last_starts = [first.len().checked_sub(4)?, second.len().checked_sub(4)?];
+        let fours = self
+            .rows
+            .as_chunks_mut::<4>()
+            .0
+            .iter_mut()
+            .zip(pairs.as_chunks::<4>().0);
+        for (rows, four) in fours {
+            for (row, &[a, b]) in rows.iter_mut().zip(four) {
+                let [a, b] = [3 * a as usize, 3 * b as usize];
+                let from = (a <= last_starts[0]).then(|| &first[a..a + 4])?;
+                let to = (b <= last_starts[1]).then(|| &second[b..b + 4])?;
+                T::difference(simd, from, to).store_array(row);
+            }
+        }
+        Some(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fill_in_space_slowly<T: Coordinate>(
+        &mut self,
+        [first, second]: [&[T]; 2],
+        pairs: &[[u32; 2]],
+    ) {
+        for (row, &[a, b]) in self.rows.iter_mut().zip(pairs) {
+            for axis in 0..3 {
+                row[axis] = (second[3 * b as usize + axis] - first[3 * a as usize + axis]).narrow();
             }
         }
     }
@@ -92,34 +139,17 @@ impl<const D: usize> Differences<D> {
     /// The vectors of the `number`th eight pairs, with a pair in each lane.
     #[inline(always)]
     pub(super) fn group<S: Simd>(&self, simd: S, number: usize) -> [f32x8<S>; 3] {
-        let numbers = self.groups[number % self.groups.len()].as_flattened();
-        let rows = |first: usize| f32x8::from_slice(simd, &numbers[4 * first..][..LANES]);
+        let len = if D == 2 { 2 * LANES } else { 4 * LANES };
+        let numbers =
+            &self.rows.as_flattened()[number % (CANDIDATES_A_BATCH / LANES) * len..][..len];
+        let vector = |at: usize| f32x8::from_slice(simd, &numbers[at * LANES..][..LANES]);
+        let (even_front, odd_front) = vector(0).deinterleave(vector(1));
         if D == 2 {
-            let (x, y) = unzip_halves(rows(0), rows(2));
-            return [x, y, y];
+            return [even_front, odd_front, odd_front];
         }
-        let (xz_front, y_front) = unzip_halves(rows(0), rows(2));
-        let (xz_back, y_back) = unzip_halves(rows(4), rows(6));
-        let (x, z) = unzip_halves(xz_front, xz_back);
-        [x, unzip_halves(y_front, y_back).0, z]
+        // Every other number is an x or a z, and of those every other one is an x.
+        let (even_back, odd_back) = vector(2).deinterleave(vector(3));
+        let (x, z) = even_front.deinterleave(even_back);
+        [x, odd_front.unzip_low(odd_back), z]
     }
-}
-
-/// The even and the odd lanes of two vectors, within each half, which is one shuffle for each.
-#[inline(always)]
-fn unzip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-    let even = [a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]];
-    let odd = [a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]];
-    (
-        f32x8::from_slice(a.simd, &even),
-        f32x8::from_slice(a.simd, &odd),
-    )
-}
-
-/// For the last ball of an array, after which there is no fourth number to load.
-#[cold]
-#[inline(never)]
-fn last_difference<T: Coordinate>(from: &[T], to: &[T]) -> [f32; 4] {
-    let along = |axis: usize| (to[axis] - from[axis]).narrow();
-    [along(0), along(1), along(2), 0.0]
 }

@@ -15,7 +15,7 @@ fn play<T: Number, const D: usize>(seed: u64) -> u64 {
     let mut scene = Scene::<T, D>::new(LAYOUTS[seed as usize % LAYOUTS.len()], 70, 1.0, random);
     let mut particles = scene.particles();
     particles.set_skin(T::of(0.25)).unwrap();
-    let has_radii = seed % 3 > 0;
+    let has_radii = !seed.is_multiple_of(3);
     let scaled = |length: T, factor: f64| T::of(length.into() * factor);
     let built_radii = scene.radii.clone();
     for step in 0..30 {

@@ -72,7 +72,7 @@ impl<const D: usize> Block<D> {
     }
 }
 
-const BLOCKS_A_BATCH: usize = 16;
+const BLOCKS_AT_ONCE: usize = 16;
 
 /// The blocks of some places of a grid, one after another.
 ///
@@ -80,8 +80,7 @@ const BLOCKS_A_BATCH: usize = 16;
 pub(super) struct Blocks<'a, const D: usize> {
     layout: &'a Layout<D>,
     probes: GridView<'a, D>,
-    /// Those of the grid that is searched.
-    starts: &'a [u32],
+    targets: GridView<'a, D>,
     stencil: Stencil,
     /// The greatest reach, in ticks on each axis.
     reach: [u32; D],
@@ -92,7 +91,7 @@ pub(super) struct Blocks<'a, const D: usize> {
     /// The first bins of the rows around the present one, and where that ends.
     rows: [usize; STEPS_IN_SPACE.len()],
     row_end: usize,
-    found: [Block<D>; BLOCKS_A_BATCH],
+    found: [Block<D>; BLOCKS_AT_ONCE],
     /// Those of `found` that have not been handed out.
     waiting: Range<usize>,
 }
@@ -110,14 +109,14 @@ impl<'a, const D: usize> Blocks<'a, D> {
         Self {
             layout,
             probes,
-            starts: targets.starts,
+            targets,
             stencil,
             reach,
             leeway: reach.map(|reach| (i32::MAX as u32).saturating_sub(reach)),
             rows: [0; STEPS_IN_SPACE.len()],
             row_end: places.start,
             left: places,
-            found: [Block::EMPTY; BLOCKS_A_BATCH],
+            found: [Block::EMPTY; BLOCKS_AT_ONCE],
             waiting: 0..0,
         }
     }
@@ -126,7 +125,7 @@ impl<'a, const D: usize> Blocks<'a, D> {
     pub(super) fn next<S: Simd>(&mut self, simd: S) -> Option<&Block<D>> {
         if self.waiting.is_empty() {
             self.waiting = 0..0;
-            while self.waiting.end < BLOCKS_A_BATCH && !self.left.is_empty() {
+            while self.waiting.end < BLOCKS_AT_ONCE && !self.left.is_empty() {
                 self.find(simd, self.waiting.end);
                 self.waiting.end += 1;
             }
@@ -188,6 +187,9 @@ impl<'a, const D: usize> Blocks<'a, D> {
         block.window_count = 0;
         block.candidates = 0;
         self.add_windows(number, bins);
+        // The last row of a half stencil is the one that no earlier block has read.
+        let newest = self.found[number].windows[Self::steps().len() / 2][1];
+        self.targets.prefetch(newest as usize);
         if !past_seam.is_empty() {
             self.add_windows(number, past_seam);
         }
@@ -206,7 +208,12 @@ impl<'a, const D: usize> Blocks<'a, D> {
             count += 1;
             candidates += end - start;
         };
-        let window = |row: usize| [self.starts[row + bins.start], self.starts[row + bins.end]];
+        let window = |row: usize| {
+            [
+                self.targets.starts[row + bins.start],
+                self.targets.starts[row + bins.end],
+            ]
+        };
         let [start, end] = window(self.rows[0]);
         // Within one grid, the block's own balls are in no window.
         let skipped = if self.stencil == Stencil::All {

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
-use jostle_runtime::{Buffer, Collector, SimdLevel, level_of, worth_threads};
+use jostle_runtime::{Buffer, Collector, SimdLevel, level_of, prefetch_line, worth_threads};
 
 use super::block::{Block, Blocks, Stencil};
 use super::layout::Layout;
 
 use super::neighborhood::{MOST_CANDIDATES, Neighborhood};
-use super::pairs::{Hits, PairWriter, Side};
+use super::pairs::{BLOCKS_A_BATCH, Hits, PairWriter, Side};
 use super::records::write_record;
 use super::single::Single;
 use super::storage::{Grid, GridView};
@@ -23,6 +23,9 @@ const MEMBERS_A_TASK: usize = 2048;
 const MISFITS_A_TASK: usize = 128;
 /// The quotas are looked at after about so many tests.
 const TESTS_A_BATCH: usize = 16_384;
+/// About how many cache lines the pairs of a block fill, in a jam.
+const LINES_A_BLOCK: usize = 3;
+const PAIRS_A_LINE: usize = 8;
 /// So many tests for each probe, and so many more for each hit, are not counted as waste.
 const FREE_TESTS: usize = 192;
 const FREE_TESTS_A_HIT: usize = 16;
@@ -30,7 +33,7 @@ const FREE_TESTS_A_HIT: usize = 16;
 /// The threads' working memory.
 #[derive(Default)]
 pub(in crate::balls) struct Workspace<const D: usize> {
-    for_pairs: Collector<[u32; 2], (Box<Neighborhood<D>>, Hits)>,
+    for_pairs: Collector<[u32; 2], (Box<Neighborhood<D>>, Box<Hits>)>,
     for_lists: Vec<Box<Neighborhood<D>>>,
 }
 
@@ -103,30 +106,43 @@ impl<const D: usize> Join<'_, D> {
         let [probes, targets] = [probes.view(), targets.view()];
         let mut probes_left = places.len();
         let mut blocks = Blocks::new(self.layout, probes, targets, stencil, places);
+        let mut gathered = [None; BLOCKS_A_BATCH];
         while probes_left > 0 && self.may_go_on() {
             let mut batch = Batch::default();
-            let pairs_before = writer.count();
+            let pairs_before = writer.pairs.len();
+            // Each step is done for the whole batch, so that none waits for the one before.
+            let mut count = 0;
             neighborhood.clear();
-            while !neighborhood.is_full()
-                && batch.tests < TESTS_A_BATCH
+            while count < BLOCKS_A_BATCH
+                && !neighborhood.is_full()
                 && let Some(block) = blocks.next(simd)
             {
-                if block.candidates <= MOST_CANDIDATES {
-                    let lanes = neighborhood.gather(
-                        simd,
-                        self.layout,
-                        block,
-                        [&probes, &targets],
-                        is_one_grid,
-                    );
-                    writer.add::<S, HAS_RADII>(&lanes, neighborhood);
-                } else {
-                    self.pair_crowded(block, [&probes, &targets], &mut writer);
-                }
                 batch.add(block);
+                if block.candidates > MOST_CANDIDATES {
+                    self.pair_crowded(block, [&probes, &targets], &mut writer);
+                    break;
+                }
+                gathered[count] = Some(neighborhood.gather(
+                    simd,
+                    self.layout,
+                    block,
+                    [&probes, &targets],
+                    is_one_grid,
+                ));
+                count += 1;
             }
-            writer.flush(simd, neighborhood.indices());
-            batch.hits = writer.count() - pairs_before;
+            for (number, lanes) in gathered[..count].iter().flatten().enumerate() {
+                // The pairs will go where the cache has not been for long.
+                for line in 0..LINES_A_BLOCK {
+                    prefetch_line(
+                        writer.pairs,
+                        pairs_before + (number * LINES_A_BLOCK + line) * PAIRS_A_LINE,
+                    );
+                }
+                writer.test::<S, HAS_RADII>(lanes, neighborhood);
+            }
+            writer.drain(simd, &neighborhood.indices);
+            batch.hits = writer.pairs.len() - pairs_before;
             probes_left -= batch.probes;
             self.count(&batch);
         }
@@ -218,7 +234,7 @@ impl<const D: usize> Join<'_, D> {
                 neighborhood.clear();
                 let lanes = neighborhood.gather(simd, self.layout, block, [&grid, &grid], true);
                 for (lane, &owner) in owners.iter().enumerate() {
-                    let room = writer.room(neighborhood.len + LANES);
+                    let room = writer.room(lanes.candidates().len() + LANES);
                     let len = write_record(self.question, &lanes, lane, neighborhood, room);
                     writer.keep(owner, len);
                     batch.hits += len - 1;

@@ -11,6 +11,8 @@
 //! for each axis. The probe's power is lowered by the greatest error, its *doubt*, so that each true
 //! pair has a negative excess, and so has the sign bit.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8};
 use jostle_runtime::for_each_axis;
 
@@ -21,25 +23,24 @@ use crate::balls::{LANE_NUMBERS, LANES};
 
 /// The most candidates that a block may have. A crowded one has its probes searched one by one.
 pub(super) const MOST_CANDIDATES: usize = 2048;
-/// Indices are kept from block to block until there are so many, so that hits are flushed in bulk.
-pub(super) const INDICES_A_BATCH: usize = 2048;
-/// Room for the block's own balls, and for what is written past the end of the last window.
-const SPARE: usize = 4 * LANES;
+/// Blocks are gathered until they have so many candidates, which then fit the nearest cache.
+const CANDIDATES_A_BATCH: usize = 512;
+/// The candidates of a batch, with the own balls of its last block, end before this.
+pub(super) const CAPACITY: usize = CANDIDATES_A_BATCH + MOST_CANDIDATES + LANES;
 
-pub(super) type Column = [f32; MOST_CANDIDATES + SPARE];
+/// Up to two vectors are written past the last candidate.
+pub(super) type Column<T = f32> = [T; CAPACITY + 2 * LANES];
 
-/// A block's candidates. The arrays have fixed lengths, so hot loops reach them all by one address.
+/// The candidates of some blocks, end to end. After those of each come some of infinite power.
 ///
-/// Those that fill up the last vector have an infinite power.
+/// The arrays have fixed lengths, so hot loops reach them all by one address.
 #[repr(align(64))]
 pub(super) struct Neighborhood<const D: usize> {
     coordinates: [Column; D],
     radii: Column,
     powers: Column,
-    /// Those of earlier blocks, and from `first_index` on those of this one.
-    indices: [u32; INDICES_A_BATCH + MOST_CANDIDATES + SPARE],
-    pub first_index: usize,
-    pub len: usize,
+    pub indices: Column<u32>,
+    len: usize,
 }
 
 impl<const D: usize> Default for Neighborhood<D> {
@@ -49,7 +50,6 @@ impl<const D: usize> Default for Neighborhood<D> {
             radii: [0.0; _],
             powers: [0.0; _],
             indices: [0; _],
-            first_index: 0,
             len: 0,
         }
     }
@@ -66,6 +66,8 @@ pub(super) struct Probes<S: Simd, const D: usize> {
     /// An excess that is below this is that of a true pair.
     pub sure_below: f32x8<S>,
     pub indices: u32x8<S>,
+    /// Where their candidates start and end in the neighbourhood.
+    candidates: [u32; 2],
 }
 
 /// Eight balls of a grid, measured from an origin.
@@ -125,27 +127,19 @@ impl<S: Simd, const D: usize> Ruler<S, D> {
 }
 
 impl<const D: usize> Neighborhood<D> {
-    /// Forgets the indices of all blocks so far.
     #[inline(always)]
     pub(super) fn clear(&mut self) {
-        self.first_index = 0;
         self.len = 0;
     }
 
     /// Whether it must be cleared before the next block.
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
-        self.first_index + self.len >= INDICES_A_BATCH
-    }
-
-    /// The indices of all blocks so far, and some numbers of no meaning after them.
-    #[inline(always)]
-    pub(super) fn indices(&self) -> &[u32] {
-        &self.indices
+        self.len >= CANDIDATES_A_BATCH
     }
 
     /// Measures `block`, which is of `probes`, and its windows in `targets`. If the two are one grid,
-    /// the block's own balls are the first eight candidates.
+    /// the block's own balls are its first eight candidates.
     #[inline(always)]
     pub(super) fn gather<S: Simd>(
         &mut self,
@@ -156,39 +150,33 @@ impl<const D: usize> Neighborhood<D> {
         is_one_grid: bool,
     ) -> Probes<S, D> {
         debug_assert!(!self.is_full() && block.candidates <= MOST_CANDIDATES);
-        // Here and below, `%` and `min` change nothing, but spare the bounds checks.
-        let first_index = (self.first_index + self.len) % INDICES_A_BATCH;
+        // Here and elsewhere, `min` changes nothing, but spares the bounds checks.
+        let first = self.len.min(CANDIDATES_A_BATCH);
         let ruler = Ruler::new(simd, layout, block.origin);
         let infinity = f32x8::splat(simd, f32::INFINITY);
         let is_probe = i32x8::from_slice(simd, &LANE_NUMBERS).simd_lt(block.count as i32);
         let mut own = ruler.measure(probes, block.first as usize);
-        let lanes = Probes::of(&own, layout, is_probe);
+        let mut lanes = Probes::of(&own, layout, is_probe);
         own.squares = is_probe.select(own.squares, infinity);
-        self.store(first_index, 0, &own);
+        self.store(first, &own);
 
         // Whole vectors are stored, and the next window overwrites what lies past the end of one.
-        let mut len = if is_one_grid { LANES } else { 0 };
+        let mut len = if is_one_grid { first + LANES } else { first };
         for &[start, end] in block.windows() {
             // Two vectors hold most windows. Copying those in any case is quicker than a branch.
-            self.copy(first_index, len, &ruler, targets, start);
+            self.copy(len, &ruler, targets, start);
             let count = end - start;
             let mut done = 2 * LANES as u32;
             while done < count {
-                self.copy(
-                    first_index,
-                    len + done as usize,
-                    &ruler,
-                    targets,
-                    start + done,
-                );
+                self.copy(len + done as usize, &ruler, targets, start + done);
                 done += 2 * LANES as u32;
             }
             len += count as usize;
         }
         // Whatever else lies there is finite.
         infinity.store_slice(&mut self.powers[len..len + LANES]);
-        self.first_index = first_index;
-        self.len = len;
+        self.len = (len + 1).next_multiple_of(LANES);
+        lanes.candidates = [first as u32, len as u32];
         lanes
     }
 
@@ -196,26 +184,24 @@ impl<const D: usize> Neighborhood<D> {
     #[inline(always)]
     fn copy<S: Simd>(
         &mut self,
-        first_index: usize,
+
         at: usize,
         ruler: &Ruler<S, D>,
         grid: &GridView<'_, D>,
         place: u32,
     ) {
         let place = place as usize;
-        let at = at.min(MOST_CANDIDATES + LANES);
+        let at = at.min(CAPACITY);
         // The check of the second covers the first.
         let second = ruler.measure(grid, place + LANES);
-        self.store(first_index, at, &ruler.measure(grid, place));
-        self.store(first_index, at + LANES, &second);
+        self.store(at, &ruler.measure(grid, place));
+        self.store(at + LANES, &second);
     }
 
     #[inline(always)]
-    fn store<S: Simd>(&mut self, first_index: usize, at: usize, balls: &Local<S, D>) {
+    fn store<S: Simd>(&mut self, at: usize, balls: &Local<S, D>) {
         let lanes = at..at + LANES;
-        balls
-            .indices
-            .store_slice(&mut self.indices[first_index + at..first_index + at + LANES]);
+        balls.indices.store_slice(&mut self.indices[lanes.clone()]);
         balls.radii.store_slice(&mut self.radii[lanes.clone()]);
         let powers = (-balls.radii).mul_add(balls.radii, balls.squares);
         powers.store_slice(&mut self.powers[lanes.clone()]);
@@ -223,12 +209,6 @@ impl<const D: usize> Neighborhood<D> {
             #[inline(always)]
             |axis| balls.coordinates[axis].store_slice(&mut self.coordinates[axis][lanes.clone()]),
         );
-    }
-
-    /// How many candidates there are, as a number that the compiler knows to be within the columns.
-    #[inline(always)]
-    pub(super) fn bounded_len(&self) -> usize {
-        self.len.min(MOST_CANDIDATES + LANES)
     }
 }
 
@@ -249,7 +229,13 @@ impl<S: Simd, const D: usize> Probes<S, D> {
             powers: is_probe.select(powers, f32x8::splat(powers.simd, f32::INFINITY)),
             sure_below: doubts * -2.0,
             indices: balls.indices,
+            candidates: [0; 2],
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn candidates(&self) -> Range<usize> {
+        self.candidates[0] as usize..(self.candidates[1] as usize).min(CAPACITY)
     }
 
     /// The probe of `lane`, in all lanes.
@@ -267,6 +253,7 @@ impl<S: Simd, const D: usize> Probes<S, D> {
             powers: f32x8::splat(simd, self.powers[lane]),
             sure_below: f32x8::splat(simd, self.sure_below[lane]),
             indices: u32x8::splat(simd, self.indices[lane]),
+            candidates: self.candidates,
         }
     }
 

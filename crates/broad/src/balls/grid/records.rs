@@ -2,9 +2,11 @@
 //!
 //! A list must lie in one piece, so here it is each probe in turn that is put in all lanes.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
-use super::neighborhood::{INDICES_A_BATCH, Neighborhood, Probes};
+use super::neighborhood::{Neighborhood, Probes};
 use crate::balls::input::Question;
 use crate::balls::{LANE_NUMBERS, LANES};
 
@@ -22,15 +24,17 @@ pub(super) fn write_record<S: Simd, const D: usize>(
     let simd = probes.powers.simd;
     let probe = probes.only(lane);
     let (count, hits) = room.split_at_mut(1);
-    let indices = &candidates.indices()[candidates.first_index % INDICES_A_BATCH..];
     let mut len = 0;
     let mut least = i32x8::splat(simd, 0);
     // In the first vector, this masks the probe's test against itself.
     let mut signs = i32x8::from_slice(simd, &LANE_NUMBERS)
         .simd_ne(lane as i32)
         .to_vector();
-    let mut tested = 0;
-    while tested < candidates.bounded_len() {
+    let Range {
+        start: mut tested,
+        end,
+    } = probes.candidates();
+    while tested < end {
         let lanes = tested..tested + LANES;
         let excess = probe.excess::<false>(
             candidates,
@@ -41,7 +45,7 @@ pub(super) fn write_record<S: Simd, const D: usize>(
         let is_hit = (excess & signs).simd_lt(0);
         signs = i32x8::splat(simd, -1);
         // Compress and advance: the next store overwrites the lanes that were no hits.
-        let found = u32x8::from_slice(simd, &indices[lanes]).compress(is_hit);
+        let found = u32x8::from_slice(simd, &candidates.indices[lanes]).compress(is_hit);
         found.store_slice(&mut hits[len..len + LANES]);
         len += is_hit.to_bitmask().count_ones() as usize;
         tested += LANES;

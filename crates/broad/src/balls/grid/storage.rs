@@ -2,7 +2,7 @@
 
 use std::array;
 
-use jostle_runtime::{grown, take_front};
+use jostle_runtime::{grown, prefetch_line, take_front};
 
 use crate::balls::LANES;
 
@@ -42,6 +42,18 @@ pub(super) struct GridView<'a, const D: usize> {
     pub indices: &'a [u32],
     /// Where each bin starts. After the last comes a row of empty ones, for rows that do not exist.
     pub starts: &'a [u32],
+}
+
+impl<const D: usize> GridView<'_, D> {
+    /// Asks for the ball at `place` to be brought into the cache.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, place: usize) {
+        self.ticks
+            .iter()
+            .for_each(|column| prefetch_line(column, place));
+        prefetch_line(self.radii, place);
+        prefetch_line(self.indices, place);
+    }
 }
 
 /// A part of a grid's columns, to be filled.
