@@ -75,3 +75,19 @@ signatures! {
     mod jostle_io;
     fn read_mask(path = impl AsRef<Path>) -> Result<Mask, ReadError>;
 }
+
+const _: () = assert!(Format::Lammps as usize == 6);
+signatures! {
+    impl for Document;
+    fn particles(this: &Document, frame: usize) -> Option<impl Iterator<Item = Particle> + Send>;
+    fn period(this: &Document, frame: usize) -> [Option<f64>; 3];
+}
+
+signatures! {
+    impl for Particle;
+    fn tag(this: &Particle) -> u64;
+    fn layers(this: &Particle) -> u64;
+    fn position(this: &Particle) -> [f64; 3];
+    fn radius(this: &Particle) -> f64;
+}
+implements! { Particle: Value + AllAuto }

@@ -12,5 +12,6 @@ mod broad;
 mod draw;
 mod io;
 mod narrow;
+mod particles;
 mod shapes;
 mod world;

@@ -10,7 +10,7 @@ use jostle_io::{DecimalMark, Document, ReadOptions};
 
 use crate::console::{progress_bar, tell};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading files")]
 pub struct Reading {
     /// Make circles of what has only a position
@@ -87,9 +87,9 @@ pub struct Engine {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
-    /// Refuse a frame in which more pairs of bounding boxes overlap
+    /// Refuse a frame in which more pairs of bounding boxes overlap, or of periodic particles touch
     #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_PAIR_LIMIT)]
-    max_pairs: usize,
+    pub max_pairs: usize,
 }
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {

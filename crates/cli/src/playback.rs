@@ -10,7 +10,7 @@ use crate::console::tell;
 use crate::input::Reading;
 
 /// Added to the tags of the second file, so that they sort after those of the first.
-const SECOND_FILE: u64 = 1 << 32;
+pub const SECOND_FILE: u64 = 1 << 32;
 
 /// One file, whose bodies meet each other, or two, whose bodies meet those of the other.
 pub struct Files(Vec<Document>);
@@ -33,6 +33,10 @@ impl Files {
             tell(format_args!("note: the layer column {rule}"));
         }
         Ok(Self(documents))
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.0
     }
 
     pub fn first(&self) -> &Document {
@@ -59,6 +63,14 @@ impl Files {
     }
 }
 
+/// Which of its frames `document` shows in `frame`. A file without frames is in all.
+pub fn frame_index(document: &Document, frame: &Label) -> Option<usize> {
+    match document.frame_labels() {
+        [] => Some(0),
+        labels => labels.binary_search(frame).ok(),
+    }
+}
+
 pub struct Playback<'a, S: Dimension<D>, const D: usize> {
     pub world: WorldOf<S, D>,
     files: &'a Files,
@@ -75,7 +87,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
         }
     }
 
-    /// Makes the world that of `frame`, and detects its contacts. A file without frames is in all.
+    /// Makes the world that of `frame`, and detects its contacts.
     pub fn play<I: Iterator<Item = Body<S>>>(
         &mut self,
         frame: &Label,
@@ -87,11 +99,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
             if is_timeless && self.world.frame() > 0 {
                 continue;
             }
-            let index = if is_timeless {
-                Some(0)
-            } else {
-                document.frame_labels().binary_search(frame).ok()
-            };
+            let index = frame_index(document, frame);
             // Static bodies are not paired with each other, which a file of the two can do without.
             let is_static = is_timeless
                 && documents.len() == 2

@@ -8,8 +8,8 @@ use jostle_runtime::{bin_range, counting_sort};
 use crate::error::{Problem, quoted};
 use crate::figure::Figure;
 use crate::rows::Rows;
-use crate::sheet::Sheet;
-use crate::{ErrorKind, Format, Label, ReadError, ReadOptions, reader, text};
+use crate::sheet::{Period, Sheet};
+use crate::{ErrorKind, Format, Label, Particle, ReadError, ReadOptions, reader, text};
 
 const MOST_LAYERS: usize = 64;
 
@@ -29,6 +29,9 @@ pub struct Document {
     order: Vec<u32>,
     frame_ends: Vec<u32>,
     rows: Rows,
+    is_round: bool,
+    /// One for each frame, or none.
+    periods: Vec<Period>,
 }
 
 impl Document {
@@ -127,10 +130,36 @@ impl Document {
             .filter_map(|row| Some(self.labelled(row, self.rows.body(row)?)))
     }
 
-    /// The same as points, spheres and boxes in space, for a table that was read [in 3D](ReadOptions::with_3d).
+    /// The same as points, spheres and boxes in space, for a LAMMPS dump or a table that was read
+    /// [in 3D](ReadOptions::with_3d).
     pub fn bodies3(&self, frame: usize) -> impl Iterator<Item = Body<Shape3>> {
         self.rows_of(frame)
             .filter_map(|row| Some(self.labelled(row, self.rows.body3(row)?)))
+    }
+
+    /// The same as particles, in `f64`. There are none if the file has a body that is not round.
+    pub fn particles(&self, frame: usize) -> Option<impl Iterator<Item = Particle>> {
+        let particle = |row: usize| {
+            let (position, radius) = self.rows.ball(row)?;
+            Some(Particle {
+                tag: self.rows.tag(row).into(),
+                layers: self.layers_of(row),
+                position: position.into(),
+                radius,
+            })
+        };
+        self.is_round
+            .then(|| self.rows_of(frame).filter_map(particle))
+    }
+
+    /// The scaled length after which each axis wraps, in the frame with this index. Only a LAMMPS dump
+    /// has any, and it has none in z where all its atoms have one z.
+    pub fn period(&self, frame: usize) -> [Option<f64>; 3] {
+        self.periods.get(frame).copied().unwrap_or_default()
+    }
+
+    fn layers_of(&self, row: usize) -> u64 {
+        1 << self.rows.layers.get(row).copied().unwrap_or(0)
     }
 
     fn rows_of(&self, frame: usize) -> impl Iterator<Item = usize> {
@@ -143,9 +172,8 @@ impl Document {
     }
 
     fn labelled<S: Geometry>(&self, row: usize, body: Body<S>) -> Body<S> {
-        let layer = self.rows.layers.get(row).copied().unwrap_or(0);
         body.with_tag(self.rows.tag(row).into())
-            .with_layers(1 << layer)
+            .with_layers(self.layers_of(row))
     }
 
     fn assemble(
@@ -192,6 +220,9 @@ impl Document {
                     .at(sheet.lines[twice[1] as usize] as usize));
             }
         }
+        sheet.periods.sort_by(|a, b| a.0.cmp(&b.0));
+        let scale = options.scale.unwrap_or(1.0);
+        let scaled = |(_, period): (Label, Period)| period.map(|length| Some(length? * scale));
         let warnings = sheet.warnings.into_list();
         Ok(Self {
             format,
@@ -202,7 +233,9 @@ impl Document {
             layer_names,
             order,
             frame_ends,
+            is_round: rows.are_all_round(),
             rows,
+            periods: sheet.periods.into_iter().map(scaled).collect(),
         })
     }
 }

@@ -18,6 +18,8 @@ pub enum Format {
     GridMap,
     /// A PNG image: one mask of the pixels whose alpha is above 127.
     Png,
+    /// A LAMMPS dump: atoms in space, with a [period](crate::Document::period) for each time step.
+    Lammps,
 }
 
 impl Format {
@@ -35,6 +37,7 @@ impl Format {
             Self::Tiled => "tiled",
             Self::GridMap => "grid-map",
             Self::Png => "png",
+            Self::Lammps => "lammps",
         }
     }
 
@@ -42,7 +45,13 @@ impl Format {
     pub(crate) fn of(path: &Path, text: &str) -> Self {
         let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\x1e');
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if start.starts_with('{') || extension == "geojson" {
+        if ["ITEM: TIME", "ITEM: UNITS"]
+            .iter()
+            .any(|item| start.starts_with(item))
+            || extension == "lammpstrj"
+        {
+            Self::Lammps
+        } else if start.starts_with('{') || extension == "geojson" {
             Self::GeoJson
         } else if start.starts_with('<') || extension == "tmx" {
             Self::Tiled

@@ -110,7 +110,13 @@ pub(crate) struct LabelColumn {
 
 impl LabelColumn {
     pub(crate) fn push(&mut self, label: Label) {
-        let number = match &self.last {
+        let number = self.add(label);
+        self.rows.push(number);
+    }
+
+    /// Makes `label` one of the column's, even if no row has it.
+    pub(crate) fn add(&mut self, label: Label) -> u32 {
+        match &self.last {
             Some((last, number)) if *last == label => *number,
             _ => {
                 let next = self.numbers.len() as u32;
@@ -121,8 +127,7 @@ impl LabelColumn {
                     .unwrap_or_else(|| *self.numbers.entry(label.clone()).or_insert(next));
                 self.last.insert((label, number)).1
             }
-        };
-        self.rows.push(number);
+        }
     }
 
     pub(crate) fn distinct(&self) -> usize {

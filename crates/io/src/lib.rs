@@ -1,5 +1,5 @@
 //! Reads users' files as bodies for [`jostle`]: tables of bodies or trajectories, GeoJSON, WKT,
-//! Tiled maps, Moving AI grids and PNG masks.
+//! Tiled maps, Moving AI grids, PNG masks and LAMMPS dumps.
 //!
 //! ```
 //! use jostle_io::{Document, ReadOptions};
@@ -21,8 +21,8 @@
 //! Nothing is dropped or guessed in silence: what cannot be read is a [`ReadError`] that names the
 //! file, the line and the cause, and what was mended is among [`Document::warnings`].
 //!
-//! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`
-//! and `png`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a feature which is
+//! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`,
+//! `lammps` and `png`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a feature which is
 //! off is [`ErrorKind::Unsupported`].
 
 // What only some formats use is unused in a build without them.
@@ -30,6 +30,7 @@
     not(all(
         feature = "geojson",
         feature = "grid-map",
+        feature = "lammps",
         feature = "png",
         feature = "table",
         feature = "tiled"
@@ -48,7 +49,10 @@ mod grid_map;
 #[cfg(feature = "png")]
 mod image;
 mod label;
+#[cfg(feature = "lammps")]
+mod lammps;
 mod options;
+mod particle;
 mod reader;
 mod rows;
 mod sheet;
@@ -67,3 +71,4 @@ pub use format::Format;
 pub use image::read_mask;
 pub use label::Label;
 pub use options::{DecimalMark, ReadOptions};
+pub use particle::Particle;

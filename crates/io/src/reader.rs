@@ -18,7 +18,8 @@ pub(crate) fn parse(
         _ => text::decode(bytes)?,
     };
     let format = known.unwrap_or_else(|| Format::of(path, &text));
-    if format != Format::Table && (options.in_space || options.columns.is_some()) {
+    let is_wrongly_3d = options.in_space && format != Format::Lammps;
+    if format != Format::Table && (is_wrongly_3d || options.columns.is_some()) {
         return Err(ErrorKind::InvalidOption.because("--3d and --columns apply to tables only"));
     }
     let sheet = match format {
@@ -32,6 +33,8 @@ pub(crate) fn parse(
         Format::Tiled => crate::tmx::parse(path, &text),
         #[cfg(feature = "grid-map")]
         Format::GridMap => crate::grid_map::parse(&text),
+        #[cfg(feature = "lammps")]
+        Format::Lammps => crate::lammps::parse(&text),
         #[cfg(feature = "png")]
         Format::Png => crate::image::parse(bytes),
         #[allow(unreachable_patterns, reason = "it is reached where a feature is off")]

@@ -1,7 +1,7 @@
-//! A sheet's rows as the makings of bodies: scaled, shifted and rounded to `f32`.
+//! A sheet's rows as the makings of bodies: scaled, and for a body shifted and rounded to `f32`.
 
 use jostle::glam::DVec3;
-use jostle::{Body, Pose, Shape, Shape3, Vec3};
+use jostle::{Body, Pose, Shape, Shape3, ShapeKind, Vec3};
 
 use crate::error::Problem;
 use crate::figure::Placement;
@@ -13,17 +13,18 @@ use crate::{ErrorKind, ReadOptions};
 pub(crate) struct Rows {
     pub tags: Vec<u32>,
     pub layers: Vec<u32>,
-    positions: Vec<Vec3>,
-    radii: Vec<f32>,
+    origin: DVec3,
+    positions: Vec<DVec3>,
+    radii: Vec<f64>,
     sizes: Vec<Vec3>,
     angles: Vec<f32>,
     shapes: Vec<Option<Shape>>,
     /// Where a row gives neither a radius nor a size.
-    radius: f32,
+    radius: f64,
 }
 
 impl Rows {
-    /// Scales, shifts and rounds the sheet's geometry.
+    /// Takes the sheet's geometry, and scales it.
     pub(crate) fn placed(
         sheet: &mut Sheet,
         origin: DVec3,
@@ -31,24 +32,22 @@ impl Rows {
     ) -> Result<Self, Problem> {
         let scale = options.scale.unwrap_or(1.0);
         let mut rows = Self {
-            positions: std::mem::take(&mut sheet.positions)
-                .iter()
-                .map(|&position| (position * scale - origin).as_vec3())
-                .collect(),
-            radii: sheet
-                .radii
-                .iter()
-                .map(|radius| (radius * scale) as f32)
-                .collect(),
+            origin,
+            positions: std::mem::take(&mut sheet.positions),
+            radii: std::mem::take(&mut sheet.radii),
             sizes: sheet
                 .sizes
                 .iter()
                 .map(|&size| (size * scale).as_vec3())
                 .collect(),
             angles: std::mem::take(&mut sheet.angles),
-            radius: options.radius.unwrap_or(0.0) as f32,
+            radius: options.radius.unwrap_or(0.0),
             ..Self::default()
         };
+        rows.positions
+            .iter_mut()
+            .for_each(|position| *position *= scale);
+        rows.radii.iter_mut().for_each(|radius| *radius *= scale);
         let on_line = |problem: Problem, line: u32| {
             if line > 0 {
                 problem.at(line as usize)
@@ -61,8 +60,8 @@ impl Rows {
                 .sizes
                 .get(*row)
                 .map_or(0.0, |size| size.max_element())
-                .max(rows.radii.get(*row).copied().unwrap_or(0.0));
-            extent.is_infinite() || !rows.positions[*row].is_finite()
+                .max(rows.radius(*row));
+            extent.is_infinite() || !rows.position(*row).is_finite()
         };
         if let Some(row) = (0..rows.positions.len()).find(overflows) {
             return Err(on_line(
@@ -104,7 +103,15 @@ impl Rows {
         self.sizes.get(row).copied().filter(|size| !size.is_nan())
     }
 
+    fn position(&self, row: usize) -> Vec3 {
+        (self.positions[row] - self.origin).as_vec3()
+    }
+
     fn radius(&self, row: usize) -> f32 {
+        self.unrounded_radius(row) as f32
+    }
+
+    fn unrounded_radius(&self, row: usize) -> f64 {
         self.radii
             .get(row)
             .copied()
@@ -124,7 +131,30 @@ impl Rows {
         let angle = self.angles.get(row).copied().unwrap_or(0.0);
         Some(Body::new(
             shape.ok()?,
-            Pose::new(self.positions[row].truncate(), angle),
+            Pose::new(self.position(row).truncate(), angle),
+        ))
+    }
+
+    /// Whether every body is a point, circle or sphere.
+    pub(crate) fn are_all_round(&self) -> bool {
+        let is_round =
+            |shape: &Shape| matches!(shape.kind(), ShapeKind::Point(_) | ShapeKind::Circle(..));
+        self.shapes.iter().flatten().all(is_round) && self.sizes.iter().all(|size| size.is_nan())
+    }
+
+    /// The centre and radius of a round body.
+    pub(crate) fn ball(&self, row: usize) -> Option<(DVec3, f64)> {
+        let Some(shape) = self.shapes.get(row) else {
+            return Some((self.positions[row], self.unrounded_radius(row)));
+        };
+        let (centre, radius) = match shape.as_ref()?.kind() {
+            ShapeKind::Point(centre) => (centre, 0.0),
+            ShapeKind::Circle(centre, radius) => (centre, radius),
+            _ => return None,
+        };
+        Some((
+            (centre.as_dvec2() + self.origin.truncate()).extend(0.0),
+            radius.into(),
         ))
     }
 
@@ -132,6 +162,9 @@ impl Rows {
         let shape = self
             .size(row)
             .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);
-        Some(Body::new(shape.ok()?, *self.positions.get(row)?))
+        Some(Body::new(
+            shape.ok()?,
+            (row < self.positions.len()).then(|| self.position(row))?,
+        ))
     }
 }

@@ -3,7 +3,10 @@
 use jostle::glam::DVec3;
 
 use crate::figure::Figure;
-use crate::label::LabelColumn;
+use crate::label::{Label, LabelColumn};
+
+/// The length after which each axis wraps.
+pub(crate) type Period = [Option<f64>; 3];
 
 /// Each column is empty, or has a value for every row.
 #[derive(Default)]
@@ -21,6 +24,8 @@ pub(crate) struct Sheet {
     pub angles: Vec<f32>,
     /// In place of positions, each with what a message calls it.
     pub figures: Vec<(Figure, String)>,
+    /// Not a column: one for each frame, where the format has a box.
+    pub periods: Vec<(Label, Period)>,
     pub warnings: Warnings,
 }
 

@@ -32,6 +32,8 @@ fn a_format_is_read_or_its_feature_is_named() {
         include_str!("io/level.tmx"),
     );
     assert_read_if(cfg!(feature = "grid-map"), "grid-map", grid);
+    let dump = "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n1\nITEM: BOX BOUNDS pp pp pp\n0 1\n0 1\n0 1\nITEM: ATOMS x y z\n0 0 0";
+    assert_read_if(cfg!(feature = "lammps"), "lammps", dump);
     assert_read_if(cfg!(feature = "png"), "png", include_bytes!("io/pixel.png"));
 }
 

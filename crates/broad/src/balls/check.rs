@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use fearless_simd::dispatch;
-use jostle_runtime::{SimdLevel, find_first, level_of, worth_threads};
+use jostle_runtime::{SimdLevel, find_first, worth_threads};
 
 use super::input::Numbers;
+use super::levels::dispatch;
 
 const NUMBERS_A_TASK: usize = 1 << 15;
 /// So many running results are kept apart, that the compiler can give each a lane.
@@ -47,8 +47,7 @@ fn first_invalid<T: Copy + Sync>(
     let tasks = numbers.chunks(NUMBERS_A_TASK).enumerate();
     find_first(worth_threads(numbers.len() / 32), tasks, |(task, part)| {
         // With no early exit, this loop is vectorised.
-        let are_valid =
-            dispatch!(level_of(simd), _ => part.iter().fold(true, |all, &x| all & is_valid(x)));
+        let are_valid = dispatch!(simd, _ => part.iter().fold(true, |all, &x| all & is_valid(x)));
         if are_valid {
             inspect(part);
             return None;
@@ -61,7 +60,7 @@ fn first_invalid<T: Copy + Sync>(
 fn largest_of<T: Copy + Default + PartialOrd + Into<f64>>(simd: SimdLevel, radii: &[T]) -> f64 {
     let larger = |a: T, b: T| if b > a { b } else { a };
     let (groups, rest) = radii.as_chunks::<STRANDS>();
-    let strands = dispatch!(level_of(simd), _ => {
+    let strands = dispatch!(simd, _ => {
         let mut strands = [T::default(); STRANDS];
         for group in groups {
             for (strand, &radius) in strands.iter_mut().zip(group) {

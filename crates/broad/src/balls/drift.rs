@@ -2,11 +2,11 @@
 
 use std::array;
 
-use fearless_simd::dispatch;
-use jostle_runtime::{SimdLevel, find_first, level_of, worth_threads};
+use jostle_runtime::{SimdLevel, find_first, worth_threads};
 
 use super::differences::Coordinate;
 use super::input::Numbers;
+use super::levels::dispatch;
 use super::space::Space;
 
 const BALLS_A_TASK: usize = 8192;
@@ -15,7 +15,7 @@ const BALLS_A_BLOCK: usize = 64;
 const SURELY_WITHIN: f32 = 0.9999;
 
 /// Whether each position of `now` is finite, and surely within `limit` of the same one of `then`.
-pub fn is_all_within<const D: usize>(
+pub(super) fn is_all_within<const D: usize>(
     simd: SimdLevel,
     space: &Space<D>,
     [then, now]: [Numbers<'_>; 2],
@@ -58,7 +58,7 @@ fn all_within<T: Coordinate, const D: usize>(
     let tasks = then.chunks(BALLS_A_TASK).zip(now.chunks(BALLS_A_TASK));
     let runaway = find_first(worth_threads(now.len() / 8), tasks, |(then, now)| {
         let blocks = then.chunks(BALLS_A_BLOCK).zip(now.chunks(BALLS_A_BLOCK));
-        dispatch!(level_of(simd), _ => {
+        dispatch!(simd, _ => {
             for (then, now) in blocks {
                 let mut balls = then.iter().zip(now);
                 // With no early exit, this loop is vectorised.

@@ -3,6 +3,9 @@
 //! The `grid` is the fast way to pairs. It takes the balls that lie together and are of like size,
 //! and leaves the *misfits* to a further grid. The `tree` takes what no grid suits, and finds the
 //! nearest. Both test in lanes with a known error, and where that cannot decide, `exact` does.
+//!
+//! `search` is the way in. It runs those `rounds`, and for a skin it can `sift` candidates and watch
+//! for `drift`.
 
 mod check;
 mod differences;
@@ -10,7 +13,9 @@ mod drift;
 mod exact;
 mod grid;
 mod input;
+mod levels;
 mod lists;
+mod rounds;
 mod search;
 mod sift;
 mod space;
@@ -18,10 +23,11 @@ mod tree;
 mod wide_sum;
 
 pub use check::{first_non_finite, largest_if_valid};
-pub use drift::is_all_within;
+
 pub use input::{Balls, Numbers, Question};
 pub use lists::Lists;
-pub use search::{BallSearch, PastLimit, Settings};
+pub use rounds::{PastLimit, Settings};
+pub use search::{BallSearch, new_search};
 pub use sift::Sifter;
 pub use space::Space;
 

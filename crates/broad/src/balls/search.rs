@@ -1,63 +1,106 @@
-//! Runs a search: rounds of grids, each on the misfits of the last, and the tree for what is left.
+//! All searches behind one trait object.
 
-use std::mem;
+use std::any::Any;
 
-use jostle_runtime::{Buffer, Collector, SimdLevel};
+use jostle_runtime::{Buffer, SimdLevel};
 
-use super::grid::{Grid, Join, Planner, Side, Sorter, Workspace};
-use super::input::{Balls, Question, Subset};
+use super::drift::is_all_within;
+use super::input::{Balls, Numbers, Question, Subset};
 use super::lists::Lists;
+use super::rounds::{PastLimit, Rounds, Settings};
+use super::sift::Sifter;
 use super::space::Space;
-use super::tree::{Nearest, Tree, TreePairs};
-use crate::kernel::Quota;
+use super::tree::Nearest;
 
-const MOST_GRIDS: usize = 10;
-/// A grid is given up once its tests that find nothing have cost about as much as the tree would.
-const MOST_WASTE_A_BALL: usize = 512;
+/// The searches, with their working memory. It carries nothing from one to the next.
+pub trait BallSearch<const D: usize>: Send + Sync {
+    /// Replaces `pairs` by the answer to `question`.
+    fn find_pairs(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        pairs: &mut Buffer<[u32; 2]>,
+    ) -> Result<(), PastLimit>;
 
-/// How to search. It changes no result.
-#[derive(Clone, Copy)]
-pub struct Settings {
-    /// The vector instructions.
-    pub simd: SimdLevel,
-    /// The most pairs that a search may find.
-    pub pair_limit: usize,
+    /// Replaces `lists` by the answer to `question`, which has one set of points. Each pair is in two.
+    fn find_lists(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        lists: &mut Lists,
+    ) -> Result<(), PastLimit>;
+
+    /// Replaces `lists` by the `count` nearest of `points`, which has so many, for each of `seekers`
+    /// or else for each of `points` itself.
+    fn find_nearest(
+        &mut self,
+        simd: SimdLevel,
+        space: &Space<D>,
+        points: Balls<'_, D>,
+        seekers: Option<Balls<'_, D>>,
+        count: usize,
+        lists: &mut Lists,
+    );
+
+    /// Replaces `order` by the indices of `points`, such that those near in it are near in space.
+    fn find_order(&mut self, points: Balls<'_, D>, space: &Space<D>, order: &mut Vec<u32>);
+
+    /// Whether each position of `now` is finite, and surely within `limit` of the same one of `then`.
+    fn is_all_within(
+        &self,
+        simd: SimdLevel,
+        space: &Space<D>,
+        then_and_now: [Numbers<'_>; 2],
+        limit: f64,
+    ) -> bool;
+
+    /// Replaces `pairs` by those of the sifter's candidates for which `question` holds.
+    fn sift(
+        &self,
+        sifter: &mut Sifter,
+        question: &Question<'_, D>,
+        simd: SimdLevel,
+        pairs: &mut Buffer<[u32; 2]>,
+    );
 }
 
-/// There are more pairs than the limit. The output then holds some of them.
-#[derive(Debug)]
-pub struct PastLimit;
+/// The searches in two or three dimensions.
+///
+/// As with the strategies, the detour through `Any` has them compiled here, once and with this crate's
+/// optimisation, and not again in each crate that names a dimension.
+pub fn new_search<const D: usize>() -> Box<dyn BallSearch<D>> {
+    const { assert!(D == 2 || D == 3, "particles have two or three dimensions") };
+    let search = new_search_in(D).downcast::<Box<dyn BallSearch<D>>>();
+    *search.expect("it has the dimensions that were asked for")
+}
 
-/// The working memory of all searches. It carries nothing from one to the next.
+#[inline(never)]
+fn new_search_in(dimensions: usize) -> Box<dyn Any> {
+    match dimensions {
+        2 => Box::<Box<dyn BallSearch<2>>>::new(Box::<Searches<2>>::default()),
+        _ => Box::<Box<dyn BallSearch<3>>>::new(Box::<Searches<3>>::default()),
+    }
+}
+
 #[derive(Default)]
-pub struct BallSearch<const D: usize> {
-    planner: Planner<D>,
-    sorter: Sorter,
-    workspace: Workspace<D>,
-    /// Here and below, one for each of the two sets.
-    grids: [Grid<D>; 2],
-    trees: [Tree<D>; 2],
-    /// The balls that no grid has held so far.
-    left: [Vec<u32>; 2],
-    collector: Collector<[u32; 2], Vec<u32>>,
+struct Searches<const D: usize> {
+    rounds: Rounds<D>,
     nearest: Nearest<D>,
     /// For lists, the pairs that the first grid does not have.
     further_pairs: Buffer<[u32; 2]>,
 }
 
-impl<const D: usize> BallSearch<D> {
-    /// Replaces `pairs` by the answer to `question`.
-    pub fn find_pairs(
+impl<const D: usize> BallSearch<D> for Searches<D> {
+    fn find_pairs(
         &mut self,
         question: &Question<'_, D>,
         settings: Settings,
         pairs: &mut Buffer<[u32; 2]>,
     ) -> Result<(), PastLimit> {
-        self.search(question, settings, pairs, None)
+        self.rounds.run(question, settings, pairs, None)
     }
 
-    /// Replaces `lists` by the answer to `question`, which has one set, with each pair in two lists.
-    pub fn find_lists(
+    fn find_lists(
         &mut self,
         question: &Question<'_, D>,
         settings: Settings,
@@ -65,18 +108,13 @@ impl<const D: usize> BallSearch<D> {
     ) -> Result<(), PastLimit> {
         debug_assert!(question.second.is_none());
         lists.reset(question.first.len());
-        let mut pairs = mem::take(&mut self.further_pairs);
-        let result = self.search(question, settings, &mut pairs, Some(lists));
-        if result.is_ok() {
-            lists.add_pairs(&pairs);
-        }
-        self.further_pairs = pairs;
-        result
+        self.rounds
+            .run(question, settings, &mut self.further_pairs, Some(lists))?;
+        lists.add_pairs(&self.further_pairs);
+        Ok(())
     }
 
-    /// Replaces `lists` by the `count` nearest of `points`, which has so many, for each of `seekers`
-    /// or else for each of `points` itself.
-    pub fn find_nearest(
+    fn find_nearest(
         &mut self,
         simd: SimdLevel,
         space: &Space<D>,
@@ -89,183 +127,41 @@ impl<const D: usize> BallSearch<D> {
         if count == 0 || lists.count() == 0 {
             return;
         }
-        let [targets, others] = &mut self.trees;
+        let [targets, others] = &mut self.rounds.trees;
         targets.fill_leaves(Subset::all(points), space);
         targets.build_nodes(count + 1);
         let others = seekers.map(|seekers| {
             others.fill_leaves(Subset::all(seekers), space);
             &*others
         });
-        (self.nearest).write_lists(simd, space, targets, others, count, lists);
+        self.nearest
+            .write_lists(simd, space, targets, others, count, lists);
     }
 
-    /// The indices of `points`, such that those near in the order are near in space.
-    pub fn spatial_order(
-        &mut self,
-        points: Balls<'_, D>,
+    fn find_order(&mut self, points: Balls<'_, D>, space: &Space<D>, order: &mut Vec<u32>) {
+        let tree = &mut self.rounds.trees[0];
+        tree.fill_leaves(Subset::all(points), space);
+        order.clear();
+        order.extend(tree.indices());
+    }
+
+    fn is_all_within(
+        &self,
+        simd: SimdLevel,
         space: &Space<D>,
-    ) -> impl Iterator<Item = u32> {
-        self.trees[0].fill_leaves(Subset::all(points), space);
-        self.trees[0].indices()
+        then_and_now: [Numbers<'_>; 2],
+        limit: f64,
+    ) -> bool {
+        is_all_within(simd, space, then_and_now, limit)
     }
 
-    /// With `lists`, the pairs within the first grid go there and not to `pairs`.
-    fn search(
-        &mut self,
+    fn sift(
+        &self,
+        sifter: &mut Sifter,
         question: &Question<'_, D>,
-        settings: Settings,
+        simd: SimdLevel,
         pairs: &mut Buffer<[u32; 2]>,
-        mut lists: Option<&mut Lists>,
-    ) -> Result<(), PastLimit> {
-        pairs.clear();
-        let mut left = mem::take(&mut self.left);
-        let mut quota = settings.pair_limit;
-        let mut round = 0;
-        let mut is_for_tree = false;
-        let result = loop {
-            let subset = |side: usize| match round {
-                0 => Subset::all(question.sides()[side]),
-                _ => Subset::of(question.sides()[side], &left[side]),
-            };
-            let first = subset(0);
-            let subsets = [first, question.second.map_or(first, |_| subset(1))];
-            if subsets.iter().any(|subset| subset.len() == 0) {
-                break Ok(());
-            }
-            let job = Round {
-                question,
-                subsets,
-                simd: settings.simd,
-                quota,
-            };
-            if is_for_tree || round == MOST_GRIDS {
-                break self.pair_in_trees(&job, pairs);
-            }
-            match self.pair_in_grids(&job, pairs, lists.take()) {
-                Ok(Some(found)) => {
-                    quota -= found;
-                    round += 1;
-                    for (left, grid) in left.iter_mut().zip(&self.grids) {
-                        left.clone_from(&grid.misfits);
-                    }
-                }
-                Ok(None) => is_for_tree = true,
-                Err(error) => break Err(error),
-            }
-        };
-        self.left = left;
-        result
+    ) {
+        sifter.sift(question, simd, pairs);
     }
-
-    /// Finds all pairs but those of two misfits, and says how many they are. If no grid suits the
-    /// balls, it leaves the output as it was.
-    fn pair_in_grids(
-        &mut self,
-        round: &Round<'_, D>,
-        pairs: &mut Buffer<[u32; 2]>,
-        mut lists: Option<&mut Lists>,
-    ) -> Result<Option<usize>, PastLimit> {
-        let Round {
-            question,
-            subsets,
-            simd,
-            quota,
-        } = *round;
-        let larger = subsets[usize::from(subsets[1].len() > subsets[0].len())];
-        let Some(layout) = self.planner.plan(larger, question.gap, &question.space) else {
-            return Ok(None);
-        };
-        let sets = if question.second.is_some() { 2 } else { 1 };
-        for (subset, grid) in subsets.into_iter().zip(&mut self.grids).take(sets) {
-            self.sorter.sort(simd, &layout, subset, grid);
-        }
-
-        let waste = Quota::new(MOST_WASTE_A_BALL.saturating_mul(larger.len()));
-        let hits = Quota::new(quota);
-        let mut join = Join {
-            simd,
-            question,
-            layout: &layout,
-            hits: &hits,
-            waste: &waste,
-        };
-        let pairs_before = pairs.len();
-        let workspace = &mut self.workspace;
-        let [first, second] = &self.grids;
-        if question.second.is_some() {
-            // The smaller set probes, since each probe costs the same.
-            if first.len() <= second.len() {
-                join.pair_members([first, second], Side::First, workspace, pairs);
-            } else {
-                join.pair_members([second, first], Side::Second, workspace, pairs);
-            }
-            join.pair_misfits(&first.misfits, second, Side::First, workspace, pairs);
-            join.pair_misfits(&second.misfits, first, Side::Second, workspace, pairs);
-        } else {
-            join.pair_misfits(&first.misfits, first, Side::Either, workspace, pairs);
-            if let Some(lists) = &mut lists {
-                let entries = Quota::new(hits.left().saturating_mul(2));
-                join.hits = &entries;
-                join.list_members(first, workspace, lists);
-                // Each pair is in two lists. A scan that was cut short may have found it in one.
-                hits.add(entries.used().div_ceil(2));
-            } else {
-                join.pair_members([first, first], Side::Either, workspace, pairs);
-            }
-        }
-
-        if hits.is_exceeded() {
-            Err(PastLimit)
-        } else if waste.is_exceeded() {
-            pairs.truncate(pairs_before);
-            lists
-                .into_iter()
-                .for_each(|lists| lists.reset(question.first.len()));
-            Ok(None)
-        } else {
-            Ok(Some(hits.used()))
-        }
-    }
-
-    fn pair_in_trees(
-        &mut self,
-        round: &Round<'_, D>,
-        pairs: &mut Buffer<[u32; 2]>,
-    ) -> Result<(), PastLimit> {
-        let question = round.question;
-        let [first, second] = &mut self.trees;
-        first.fill_leaves(round.subsets[0], &question.space);
-        let (probes, targets) = if question.second.is_some() {
-            second.fill_leaves(round.subsets[1], &question.space);
-            second.build_nodes(usize::MAX);
-            (&*first, &*second)
-        } else {
-            first.build_nodes(usize::MAX);
-            (&*first, &*first)
-        };
-        let hits = Quota::new(round.quota);
-        let search = TreePairs {
-            question,
-            probes,
-            targets,
-            hits: &hits,
-        };
-        search.append_to(round.simd, &mut self.collector, pairs);
-        if hits.is_exceeded() {
-            Err(PastLimit)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// The part of a question that is still open.
-#[derive(Clone, Copy)]
-struct Round<'a, const D: usize> {
-    question: &'a Question<'a, D>,
-    /// The same twice, if the question has one set.
-    subsets: [Subset<'a, D>; 2],
-    simd: SimdLevel,
-    /// How many more pairs there may be.
-    quota: usize,
 }

@@ -3,15 +3,16 @@
 //! The two positions of a pair are subtracted in their own precision. Only the difference is rounded
 //! to `f32`, so the error follows the distance and not the coordinates.
 
-use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*, u32x16};
+use fearless_simd::{f32x8, mask32x8, prelude::*, u32x16};
 use jostle_runtime::{
-    Buffer, Collector, Scratch, SimdLevel, for_each, for_each_axis, grown, level_of, prefetch_line,
+    Buffer, Collector, Scratch, SimdLevel, for_each, for_each_axis, grown, prefetch_line,
     worth_threads,
 };
 
 use super::LANES;
 use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences};
 use super::input::{Numbers, Question};
+use super::levels::dispatch;
 
 const CANDIDATES_A_TASK: usize = 8192;
 
@@ -56,7 +57,7 @@ impl Sifter {
     }
 
     /// Replaces `pairs` by those candidates for which `question` holds.
-    pub fn sift<const D: usize>(
+    pub(super) fn sift<const D: usize>(
         &mut self,
         question: &Question<'_, D>,
         simd: SimdLevel,
@@ -64,7 +65,6 @@ impl Sifter {
     ) {
         let candidates = &self.candidates[..];
         let tasks = candidates.len().div_ceil(CANDIDATES_A_TASK);
-        let level = level_of(simd);
         pairs.clear();
         self.collector.collect(
             is_worth_threads(candidates),
@@ -81,10 +81,10 @@ impl Sifter {
                 };
                 let kept = match question.sides().map(|balls| balls.coordinates) {
                     [Numbers::Single(a), Numbers::Single(b)] => {
-                        dispatch!(level, simd => task.sift(simd, [a, b], room))
+                        dispatch!(simd, simd => task.sift(simd, [a, b], room))
                     }
                     [Numbers::Double(a), Numbers::Double(b)] => {
-                        dispatch!(level, simd => task.sift(simd, [a, b], room))
+                        dispatch!(simd, simd => task.sift(simd, [a, b], room))
                     }
                     _ => unreachable!("both sets have one precision"),
                 };

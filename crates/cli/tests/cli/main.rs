@@ -3,6 +3,7 @@
 mod bench;
 mod draw;
 mod pairs;
+mod periodic;
 mod query;
 
 use std::fs;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{LEVEL, PARKS, contacts, geometry, maps, tables};
+use crate::{LEVEL, PARKS, contacts, dumps, geometry, maps, tables};
 
 const SCRAPS: [&str; 30] = [
     "",
@@ -52,6 +52,7 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.wkt", geometry::PARKS_AS_WKT),
         ("a.tmx", LEVEL),
         ("a.map", maps::GRID),
+        ("a.lammpstrj", dumps::DUMP),
     ];
     let image = maps::png(ColorType::Rgba, BitDepth::Eight, &[], &[200; 8]);
     texts

@@ -1,6 +1,7 @@
 //! The readers, on files made for the purpose.
 
 mod damage;
+mod dumps;
 mod geometry;
 mod maps;
 mod tables;

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use jostle_broad::Options;
-use jostle_broad::balls::{BallSearch, PastLimit, Settings, Space};
+use jostle_broad::balls::{BallSearch, PastLimit, Settings, Space, new_search};
 use jostle_runtime::{Buffer, SimdLevel};
 
 use super::error::ParticleError;
@@ -44,7 +44,7 @@ pub struct Particles<T, const D: usize> {
     simd: SimdLevel,
     pair_limit: Option<usize>,
     skin: Skin<T, D>,
-    search: BallSearch<D>,
+    search: Box<dyn BallSearch<D>>,
     pairs: Buffer<[u32; 2]>,
     lists: NeighborLists,
     order: Vec<u32>,
@@ -53,13 +53,12 @@ pub struct Particles<T, const D: usize> {
 impl<T: Real, const D: usize> Particles<T, D> {
     /// Searches in open space, with no skin.
     pub fn new() -> Self {
-        const { assert!(D == 2 || D == 3, "particles have two or three dimensions") };
         Self {
             space: Space::OPEN,
             simd: SimdLevel::best(),
             pair_limit: None,
             skin: Skin::none(),
-            search: BallSearch::default(),
+            search: new_search(),
             pairs: Buffer::default(),
             lists: NeighborLists::new(),
             order: Vec::new(),
@@ -252,8 +251,8 @@ impl<T: Real, const D: usize> Particles<T, D> {
     pub fn spatial_order(&mut self, positions: &[[T; D]]) -> Result<&[u32], ParticleError> {
         let points = Set::points("positions", positions);
         points.check_positions(self.simd)?;
-        self.order.clear();
-        (self.order).extend(self.search.spatial_order(points.balls(), &self.space));
+        self.search
+            .find_order(points.balls(), &self.space, &mut self.order);
         Ok(&self.order)
     }
 
@@ -269,18 +268,21 @@ impl<T: Real, const D: usize> Particles<T, D> {
         let space = self.space;
         let settings = self.settings(request.sets().map(|set| set.positions.len()).sum());
         request.check_reach(self.simd, &space)?;
-        let mut has_candidates = self.skin.try_reuse(&request, space, settings);
+        let mut has_candidates = self
+            .skin
+            .try_reuse(&request, space, settings, &*self.search);
         if !has_candidates {
             request.check_positions(self.simd)?;
             // The limit counts true pairs, so where the candidates are too many, it does without them.
             has_candidates = self.skin.width > 0.0
                 && (self
                     .skin
-                    .rebuild(&request, space, settings, &mut self.search))
+                    .rebuild(&request, space, settings, &mut *self.search))
                 .is_ok();
         }
         if has_candidates {
-            self.skin.sift(&request, space, settings, &mut self.pairs);
+            self.skin
+                .sift(&request, space, settings, &*self.search, &mut self.pairs);
         } else {
             let found =
                 (self.search).find_pairs(&request.question(space), settings, &mut self.pairs);

@@ -2,7 +2,7 @@
 //!
 //! They do for as long as no particle's move and growth add up to half the skin.
 
-use jostle_broad::balls::{BallSearch, PastLimit, Settings, Sifter, Space, is_all_within};
+use jostle_broad::balls::{BallSearch, PastLimit, Settings, Sifter, Space};
 use jostle_runtime::Buffer;
 
 use super::input::{Request, Set};
@@ -60,6 +60,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         request: &Request<'_, T, D>,
         space: Space<D>,
         settings: Settings,
+        search: &dyn BallSearch<D>,
     ) -> bool {
         let Some(built) = &mut self.built else {
             return false;
@@ -79,7 +80,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         let has_stayed = |(set, copy): (&Set<'_, T, D>, &SetCopy<T, D>)| {
             let both =
                 [&copy.positions[..], set.positions].map(|all| T::as_numbers(all.as_flattened()));
-            is_all_within(settings.simd, &space, both, limit)
+            search.is_all_within(settings.simd, &space, both, limit)
         };
         if limit <= 0.0 || !sets().all(has_stayed) {
             return false;
@@ -97,7 +98,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         request: &Request<'_, T, D>,
         space: Space<D>,
         settings: Settings,
-        search: &mut BallSearch<D>,
+        search: &mut dyn BallSearch<D>,
     ) -> Result<(), PastLimit> {
         self.forget();
         let mut question = request.question(space);
@@ -127,11 +128,16 @@ impl<T: Real, const D: usize> Skin<T, D> {
         request: &Request<'_, T, D>,
         space: Space<D>,
         settings: Settings,
+        search: &dyn BallSearch<D>,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         debug_assert!(self.built.is_some());
-        self.sifter
-            .sift(&request.question(space), settings.simd, pairs);
+        search.sift(
+            &mut self.sifter,
+            &request.question(space),
+            settings.simd,
+            pairs,
+        );
     }
 }
 

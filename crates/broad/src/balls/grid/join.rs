@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
-use jostle_runtime::{Buffer, Collector, SimdLevel, level_of, prefetch_line, worth_threads};
+use fearless_simd::Simd;
+use jostle_runtime::{Buffer, Collector, SimdLevel, prefetch_line, worth_threads};
 
 use super::block::{Block, Blocks, Stencil};
 use super::layout::Layout;
@@ -15,6 +15,7 @@ use super::single::Single;
 use super::storage::{Grid, GridView};
 use crate::balls::LANES;
 use crate::balls::input::Question;
+use crate::balls::levels::dispatch;
 use crate::balls::lists::{ListWriter, Lists};
 use crate::kernel::Quota;
 
@@ -75,15 +76,14 @@ impl<const D: usize> Join<'_, D> {
     ) {
         let probes = grids[0].len();
         let tasks = probes.div_ceil(MEMBERS_A_TASK);
-        let level = level_of(self.simd);
         (workspace.for_pairs).collect(worth_threads(probes), tasks, pairs, |task, (neighborhood, hits), pairs| {
             let places = places_of(task, probes);
             let question = self.question;
             let writer = PairWriter { question, side, hits, pairs };
             if question.first.radii.is_some() {
-                dispatch!(level, simd => self.pair_blocks::<_, true>(simd, grids, places, neighborhood, writer));
+                dispatch!(self.simd, simd => self.pair_blocks::<_, true>(simd, grids, places, neighborhood, writer));
             } else {
-                dispatch!(level, simd => self.pair_blocks::<_, false>(simd, grids, places, neighborhood, writer));
+                dispatch!(self.simd, simd => self.pair_blocks::<_, false>(simd, grids, places, neighborhood, writer));
             }
         });
     }
@@ -187,7 +187,7 @@ impl<const D: usize> Join<'_, D> {
             .iter()
             .map(|&[start, end]| start as usize..end as usize);
         for window in windows.chain([own]) {
-            dispatch!(level_of(self.simd), simd => probe.scan(simd, targets, window, &mut found));
+            dispatch!(self.simd, simd => probe.scan(simd, targets, window, &mut found));
         }
     }
 
@@ -203,7 +203,7 @@ impl<const D: usize> Join<'_, D> {
         let parallel = worth_threads(grid.len());
         lists.write(parallel, tasks, &mut workspace.for_lists, |task, neighborhood, writer| {
             let places = places_of(task, grid.len());
-            dispatch!(level_of(self.simd), simd => self.list_blocks(simd, grid, places, neighborhood, writer));
+            dispatch!(self.simd, simd => self.list_blocks(simd, grid, places, neighborhood, writer));
         });
     }
 
@@ -293,9 +293,10 @@ impl<const D: usize> Join<'_, D> {
                 let pairs_before = pairs.len();
                 if let Some(misfit) = Single::new(self.question, self.layout, side, index) {
                     let found = &mut |other| pairs.push(side.pair(index, other));
-                    batch.tests += dispatch!(level_of(self.simd), simd => misfit.search(simd, &targets.view(), found));
+                    batch.tests +=
+                        dispatch!(self.simd, simd => misfit.search(simd, &targets.view(), found));
                 }
-batch.probes += 1;
+                batch.probes += 1;
                 batch.hits += pairs.len() - pairs_before;
                 if batch.tests >= TESTS_A_BATCH {
                     self.count(&std::mem::take(&mut batch));

@@ -9,16 +9,14 @@
 use std::mem;
 use std::ops::Range;
 
-use fearless_simd::dispatch;
-use jostle_runtime::{
-    SimdLevel, for_each_with, grown, level_of, parts, prefetch_line, worth_threads,
-};
+use jostle_runtime::{SimdLevel, for_each_with, grown, parts, prefetch_line, worth_threads};
 
 use super::layout::Layout;
 use super::locate::{Row, locate};
 use super::storage::{Columns, Grid};
 use crate::balls::LANES;
 use crate::balls::input::Subset;
+use crate::balls::levels::dispatch;
 use crate::kernel::look_up;
 
 /// A *key* is a ball's bin within its slab, and in these bits below that, its place in its chunk.
@@ -111,8 +109,8 @@ impl Sorter {
                 let outside = (slabs << slab_bits) as u32;
                 let own_rows = grown(&mut worker.rows, rows.len().next_multiple_of(LANES));
                 let bins = grown(&mut worker.bins, own_rows.len());
-                dispatch!(level_of(simd), simd => locate(simd, layout, subset, range, outside, own_rows, bins));
-                dispatch!(level_of(simd), _ => worker.sort_chunk(slab_bits, bounds, rows, keys));
+                dispatch!(simd, simd => locate(simd, layout, subset, range, outside, own_rows, bins));
+                dispatch!(simd, _ => worker.sort_chunk(slab_bits, bounds, rows, keys));
             },
         );
         let chunks = Chunks {

@@ -1,12 +1,12 @@
 //! The nearest of many points: by `ranking`, leaf by leaf, and by a `walk` where that is in doubt.
 
-use fearless_simd::dispatch;
-use jostle_runtime::{SimdLevel, level_of, worth_threads};
+use jostle_runtime::{SimdLevel, worth_threads};
 
 use super::ranking::{Ranking, Verdict};
 use super::storage::Tree;
 use super::walk::{Seeker, Walk};
 
+use crate::balls::levels::dispatch;
 use crate::balls::lists::{ListWriter, Lists};
 use crate::balls::space::Space;
 
@@ -88,7 +88,7 @@ impl<const D: usize> Worker<D> {
         points.iter().for_each(|point| writer.expect(point.index()));
         let verdict = if count <= MOST_RANKED {
             let ranking = &mut self.ranking;
-            dispatch!(level_of(job.simd), simd => ranking.rank(simd, targets, space, points, own_leaf, count))
+            dispatch!(job.simd, simd => ranking.rank(simd, targets, space, points, own_leaf, count))
         } else {
             Verdict::NONE
         };

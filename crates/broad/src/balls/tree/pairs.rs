@@ -2,8 +2,8 @@
 
 use std::array;
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
-use jostle_runtime::{BitSet, Buffer, Collector, SimdLevel, level_of, worth_threads};
+use fearless_simd::{f64x8, prelude::*};
+use jostle_runtime::{BitSet, Buffer, Collector, SimdLevel, worth_threads};
 
 use super::item::{Bounds, Item};
 use super::node::{Boxes, clearance, greatest, squares};
@@ -11,6 +11,7 @@ use super::storage::Tree;
 use crate::balls::LANES;
 use crate::balls::exact::SQUARE_ROUNDING;
 use crate::balls::input::Question;
+use crate::balls::levels::dispatch;
 use crate::kernel::Quota;
 
 const LEAVES_A_TASK: usize = 64;
@@ -53,7 +54,7 @@ impl<const D: usize> TreePairs<'_, D> {
                     return;
                 }
                 let before = pairs.len();
-                dispatch!(level_of(simd), simd => self.walk(simd, leaf, stack, pairs));
+                dispatch!(simd, simd => self.walk(simd, leaf, stack, pairs));
                 self.hits.add(pairs.len() - before);
             }
         });

@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
-use fearless_simd::{dispatch, f64x8, prelude::*};
-use jostle_runtime::{BitSet, SimdLevel, level_of};
+use fearless_simd::{f64x8, prelude::*};
+use jostle_runtime::{BitSet, SimdLevel};
 
 use super::item::{Bounds, Item};
 use super::node::{Boxes, greatest, squares};
 use super::storage::Tree;
 use crate::balls::LANES;
 use crate::balls::exact::{SQUARE_ROUNDING, clear_order, compare_lengths, square};
+use crate::balls::levels::dispatch;
 use crate::balls::space::Space;
 
 /// Within this range, the square of a length is no more than rounded.
@@ -50,7 +51,7 @@ impl<const D: usize> Walk<D> {
         reach: f64,
         nearest: &mut [u32],
     ) {
-        dispatch!(level_of(simd), simd => self.collect(simd, tree, seeker, reach, nearest.len()));
+        dispatch!(simd, simd => self.collect(simd, tree, seeker, reach, nearest.len()));
         self.write_in_order(seeker, nearest);
     }
 

@@ -1,0 +1,36 @@
+//! The choice of vector instructions for the searches among balls.
+
+/// `fearless_simd::dispatch!` for a `SimdLevel`, with two versions on x86-64 and not five.
+///
+/// These kernels are large and eight lanes wide. So the others would cost each build minutes, and gain
+/// little: AVX-512 runs the version for AVX2, and all below that the one for SSE2.
+macro_rules! dispatch {
+    ($level:expr, $simd:pat => $body:expr) => {{
+        let level = jostle_runtime::level_of($level);
+        #[cfg(target_arch = "x86_64")]
+        let result = match (level.as_avx2(), fearless_simd::Level::baseline().as_sse2()) {
+            (Some(token), _) => fearless_simd::Simd::vectorize(
+                token,
+                #[inline(always)]
+                || {
+                    let $simd = token;
+                    $body
+                },
+            ),
+            (None, Some(token)) => fearless_simd::Simd::vectorize(
+                token,
+                #[inline(always)]
+                || {
+                    let $simd = token;
+                    $body
+                },
+            ),
+            (None, None) => unreachable!("x86-64 has SSE2"),
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
+}
+
+pub(super) use dispatch;

@@ -1,0 +1,139 @@
+//! The contacts of circles or spheres in `f64`, in a box that may wrap around.
+
+use std::array;
+
+use anyhow::{Context, Result, anyhow, bail};
+use jostle::{Metric, ParticleError, Particles, Relation};
+use jostle_io::{Format, Label};
+
+use super::listing::{Listing, Row};
+use crate::input::Engine;
+use crate::playback::{Files, SECOND_FILE, frame_index};
+
+/// One file's particles in one frame.
+#[derive(Default)]
+struct Set<const D: usize> {
+    positions: Vec<[f64; D]>,
+    radii: Vec<f64>,
+    tags: Vec<u64>,
+    layers: Vec<u64>,
+}
+
+/// A `period` stands in place of the files' own.
+pub fn list<const D: usize>(
+    files: &Files,
+    period: Option<[Option<f64>; 3]>,
+    engine: &Engine,
+    mut listing: Listing<'_>,
+) -> Result<()> {
+    let mut particles = Particles::<f64, D>::new();
+    particles.set_pair_limit(engine.max_pairs);
+    let mut rows = Vec::new();
+    for frame in files.frames() {
+        let explained = |error: ParticleError| match error {
+            ParticleError::TooManyPairs { limit, .. } => {
+                anyhow!(
+                    "frame {frame}: there are more than {limit} pairs, which is the limit; --max-pairs raises it"
+                )
+            }
+            error => anyhow!("frame {frame}: {error}"),
+        };
+        let period = period.map_or_else(|| period_of(files, &frame), Ok)?;
+        particles
+            .set_period(array::from_fn(|axis| period[axis]))
+            .map_err(explained)?;
+        let metric = particles.metric();
+        let sets = sets_of::<D>(files, &frame)?;
+        let [first, second] = [&sets[0], &sets[sets.len() - 1]];
+        let pairs = if sets.len() == 1 {
+            particles.pairs_touching(&first.positions, &first.radii)
+        } else {
+            particles.pairs_touching_between(
+                &first.positions,
+                &first.radii,
+                &second.positions,
+                &second.radii,
+            )
+        };
+        let pairs = pairs
+            .map_err(explained)?
+            .iter()
+            .map(|pair| pair.map(|index| index as usize));
+        let may_meet =
+            |&[a, b]: &[usize; 2]| sets.len() == 2 || first.layers[a] == second.layers[b];
+        rows.clear();
+        rows.extend(
+            pairs
+                .filter(may_meet)
+                .map(|pair| contact(metric, [first, second], pair)),
+        );
+        listing.add_frame(&frame, &mut rows)?;
+    }
+    listing.finish()
+}
+
+fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Result<Vec<Set<D>>> {
+    let mut sets = Vec::new();
+    for (side, document) in (0..).zip(files.documents()) {
+        let mut set = Set::default();
+        if let Some(index) = frame_index(document, frame) {
+            let particles = document.particles(index);
+            for particle in particles
+                .context("only points, circles and spheres go with --period or a LAMMPS dump")?
+            {
+                set.positions
+                    .push(array::from_fn(|axis| particle.position()[axis]));
+                set.radii.push(particle.radius());
+                set.tags.push(particle.tag() + side * SECOND_FILE);
+                set.layers.push(particle.layers());
+            }
+        }
+        sets.push(set);
+    }
+    Ok(sets)
+}
+
+fn period_of(files: &Files, frame: &Label) -> Result<[Option<f64>; 3]> {
+    let dumps = files
+        .documents()
+        .iter()
+        .filter(|document| document.format() == Format::Lammps);
+    let mut shared = [None; 3];
+    for period in dumps.filter_map(|dump| Some(dump.period(frame_index(dump, frame)?))) {
+        for (shared, length) in shared.iter_mut().zip(period) {
+            if shared.zip(length).is_some_and(|(a, b)| a != b) {
+                bail!(
+                    "frame {frame}: the two dumps have different boxes; choose one with --period"
+                );
+            }
+            *shared = shared.or(length);
+        }
+    }
+    Ok(shared)
+}
+
+fn contact<const D: usize>(
+    metric: Metric<f64, D>,
+    [first, second]: [&Set<D>; 2],
+    [a, b]: [usize; 2],
+) -> Row<D> {
+    let [from, to] = [first.positions[a], second.positions[b]];
+    let distance = metric.distance(from, to);
+    let depth = (first.radii[a] + second.radii[b] - distance).max(0.0);
+    Row {
+        tags: [first.tags[a], second.tags[b]],
+        relation: if depth > 0.0 {
+            Relation::Overlapping
+        } else {
+            Relation::Touching
+        },
+        depth: depth as f32,
+        normal: if distance > 0.0 {
+            metric
+                .displacement(from, to)
+                .map(|length| (length / distance) as f32)
+        } else {
+            array::from_fn(|axis| f32::from(axis == 0))
+        },
+    }
+}

@@ -1,0 +1,35 @@
+//! The contacts of bodies of any shape, in open space.
+
+use anyhow::Result;
+use jostle::{Body, Dimension};
+use jostle_io::Document;
+
+use super::listing::{Listing, Row};
+use crate::input::Engine;
+use crate::playback::{Files, Playback};
+
+pub fn list<'a, S: Dimension<D>, I: Iterator<Item = Body<S>>, const D: usize>(
+    files: &'a Files,
+    bodies_of: impl Fn(&'a Document, usize) -> I,
+    engine: &Engine,
+    mut listing: Listing<'_>,
+) -> Result<()>
+where
+    S::Vector: Into<[f32; D]>,
+{
+    let mut playback = Playback::new(files, engine.options());
+    let mut rows = Vec::new();
+    for frame in files.frames() {
+        playback.play(&frame, &bodies_of)?;
+        let world = &playback.world;
+        rows.clear();
+        rows.extend(world.contacts().iter().map(|contact| Row {
+            tags: [contact.a(), contact.b()].map(|id| world.tag(id).unwrap_or_default()),
+            relation: contact.relation(),
+            depth: contact.depth(),
+            normal: contact.normal().into(),
+        }));
+        listing.add_frame(&frame, &mut rows)?;
+    }
+    listing.finish()
+}

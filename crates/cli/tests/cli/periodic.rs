@@ -1,0 +1,126 @@
+//! `jostle pairs` with `--period`, and on LAMMPS dumps.
+
+use std::fmt::Write;
+
+use jostle_scenes::Random;
+
+use crate::Desk;
+
+const EDGES: &str = "x,y,z\n0.25,5,0.25\n39.5,5,0.25\n0.25,5,9.25\n";
+
+fn dump(step: u32, side: u32, atoms: &[&str]) -> String {
+    let (count, atoms) = (atoms.len(), atoms.join("\n"));
+    let bounds = format!("0 {side}\n").repeat(3);
+    format!(
+        "ITEM: TIMESTEP\n{step}\nITEM: NUMBER OF ATOMS\n{count}\nITEM: BOX BOUNDS pp pp ff\n{bounds}ITEM: ATOMS id x y z diameter\n{atoms}\n"
+    )
+}
+
+#[test]
+fn a_period_wraps_the_axes_that_have_a_length() {
+    let desk = Desk::with(&[("a.csv", EDGES)]);
+    assert_eq!(
+        desk.output("pairs a.csv --radius 0.5 --period 40,none"),
+        "frame,a,b,relation,depth,nx,ny\n0,0,1,overlapping,0.25,-1,0\n0,0,2,overlapping,1,1,0\n0,1,2,overlapping,0.25,1,0\n"
+    );
+    for flags in ["--period none,40,10", "--period none,40,10 --3d"] {
+        assert_eq!(
+            desk.output(&format!("pairs a.csv --radius 0.5 {flags}")),
+            "frame,a,b,relation,depth,nx,ny,nz\n0,0,2,touching,0,0,0,-1\n"
+        );
+    }
+}
+
+#[test]
+fn a_period_that_nothing_reaches_changes_no_pair_or_event() {
+    let random = &mut Random::new(1);
+    let mut table = String::from("frame,id,x,y,layer\n");
+    for row in 0..900 {
+        let [x, y] = [(); 2].map(|()| random.below(60) as f32 / 4.0);
+        writeln!(
+            table,
+            "{},{},{x},{y},{}",
+            row / 300,
+            row % 300 + random.below(2) * 300,
+            row % 2
+        )
+        .unwrap();
+    }
+    let desk = Desk::with(&[("a.csv", &table), ("b.csv", "x,y\n3,3\n7,9\n")]);
+    let without_numbers = |line: String| -> Vec<String> {
+        let rows = desk.output(&line);
+        rows.lines()
+            .map(|row| row.split(',').take(4).collect::<Vec<_>>().join(","))
+            .collect()
+    };
+    for rest in [
+        "a.csv",
+        "a.csv --events",
+        "a.csv b.csv",
+        "b.csv a.csv --events",
+    ] {
+        let open = without_numbers(format!("pairs {rest} --radius 0.5"));
+        assert!(open.len() > 10);
+        assert_eq!(
+            without_numbers(format!("pairs {rest} --radius 0.5 --period 99,99")),
+            open
+        );
+    }
+}
+
+#[test]
+fn a_dump_wraps_as_each_of_its_boxes_says() {
+    let atoms = ["9 0.25 1 0.25 1", "10 9.5 1 0.25 1", "2 0.25 1 9.75 1"];
+    let run =
+        dump(0, 10, &atoms) + &dump(50, 11, &atoms) + &dump(60, 10, &atoms) + &dump(70, 10, &[]);
+    let desk = Desk::with(&[
+        ("run.dump", &run),
+        ("probe.csv", "x,y,z,r\n10,1,0.25,0.1\n"),
+    ]);
+    let contact = "9,10,overlapping,0.25,-1,0,0";
+    assert_eq!(
+        desk.output("pairs run.dump"),
+        format!("frame,a,b,relation,depth,nx,ny,nz\n0,{contact}\n60,{contact}\n")
+    );
+    assert_eq!(
+        desk.output("pairs run.dump --events"),
+        "frame,a,b,event\n0,9,10,began\n50,9,10,ended\n60,9,10,began\n70,9,10,ended\n"
+    );
+    assert!(
+        desk.output("pairs run.dump --period none,none,10 --events")
+            .contains("0,2,9,began\n70,")
+    );
+    assert!(
+        desk.output("pairs probe.csv run.dump --3d")
+            .contains("0,0,9,overlapping,0.35,1,0,0\n")
+    );
+    assert!(desk.error("pairs probe.csv run.dump").contains("--3d"));
+}
+
+#[test]
+fn what_cannot_wrap_is_refused_by_name() {
+    let skewed = dump(0, 10, &[]).replace("pp pp ff\n0 10", "xy xz yz pp pp ff\n0 10 2");
+    let desk = Desk::with(&[
+        ("a.csv", EDGES),
+        ("boxes.csv", "x,y,w,h\n0,0,1,1\n"),
+        ("skewed.dump", &skewed),
+        ("ten.dump", &dump(0, 10, &[])),
+        ("nine.dump", &dump(0, 9, &[])),
+    ]);
+    for (line, cause) in [
+        ("skewed.dump", "skewed (triclinic)"),
+        ("boxes.csv --period 9,9", "only points, circles and spheres"),
+        ("a.csv --radius 1 --period 4,9", "half the period of 4"),
+        (
+            "a.csv --radius 1 --period 40,40 --max-pairs 2",
+            "--max-pairs",
+        ),
+        ("a.csv --period 40", "two or three axes"),
+        ("a.csv --period -1,40", "`-1`"),
+        ("a.csv --period 40,40 --3d", "three lengths"),
+        ("ten.dump nine.dump", "different boxes"),
+    ] {
+        let error = desk.error(&format!("pairs {line}"));
+        assert!(error.contains(cause), "{line}: {error}");
+    }
+}

@@ -1,0 +1,283 @@
+//! LAMMPS dumps of the styles `atom` and `custom`: for each time step a box and a table of atoms.
+
+use std::collections::HashSet;
+use std::str::FromStr;
+
+use jostle::glam::DVec3;
+
+use crate::error::{Problem, quoted};
+use crate::sheet::{Period, Sheet};
+use crate::{ErrorKind, Label};
+
+/// The endings of a coordinate's name, the preferred first, and whether it is a share of the box.
+const COORDINATE_KINDS: [(&str, bool); 4] = [("", false), ("s", true), ("u", false), ("su", true)];
+const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
+
+pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
+    let mut lines = Lines {
+        rest: text.lines(),
+        number: 0,
+    };
+    let mut sheet = Sheet::default();
+    read_frames(&mut lines, &mut sheet).map_err(|problem| problem.at(lines.number))?;
+    Ok(sheet)
+}
+
+/// The lines that are not blank, trimmed.
+struct Lines<'a> {
+    rest: std::str::Lines<'a>,
+    /// That of the last one.
+    number: usize,
+}
+
+impl<'a> Lines<'a> {
+    fn next(&mut self) -> Option<&'a str> {
+        let counted = self.rest.by_ref().inspect(|_| self.number += 1);
+        counted.map(str::trim).find(|line| !line.is_empty())
+    }
+
+    fn expect(&mut self, what: &str) -> Result<&'a str, Problem> {
+        let missing = || ErrorKind::Broken.because(format!("the file ends before {what}"));
+        self.next().ok_or_else(missing)
+    }
+
+    fn whole_number<T: FromStr>(&mut self, what: &str) -> Result<T, Problem> {
+        let line = self.expect(what)?;
+        let cause = || format!("{what} is {}, which is no whole number", quoted(line));
+        line.parse().map_err(|_| ErrorKind::Broken.because(cause()))
+    }
+}
+
+/// What stands above a frame's atoms.
+#[derive(Default)]
+struct Header {
+    step: Option<i64>,
+    count: Option<usize>,
+    bounds: Option<Bounds>,
+}
+
+struct Bounds {
+    low: DVec3,
+    high: DVec3,
+    /// Old versions do not say.
+    wraps: Option<[bool; 3]>,
+}
+
+fn read_frames(lines: &mut Lines<'_>, sheet: &mut Sheet) -> Result<(), Problem> {
+    let mut header = Header::default();
+    let mut steps = HashSet::new();
+    let mut has_warned_of_boundaries = false;
+    while let Some(line) = lines.next() {
+        let Some(item) = line.strip_prefix("ITEM:") else {
+            let cause = format!(
+                "{} stands where an `ITEM:` should; is the number of atoms right?",
+                quoted(line)
+            );
+            return Err(ErrorKind::Broken.because(cause));
+        };
+        match item.split_whitespace().collect::<Vec<_>>()[..] {
+            ["TIMESTEP"] => header.step = Some(lines.whole_number("the time step")?),
+            ["NUMBER", "OF", "ATOMS"] => {
+                header.count = Some(lines.whole_number("the number of atoms")?)
+            }
+            ["BOX", "BOUNDS", ref words @ ..] => header.bounds = Some(read_bounds(lines, words)?),
+            ["TIME"] | ["UNITS"] => _ = lines.expect("its value")?,
+            ["ATOMS", ref names @ ..] => {
+                let Header {
+                    step: Some(step),
+                    count: Some(count),
+                    bounds: Some(bounds),
+                } = std::mem::take(&mut header)
+                else {
+                    return Err(ErrorKind::Broken
+                        .because("these atoms lack a time step, their number or a box"));
+                };
+                if bounds.wraps.is_none() && !std::mem::replace(&mut has_warned_of_boundaries, true)
+                {
+                    sheet.warnings.add(
+                        "the box does not say which axes wrap, so none does; --period sets them"
+                            .into(),
+                    );
+                }
+                let columns = Columns::named(names)?;
+                if steps.insert(step) {
+                    read_atoms(lines, step, count, &bounds, &columns, sheet)?;
+                } else {
+                    // A run that goes on from a restart writes its first step again.
+                    let warning = format!(
+                        "line {}: time step {step} comes again, and is passed over",
+                        lines.number
+                    );
+                    sheet.warnings.add(warning);
+                    read_atoms(lines, step, count, &bounds, &columns, &mut Sheet::default())?;
+                }
+            }
+            _ => {
+                let cause = format!("{} is not part of a dump of atoms", quoted(line));
+                return Err(ErrorKind::Unsupported.because(cause));
+            }
+        }
+    }
+    if header.step.is_some() || steps.is_empty() {
+        return Err(ErrorKind::Broken.because("the file ends before `ITEM: ATOMS`"));
+    }
+    Ok(())
+}
+
+fn read_bounds(lines: &mut Lines<'_>, words: &[&str]) -> Result<Bounds, Problem> {
+    let skewed = || {
+        ErrorKind::Unsupported
+            .because("the box is skewed (triclinic); only boxes with right angles are read")
+    };
+    let boundaries = match words {
+        ["abc", ..] => return Err(skewed()),
+        ["xy", "xz", "yz", boundaries @ ..] | boundaries => boundaries,
+    };
+    let is_boundary =
+        |word: &&str| word.len() == 2 && word.chars().all(|side| "pfsm".contains(side));
+    let wraps = match *boundaries {
+        [] => None,
+        [x, y, z] if boundaries.iter().all(is_boundary) => Some([x, y, z].map(|word| word == "pp")),
+        _ => {
+            let cause = format!(
+                "the boundaries are {}, and not three such as `pp pp ff`",
+                quoted(&boundaries.join(" "))
+            );
+            return Err(ErrorKind::Broken.because(cause));
+        }
+    };
+    let mut bounds = Bounds {
+        low: DVec3::ZERO,
+        high: DVec3::ZERO,
+        wraps,
+    };
+    for (axis, name) in AXIS_NAMES.into_iter().enumerate() {
+        let line = lines.expect("the box's bounds")?;
+        let numbers = line
+            .split_whitespace()
+            .map(|field| number(field, "a bound"));
+        (bounds.low[axis], bounds.high[axis]) = match numbers.collect::<Result<Vec<_>, _>>()?[..] {
+            [low, high] | [low, high, 0.0] if low < high => (low, high),
+            [_, _, tilt] if tilt != 0.0 => return Err(skewed()),
+            _ => {
+                let cause = format!(
+                    "the bounds of {name} are {}, and not a lower and a higher number",
+                    quoted(line)
+                );
+                return Err(ErrorKind::Broken.because(cause));
+            }
+        };
+    }
+    Ok(bounds)
+}
+
+/// Where each value stands in an atom's row.
+struct Columns<'a> {
+    names: &'a [&'a str],
+    id: Option<usize>,
+    /// Each with whether it is a share of the box. A dump in two dimensions may lack the third.
+    coordinates: [Option<(usize, bool)>; 3],
+    /// With what makes a radius of it.
+    size: Option<(usize, f64)>,
+}
+
+impl<'a> Columns<'a> {
+    fn named(names: &'a [&'a str]) -> Result<Self, Problem> {
+        let find = |name: &str| names.iter().position(|other| *other == name);
+        let coordinates = AXIS_NAMES.map(|axis| {
+            let mut kinds = COORDINATE_KINDS.into_iter();
+            kinds.find_map(|(ending, is_scaled)| {
+                Some((find(&format!("{axis}{ending}"))?, is_scaled))
+            })
+        });
+        if let Some(axis) = (0..2).find(|&axis| coordinates[axis].is_none()) {
+            let x = AXIS_NAMES[axis];
+            return Err(ErrorKind::Broken
+                .because(format!("the atoms have no column {x}, {x}s, {x}u or {x}su")));
+        }
+        Ok(Self {
+            names,
+            id: find("id"),
+            coordinates,
+            size: (find("radius").map(|at| (at, 1.0))).or(find("diameter").map(|at| (at, 0.5))),
+        })
+    }
+}
+
+fn read_atoms(
+    lines: &mut Lines<'_>,
+    step: i64,
+    count: usize,
+    bounds: &Bounds,
+    columns: &Columns<'_>,
+    sheet: &mut Sheet,
+) -> Result<(), Problem> {
+    let first_row = sheet.positions.len();
+    let sides = bounds.high - bounds.low;
+    let mut fields = Vec::new();
+    for place in 0..count {
+        let Some(line) = lines.next().filter(|line| !line.starts_with("ITEM:")) else {
+            return Err(ErrorKind::Broken.because(format!(
+                "time step {step} ends after {place} of its {count} atoms"
+            )));
+        };
+        fields.clear();
+        fields.extend(line.split_whitespace());
+        if fields.len() != columns.names.len() {
+            let cause = format!(
+                "the atom has {} values for {} columns",
+                fields.len(),
+                columns.names.len()
+            );
+            return Err(ErrorKind::Broken.because(cause));
+        }
+        let value = |at: usize| number(fields[at], columns.names[at]);
+        let mut position = DVec3::ZERO;
+        for (axis, column) in columns.coordinates.into_iter().enumerate() {
+            position[axis] = match column {
+                Some((at, true)) => bounds.low[axis] + value(at)? * sides[axis],
+                Some((at, false)) => value(at)?,
+                None => 0.0,
+            };
+        }
+        let radius = match columns.size {
+            Some((at, _)) if value(at)? < 0.0 => {
+                return Err(
+                    ErrorKind::Broken.because(format!("the {} is negative", columns.names[at]))
+                );
+            }
+            Some((at, factor)) => value(at)? * factor,
+            None => f64::NAN,
+        };
+        sheet.lines.push(lines.number as u32);
+        sheet.frames.push(Label::from(step));
+        sheet.ids.push(
+            columns
+                .id
+                .map_or(Label::from(place as i64), |at| Label::id(fields[at])),
+        );
+        sheet.positions.push(position);
+        sheet.radii.push(radius);
+    }
+
+    let wraps = bounds.wraps.unwrap_or_default();
+    let mut period: Period = std::array::from_fn(|axis| wraps[axis].then_some(sides[axis]));
+    // A run in two dimensions has a thin box that wraps in z, which would be too short for any reach.
+    let atoms = &sheet.positions[first_row..];
+    if atoms.iter().all(|atom| atom.z == atoms[0].z) {
+        period[2] = None;
+    }
+    sheet.frames.add(Label::from(step));
+    sheet.periods.push((Label::from(step), period));
+    Ok(())
+}
+
+fn number(field: &str, name: &str) -> Result<f64, Problem> {
+    let number = field.parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| {
+        ErrorKind::Broken.because(format!(
+            "{name} is {}, which is no finite number",
+            quoted(field)
+        ))
+    })
+}
