@@ -1,4 +1,4 @@
-//! Has `cargo test` run the code of the README and the guide.
+//! Has `cargo test` run the code of the README and the guides.
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -7,3 +7,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("particles.md")]
+struct Particles;

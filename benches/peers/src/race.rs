@@ -132,7 +132,7 @@ impl Tally {
             "MISSED"
         };
         Some(format!(
-            "{:<44} {threads:>7} {mean:>7.2} {worst:>7.2}   {:>4} / {:<4} {verdict}",
+            "{:<44} {threads:>7} {mean:>7.2} {worst:>7.2}   {:>4.2} / {:<4.2} {verdict}",
             self.title, self.target_mean, self.target_worst
         ))
     }

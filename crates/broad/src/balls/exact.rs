@@ -40,10 +40,21 @@ fn compare_close_lengths<const N: usize, const M: usize>(
     a: &[[f64; N]],
     b: &[[f64; M]],
 ) -> Ordering {
-    // Lattices are full of ties, and nearly all of them end here.
+    // Lattices are full of ties, and nearly all of them end in one of the next two steps.
     if let (Some(a), Some(b)) = (unrounded_square(a), unrounded_square(b)) {
         return a.total_cmp(&b);
     }
+    if let (Some(a), Some(b)) = (unrounded_sides(a), unrounded_sides(b)) {
+        if a == b {
+            return Ordering::Equal;
+        }
+        // With one term for each coordinate, there are far fewer products.
+        return compare_widely(&a.map(|side| [side]), &b.map(|side| [side]));
+    }
+    compare_widely(a, b)
+}
+
+fn compare_widely<const N: usize, const M: usize>(a: &[[f64; N]], b: &[[f64; M]]) -> Ordering {
     let mut difference = WideSum::ZERO;
     add_square(&mut difference, a, 1.0);
     add_square(&mut difference, b, -1.0);
@@ -51,18 +62,33 @@ fn compare_close_lengths<const N: usize, const M: usize>(
 }
 
 /// The squared length, if `f64` holds it and each step on the way.
-fn unrounded_square<const N: usize>(vector: &[[f64; N]]) -> Option<f64> {
+#[inline]
+pub(super) fn unrounded_square<const N: usize>(vector: &[[f64; N]]) -> Option<f64> {
     /// A number without these bits has 26 at most, and so its square has 52.
     const LOW_BITS: u64 = (1 << 27) - 1;
-    let add = |a: f64, b: f64| {
-        let (sum, lost) = two_sum(a, b);
-        (lost == 0.0).then_some(sum)
-    };
     vector.iter().try_fold(0.0, |total, terms| {
-        let x = terms.iter().try_fold(0.0, |sum, &term| add(sum, term))?;
+        let x = unrounded_sum(terms)?;
         let is_short = x.to_bits() & LOW_BITS == 0;
         let is_in_range = x == 0.0 || (1e-140..1e140).contains(&x.abs());
-        (is_short && is_in_range).then(|| add(total, x * x))?
+        (is_short && is_in_range).then(|| unrounded_sum(&[total, x * x]))?
+    })
+}
+
+/// The sizes of the coordinates from least to greatest, if `f64` holds them.
+fn unrounded_sides<const N: usize>(vector: &[[f64; N]]) -> Option<[f64; 3]> {
+    let mut sides = [0.0; 3];
+    for (side, terms) in sides.iter_mut().zip(vector) {
+        *side = unrounded_sum(terms)?.abs();
+    }
+    sides.sort_unstable_by(f64::total_cmp);
+    Some(sides)
+}
+
+#[inline]
+fn unrounded_sum<const N: usize>(terms: &[f64; N]) -> Option<f64> {
+    terms[1..].iter().try_fold(terms[0], |before, &term| {
+        let (sum, lost) = two_sum(before, term);
+        (lost == 0.0).then_some(sum)
     })
 }
 

@@ -13,7 +13,7 @@ use crate::kernel::Quota;
 
 const MOST_GRIDS: usize = 10;
 /// A grid is given up once its tests that find nothing have cost about as much as the tree would.
-const MOST_WASTE_A_BALL: usize = 512;
+const MOST_WASTE_A_BALL: usize = 384;
 
 /// How to search. It changes no result.
 #[derive(Clone, Copy)]

@@ -29,7 +29,7 @@ pub(in crate::balls) struct Layout<const D: usize> {
     /// The length of a tick, in units.
     pub(super) tick_lengths: [f32; D],
     /// How far off a distance in ticks can be, in units.
-    error: f32,
+    pub(super) error: f32,
     /// The doubt in the test of a probe at its block's origin.
     pub(super) least_doubt: f32,
 }

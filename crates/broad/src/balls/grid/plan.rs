@@ -18,8 +18,14 @@ const BINS_A_REACH: f64 = 8.0;
 const FEWEST_BALLS_A_ROW: f64 = 16.0;
 /// A grid must hold one ball in so many, or another round is not worth its pass over all.
 const LEAST_SHARE: usize = 6;
-/// If a ball shares its bin with more balls that are out of its reach, the tree is quicker.
-const MOST_STRANGERS: f64 = 64.0;
+/// A *stranger* is a ball in another's bin that is out of its reach. With more than the first of these
+/// to a ball, a smaller grid is tried, and with more than the second the tree is quicker.
+const FEW_STRANGERS: f64 = 8.0;
+const MOST_STRANGERS: f64 = 32.0;
+/// How far each of the grids that are tried may extend from the densest third, in lengths of that.
+const FENCES: [f64; 3] = [12.0, 3.0, 1.0];
+/// Where ticks are off by more than this share of both the reach and the spacing, too many tests are in doubt.
+const MOST_ERROR: f64 = 0.03;
 
 #[derive(Clone, Copy)]
 struct Ball<const D: usize> {
@@ -52,6 +58,31 @@ impl<const D: usize> Planner<D> {
         if subset.len() < FEWEST_BALLS {
             return None;
         }
+        let mut best = None;
+        let mut fewest = MOST_STRANGERS;
+        for fence in FENCES {
+            let Some((layout, strangers)) = self.try_fence(subset, gap, space, fence) else {
+                break;
+            };
+            if strangers <= fewest {
+                best = Some(layout);
+                fewest = strangers;
+            }
+            if strangers <= FEW_STRANGERS {
+                break;
+            }
+        }
+        best
+    }
+
+    /// A layout, and about how many strangers each of its balls has.
+    fn try_fence(
+        &mut self,
+        subset: Subset<'_, D>,
+        gap: f64,
+        space: &Space<D>,
+        fence: f64,
+    ) -> Option<(Layout<D>, f64)> {
         self.take_sample(subset, space);
         let sampled = self.sample.len();
         let weight = subset.len() as f64 / sampled as f64;
@@ -59,7 +90,7 @@ impl<const D: usize> Planner<D> {
         let small_radius = self.small_radius();
         let least_reach = 2.0 * small_radius + gap;
         let stretches: [Stretch; D] =
-            array::from_fn(|axis| self.keep_bulk(axis, space.periods[axis], least_reach));
+            array::from_fn(|axis| self.keep_bulk(axis, space.periods[axis], least_reach, fence));
 
         // Where there is room between the balls, larger ones cost nothing.
         let spacing = spacing(&stretches, weight * self.sample.len() as f64);
@@ -74,8 +105,9 @@ impl<const D: usize> Planner<D> {
 
         let members = weight * self.sample.len() as f64;
         let layout = lay_out(stretches, space, members, radius, gap)?;
-        let strangers = weight * self.strangers(&layout, gap, space);
-        (strangers <= MOST_STRANGERS).then_some(layout)
+        let scale = layout.reach.max(layout.units(spacing));
+        let is_fine_enough = f64::from(layout.error) <= MOST_ERROR * f64::from(scale);
+        is_fine_enough.then(|| (layout, weight * self.strangers(&layout, gap, space)))
     }
 
     fn take_sample(&mut self, subset: Subset<'_, D>, space: &Space<D>) {
@@ -98,7 +130,7 @@ impl<const D: usize> Planner<D> {
     }
 
     /// Finds where the bulk of the sample lies on `axis`, and drops the rest.
-    fn keep_bulk(&mut self, axis: usize, period: f64, reach: f64) -> Stretch {
+    fn keep_bulk(&mut self, axis: usize, period: f64, reach: f64, fence: f64) -> Stretch {
         let values = &mut self.values;
         values.clear();
         values.extend(self.sample.iter().map(|ball| ball.position[axis]));
@@ -117,7 +149,7 @@ impl<const D: usize> Planner<D> {
             values.iter_mut().for_each(unroll);
             (self.sample.iter_mut()).for_each(|ball| unroll(&mut ball.position[axis]));
         }
-        let [low, high] = bulk(values, reach);
+        let [low, high] = bulk(values, reach, fence);
         (self.sample).retain(|ball| (low..=high).contains(&ball.position[axis]));
         // The outermost balls lie some of the sample's gaps further out.
         let margin = 6.0 * (high - low) / self.sample.len() as f64 + 0.5 * reach;
@@ -153,7 +185,7 @@ impl<const D: usize> Planner<D> {
 }
 
 /// The least and greatest of the `sorted` values that belong with their densest part.
-fn bulk(sorted: &[f64], reach: f64) -> [f64; 2] {
+fn bulk(sorted: &[f64], reach: f64, fence: f64) -> [f64; 2] {
     // The core is the shortest stretch that holds a third of them.
     let steps = sorted.len() / 3;
     let length_from = |first: usize| sorted[first + steps] - sorted[first];
@@ -163,7 +195,7 @@ fn bulk(sorted: &[f64], reach: f64) -> [f64; 2] {
     let mut last = first + steps;
     // Empty space costs bins, so it grows neither over a wide gap nor without end.
     let core = length_from(first) + reach;
-    let fence = [sorted[first] - 12.0 * core, sorted[last] + 12.0 * core];
+    let fence = [sorted[first] - fence * core, sorted[last] + fence * core];
     let is_near = |before: f64, after: f64| after - before <= 4.0 * core;
     while first > 0 && sorted[first - 1] >= fence[0] && is_near(sorted[first - 1], sorted[first]) {
         first -= 1;

@@ -9,7 +9,9 @@ use super::item::{Bounds, Item};
 use super::node::{Boxes, greatest, squares};
 use super::storage::Tree;
 use crate::balls::LANES;
-use crate::balls::exact::{SQUARE_ROUNDING, clear_order, compare_lengths, square};
+use crate::balls::exact::{
+    SQUARE_ROUNDING, clear_order, compare_lengths, square, unrounded_square,
+};
 use crate::balls::levels::dispatch;
 use crate::balls::space::Space;
 
@@ -28,6 +30,8 @@ pub(super) struct Seeker<'a, const D: usize> {
 #[derive(Clone, Copy)]
 struct Candidate<const D: usize> {
     square: f64,
+    /// Whether `square` is free of rounding, as on a lattice.
+    is_exact: bool,
     position: [f64; D],
     index: u32,
 }
@@ -162,8 +166,10 @@ impl<const D: usize> Seeker<'_, D> {
 
     #[inline]
     fn candidate(&self, item: &Item) -> Candidate<D> {
+        let offset = self.offset_to(item.position());
         Candidate {
-            square: square(&self.offset_to(item.position())),
+            square: square(&offset),
+            is_exact: unrounded_square(&offset).is_some(),
             position: item.position(),
             index: item.index(),
         }
@@ -172,6 +178,9 @@ impl<const D: usize> Seeker<'_, D> {
     /// By exact distance, and then by index.
     #[inline]
     fn order(&self, a: &Candidate<D>, b: &Candidate<D>) -> Ordering {
+        if a.is_exact && b.is_exact {
+            return a.square.total_cmp(&b.square).then(a.index.cmp(&b.index));
+        }
         clear_order(a.square, b.square).unwrap_or_else(|| self.close_order(a, b))
     }
 
