@@ -84,7 +84,11 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
     let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
     let frames = files.frames();
     let first = files.first();
-    if first.format() == jostle_io::Format::Lammps {
+    if files
+        .documents()
+        .iter()
+        .any(|document| document.format() == jostle_io::Format::Lammps)
+    {
         tell(format_args!(
             "note: a dump is drawn from above, with the contacts of its circles and no period"
         ));

@@ -16,7 +16,7 @@ pub struct Reading {
     /// Make circles of what has only a position
     #[arg(long, value_name = "R", allow_negative_numbers = true)]
     radius: Option<f64>,
-    /// Multiply the file's lengths; --radius is not scaled
+    /// Multiply the file's lengths; --radius and --period are not scaled
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     scale: Option<f64>,
     /// Name a table's first columns, as in id,frame,x,y; _ passes one over

@@ -137,7 +137,9 @@ impl Document {
             .filter_map(|row| Some(self.labelled(row, self.rows.body3(row)?)))
     }
 
-    /// The same as particles, in `f64`. There are none if the file has a body that is not round.
+    /// The same as particles. There are none if the file has a body that is not round.
+    ///
+    /// The positions of a table or a dump are not rounded to `f32`.
     pub fn particles(&self, frame: usize) -> Option<impl Iterator<Item = Particle>> {
         let particle = |row: usize| {
             let (position, radius) = self.rows.ball(row)?;
@@ -153,7 +155,7 @@ impl Document {
     }
 
     /// The scaled length after which each axis wraps, in the frame with this index. Only a LAMMPS dump
-    /// has any, and it has none in z where all its atoms have one z.
+    /// has any.
     pub fn period(&self, frame: usize) -> [Option<f64>; 3] {
         self.periods.get(frame).copied().unwrap_or_default()
     }

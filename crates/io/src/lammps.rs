@@ -7,19 +7,24 @@ use jostle::glam::DVec3;
 
 use crate::error::{Problem, quoted};
 use crate::sheet::{Period, Sheet};
-use crate::{ErrorKind, Label};
+use crate::{ErrorKind, Label, ReadOptions};
 
 /// The endings of a coordinate's name, the preferred first, and whether it is a share of the box.
 const COORDINATE_KINDS: [(&str, bool); 4] = [("", false), ("s", true), ("u", false), ("su", true)];
 const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
-pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
+pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem> {
     let mut lines = Lines {
         rest: text.lines(),
         number: 0,
     };
     let mut sheet = Sheet::default();
-    read_frames(&mut lines, &mut sheet).map_err(|problem| problem.at(lines.number))?;
+    read_frames(&mut lines, options, &mut sheet).map_err(|problem| problem.at(lines.number))?;
+    if !text.ends_with(char::is_whitespace) {
+        sheet
+            .warnings
+            .add("the last line has no end, so its last number may be cut short".into());
+    }
     Ok(sheet)
 }
 
@@ -63,10 +68,14 @@ struct Bounds {
     wraps: Option<[bool; 3]>,
 }
 
-fn read_frames(lines: &mut Lines<'_>, sheet: &mut Sheet) -> Result<(), Problem> {
+fn read_frames(
+    lines: &mut Lines<'_>,
+    options: &ReadOptions,
+    sheet: &mut Sheet,
+) -> Result<(), Problem> {
     let mut header = Header::default();
     let mut steps = HashSet::new();
-    let mut has_warned_of_boundaries = false;
+
     while let Some(line) = lines.next() {
         let Some(item) = line.strip_prefix("ITEM:") else {
             let cause = format!(
@@ -92,14 +101,10 @@ fn read_frames(lines: &mut Lines<'_>, sheet: &mut Sheet) -> Result<(), Problem> 
                     return Err(ErrorKind::Broken
                         .because("these atoms lack a time step, their number or a box"));
                 };
-                if bounds.wraps.is_none() && !std::mem::replace(&mut has_warned_of_boundaries, true)
-                {
-                    sheet.warnings.add(
-                        "the box does not say which axes wrap, so none does; --period sets them"
-                            .into(),
-                    );
-                }
                 let columns = Columns::named(names)?;
+                if steps.is_empty() {
+                    warn_of_what_is_missing(&bounds, &columns, options, sheet);
+                }
                 if steps.insert(step) {
                     read_atoms(lines, step, count, &bounds, &columns, sheet)?;
                 } else {
@@ -122,6 +127,24 @@ fn read_frames(lines: &mut Lines<'_>, sheet: &mut Sheet) -> Result<(), Problem> 
         return Err(ErrorKind::Broken.because("the file ends before `ITEM: ATOMS`"));
     }
     Ok(())
+}
+
+fn warn_of_what_is_missing(
+    bounds: &Bounds,
+    columns: &Columns<'_>,
+    options: &ReadOptions,
+    sheet: &mut Sheet,
+) {
+    let mut warn = |text: &str| sheet.warnings.add(text.into());
+    if bounds.wraps.is_none() {
+        warn("the box does not say which axes wrap, so none does; --period sets them");
+    }
+    if columns.coordinates[2].is_none() {
+        warn("the atoms have no z, and are taken to lie in one plane");
+    }
+    if columns.size.is_none() && options.radius.is_none() {
+        warn("the atoms have no radius or diameter, and so are points; --radius gives them one");
+    }
 }
 
 fn read_bounds(lines: &mut Lines<'_>, words: &[&str]) -> Result<Bounds, Problem> {
@@ -157,7 +180,7 @@ fn read_bounds(lines: &mut Lines<'_>, words: &[&str]) -> Result<Bounds, Problem>
             .split_whitespace()
             .map(|field| number(field, "a bound"));
         (bounds.low[axis], bounds.high[axis]) = match numbers.collect::<Result<Vec<_>, _>>()?[..] {
-            [low, high] | [low, high, 0.0] if low < high => (low, high),
+            [low, high] | [low, high, 0.0] if low <= high => (low, high),
             [_, _, tilt] if tilt != 0.0 => return Err(skewed()),
             _ => {
                 let cause = format!(
@@ -212,7 +235,6 @@ fn read_atoms(
     columns: &Columns<'_>,
     sheet: &mut Sheet,
 ) -> Result<(), Problem> {
-    let first_row = sheet.positions.len();
     let sides = bounds.high - bounds.low;
     let mut fields = Vec::new();
     for place in 0..count {
@@ -261,12 +283,8 @@ fn read_atoms(
     }
 
     let wraps = bounds.wraps.unwrap_or_default();
-    let mut period: Period = std::array::from_fn(|axis| wraps[axis].then_some(sides[axis]));
-    // A run in two dimensions has a thin box that wraps in z, which would be too short for any reach.
-    let atoms = &sheet.positions[first_row..];
-    if atoms.iter().all(|atom| atom.z == atoms[0].z) {
-        period[2] = None;
-    }
+    let period: Period =
+        std::array::from_fn(|axis| (wraps[axis] && sides[axis] > 0.0).then_some(sides[axis]));
     sheet.frames.add(Label::from(step));
     sheet.periods.push((Label::from(step), period));
     Ok(())

@@ -34,7 +34,7 @@ pub(crate) fn parse(
         #[cfg(feature = "grid-map")]
         Format::GridMap => crate::grid_map::parse(&text),
         #[cfg(feature = "lammps")]
-        Format::Lammps => crate::lammps::parse(&text),
+        Format::Lammps => crate::lammps::parse(&text, options),
         #[cfg(feature = "png")]
         Format::Png => crate::image::parse(bytes),
         #[allow(unreachable_patterns, reason = "it is reached where a feature is off")]

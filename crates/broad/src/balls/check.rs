@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use jostle_runtime::{SimdLevel, find_first, worth_threads};
 
 use super::input::Numbers;
-use super::levels::dispatch;
+use super::lanes::dispatch;
 
 const NUMBERS_A_TASK: usize = 1 << 15;
 /// So many running results are kept apart, that the compiler can give each a lane.

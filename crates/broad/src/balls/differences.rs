@@ -4,7 +4,7 @@ use std::ops::Sub;
 
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 
-use super::LANES;
+use super::lanes::LANES;
 
 /// The differences of so many pairs stay in the nearest cache.
 pub(super) const CANDIDATES_A_BATCH: usize = 256;

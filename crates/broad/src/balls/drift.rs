@@ -6,7 +6,7 @@ use jostle_runtime::{SimdLevel, find_first, worth_threads};
 
 use super::differences::Coordinate;
 use super::input::Numbers;
-use super::levels::dispatch;
+use super::lanes::dispatch;
 use super::space::Space;
 
 const BALLS_A_TASK: usize = 8192;

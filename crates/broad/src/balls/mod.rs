@@ -13,7 +13,7 @@ mod drift;
 mod exact;
 mod grid;
 mod input;
-mod levels;
+mod lanes;
 mod lists;
 mod rounds;
 mod search;
@@ -30,7 +30,3 @@ pub use rounds::{PastLimit, Settings};
 pub use search::{BallSearch, new_search};
 pub use sift::Sifter;
 pub use space::Space;
-
-/// The lanes of one test. It is the same on every CPU, and so is the order of the pairs.
-const LANES: usize = 8;
-const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];

@@ -15,7 +15,7 @@ const MOST_GRIDS: usize = 10;
 /// A grid is given up once its tests that find nothing have cost about as much as the tree would.
 const MOST_WASTE_A_BALL: usize = 384;
 
-/// How to search. It changes no result.
+/// How to search, and when to give up.
 #[derive(Clone, Copy)]
 pub struct Settings {
     /// The vector instructions.

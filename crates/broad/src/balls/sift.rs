@@ -9,10 +9,9 @@ use jostle_runtime::{
     worth_threads,
 };
 
-use super::LANES;
 use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences};
 use super::input::{Numbers, Question};
-use super::levels::dispatch;
+use super::lanes::{LANES, dispatch};
 
 const CANDIDATES_A_TASK: usize = 8192;
 

@@ -38,12 +38,13 @@ pub fn list<const D: usize>(
             }
             error => anyhow!("frame {frame}: {error}"),
         };
-        let period = period.map_or_else(|| period_of(files, &frame), Ok)?;
+        let sets = sets_of::<D>(files, &frame)?;
+        let period = period.map_or_else(|| period_of(files, &frame, &sets), Ok)?;
         particles
             .set_period(array::from_fn(|axis| period[axis]))
             .map_err(explained)?;
         let metric = particles.metric();
-        let sets = sets_of::<D>(files, &frame)?;
+
         let [first, second] = [&sets[0], &sets[sets.len() - 1]];
         let pairs = if sets.len() == 1 {
             particles.pairs_touching(&first.positions, &first.radii)
@@ -93,7 +94,11 @@ fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Result<Vec<Set<D>>> 
     Ok(sets)
 }
 
-fn period_of(files: &Files, frame: &Label) -> Result<[Option<f64>; 3]> {
+fn period_of<const D: usize>(
+    files: &Files,
+    frame: &Label,
+    sets: &[Set<D>],
+) -> Result<[Option<f64>; 3]> {
     let dumps = files
         .documents()
         .iter()
@@ -108,6 +113,15 @@ fn period_of(files: &Files, frame: &Label) -> Result<[Option<f64>; 3]> {
             }
             *shared = shared.or(length);
         }
+    }
+    // A run in two dimensions has a thin box that wraps in z, which would be too short for any reach.
+    let mut heights = sets
+        .iter()
+        .flat_map(|set| &set.positions)
+        .map(|position| position[D - 1]);
+    let first = heights.next();
+    if heights.all(|z| Some(z) == first) {
+        shared[2] = None;
     }
     Ok(shared)
 }

@@ -98,6 +98,22 @@ fn a_dump_wraps_as_each_of_its_boxes_says() {
 }
 
 #[test]
+fn a_thin_box_is_no_obstacle_to_a_flat_run_and_two_flat_dumps_meet_across_it() {
+    let wrapped = |atoms: &[&str]| dump(0, 10, atoms).replace("ff", "pp");
+    let flat = wrapped(&["1 1 1 0 1", "2 1.5 1 0 1"]).replace("0 10\nITEM", "-0.5 0.5\nITEM");
+    let [low, high] = [wrapped(&["1 1 1 0.25 1"]), wrapped(&["2 1 1 9.75 1"])];
+    let desk = Desk::with(&[("flat", &flat), ("low", &low), ("high", &high)]);
+    assert!(
+        desk.output("pairs flat")
+            .ends_with("0,1,2,overlapping,0.5,1,0,0\n")
+    );
+    assert!(
+        desk.output("pairs low high")
+            .ends_with("0,1,2,overlapping,0.5,0,0,-1\n")
+    );
+}
+
+#[test]
 fn what_cannot_wrap_is_refused_by_name() {
     let skewed = dump(0, 10, &[]).replace("pp pp ff\n0 10", "xy xz yz pp pp ff\n0 10 2");
     let desk = Desk::with(&[

@@ -45,7 +45,7 @@ fn every_way_to_write_the_same_atoms_reads_alike() {
         with_atoms("element id xu ysu zu radius\nNa 7 4 0.25 2 0.5\nCl 3 0 0.75 1.5 0.25"),
         with_atoms("id xu x y z radius\n7\t12\t4\t1\t2\t0.5\n3 -8 0 3 1.5 0.25"),
     ] {
-        let document = parse("run.txt", &text).unwrap();
+        let document = parse("run.txt", format!("{text}\n")).unwrap();
         assert_eq!(document.format(), Format::Lammps);
         assert_eq!(atoms(&document, 0), expected, "{text}");
         assert_eq!(document.period(0), [Some(8.0), None, Some(2.0)]);
@@ -77,7 +77,7 @@ fn each_time_step_is_a_frame_with_its_own_box_even_without_atoms() {
 }
 
 #[test]
-fn atoms_without_ids_count_from_zero_and_a_flat_run_does_not_wrap_in_z() {
+fn atoms_without_ids_count_from_zero_and_keep_their_digits() {
     let text = with_atoms("x y\n2000000.001 1\n0 3");
     let document =
         Document::parse("a", text.as_bytes(), &ReadOptions::new().with_radius(0.1)).unwrap();
@@ -88,14 +88,26 @@ fn atoms_without_ids_count_from_zero_and_a_flat_run_does_not_wrap_in_z() {
             ("1".into(), [0.0, 3.0, 0.0], 0.1)
         ]
     );
-    assert_eq!(document.period(0), [Some(8.0), None, None]);
 }
 
 #[test]
-fn a_box_without_boundaries_gets_a_warning() {
-    let document = parse("a", DUMP.replace(" pp fs pp", "")).unwrap();
-    assert_eq!(document.period(0), [None; 3]);
-    assert!(document.warnings()[0].contains("--period"));
+fn what_is_missing_gets_a_warning() {
+    for (text, word) in [
+        (DUMP.replace(" pp fs pp", ""), "--period"),
+        (DUMP.replace("radius", "q"), "--radius"),
+        (DUMP.replace(" z ", " q ").replace("1e0 3", "0 0"), "no z"),
+        (DUMP.replace("0.25\n", "0.2"), "cut short"),
+    ] {
+        let document = parse("a", text).unwrap();
+        assert!(
+            matches!(document.warnings(), [warning] if warning.contains(word)),
+            "{word}"
+        );
+    }
+    assert_eq!(
+        parse("a", DUMP.replace(" pp fs pp", "")).unwrap().period(0),
+        [None; 3]
+    );
 }
 
 #[test]

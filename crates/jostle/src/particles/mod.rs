@@ -3,7 +3,6 @@
 //! This folder checks the input and keeps what lasts from call to call. The searches themselves are
 //! in `balls/` of `jostle-broad`.
 
-mod error;
 mod input;
 mod lists;
 mod metric;
@@ -12,7 +11,6 @@ mod search;
 mod skin;
 mod tracker;
 
-pub use error::ParticleError;
 pub use lists::NeighborLists;
 pub use metric::Metric;
 pub use real::Real;

@@ -4,12 +4,12 @@ use jostle_broad::Options;
 use jostle_broad::balls::{BallSearch, PastLimit, Settings, Space, new_search};
 use jostle_runtime::{Buffer, SimdLevel};
 
-use super::error::ParticleError;
 use super::input::{Request, Set, check_length};
 use super::lists::NeighborLists;
 use super::metric::Metric;
 use super::real::Real;
 use super::skin::Skin;
+use crate::ParticleError;
 
 /// The default pair limit allows so many pairs for each particle, if that is more than a world's.
 const DEFAULT_PAIRS_A_PARTICLE: usize = 32;
@@ -93,6 +93,8 @@ impl<T: Real, const D: usize> Particles<T, D> {
     /// It changes the speed and the order of the pairs, never their set. It pays where a rebuild
     /// lasts three steps or more; try a tenth to a fifth of the reach. Moves, new radii and another
     /// count are noticed. The candidates are those of one search, so keep a `Particles` for each.
+    ///
+    /// A skin so wide that its candidates pass the [pair limit](Self::set_pair_limit) only costs time.
     pub fn set_skin(&mut self, skin: T) -> Result<(), ParticleError> {
         check_length("skin", skin.into())?;
         if skin.into() != self.skin.width {

@@ -45,7 +45,17 @@ fn check<T: Number, const D: usize>(
             .filter(|&&[a, b]| a < cut as u32 && b >= cut as u32);
         across.map(|&[a, b]| [a, b - cut as u32]).collect()
     };
-    for skin in [0.0, pick(random, &[0.2, 1.5]) * (*distance).into()] {
+    for skin in [
+        0.0,
+        pick(
+            random,
+            if count < 500 {
+                &[0.2, 1.5, 1e9]
+            } else {
+                &[0.2, 1.5]
+            },
+        ) * (*distance).into(),
+    ] {
         particles.set_skin(T::of(skin)).unwrap();
         let label = format!("{label} with a skin of {skin}");
         let found = particles.pairs_within(positions, *distance).unwrap();
@@ -254,10 +264,16 @@ fn neighbours_in_the_spatial_order_are_near_in_space() {
     let (positions, side) = crate::scenes::positions::<2>(Layout::Gas, 10_000, random);
     let mut particles = Particles::<f64, 2>::new();
     let metric = particles.metric();
-    let order = particles.spatial_order(&positions).unwrap();
-    let steps = order
-        .windows(2)
-        .map(|two| metric.distance(positions[two[0] as usize], positions[two[1] as usize]));
-    // In no order, a step is half the side.
-    assert!(steps.sum::<f64>() / 10_000.0 < 0.03 * side);
+    for scale in [1.0, 1e-315, 1e306] {
+        let scaled: Vec<_> = positions
+            .iter()
+            .map(|position| position.map(|x| x * scale))
+            .collect();
+        let order = particles.spatial_order(&scaled).unwrap();
+        let steps = order
+            .windows(2)
+            .map(|two| metric.distance(positions[two[0] as usize], positions[two[1] as usize]));
+        // In no order, a step is half the side.
+        assert!(steps.sum::<f64>() / 10_000.0 < 0.03 * side, "{scale}");
+    }
 }

@@ -7,7 +7,7 @@ use jostle_runtime::for_each_axis;
 
 use super::layout::Layout;
 use super::storage::GridView;
-use crate::balls::{LANE_NUMBERS, LANES};
+use crate::balls::lanes::{LANE_NUMBERS, LANES};
 
 /// A row's steps to those around it, on the two axes across. Its own comes first, and then one of each
 /// two that are opposite.

@@ -13,9 +13,8 @@ use super::pairs::{BLOCKS_A_BATCH, Hits, PairWriter, Side};
 use super::records::write_record;
 use super::single::Single;
 use super::storage::{Grid, GridView};
-use crate::balls::LANES;
 use crate::balls::input::Question;
-use crate::balls::levels::dispatch;
+use crate::balls::lanes::{LANES, dispatch};
 use crate::balls::lists::{ListWriter, Lists};
 use crate::kernel::Quota;
 

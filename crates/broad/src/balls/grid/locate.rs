@@ -7,8 +7,8 @@ use fearless_simd::{f32x8, f64x8, prelude::*, u32x8};
 use jostle_runtime::for_each_axis;
 
 use super::layout::Layout;
-use crate::balls::LANES;
 use crate::balls::input::{Numbers, Subset};
+use crate::balls::lanes::LANES;
 
 /// A ball's ticks, with zero for a third that it lacks, and then the bits of its radius in units.
 pub(super) type Row = [u32; 4];

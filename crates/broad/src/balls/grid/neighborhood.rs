@@ -19,7 +19,7 @@ use jostle_runtime::for_each_axis;
 use super::block::Block;
 use super::layout::{EXCESS_ROUNDING, Layout};
 use super::storage::GridView;
-use crate::balls::{LANE_NUMBERS, LANES};
+use crate::balls::lanes::{LANE_NUMBERS, LANES};
 
 /// The most candidates that a block may have. A crowded one has its probes searched one by one.
 pub(super) const MOST_CANDIDATES: usize = 2048;

@@ -15,7 +15,7 @@ use jostle_runtime::{BitSet, Buffer};
 
 use super::neighborhood::{CAPACITY, Neighborhood, Probes};
 use crate::balls::input::Question;
-use crate::balls::{LANE_NUMBERS, LANES};
+use crate::balls::lanes::{LANE_NUMBERS, LANES};
 use crate::kernel::{look_up, lowest_bit_numbers};
 
 const TALLY_BITS: usize = 32;

@@ -153,7 +153,7 @@ impl<const D: usize> Planner<D> {
         (self.sample).retain(|ball| (low..=high).contains(&ball.position[axis]));
         // The outermost balls lie some of the sample's gaps further out.
         let margin = 6.0 * (high - low) / self.sample.len() as f64 + 0.5 * reach;
-        let margin = margin.max(low.abs() * 1e-15).max(1e-280);
+        let margin = margin.max(low.abs() * 1e-15).max(1e-280).min(period);
         Stretch {
             start: low - margin,
             length: (high - low + 2.0 * margin).min(period),

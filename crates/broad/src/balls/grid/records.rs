@@ -8,7 +8,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
 use super::neighborhood::{Neighborhood, Probes};
 use crate::balls::input::Question;
-use crate::balls::{LANE_NUMBERS, LANES};
+use crate::balls::lanes::{LANE_NUMBERS, LANES};
 
 /// Writes the record of the probe in `lane`, and returns its length.
 ///

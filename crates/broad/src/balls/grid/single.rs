@@ -9,8 +9,8 @@ use jostle_runtime::{BitSet, for_each_axis};
 use super::layout::Layout;
 use super::pairs::Side;
 use super::storage::GridView;
-use crate::balls::LANES;
 use crate::balls::input::Question;
+use crate::balls::lanes::LANES;
 
 /// What a look at one row costs, in tests.
 const ROW_COST: usize = 16;

@@ -14,9 +14,8 @@ use jostle_runtime::{SimdLevel, for_each_with, grown, parts, prefetch_line, wort
 use super::layout::Layout;
 use super::locate::{Row, locate};
 use super::storage::{Columns, Grid};
-use crate::balls::LANES;
 use crate::balls::input::Subset;
-use crate::balls::levels::dispatch;
+use crate::balls::lanes::{LANES, dispatch};
 use crate::kernel::look_up;
 
 /// A *key* is a ball's bin within its slab, and in these bits below that, its place in its chunk.

@@ -4,7 +4,7 @@ use std::array;
 
 use jostle_runtime::{grown, prefetch_line, take_front};
 
-use crate::balls::LANES;
+use crate::balls::lanes::LANES;
 
 /// Two vectors are read from the start of any window.
 const PADDING: usize = 2 * LANES;

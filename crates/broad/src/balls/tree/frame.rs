@@ -1,7 +1,7 @@
 //! The eight points of a leaf in `f32`, measured from its middle in units of its size.
 //!
 //! Their distances to a candidate become *keys*. A key is a squared distance, whose last bits are
-//! replaced by the candidate's name:
+//! replaced by the candidate's name. For up to eight nearest, it is:
 //!
 //! ```text
 //!  0 | exponent | 14 bits of mantissa | 6 bits: which leaf | 3 bits: which of its items
@@ -15,7 +15,7 @@ use jostle_runtime::for_each_axis;
 
 use super::item::{Bounds, Item, Leaf};
 use super::node::Boxes;
-use crate::balls::LANES;
+use crate::balls::lanes::LANES;
 use crate::balls::space::Space;
 
 pub(super) const NO_KEY: u32 = f32::INFINITY.to_bits();

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::balls::LANES;
+use crate::balls::lanes::LANES;
 
 /// A wrapped position in three coordinates, and then a number near one whose last bits are its ball's
 /// index. It is one vector.

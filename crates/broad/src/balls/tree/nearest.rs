@@ -6,7 +6,7 @@ use super::ranking::{Ranking, Verdict};
 use super::storage::Tree;
 use super::walk::{Seeker, Walk};
 
-use crate::balls::levels::dispatch;
+use crate::balls::lanes::dispatch;
 use crate::balls::lists::{ListWriter, Lists};
 use crate::balls::space::Space;
 

@@ -4,7 +4,7 @@ use fearless_simd::{f64x8, prelude::*};
 use jostle_runtime::for_each_axis;
 
 use super::item::Bounds;
-use crate::balls::LANES;
+use crate::balls::lanes::LANES;
 use crate::balls::space::Space;
 
 #[derive(Clone, Copy)]

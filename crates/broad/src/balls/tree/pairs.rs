@@ -8,10 +8,9 @@ use jostle_runtime::{BitSet, Buffer, Collector, SimdLevel, worth_threads};
 use super::item::{Bounds, Item};
 use super::node::{Boxes, clearance, greatest, squares};
 use super::storage::Tree;
-use crate::balls::LANES;
 use crate::balls::exact::SQUARE_ROUNDING;
 use crate::balls::input::Question;
-use crate::balls::levels::dispatch;
+use crate::balls::lanes::{LANES, dispatch};
 use crate::kernel::Quota;
 
 const LEAVES_A_TASK: usize = 64;

@@ -13,8 +13,8 @@ use super::item::{Bounds, Item};
 use super::node::{clearance, squares};
 use super::storage::Tree;
 use crate::balls::exact::SQUARE_ROUNDING;
+use crate::balls::lanes::{LANE_NUMBERS, LANES};
 use crate::balls::space::Space;
-use crate::balls::{LANE_NUMBERS, LANES};
 
 /// A thread's working memory.
 #[derive(Default)]

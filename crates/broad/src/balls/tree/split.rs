@@ -11,7 +11,7 @@ use jostle_runtime::{bin_range, counting_sort, for_each, parts, take_front, wort
 use smallvec::SmallVec;
 
 use super::item::{Bounds, Item};
-use crate::balls::LANES;
+use crate::balls::lanes::LANES;
 
 const MOST_HALVINGS: u32 = 5;
 const MOST_PARTS: usize = 1 << MOST_HALVINGS;
@@ -112,12 +112,17 @@ impl RoughSort<'_> {
         const WHOLE: f64 = (1_u64 << 52) as f64;
         let axis = self.axis % 4;
         let ends = &mut counts[..items.len().min(MOST_BINS)];
-        // Halves, since the difference of two coordinates may overflow.
-        let half_low = 0.5 * bounds.low[axis];
-        let half_side = 0.5 * bounds.high[axis] - half_low;
-        let scale = ((ends.len() - 1) as f64 / half_side).min(f64::MAX);
+        // Unscaled, the difference of two coordinates may overflow, and so may one over it.
+        let side = bounds.high[axis] - bounds.low[axis];
+        let factor = if 0.0 < side && side < 1e-200 {
+            1e200
+        } else {
+            0.5
+        };
+        let low = factor * bounds.low[axis];
+        let scale = ((ends.len() - 1) as f64 / (factor * bounds.high[axis] - low)).min(f64::MAX);
         let bin_of = |item: &Item| {
-            let bin = (0.5 * item.0[axis] - half_low) * scale;
+            let bin = (factor * item.0[axis] - low) * scale;
             (bin + WHOLE).to_bits() as u32 as usize
         };
         counting_sort(|| iter::once(items.iter().copied()), bin_of, ends, sorted);

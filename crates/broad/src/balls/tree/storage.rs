@@ -7,8 +7,8 @@ use jostle_runtime::{for_each, grown, worth_threads};
 use super::item::{Bounds, Item, Leaf};
 use super::node::Node;
 use super::split::{Cuts, halve, put_in_order};
-use crate::balls::LANES;
 use crate::balls::input::Subset;
+use crate::balls::lanes::LANES;
 use crate::balls::space::Space;
 
 const ITEMS_A_TASK: usize = 4096;

@@ -8,11 +8,10 @@ use jostle_runtime::{BitSet, SimdLevel};
 use super::item::{Bounds, Item};
 use super::node::{Boxes, greatest, squares};
 use super::storage::Tree;
-use crate::balls::LANES;
 use crate::balls::exact::{
     SQUARE_ROUNDING, clear_order, compare_lengths, square, unrounded_square,
 };
-use crate::balls::levels::dispatch;
+use crate::balls::lanes::{LANES, dispatch};
 use crate::balls::space::Space;
 
 /// Within this range, the square of a length is no more than rounded.

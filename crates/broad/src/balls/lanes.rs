@@ -1,4 +1,8 @@
-//! The choice of vector instructions for the searches among balls.
+//! The width of the searches among balls, and their choice of vector instructions.
+
+/// The lanes of one test. It is the same on every CPU, and so is the order of the pairs.
+pub(super) const LANES: usize = 8;
+pub(super) const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// `fearless_simd::dispatch!` for a `SimdLevel`, with two versions on x86-64 and not five.
 ///
