@@ -197,7 +197,8 @@ impl<const D: usize> Task<'_, D> {
 /// The question, in lanes.
 struct Test<S: Simd, const D: usize> {
     gap: f32x8<S>,
-    wraps: bool,
+    /// Under half of every period, squared; none in open space.
+    near_square: Option<f32>,
     /// Both are zero on an open axis.
     periods: [f32; D],
     inverse_periods: [f32; D],
@@ -207,9 +208,12 @@ impl<S: Simd, const D: usize> Test<S, D> {
     #[inline(always)]
     fn new(simd: S, question: &Question<'_, D>) -> Self {
         let periods = question.space.periods;
+        let shortest = periods.into_iter().fold(f64::INFINITY, f64::min);
         Self {
             gap: f32x8::splat(simd, question.gap as f32),
-            wraps: periods.into_iter().any(f64::is_finite),
+            near_square: shortest
+                .is_finite()
+                .then_some((0.24 * shortest * shortest) as f32),
             periods: periods.map(|period| {
                 if period.is_finite() {
                     period as f32
@@ -226,7 +230,12 @@ impl<S: Simd, const D: usize> Test<S, D> {
     fn excess(&self, mut apart: [f32x8<S>; 3], reach: f32x8<S>) -> (f32x8<S>, mask32x8<S>) {
         let square = reach * reach;
         let mut doubt = square.mul_add(LANE_ROUNDING, LEAST_SQUARE);
-        if self.wraps {
+        let mut apart_square = squared::<S, D>(&apart);
+        // Few pairs lie across a seam, and they come in runs.
+        if self
+            .near_square
+            .is_some_and(|near| !apart_square.simd_lt(near).all_true())
+        {
             // Taking off whole periods cancels, and so lays bare what was rounded before.
             let mut error = f32x8::splat(reach.simd, 0.0);
             for_each_axis::<D>(
@@ -239,12 +248,19 @@ impl<S: Simd, const D: usize> Test<S, D> {
                 },
             );
             doubt = reach.mul_add(2.0, error).mul_add(error, doubt);
+            apart_square = squared::<S, D>(&apart);
         }
-        let mut excess = -square;
-        for_each_axis::<D>(
-            #[inline(always)]
-            |axis| excess = apart[axis].mul_add(apart[axis], excess),
-        );
+        let excess = apart_square - square;
         (excess, excess.abs().simd_gt(doubt))
+    }
+}
+
+#[inline(always)]
+fn squared<S: Simd, const D: usize>(vector: &[f32x8<S>; 3]) -> f32x8<S> {
+    let in_the_plane = vector[1].mul_add(vector[1], vector[0] * vector[0]);
+    if D == 2 {
+        in_the_plane
+    } else {
+        vector[2].mul_add(vector[2], in_the_plane)
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct Set<'a, T, const D: usize> {
     pub positions: &'a [[T; D]],
     pub radii: Option<&'a [T]>,
     names: [&'static str; 2],
-    /// Infinite until the radii have been checked.
+    /// Infinite until the radii are known to be valid.
     pub largest_radius: f64,
 }
 
@@ -63,7 +63,7 @@ impl<'a, T: Real, const D: usize> Set<'a, T, D> {
 
     fn check_radii(&mut self, simd: SimdLevel) -> Result<(), ParticleError> {
         let argument = self.names[1];
-        let Some(radii) = self.radii else {
+        let Some(radii) = self.radii.filter(|_| self.largest_radius.is_infinite()) else {
             return Ok(());
         };
         if radii.len() != self.positions.len() {

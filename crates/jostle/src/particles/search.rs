@@ -269,10 +269,11 @@ impl<T: Real, const D: usize> Particles<T, D> {
     fn find_pairs(&mut self, mut request: Request<'_, T, D>) -> Result<&[[u32; 2]], ParticleError> {
         let space = self.space;
         let settings = self.settings(request.sets().map(|set| set.positions.len()).sum());
+        let has_known_radii = self.skin.recognize_radii(&mut request);
         request.check_reach(self.simd, &space)?;
-        let mut has_candidates = self
-            .skin
-            .try_reuse(&request, space, settings, &*self.search);
+        let mut has_candidates =
+            self.skin
+                .try_reuse(&request, space, settings, &*self.search, has_known_radii);
         if !has_candidates {
             request.check_positions(self.simd)?;
             // The limit counts true pairs, so where the candidates are too many, it does without them.

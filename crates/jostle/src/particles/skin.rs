@@ -32,6 +32,7 @@ struct Basis {
 struct SetCopy<T, const D: usize> {
     positions: Vec<[T; D]>,
     radii: Vec<T>,
+    largest_radius: f64,
 }
 
 impl<T: Real, const D: usize> Skin<T, D> {
@@ -39,6 +40,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         let empty = || SetCopy {
             positions: Vec::new(),
             radii: Vec::new(),
+            largest_radius: 0.0,
         };
         Self {
             width: 0.0,
@@ -53,6 +55,22 @@ impl<T: Real, const D: usize> Skin<T, D> {
         self.built = None;
     }
 
+    /// Says whether the radii of `request` are those of the last rebuild. If so, they need no check.
+    pub(super) fn recognize_radii(&self, request: &mut Request<'_, T, D>) -> bool {
+        let are_known = self.built.is_some()
+            && (request.sets().zip(&self.copies)).all(|(set, copy)| copy.has_radii_of(set));
+        if are_known {
+            let sets = [&mut request.first].into_iter().chain(&mut request.second);
+            for (set, copy) in sets
+                .zip(&self.copies)
+                .filter(|(set, _)| set.radii.is_some())
+            {
+                set.largest_radius = copy.largest_radius;
+            }
+        }
+        are_known
+    }
+
     /// Makes the candidates serve `request` if they can, and says whether they do. Its reach must have
     /// been checked, but not its positions: one that is not finite has moved too far.
     pub(super) fn try_reuse(
@@ -61,6 +79,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         space: Space<D>,
         settings: Settings,
         search: &dyn BallSearch<D>,
+        has_known_radii: bool,
     ) -> bool {
         let Some(built) = &mut self.built else {
             return false;
@@ -73,7 +92,9 @@ impl<T: Real, const D: usize> Skin<T, D> {
             return false;
         }
         // Shrinking loses no pair, but counts too, so that the candidates never become far too many.
-        let resized = sets().map(|(set, copy)| copy.greatest_resizing(set));
+        let resized = sets()
+            .filter(|_| !has_known_radii)
+            .map(|(set, copy)| copy.greatest_resizing(set));
         let resized = resized.fold(0.0, f64::max);
         let used = resized + 0.5 * (request.distance - built.distance).abs();
         let limit = 0.5 * self.width * (1.0 - 1e-6) - used;
@@ -111,6 +132,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
         for (set, copy) in request.sets().zip(&mut self.copies) {
             set.positions.clone_into(&mut copy.positions);
             set.radii.unwrap_or_default().clone_into(&mut copy.radii);
+            copy.largest_radius = set.largest_radius;
         }
         self.rebuilds += 1;
         self.built = Some(Basis {
@@ -142,15 +164,17 @@ impl<T: Real, const D: usize> Skin<T, D> {
 }
 
 impl<T: Real, const D: usize> SetCopy<T, D> {
+    fn has_radii_of(&self, set: &Set<'_, T, D>) -> bool {
+        set.radii.is_none_or(|radii| {
+            let is_as_long = radii.len() == self.radii.len() && radii.len() == set.positions.len();
+            // With no early exit, this loop is vectorised.
+            is_as_long
+                && (self.radii.iter().zip(radii)).fold(true, |all, (then, now)| all & (then == now))
+        })
+    }
+
     fn greatest_resizing(&self, set: &Set<'_, T, D>) -> f64 {
         let radii = self.radii.iter().zip(set.radii.unwrap_or_default());
-        // With no early exit, this loop is vectorised.
-        if radii
-            .clone()
-            .fold(true, |all, (then, now)| all & (then == now))
-        {
-            return 0.0;
-        }
         let changes = radii.map(|(&then, &now)| (now.into() - then.into()).abs());
         changes.fold(0.0, f64::max)
     }

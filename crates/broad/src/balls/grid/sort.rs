@@ -21,7 +21,7 @@ use crate::kernel::look_up;
 /// A *key* is a ball's bin within its slab, and in these bits below that, its place in its chunk.
 const CHUNK_BITS: u32 = 12;
 const CHUNK: usize = 1 << CHUNK_BITS;
-const LEAST_SLAB_BITS: u32 = 12;
+const LEAST_SLAB_BITS: u32 = 13;
 const MOST_SLAB_BITS: u32 = u32::BITS - CHUNK_BITS;
 /// Slabs grow once there would be more than this many.
 const MOST_SLABS: usize = 256;
