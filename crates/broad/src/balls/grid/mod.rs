@@ -11,6 +11,8 @@
 mod axis;
 mod block;
 mod join;
+mod join_lists;
+mod join_pairs;
 mod layout;
 mod locate;
 

@@ -175,7 +175,7 @@ impl<const D: usize> Neighborhood<D> {
         }
         // Whatever else lies there is finite.
         infinity.store_slice(&mut self.powers[len..len + LANES]);
-        self.len = (len + 1).next_multiple_of(LANES);
+        self.len = len.next_multiple_of(LANES);
         lanes.candidates = [first as u32, len as u32];
         lanes
     }

@@ -4,7 +4,8 @@
 //! 2. Each slab collects its balls from all chunks, and sorts them by bin.
 //!
 //! Both are stable counting sorts, so the order does not depend on the threads. As they count, they
-//! note each ball's *rank* among its like, and so need no cursors, which one ball would wait for another to move.
+//! note each ball's *rank* among its like, and so need no cursors, which would make each ball wait
+//! for the one before.
 
 use std::mem;
 use std::ops::Range;
