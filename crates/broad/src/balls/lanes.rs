@@ -1,4 +1,6 @@
-//! The width of the searches among balls, and their choice of vector instructions.
+//! The lanes of the searches among balls: their width, their instructions and some arithmetic.
+
+use fearless_simd::{f32x8, f64x8, prelude::*};
 
 /// The lanes of one test. It is the same on every CPU, and so is the order of the pairs.
 pub(super) const LANES: usize = 8;
@@ -38,3 +40,28 @@ macro_rules! dispatch {
 }
 
 pub(super) use dispatch;
+
+/// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
+pub(super) const WHOLE: f64 = (3_u64 << 51) as f64;
+
+/// The nearest whole number, modulo 2^32.
+#[inline(always)]
+pub(super) fn nearest_whole(x: f64) -> u32 {
+    (x + WHOLE).to_bits() as u32
+}
+
+/// The squared length in each lane, of a vector with two or three coordinates.
+#[inline(always)]
+pub(super) fn squares<S: Simd, V: SimdFloat<S>>(vector: &[V]) -> V {
+    let in_the_plane = vector[1].mul_add(vector[1], vector[0] * vector[0]);
+    match vector.get(2) {
+        Some(&z) => z.mul_add(z, in_the_plane),
+        None => in_the_plane,
+    }
+}
+
+#[inline(always)]
+pub(super) fn narrow<S: Simd>(numbers: f64x8<S>) -> f32x8<S> {
+    let (low, high) = numbers.split();
+    low.narrow(high)
+}

@@ -11,7 +11,7 @@ use jostle_runtime::{
 
 use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences};
 use super::input::{Numbers, Question};
-use super::lanes::{LANES, dispatch};
+use super::lanes::{LANES, dispatch, squares};
 
 const CANDIDATES_A_TASK: usize = 8192;
 
@@ -197,7 +197,7 @@ impl<const D: usize> Task<'_, D> {
 /// The question, in lanes.
 struct Test<S: Simd, const D: usize> {
     gap: f32x8<S>,
-    /// Under half of every period, squared; none in open space.
+    /// A pair whose squared distance is below this needs no wrapping. None in open space.
     near_square: Option<f32>,
     /// Both are zero on an open axis.
     periods: [f32; D],
@@ -211,6 +211,7 @@ impl<S: Simd, const D: usize> Test<S, D> {
         let shortest = periods.into_iter().fold(f64::INFINITY, f64::min);
         Self {
             gap: f32x8::splat(simd, question.gap as f32),
+            // A little under half the period, squared, so that rounding cannot hide a crossing.
             near_square: shortest
                 .is_finite()
                 .then_some((0.24 * shortest * shortest) as f32),
@@ -230,7 +231,7 @@ impl<S: Simd, const D: usize> Test<S, D> {
     fn excess(&self, mut apart: [f32x8<S>; 3], reach: f32x8<S>) -> (f32x8<S>, mask32x8<S>) {
         let square = reach * reach;
         let mut doubt = square.mul_add(LANE_ROUNDING, LEAST_SQUARE);
-        let mut apart_square = squared::<S, D>(&apart);
+        let mut apart_square = squares(&apart[..D]);
         // Few pairs lie across a seam, and they come in runs.
         if self
             .near_square
@@ -248,19 +249,9 @@ impl<S: Simd, const D: usize> Test<S, D> {
                 },
             );
             doubt = reach.mul_add(2.0, error).mul_add(error, doubt);
-            apart_square = squared::<S, D>(&apart);
+            apart_square = squares(&apart[..D]);
         }
         let excess = apart_square - square;
         (excess, excess.abs().simd_gt(doubt))
-    }
-}
-
-#[inline(always)]
-fn squared<S: Simd, const D: usize>(vector: &[f32x8<S>; 3]) -> f32x8<S> {
-    let in_the_plane = vector[1].mul_add(vector[1], vector[0] * vector[0]);
-    if D == 2 {
-        in_the_plane
-    } else {
-        vector[2].mul_add(vector[2], in_the_plane)
     }
 }

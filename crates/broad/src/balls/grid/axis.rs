@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
 
+use crate::balls::lanes::{WHOLE, nearest_whole};
+
 const TICKS: f64 = (1_u64 << 32) as f64;
 /// How many times longer the circle is than the part that an open axis takes.
 const OPEN_SHARE: f64 = 8.0;
@@ -16,8 +18,6 @@ const FARTHEST_TICK: f64 = (1_u64 << 49) as f64;
 pub(super) const TICK_ERROR: f64 = 2.0;
 /// So that a number of ticks times a number of cells fits an `i64`.
 const MOST_CELLS: f64 = (1 << 29) as f64;
-/// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-const WHOLE: f64 = (3_u64 << 51) as f64;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Axis {
@@ -78,17 +78,20 @@ impl Axis {
 
     /// The tick of a ball that is not of the grid, and by how much the ball was moved to get one.
     ///
-    /// It is moved towards all of the grid's balls. On a periodic axis, `x` must be wrapped.
+    /// It is moved towards all of the grid's balls. On a periodic axis, `x` must be nearest_whole.
     pub(super) fn locate_misfit(&self, x: f64) -> (u32, f64) {
         let ticks = (x - self.origin) * self.scale;
         let share = TICKS / OPEN_SHARE;
         let near = ticks.clamp(-share, 2.0 * share);
         if self.is_open && near != ticks {
             let moved = ((x - self.origin) - near / self.scale).abs();
-            (wrapped(near), moved.clamp(f64::MIN_POSITIVE, f64::MAX))
+            (
+                nearest_whole(near),
+                moved.clamp(f64::MIN_POSITIVE, f64::MAX),
+            )
         } else {
             debug_assert!(ticks.abs() <= FARTHEST_TICK);
-            (wrapped(ticks), 0.0)
+            (nearest_whole(ticks), 0.0)
         }
     }
 
@@ -128,10 +131,4 @@ impl Axis {
             existing(first + turn)..existing(end + turn),
         ]
     }
-}
-
-/// The nearest whole number, modulo 2^32.
-#[inline(always)]
-fn wrapped(ticks: f64) -> u32 {
-    (ticks + WHOLE).to_bits() as u32
 }

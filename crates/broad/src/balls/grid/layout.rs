@@ -7,8 +7,9 @@ use super::axis::{Axis, TICK_ERROR};
 /// Bounds the relative error of a squared distance less a squared reach, in `f32`.
 const LANE_ROUNDING: f32 = 16.0 * f32::EPSILON;
 
-/// Bounds the rounding of a [block's test](super::neighborhood), relative to `|p|²` plus the greatest squared reach. No term is
-/// over eight times that, and the roundings add up to under eight epsilons of a term.
+/// Bounds the rounding of a [block's test](super::neighborhood), relative to `|p|²` plus the greatest
+/// squared reach. No term is over eight times that, and the roundings add up to under eight epsilons
+/// of a term.
 pub(super) const EXCESS_ROUNDING: f32 = 64.0 * f32::EPSILON;
 
 #[derive(Clone, Copy)]

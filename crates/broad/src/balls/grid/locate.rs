@@ -8,7 +8,7 @@ use jostle_runtime::for_each_axis;
 
 use super::layout::Layout;
 use crate::balls::input::{Numbers, Subset};
-use crate::balls::lanes::LANES;
+use crate::balls::lanes::{LANES, narrow};
 
 /// A ball's ticks, with zero for a third that it lacks, and then the bits of its radius in units.
 pub(super) type Row = [u32; 4];
@@ -58,8 +58,7 @@ pub(super) fn locate<S: Simd, const D: usize>(
         let fits = low.narrow(high).simd_ne(0) & has_cell;
         fits.select(bin, u32x8::splat(simd, outside))
             .store_array(&mut bins[group]);
-        let (low, high) = (radii * layout.to_units).split();
-        columns[3] = low.narrow(high).bitcast();
+        columns[3] = narrow(radii * layout.to_units).bitcast();
 
         // Two rounds of interleaving turn four columns into rows.
         let even = columns[0].interleave(columns[2]);

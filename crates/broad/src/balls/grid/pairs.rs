@@ -131,6 +131,7 @@ impl<const D: usize> PairWriter<'_, D> {
                         |column| f32x8::splat(simd, column[tested + at]),
                     );
                     least = least.min(excess);
+                    // A hit has the sign bit, which is shifted into the tally.
                     bits = bits + bits + (excess.bitcast::<u32x8<S>>() >> 31);
                 }
                 tested += STRIDE;
@@ -186,10 +187,12 @@ impl<const D: usize> PairWriter<'_, D> {
     pub(super) fn drain<S: Simd>(&mut self, simd: S, indices: &[u32]) {
         let mut tallies = mem::take(&mut self.hits.tallies);
         let mut found = 0;
+        debug_assert!(tallies + LANES <= MOST_TALLIES);
         while tallies > 0 {
             let hits = &mut *self.hits;
             // The `min` changes nothing, but spares the bounds checks below.
             let count = mem::take(&mut tallies).min(MOST_TALLIES - LANES);
+            debug_assert!(found < HITS_A_FLUSH);
             let first_hit = found.min(HITS_A_FLUSH);
             // The last vector reads past `count`, where leftovers must not pass for tallies.
             hits.tally_bits[count..count + LANES].fill(0);

@@ -15,7 +15,7 @@ use jostle_runtime::for_each_axis;
 
 use super::item::{Bounds, Item, Leaf};
 use super::node::Boxes;
-use crate::balls::lanes::LANES;
+use crate::balls::lanes::{LANES, narrow};
 use crate::balls::space::Space;
 
 pub(super) const NO_KEY: u32 = f32::INFINITY.to_bits();
@@ -205,10 +205,4 @@ impl<S: Simd, const D: usize> Frame<S, D> {
 fn nearest_image<S: Simd, V: SimdFloat<S, Element = f64>>(offsets: V, periods: V) -> V {
     let is_past_half = (offsets.abs() * 2.0).simd_gt(periods);
     is_past_half.select(offsets - periods.copysign(offsets), offsets)
-}
-
-#[inline(always)]
-fn narrow<S: Simd>(numbers: f64x8<S>) -> f32x8<S> {
-    let (low, high) = numbers.split();
-    low.narrow(high)
 }

@@ -75,17 +75,6 @@ impl<const D: usize> Boxes<D> {
     }
 }
 
-/// The squared length in each lane.
-#[inline(always)]
-pub(super) fn squares<S: Simd, const D: usize>(vector: &[f64x8<S>; D]) -> f64x8<S> {
-    let in_the_plane = vector[1].mul_add(vector[1], vector[0] * vector[0]);
-    if D == 2 {
-        in_the_plane
-    } else {
-        vector[D - 1].mul_add(vector[D - 1], in_the_plane)
-    }
-}
-
 /// The greatest coordinate in each lane. Unlike a square, it neither overflows nor underflows.
 #[inline(always)]
 pub(super) fn greatest<S: Simd, const D: usize>(vector: &[f64x8<S>; D]) -> f64x8<S> {

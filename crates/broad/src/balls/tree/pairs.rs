@@ -6,11 +6,11 @@ use fearless_simd::{f64x8, prelude::*};
 use jostle_runtime::{BitSet, Buffer, Collector, SimdLevel, worth_threads};
 
 use super::item::{Bounds, Item};
-use super::node::{Boxes, clearance, greatest, squares};
+use super::node::{Boxes, clearance, greatest};
 use super::storage::Tree;
 use crate::balls::exact::SQUARE_ROUNDING;
 use crate::balls::input::Question;
-use crate::balls::lanes::{LANES, dispatch};
+use crate::balls::lanes::{LANES, dispatch, squares};
 use crate::kernel::Quota;
 
 const LEAVES_A_TASK: usize = 64;

@@ -10,10 +10,10 @@ use jostle_runtime::{BitSet, grown};
 
 use super::frame::{Frame, NO_KEY};
 use super::item::{Bounds, Item};
-use super::node::{clearance, squares};
+use super::node::clearance;
 use super::storage::Tree;
 use crate::balls::exact::SQUARE_ROUNDING;
-use crate::balls::lanes::{LANE_NUMBERS, LANES};
+use crate::balls::lanes::{LANE_NUMBERS, LANES, squares};
 use crate::balls::space::Space;
 
 /// A thread's working memory.

@@ -11,7 +11,7 @@ use jostle_runtime::{bin_range, counting_sort, for_each, parts, take_front, wort
 use smallvec::SmallVec;
 
 use super::item::{Bounds, Item};
-use crate::balls::lanes::LANES;
+use crate::balls::lanes::{LANES, nearest_whole};
 
 const MOST_HALVINGS: u32 = 5;
 const MOST_PARTS: usize = 1 << MOST_HALVINGS;
@@ -108,8 +108,6 @@ impl RoughSort<'_> {
         first: usize,
         counts: &mut [u32; MOST_BINS],
     ) {
-        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-        const WHOLE: f64 = (1_u64 << 52) as f64;
         let axis = self.axis % 4;
         let ends = &mut counts[..items.len().min(MOST_BINS)];
         // Unscaled, the difference of two coordinates may overflow, and so may one over it.
@@ -123,7 +121,7 @@ impl RoughSort<'_> {
         let scale = ((ends.len() - 1) as f64 / (factor * bounds.high[axis] - low)).min(f64::MAX);
         let bin_of = |item: &Item| {
             let bin = (factor * item.0[axis] - low) * scale;
-            (bin + WHOLE).to_bits() as u32 as usize
+            nearest_whole(bin) as usize
         };
         counting_sort(|| iter::once(items.iter().copied()), bin_of, ends, sorted);
 

@@ -6,12 +6,12 @@ use fearless_simd::{f64x8, prelude::*};
 use jostle_runtime::{BitSet, SimdLevel};
 
 use super::item::{Bounds, Item};
-use super::node::{Boxes, greatest, squares};
+use super::node::{Boxes, greatest};
 use super::storage::Tree;
 use crate::balls::exact::{
     SQUARE_ROUNDING, clear_order, compare_lengths, square, unrounded_square,
 };
-use crate::balls::lanes::{LANES, dispatch};
+use crate::balls::lanes::{LANES, dispatch, squares};
 use crate::balls::space::Space;
 
 /// Within this range, the square of a length is no more than rounded.
