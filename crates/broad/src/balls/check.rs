@@ -1,4 +1,4 @@
-//! Finds the numbers that a search cannot take, at the speed of memory.
+//! Checks of whole arrays of numbers, at the speed of memory.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -35,6 +35,29 @@ pub fn largest_if_valid(simd: SimdLevel, radii: Numbers<'_>) -> Result<f64, usiz
         }
     };
     invalid.map_or(Ok(f64::from_bits(largest.into_inner())), Err)
+}
+
+/// Whether both hold the same numbers. NaN is the same as none.
+pub fn are_same(simd: SimdLevel, both: [Numbers<'_>; 2]) -> bool {
+    match both {
+        [Numbers::Single(a), Numbers::Single(b)] => are_equal(simd, a, b),
+        [Numbers::Double(a), Numbers::Double(b)] => are_equal(simd, a, b),
+        _ => false,
+    }
+}
+
+fn are_equal<T: PartialEq + Sync>(simd: SimdLevel, a: &[T], b: &[T]) -> bool {
+    if a.len() != b.len() {
+        return false;
+    }
+    let tasks = a.chunks(NUMBERS_A_TASK).zip(b.chunks(NUMBERS_A_TASK));
+    let difference = find_first(worth_threads(a.len() / 8), tasks, |(a, b)| {
+        // With no early exit, this loop is vectorised.
+        let differs =
+            dispatch!(simd, _ => a.iter().zip(b).fold(false, |any, (a, b)| any | (a != b)));
+        differs.then_some(())
+    });
+    difference.is_none()
 }
 
 /// Shows each valid part to `inspect` while it is in the cache.

@@ -22,8 +22,7 @@ mod space;
 mod tree;
 mod wide_sum;
 
-pub use check::{first_non_finite, largest_if_valid};
-
+pub use check::{are_same, first_non_finite, largest_if_valid};
 pub use input::{Balls, Numbers, Question};
 pub use lists::Lists;
 pub use rounds::{PastLimit, Settings};

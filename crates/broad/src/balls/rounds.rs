@@ -7,7 +7,6 @@ use jostle_runtime::{Buffer, Collector, SimdLevel};
 use super::grid::{Grid, Join, Planner, Side, Sorter, Workspace};
 use super::input::{Question, Subset};
 use super::lists::Lists;
-
 use super::tree::{Tree, TreePairs};
 use crate::kernel::Quota;
 

@@ -2,14 +2,17 @@
 //!
 //! The two positions of a pair are subtracted in their own precision. Only the difference is rounded
 //! to `f32`, so the error follows the distance and not the coordinates.
+//!
+//! A batch is fetched, judged and kept in three loops. Each is short, and so keeps all that it needs
+//! in registers.
 
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x16};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8, u64x4};
 use jostle_runtime::{
     Buffer, Collector, Scratch, SimdLevel, for_each, for_each_axis, grown, prefetch_line,
     worth_threads,
 };
 
-use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences};
+use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences, Group};
 use super::input::{Numbers, Question};
 use super::lanes::{LANES, dispatch, squares};
 
@@ -20,6 +23,19 @@ const LANE_ROUNDING: f32 = 8.0 * f32::EPSILON;
 /// Squares of less may have underflowed, and those of a longer reach may overflow.
 const LEAST_SQUARE: f32 = 1e-36;
 const LONGEST_REACH: f64 = 1e18;
+
+/// Bounds the error that wrapping leaves in a vector, as a share of its length before.
+const WRAP_ROUNDING: f32 = 5.0 * f32::EPSILON;
+/// An error `e` in a length `l` is one of `2 l e` in its square. That is at most `s l² + e² / s` for any
+/// share `s`, and needs no root. This one is tight for a box some tens of reaches wide.
+const WRAP_SHARE: f32 = 3e-5;
+/// Adding this leaves no bit for a fraction. From 2²² periods on it fails, but there all is in doubt.
+const ROUNDER: f32 = (3 << 22) as f32;
+
+/// For each candidate of a batch, a number that is negative if it is a pair.
+type Verdicts = [[i32; LANES]; CANDIDATES_A_BATCH / LANES];
+/// Whole vectors are stored, so the pairs of a batch need more room than they fill.
+const ROOM_A_BATCH: usize = CANDIDATES_A_BATCH + LANES;
 
 /// Candidate pairs, and what it takes to test them.
 #[derive(Clone, Default)]
@@ -72,19 +88,15 @@ impl Sifter {
             |task, (), pairs| {
                 let first = task * CANDIDATES_A_TASK;
                 let range = first..candidates.len().min(first + CANDIDATES_A_TASK);
-                let room = pairs.room(range.len());
                 let task = Task {
                     question,
                     candidates: &candidates[range.clone()],
-                    reaches: (question.first.radii).map_or(&[], |_| &self.reaches[range]),
+                    reaches: (question.first.radii).map(|_| &self.reaches[range]),
                 };
+                let room = pairs.room(task.candidates.len() + ROOM_A_BATCH);
                 let kept = match question.sides().map(|balls| balls.coordinates) {
-                    [Numbers::Single(a), Numbers::Single(b)] => {
-                        dispatch!(simd, simd => task.sift(simd, [a, b], room))
-                    }
-                    [Numbers::Double(a), Numbers::Double(b)] => {
-                        dispatch!(simd, simd => task.sift(simd, [a, b], room))
-                    }
+                    [Numbers::Single(a), Numbers::Single(b)] => task.sift(simd, [a, b], room),
+                    [Numbers::Double(a), Numbers::Double(b)] => task.sift(simd, [a, b], room),
                     _ => unreachable!("both sets have one precision"),
                 };
                 pairs.advance(kept);
@@ -110,16 +122,15 @@ fn add_radii<T: Coordinate>(
 struct Task<'a, const D: usize> {
     question: &'a Question<'a, D>,
     candidates: &'a [[u32; 2]],
-    /// Empty for points.
-    reaches: &'a [f32],
+    /// None for points.
+    reaches: Option<&'a [f32]>,
 }
 
 impl<const D: usize> Task<'_, D> {
     /// Writes the true pairs to `room`, and says how many they are.
-    #[inline(always)]
-    fn sift<S: Simd, T: Coordinate>(
+    fn sift<T: Coordinate>(
         &self,
-        simd: S,
+        simd: SimdLevel,
         coordinates: [&[T]; 2],
         room: &mut [[u32; 2]],
     ) -> usize {
@@ -131,127 +142,148 @@ impl<const D: usize> Task<'_, D> {
             0
         };
         let (whole, rest) = self.candidates.split_at(in_lanes);
-        let test = Test::new(simd, self.question);
+        debug_assert!(self.reaches.is_none() || self.question.gap == 0.0);
+        let gaps = [self.question.gap as f32; CANDIDATES_A_BATCH];
+        let test = Test::new(self.question);
         let mut differences = Differences::<D>::default();
+        let mut verdicts: Verdicts = [[0; _]; _];
         let mut kept = 0;
         for (number, batch) in whole.chunks(CANDIDATES_A_BATCH).enumerate() {
-            differences.fill(simd, coordinates, batch);
-            for (at, group) in batch.as_chunks::<LANES>().0.iter().enumerate() {
-                let first = number * CANDIDATES_A_BATCH + at * LANES;
-                // Fetching positions keeps the CPU too busy to read ahead by itself.
-                prefetch_line(whole, first + CANDIDATES_A_BATCH);
-                prefetch_line(self.reaches, first + CANDIDATES_A_BATCH);
-                prefetch_line(room, kept + CANDIDATES_A_BATCH);
-                let reaches = match self.reaches.get(first..first + LANES) {
-                    Some(radii) => f32x8::from_slice(simd, radii) + test.gap,
-                    None => test.gap,
-                };
-                let (excess, is_sure) = test.excess(differences.group(simd, at), reaches);
-                let is_pair = excess.simd_lt(0.0);
-                let room = &mut room[kept..kept + LANES];
-                if !is_sure.all_true() {
-                    kept +=
-                        self.keep_exactly(group, is_pair.to_bitmask(), is_sure.to_bitmask(), room);
-                    continue;
-                }
-                // Compress and advance, on the two columns of the pairs.
-                let (front, back) = u32x16::from_slice(simd, group.as_flattened()).split();
-                let (firsts, seconds) = front.deinterleave(back);
-                let (front, back) = firsts
-                    .compress(is_pair)
-                    .interleave(seconds.compress(is_pair));
-                front.combine(back).store_slice(room.as_flattened_mut());
-                kept += is_pair.to_bitmask().count_ones() as usize;
+            let groups = batch.as_chunks::<LANES>().0;
+            dispatch!(simd, simd => differences.fill(simd, coordinates, groups));
+            let start = number * CANDIDATES_A_BATCH;
+            let batch = Batch {
+                groups,
+                differences: &differences,
+                reaches: self.reaches.map_or(&gaps[..], |all| &all[start..]),
+            };
+            if test.wraps {
+                dispatch!(simd, simd => self.judge::<_, true>(simd, test, batch, &mut verdicts));
+            } else {
+                dispatch!(simd, simd => self.judge::<_, false>(simd, test, batch, &mut verdicts));
             }
+            let room = room[kept..].first_chunk_mut().expect("room for a batch");
+            kept += dispatch!(simd, simd => keep(simd, groups, &verdicts, room));
         }
-        for group in rest.chunks(LANES) {
-            kept += self.keep_exactly(group, 0, 0, &mut room[kept..]);
+        for &pair in rest {
+            room[kept] = pair;
+            kept += usize::from(self.question.holds(pair));
         }
         kept
     }
 
-    /// Where a bit of `are_sure` is set, that of `are_pairs` is the answer.
+    #[inline(always)]
+    fn judge<S: Simd, const WRAPS: bool>(
+        &self,
+        simd: S,
+        test: Test<D>,
+        batch: Batch<'_, D>,
+        verdicts: &mut Verdicts,
+    ) {
+        let groups = batch.groups.iter().zip(batch.reaches.as_chunks().0);
+        let groups = groups.zip(verdicts).zip(batch.differences.groups());
+        for (((group, reaches), verdicts), rows) in groups {
+            // Fetching positions keeps the CPU too busy to read ahead by itself.
+            prefetch_line(group, CANDIDATES_A_BATCH);
+            prefetch_line(reaches, CANDIDATES_A_BATCH);
+            let apart = Differences::<D>::in_lanes(simd, rows);
+            let reach = f32x8::load_array_ref(simd, reaches);
+            let (excess, is_sure) = test.excess::<S, WRAPS>(apart, reach);
+            excess.bitcast::<i32x8<S>>().store_array(verdicts);
+            if !is_sure.all_true() {
+                self.settle(group, is_sure.to_bitmask(), verdicts);
+            }
+        }
+    }
+
+    /// Judges exactly those of `group` whose bit is not set in `are_sure`.
     #[cold]
     #[inline(never)]
-    fn keep_exactly(
-        &self,
-        group: &[[u32; 2]],
-        are_pairs: u64,
-        are_sure: u64,
-        room: &mut [[u32; 2]],
-    ) -> usize {
-        let mut kept = 0;
-        for (lane, &pair) in group.iter().enumerate() {
-            let is_sure = are_sure >> lane & 1 != 0;
-            room[kept] = pair;
-            kept += usize::from(if is_sure {
-                are_pairs >> lane & 1 != 0
-            } else {
-                self.question.holds(pair)
-            });
+    fn settle(&self, group: &Group, are_sure: u64, verdicts: &mut [i32; LANES]) {
+        for lane in (0..LANES).filter(|lane| are_sure >> lane & 1 == 0) {
+            verdicts[lane] = -i32::from(self.question.holds(group[lane]));
         }
-        kept
     }
+}
+
+/// Some candidates, with their vectors fetched.
+#[derive(Clone, Copy)]
+struct Batch<'a, const D: usize> {
+    groups: &'a [Group],
+    differences: &'a Differences<D>,
+    reaches: &'a [f32],
+}
+
+/// Writes the true pairs of `groups` to `room`, and says how many they are.
+#[inline(always)]
+fn keep<S: Simd>(
+    simd: S,
+    groups: &[Group],
+    verdicts: &Verdicts,
+    room: &mut [[u32; 2]; ROOM_A_BATCH],
+) -> usize {
+    let mut kept = 0;
+    for (group, verdicts) in groups.iter().zip(verdicts) {
+        prefetch_line(room, kept + CANDIDATES_A_BATCH);
+        let (in_front, in_back) = i32x8::load_array_ref(simd, verdicts).simd_lt(0).widen();
+        for (four, is_pair) in group.as_chunks::<4>().0.iter().zip([in_front, in_back]) {
+            let candidates: u64x4<S> = u32x8::from_slice(simd, four.as_flattened()).bitcast();
+            let pairs: u32x8<S> = candidates.compress(is_pair).bitcast();
+            // The remainder changes nothing, but spares a bounds check.
+            debug_assert!(kept < CANDIDATES_A_BATCH);
+            pairs.store_slice(room[kept % CANDIDATES_A_BATCH..][..4].as_flattened_mut());
+            kept += is_pair.to_bitmask().count_ones() as usize;
+        }
+    }
+    kept
 }
 
 /// The question, in lanes.
-struct Test<S: Simd, const D: usize> {
-    gap: f32x8<S>,
-    /// A pair whose squared distance is below this needs no wrapping. None in open space.
-    near_square: Option<f32>,
-    /// Both are zero on an open axis.
+#[derive(Clone, Copy)]
+struct Test<const D: usize> {
+    /// Whether any axis is periodic.
+    wraps: bool,
+    /// Finite on an open axis too, so that no turns of it make zero.
     periods: [f32; D],
+    /// Zero on an open axis.
     inverse_periods: [f32; D],
 }
 
-impl<S: Simd, const D: usize> Test<S, D> {
-    #[inline(always)]
-    fn new(simd: S, question: &Question<'_, D>) -> Self {
+impl<const D: usize> Test<D> {
+    fn new(question: &Question<'_, D>) -> Self {
         let periods = question.space.periods;
-        let shortest = periods.into_iter().fold(f64::INFINITY, f64::min);
         Self {
-            gap: f32x8::splat(simd, question.gap as f32),
-            // A little under half the period, squared, so that rounding cannot hide a crossing.
-            near_square: shortest
-                .is_finite()
-                .then_some((0.24 * shortest * shortest) as f32),
-            periods: periods.map(|period| {
-                if period.is_finite() {
-                    period as f32
-                } else {
-                    0.0
-                }
-            }),
+            wraps: periods.iter().any(|period| period.is_finite()),
+            periods: periods.map(|period| period.min(f32::MAX.into()) as f32),
             inverse_periods: periods.map(|period| period.recip() as f32),
         }
     }
 
-    /// The squared distance less the squared reach, and whether its sign is sure. NaN is not.
+    /// The squared distance less the squared reach, and whether its sign is sure. After an overflow,
+    /// or with NaN, it is not.
     #[inline(always)]
-    fn excess(&self, mut apart: [f32x8<S>; 3], reach: f32x8<S>) -> (f32x8<S>, mask32x8<S>) {
-        let square = reach * reach;
-        let mut doubt = square.mul_add(LANE_ROUNDING, LEAST_SQUARE);
-        let mut apart_square = squares(&apart[..D]);
-        // Few pairs lie across a seam, and they come in runs.
-        if self
-            .near_square
-            .is_some_and(|near| !apart_square.simd_lt(near).all_true())
-        {
-            // Taking off whole periods cancels, and so lays bare what was rounded before.
-            let mut error = f32x8::splat(reach.simd, 0.0);
+    fn excess<S: Simd, const WRAPS: bool>(
+        &self,
+        mut apart: [f32x8<S>; 3],
+        reach: f32x8<S>,
+    ) -> (f32x8<S>, mask32x8<S>) {
+        let mut least_doubt = f32x8::splat(reach.simd, LEAST_SQUARE);
+        let mut doubt_share = LANE_ROUNDING;
+        if WRAPS {
+            let weight = WRAP_ROUNDING * WRAP_ROUNDING / WRAP_SHARE;
+            least_doubt = squares(&apart[..D]).mul_add(weight, least_doubt);
+            doubt_share += WRAP_SHARE;
             for_each_axis::<D>(
                 #[inline(always)]
                 |axis| {
-                    let shift = (apart[axis] * self.inverse_periods[axis]).round_ties_even()
-                        * self.periods[axis];
-                    apart[axis] -= shift;
-                    error = shift.abs().mul_add(LANE_ROUNDING, error);
+                    let turns = apart[axis].mul_add(self.inverse_periods[axis], ROUNDER) - ROUNDER;
+                    apart[axis] = turns.mul_add(-self.periods[axis], apart[axis]);
                 },
             );
-            doubt = reach.mul_add(2.0, error).mul_add(error, doubt);
-            apart_square = squares(&apart[..D]);
         }
-        let excess = apart_square - square;
+        let square = squares(&apart[..D]);
+        let excess = (-reach).mul_add(reach, square);
+        let doubt = square.mul_add(doubt_share, least_doubt);
         (excess, excess.abs().simd_gt(doubt))
     }
 }

@@ -269,7 +269,7 @@ impl<T: Real, const D: usize> Particles<T, D> {
     fn find_pairs(&mut self, mut request: Request<'_, T, D>) -> Result<&[[u32; 2]], ParticleError> {
         let space = self.space;
         let settings = self.settings(request.sets().map(|set| set.positions.len()).sum());
-        let has_known_radii = self.skin.recognize_radii(&mut request);
+        let has_known_radii = self.skin.recognize_radii(self.simd, &mut request);
         request.check_reach(self.simd, &space)?;
         let mut has_candidates =
             self.skin

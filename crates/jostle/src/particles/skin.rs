@@ -2,8 +2,8 @@
 //!
 //! They do for as long as no particle's move and growth add up to half the skin.
 
-use jostle_broad::balls::{BallSearch, PastLimit, Settings, Sifter, Space};
-use jostle_runtime::Buffer;
+use jostle_broad::balls::{BallSearch, PastLimit, Settings, Sifter, Space, are_same};
+use jostle_runtime::{Buffer, SimdLevel};
 
 use super::input::{Request, Set};
 use super::real::Real;
@@ -56,9 +56,9 @@ impl<T: Real, const D: usize> Skin<T, D> {
     }
 
     /// Says whether the radii of `request` are those of the last rebuild. If so, they need no check.
-    pub(super) fn recognize_radii(&self, request: &mut Request<'_, T, D>) -> bool {
+    pub(super) fn recognize_radii(&self, simd: SimdLevel, request: &mut Request<'_, T, D>) -> bool {
         let are_known = self.built.is_some()
-            && (request.sets().zip(&self.copies)).all(|(set, copy)| copy.has_radii_of(set));
+            && (request.sets().zip(&self.copies)).all(|(set, copy)| copy.has_radii_of(simd, set));
         if are_known {
             let sets = [&mut request.first].into_iter().chain(&mut request.second);
             for (set, copy) in sets
@@ -164,12 +164,10 @@ impl<T: Real, const D: usize> Skin<T, D> {
 }
 
 impl<T: Real, const D: usize> SetCopy<T, D> {
-    fn has_radii_of(&self, set: &Set<'_, T, D>) -> bool {
+    fn has_radii_of(&self, simd: SimdLevel, set: &Set<'_, T, D>) -> bool {
         set.radii.is_none_or(|radii| {
-            let is_as_long = radii.len() == self.radii.len() && radii.len() == set.positions.len();
-            // With no early exit, this loop is vectorised.
-            is_as_long
-                && (self.radii.iter().zip(radii)).fold(true, |all, (then, now)| all & (then == now))
+            radii.len() == set.positions.len()
+                && are_same(simd, [&self.radii, radii].map(T::as_numbers))
         })
     }
 

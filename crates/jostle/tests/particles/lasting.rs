@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use jostle::{PairTracker, Particles};
+use jostle::{PairTracker, Particles, SimdLevel};
 use jostle_scenes::Random;
 
 use crate::oracle::{oracle, pairs_of};
@@ -64,6 +64,47 @@ fn a_skin_never_changes_the_pairs() {
         .map(|seed| play::<f32, 2>(seed) + play::<f64, 3>(seed))
         .sum();
     assert!(reused > 900, "{reused}");
+}
+
+/// Twos that are about one apart, with one of each some turns of the box away.
+fn sift_across_the_seam<T: Number, const D: usize>(side: f64, turns: f64) {
+    let random = &mut Random::new(1);
+    let side = T::of(side);
+    let mut positions = Vec::new();
+    for row in 0..150 {
+        let angle = between(random, -1.0, 1.0);
+        let length = 1.0 + between(random, -1e-7, 1e-7) * turns * side.into();
+        let mut ends = [[0.0; D]; 2];
+        ends[0][0] = between(random, 0.0, 0.5);
+        ends[0][D - 1] = f64::from(4 * (row % 5));
+        ends[1][0] = ends[0][0] - length * angle.cos() + turns * side.into();
+        ends[1][D - 1] = ends[0][D - 1] + length * angle.sin();
+        positions.extend(ends.map(|end| end.map(T::of)));
+    }
+    let scene = Scene::<T, D> {
+        radii: vec![T::of(0.5); positions.len()],
+        positions,
+        distance: T::of(1.0),
+        period: std::array::from_fn(|axis| (axis == 0).then_some(side)),
+    };
+    let expected = oracle(&scene).pairs_touching();
+    for simd in SimdLevel::available() {
+        let mut particles = scene.particles();
+        particles.set_simd(simd);
+        particles.set_skin(T::of(0.3)).unwrap();
+        let found = particles.pairs_touching(&scene.positions, &scene.radii);
+        assert!(sorted(found.unwrap()) == expected, "{turns} turns, {simd}");
+    }
+}
+
+#[test]
+fn a_skin_is_exact_where_wrapping_loses_digits() {
+    for side in [3.1, 47.3, 1000.1, 100_000.7] {
+        for turns in [1.0, 3.0, 1001.0] {
+            sift_across_the_seam::<f32, 3>(side, turns);
+            sift_across_the_seam::<f64, 2>(side, turns);
+        }
+    }
 }
 
 #[test]

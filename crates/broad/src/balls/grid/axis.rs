@@ -78,7 +78,7 @@ impl Axis {
 
     /// The tick of a ball that is not of the grid, and by how much the ball was moved to get one.
     ///
-    /// It is moved towards all of the grid's balls. On a periodic axis, `x` must be nearest_whole.
+    /// It is moved towards all of the grid's balls. On a periodic axis, `x` must be wrapped.
     pub(super) fn locate_misfit(&self, x: f64) -> (u32, f64) {
         let ticks = (x - self.origin) * self.scale;
         let share = TICKS / OPEN_SHARE;

@@ -15,7 +15,6 @@ mod join_lists;
 mod join_pairs;
 mod layout;
 mod locate;
-
 mod neighborhood;
 mod pairs;
 mod plan;

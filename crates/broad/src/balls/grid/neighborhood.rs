@@ -184,7 +184,6 @@ impl<const D: usize> Neighborhood<D> {
     #[inline(always)]
     fn copy<S: Simd>(
         &mut self,
-
         at: usize,
         ruler: &Ruler<S, D>,
         grid: &GridView<'_, D>,
