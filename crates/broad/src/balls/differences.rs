@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::ops::Sub;
 
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
+use jostle_runtime::prefetch_line;
 
 use super::lanes::LANES;
 
@@ -104,6 +105,15 @@ impl<const D: usize> Differences<D> {
         let (even_back, odd_back) = vector(2).deinterleave(vector(3));
         let (x, z) = even_front.deinterleave(even_back);
         [x, odd_front.unzip_low(odd_back), z]
+    }
+}
+
+#[inline(always)]
+pub(super) fn prefetch_balls<T, const D: usize>(sets: [&[T]; 2], group: &Group) {
+    let [first, second] = sets.map(|set| set.as_chunks::<D>().0);
+    for &[a, b] in group {
+        prefetch_line(first, a as usize);
+        prefetch_line(second, b as usize);
     }
 }
 

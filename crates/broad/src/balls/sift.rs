@@ -12,11 +12,13 @@ use jostle_runtime::{
     worth_threads,
 };
 
-use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences, Group};
+use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences, Group, prefetch_balls};
 use super::input::{Numbers, Question};
 use super::lanes::{LANES, dispatch, squares};
 
 const CANDIDATES_A_TASK: usize = 8192;
+/// The positions of candidates are worth prefetching if they are spread over more bytes than this.
+const WIDEST_CACHED_SPREAD: usize = 256 << 10;
 
 /// Bounds the relative error of a squared distance less a squared reach, in the lanes.
 const LANE_ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -109,6 +111,15 @@ fn is_worth_threads(candidates: &[[u32; 2]]) -> bool {
     worth_threads(candidates.len() / 8)
 }
 
+/// The longest step in index among the first few candidates. It is short for balls in spatial order.
+fn spread(candidates: &[[u32; 2]]) -> usize {
+    let sample = &candidates[..candidates.len().min(LANES)];
+    let steps = sample
+        .array_windows()
+        .flat_map(|[[a, b], [next_a, next_b]]| [a.abs_diff(*next_a), b.abs_diff(*next_b)]);
+    steps.max().unwrap_or(0) as usize
+}
+
 fn add_radii<T: Coordinate>(
     [first, second]: [&[T]; 2],
     candidates: &[[u32; 2]],
@@ -147,20 +158,25 @@ impl<const D: usize> Task<'_, D> {
         let test = Test::new(self.question);
         let mut differences = Differences::<D>::default();
         let mut verdicts: Verdicts = [[0; _]; _];
+        let is_scattered = spread(whole) * size_of::<[T; D]>() > WIDEST_CACHED_SPREAD;
         let mut kept = 0;
         for (number, batch) in whole.chunks(CANDIDATES_A_BATCH).enumerate() {
             let groups = batch.as_chunks::<LANES>().0;
             dispatch!(simd, simd => differences.fill(simd, coordinates, groups));
             let start = number * CANDIDATES_A_BATCH;
+            let end = start + batch.len();
+            let later = if is_scattered { &whole[end..] } else { &[] };
             let batch = Batch {
                 groups,
                 differences: &differences,
                 reaches: self.reaches.map_or(&gaps[..], |all| &all[start..]),
+                later: later.as_chunks().0,
+                coordinates,
             };
             if test.wraps {
-                dispatch!(simd, simd => self.judge::<_, true>(simd, test, batch, &mut verdicts));
+                dispatch!(simd, simd => self.judge::<_, T, true>(simd, test, batch, &mut verdicts));
             } else {
-                dispatch!(simd, simd => self.judge::<_, false>(simd, test, batch, &mut verdicts));
+                dispatch!(simd, simd => self.judge::<_, T, false>(simd, test, batch, &mut verdicts));
             }
             let room = room[kept..].first_chunk_mut().expect("room for a batch");
             kept += dispatch!(simd, simd => keep(simd, groups, &verdicts, room));
@@ -173,18 +189,23 @@ impl<const D: usize> Task<'_, D> {
     }
 
     #[inline(always)]
-    fn judge<S: Simd, const WRAPS: bool>(
+    fn judge<S: Simd, T, const WRAPS: bool>(
         &self,
         simd: S,
         test: Test<D>,
-        batch: Batch<'_, D>,
+        batch: Batch<'_, T, D>,
         verdicts: &mut Verdicts,
     ) {
         let groups = batch.groups.iter().zip(batch.reaches.as_chunks().0);
         let groups = groups.zip(verdicts).zip(batch.differences.groups());
+        let mut later = batch.later.iter();
         for (((group, reaches), verdicts), rows) in groups {
+            // This loop waits for no memory, so the next batch's positions can arrive meanwhile.
+            if let Some(later) = later.next() {
+                prefetch_balls::<T, D>(batch.coordinates, later);
+            }
             // Fetching positions keeps the CPU too busy to read ahead by itself.
-            prefetch_line(group, CANDIDATES_A_BATCH);
+            prefetch_line(group, 2 * CANDIDATES_A_BATCH);
             prefetch_line(reaches, CANDIDATES_A_BATCH);
             let apart = Differences::<D>::in_lanes(simd, rows);
             let reach = f32x8::load_array_ref(simd, reaches);
@@ -208,10 +229,13 @@ impl<const D: usize> Task<'_, D> {
 
 /// Some candidates, with their vectors fetched.
 #[derive(Clone, Copy)]
-struct Batch<'a, const D: usize> {
+struct Batch<'a, T, const D: usize> {
     groups: &'a [Group],
     differences: &'a Differences<D>,
     reaches: &'a [f32],
+    /// The candidates that follow, if their positions are worth prefetching.
+    later: &'a [Group],
+    coordinates: [&'a [T]; 2],
 }
 
 /// Writes the true pairs of `groups` to `room`, and says how many they are.
