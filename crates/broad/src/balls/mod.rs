@@ -11,6 +11,7 @@ mod check;
 mod differences;
 mod drift;
 mod exact;
+mod excess;
 mod grid;
 mod input;
 mod lanes;

@@ -6,33 +6,19 @@
 //! A batch is fetched, judged and kept in three loops. Each is short, and so keeps all that it needs
 //! in registers.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*, u32x8, u64x4};
+use fearless_simd::{f32x8, i32x8, prelude::*, u32x8, u64x4};
 use jostle_runtime::{
-    Buffer, Collector, Scratch, SimdLevel, for_each, for_each_axis, grown, prefetch_line,
-    worth_threads,
+    Buffer, Collector, Scratch, SimdLevel, for_each, grown, prefetch_line, worth_threads,
 };
 
 use super::differences::{CANDIDATES_A_BATCH, Coordinate, Differences, Group, prefetch_balls};
+use super::excess::{LONGEST_REACH, Test};
 use super::input::{Numbers, Question};
-use super::lanes::{LANES, dispatch, squares};
+use super::lanes::{LANES, dispatch};
 
 const CANDIDATES_A_TASK: usize = 8192;
 /// The positions of candidates are worth prefetching if they are spread over more bytes than this.
 const WIDEST_CACHED_SPREAD: usize = 256 << 10;
-
-/// Bounds the relative error of a squared distance less a squared reach, in the lanes.
-const LANE_ROUNDING: f32 = 8.0 * f32::EPSILON;
-/// Squares of less may have underflowed, and those of a longer reach may overflow.
-const LEAST_SQUARE: f32 = 1e-36;
-const LONGEST_REACH: f64 = 1e18;
-
-/// Bounds the error that wrapping leaves in a vector, as a share of its length before.
-const WRAP_ROUNDING: f32 = 5.0 * f32::EPSILON;
-/// An error `e` in a length `l` is one of `2 l e` in its square. That is at most `s l² + e² / s` for any
-/// share `s`, and needs no root. This one is tight for a box some tens of reaches wide.
-const WRAP_SHARE: f32 = 3e-5;
-/// Adding this leaves no bit for a fraction. From 2²² periods on it fails, but there all is in doubt.
-const ROUNDER: f32 = (3 << 22) as f32;
 
 /// For each candidate of a batch, a number that is negative if it is a pair.
 type Verdicts = [[i32; LANES]; CANDIDATES_A_BATCH / LANES];
@@ -260,54 +246,4 @@ fn keep<S: Simd>(
         }
     }
     kept
-}
-
-/// The question, in lanes.
-#[derive(Clone, Copy)]
-struct Test<const D: usize> {
-    /// Whether any axis is periodic.
-    wraps: bool,
-    /// Finite on an open axis too, so that no turns of it make zero.
-    periods: [f32; D],
-    /// Zero on an open axis.
-    inverse_periods: [f32; D],
-}
-
-impl<const D: usize> Test<D> {
-    fn new(question: &Question<'_, D>) -> Self {
-        let periods = question.space.periods;
-        Self {
-            wraps: periods.iter().any(|period| period.is_finite()),
-            periods: periods.map(|period| period.min(f32::MAX.into()) as f32),
-            inverse_periods: periods.map(|period| period.recip() as f32),
-        }
-    }
-
-    /// The squared distance less the squared reach, and whether its sign is sure. After an overflow,
-    /// or with NaN, it is not.
-    #[inline(always)]
-    fn excess<S: Simd, const WRAPS: bool>(
-        &self,
-        mut apart: [f32x8<S>; 3],
-        reach: f32x8<S>,
-    ) -> (f32x8<S>, mask32x8<S>) {
-        let mut least_doubt = f32x8::splat(reach.simd, LEAST_SQUARE);
-        let mut doubt_share = LANE_ROUNDING;
-        if WRAPS {
-            let weight = WRAP_ROUNDING * WRAP_ROUNDING / WRAP_SHARE;
-            least_doubt = squares(&apart[..D]).mul_add(weight, least_doubt);
-            doubt_share += WRAP_SHARE;
-            for_each_axis::<D>(
-                #[inline(always)]
-                |axis| {
-                    let turns = apart[axis].mul_add(self.inverse_periods[axis], ROUNDER) - ROUNDER;
-                    apart[axis] = turns.mul_add(-self.periods[axis], apart[axis]);
-                },
-            );
-        }
-        let square = squares(&apart[..D]);
-        let excess = (-reach).mul_add(reach, square);
-        let doubt = square.mul_add(doubt_share, least_doubt);
-        (excess, excess.abs().simd_gt(doubt))
-    }
 }
