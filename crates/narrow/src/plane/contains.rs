@@ -37,10 +37,13 @@ fn covers(outer: &Shape, outer_pose: Pose, inner: &Shape, inner_pose: Pose) -> b
             .corners()
             .iter()
             .map(|corner| rotation.rotate(corner.as_dvec2()) + offset);
+        let tolerance = BOX_ROUNDING * pair.scale;
+        let radius = f64::from(piece.radius);
         let piece = Piece {
             core: corners.collect(),
-            radius: piece.radius.into(),
-            tolerance: BOX_ROUNDING * pair.scale,
+            // A radius that is lost in rounding leaves no room in which to look for a point.
+            radius: if radius > tolerance { radius } else { 0.0 },
+            tolerance,
         };
         let mut is_in_one = false;
         pair.a
@@ -151,10 +154,12 @@ fn nearest_on(polygon: &[DVec2], point: DVec2) -> (DVec2, bool) {
             .total_cmp(&b.distance_squared(point))
     });
     let sides = || edges_of(polygon).map(|[from, to]| (to - from).perp_dot(point - from));
-    (
-        nearest.unwrap_or(point),
-        sides().all(|side| side >= 0.0) && sides().any(|side| side > 0.0),
-    )
+    let is_left_of_all = sides().all(|side| side >= 0.0) && sides().any(|side| side > 0.0);
+    // In line with a sliver, the sides are all rounding, also far beyond its ends.
+    let low = polygon.iter().copied().fold(DVec2::MAX, DVec2::min);
+    let high = polygon.iter().copied().fold(DVec2::MIN, DVec2::max);
+    let is_within_ends = point.cmpge(low).all() && point.cmple(high).all();
+    (nearest.unwrap_or(point), is_left_of_all && is_within_ends)
 }
 
 /// The half-planes outside a piece, or if it is round outside a polygon within it.

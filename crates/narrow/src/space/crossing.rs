@@ -26,14 +26,17 @@ impl Difference<'_> {
                 normal,
                 grazes,
             }
-        } else if self.radius == 0.0 {
-            self.box_entry(ray)?
         } else {
-            self.rounded_entry(ray)?
+            self.entry(ray)?
         };
-        let closes = !entry.grazes && entry.normal.dot(motion) > PARALLEL * motion.length();
+        let closes = || {
+            let drift = PARALLEL * motion.length();
+            !entry.grazes
+                && entry.normal.dot(motion) > drift
+                && self.peeled(drift * entry.t).is_met_by(ray)
+        };
         let is_in_time = entry.t <= f64::from(max_t) * (1.0 + ROUNDING);
-        (is_in_time && (closes || counting == Counting::All)).then(|| {
+        (is_in_time && (counting == Counting::All || closes())).then(|| {
             let t = entry.t.min(max_t.into());
             Hit {
                 t: t as f32,
@@ -41,6 +44,19 @@ impl Difference<'_> {
                 normal: -entry.normal.as_vec3(),
             }
         })
+    }
+
+    /// Where a ray that starts outside enters.
+    fn entry(&self, ray: DVec3) -> Option<Entry> {
+        if self.radius == 0.0 {
+            self.box_entry(ray)
+        } else {
+            self.rounded_entry(ray)
+        }
+    }
+
+    fn is_met_by(&self, ray: DVec3) -> bool {
+        self.normal_and_gap().1 <= 0.0 || self.entry(ray).is_some()
     }
 
     /// When the line comes between the two faces across an axis along which it moves, and leaves.

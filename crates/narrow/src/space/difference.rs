@@ -6,7 +6,7 @@ use jostle_geometry::space::core_of;
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
 use crate::results::rounded_depth;
-use crate::tolerance::ROUNDING;
+use crate::tolerance::{DEEPEST_GRAZE, ROUNDING, sinking};
 use crate::{Closest, Manifold, Relation};
 
 #[derive(Clone, Copy)]
@@ -27,6 +27,7 @@ impl Side<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Difference<'a> {
     a: Side<'a>,
     b: Side<'a>,
@@ -57,6 +58,21 @@ impl<'a> Difference<'a> {
             high: difference_of_sums(a.placed(a.core.max()), b.placed(b.core.min())),
             radius: f64::from(a.radius) + f64::from(b.radius),
         })
+    }
+
+    /// The same less a rind: what rounding can explain of an overlap, and `drift` besides.
+    pub(super) fn peeled(&self, drift: f64) -> Self {
+        let [min, max] = self.a.corners();
+        let size = (max - min).element_sum() + f64::from(self.a.radius);
+        let rind = sinking(min.abs().max_element(), size) + drift;
+        let off_radius = rind.min(self.radius * 2.0 * DEEPEST_GRAZE);
+        let off_faces = DVec3::splat(rind - off_radius).min((self.high - self.low) * DEEPEST_GRAZE);
+        Self {
+            low: self.low + off_faces,
+            high: self.high - off_faces,
+            radius: self.radius - off_radius,
+            ..*self
+        }
     }
 
     /// The shortest way from the core of `a` to that of `b`.
@@ -119,9 +135,12 @@ impl<'a> Difference<'a> {
     pub(super) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
         let [min_a, max_a] = self.a.corners();
         let [min_b, max_b] = self.b.corners();
-        let between = (min_a + motion)
-            .max(min_b)
-            .midpoint((max_a + motion).min(max_b));
+        let (min_a, max_a) = (min_a + motion, max_a + motion);
+        // Along the normal the faces that it parts count, and across it the middle of the overlap.
+        let across = min_a.max(min_b).midpoint(max_a.min(max_b));
+        let is_upward = normal.cmpgt(DVec3::ZERO);
+        let along = DVec3::select(is_upward, max_a.midpoint(min_b), min_a.midpoint(max_b));
+        let between = DVec3::select(normal.cmpeq(DVec3::ZERO), across, along);
         between + normal * 0.5 * (f64::from(self.a.radius) - f64::from(self.b.radius))
     }
 

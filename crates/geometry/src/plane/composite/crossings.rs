@@ -3,6 +3,7 @@
 use glam::Vec2;
 use jostle_boxes::{Aabb2, BoxTree};
 
+use super::snap::snap_rounded;
 use crate::error::ShapeError;
 use crate::exact::orientation;
 use crate::plane::hull::edges_of;
@@ -13,32 +14,28 @@ const MOST_CROSSINGS: usize = 100_000;
 const MOST_ROUNDS: usize = 16;
 
 /// The same rings with a corner, shared by both edges, wherever two edges cross.
-pub(crate) fn split_at_crossings(mut rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>, ShapeError> {
+pub(crate) fn split_at_crossings(rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>, ShapeError> {
+    let mut split = rings.clone();
     let mut total = 0;
     for _ in 0..MOST_ROUNDS {
-        let edges: Vec<[Vec2; 2]> = rings.iter().flat_map(|ring| edges_of(ring)).collect();
-        let bounds = |&[a, b]: &[Vec2; 2]| Aabb2::new(a.min(b), a.max(b));
-        let tree = BoxTree::new((0..).zip(edges.iter().map(bounds)));
-        let mut cuts = vec![Vec::new(); edges.len()];
-        for (first, edge) in edges.iter().enumerate() {
-            tree.meeting(&bounds(edge), |second| {
-                if first < second as usize
-                    && let Some(point) = crossing(*edge, edges[second as usize])
-                {
-                    cuts[first].push(point);
-                    cuts[second as usize].push(point);
-                    total += 1;
-                }
-            });
-            if total > MOST_CROSSINGS {
-                return Err(ShapeError::TooManyCrossings(MOST_CROSSINGS));
-            }
-        }
-        if cuts.iter().all(Vec::is_empty) {
+        let edges: Vec<[Vec2; 2]> = split.iter().flat_map(|ring| edges_of(ring)).collect();
+        let Ok(crossings) = crossing_pairs(&edges) else {
+            break;
+        };
+        total += crossings.len();
+        if crossings.is_empty() {
+            return Ok(split);
+        } else if total > MOST_CROSSINGS {
             break;
         }
+        let mut cuts = vec![Vec::new(); edges.len()];
+        for [first, second] in crossings {
+            let point = crossing(edges[first], edges[second]);
+            cuts[first].push(point);
+            cuts[second].push(point);
+        }
         let mut cut_edges = edges.iter().zip(cuts);
-        for ring in &mut rings {
+        for ring in &mut split {
             *ring = cut_edges
                 .by_ref()
                 .take(ring.len())
@@ -46,7 +43,34 @@ pub(crate) fn split_at_crossings(mut rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Ve
                 .collect();
         }
     }
-    Ok(rings)
+    // Crossings within a rounding error of each other can breed for ever. Snap rounding always ends,
+    // but it moves the given corners too, so it comes last.
+    snap_rounded(&rings)
+}
+
+/// The pairs of edges that cross at a point inside both.
+pub(super) fn crossing_pairs(edges: &[[Vec2; 2]]) -> Result<Vec<[usize; 2]>, ShapeError> {
+    let straddles = |[p, q]: [Vec2; 2], [r, s]: [Vec2; 2]| {
+        orientation(p, q, r) as i8 * (orientation(p, q, s) as i8) < 0
+    };
+    let tree = BoxTree::new((0..).zip(edges.iter().map(bounds_of)));
+    let mut pairs = Vec::new();
+    for (first, &edge) in edges.iter().enumerate() {
+        tree.meeting(&bounds_of(&edge), |second| {
+            let second = second as usize;
+            if first < second && straddles(edge, edges[second]) && straddles(edges[second], edge) {
+                pairs.push([first, second]);
+            }
+        });
+        if pairs.len() > MOST_CROSSINGS {
+            return Err(ShapeError::TooManyCrossings(MOST_CROSSINGS));
+        }
+    }
+    Ok(pairs)
+}
+
+pub(super) fn bounds_of(&[from, to]: &[Vec2; 2]) -> Aabb2 {
+    Aabb2::new(from.min(to), from.max(to))
 }
 
 /// An edge's start, and then its cuts in order.
@@ -59,17 +83,13 @@ fn corners_along((&[from, to], mut cuts): (&[Vec2; 2], Vec<Vec2>)) -> Vec<Vec2> 
     cuts
 }
 
-/// The point at which two edges cross inside both.
-fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Option<Vec2> {
-    let straddles = |p, q, r, s| orientation(p, q, r) as i8 * (orientation(p, q, s) as i8) < 0;
-    (straddles(a, b, c, d) && straddles(c, d, a, b)).then(|| {
-        // The rounded point is kept within the bounds of both edges.
-        let low = a.min(b).max(c.min(d));
-        let high = a.max(b).min(c.max(d));
-        let [a, b, c, d] = [a, b, c, d].map(|point| point.as_dvec2());
-        let [before, after] = [a, b].map(|end| (d - c).perp_dot(end - c).abs() + f64::MIN_POSITIVE);
-        (a + (b - a) * (before / (before + after)))
-            .as_vec2()
-            .clamp(low, high)
-    })
+/// The point at which two edges cross, rounded and kept within the bounds of both.
+fn crossing([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> Vec2 {
+    let low = a.min(b).max(c.min(d));
+    let high = a.max(b).min(c.max(d));
+    let [a, b, c, d] = [a, b, c, d].map(|point| point.as_dvec2());
+    let [before, after] = [a, b].map(|end| (d - c).perp_dot(end - c).abs() + f64::MIN_POSITIVE);
+    (a + (b - a) * (before / (before + after)))
+        .as_vec2()
+        .clamp(low, high)
 }

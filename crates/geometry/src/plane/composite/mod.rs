@@ -4,6 +4,7 @@ mod crossings;
 mod node;
 mod oriented;
 mod pieces;
+mod snap;
 mod tiles;
 mod triangulate;
 

@@ -21,11 +21,16 @@ pub(crate) fn contact(a: &Aabb2, at_a: Vec2, b: &Aabb2, at_b: Vec2) -> Manifold 
     let mut normal = DVec2::ZERO;
     normal[axis] = if up[axis] <= down[axis] { 1.0 } else { -1.0 };
 
-    // The points are the ends of the overlap's middle line, across the normal.
+    // The points lie at the two sides of the overlap, midway between the faces that the normal parts.
     let world = |corner: Vec2, at: Vec2| corner.as_dvec2() + at.as_dvec2();
     let mut low = world(a.min(), at_a).max(world(b.min(), at_b));
     let mut high = world(a.max(), at_a).min(world(b.max(), at_b));
-    let middle = (low[axis] + high[axis]) * 0.5;
+    let faces = if normal[axis] > 0.0 {
+        world(a.max(), at_a) + world(b.min(), at_b)
+    } else {
+        world(a.min(), at_a) + world(b.max(), at_b)
+    };
+    let middle = faces[axis] * 0.5;
     low[axis] = middle;
     high[axis] = middle;
     let relation = if depth > 0.0 {

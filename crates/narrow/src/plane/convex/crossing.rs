@@ -8,19 +8,13 @@ use glam::DVec2;
 
 use super::difference::Difference;
 use crate::results::narrowed;
-use crate::tolerance::PARALLEL;
+use crate::tolerance::{DEEPEST_GRAZE, PARALLEL, sinking};
 use crate::{Counting, Hit, Relation};
 
 /// An entry within this share of the scale from the start is checked by the exact relation. It must
 /// exceed the entry's error: a line at an angle of [`PARALLEL`] to an edge magnifies the rounding of
 /// `f64` a million times, to about 1e-10 of the scale.
 const NEAR_START: f64 = 1e-3;
-/// How far rounding to `f32` can put a body into a surface, as a share of the coordinates where it
-/// lies: half an epsilon each for its motion, its position, its own corner and the surface's.
-const POSITION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
-/// A graze cuts off at most this share of the difference's width. Far from the origin, rounding is
-/// as large as small shapes are, and without this limit every hit on one would be a graze.
-const DEEPEST_GRAZE: f64 = 1.0 / 64.0;
 
 /// How a line passes through the difference. Distances are along the line, from the origin.
 struct Crossing {
@@ -166,10 +160,10 @@ impl Difference<'_> {
     /// Whether the line cuts no deeper than rounding a position to `f32` can explain. A body that
     /// has come to rest on one tile must not catch on the corner of the next.
     fn is_graze(&self, crossing: &Crossing) -> bool {
-        let magnitude = self.anchor.abs().max_element() + self.a.size();
+        let sinking = sinking(self.anchor.abs().max_element(), self.a.size());
         // A direction that is off by a hair sinks in further the longer it runs.
         let drift = PARALLEL * crossing.enters.max(0.0);
-        let slack = (POSITION_ROUNDING * magnitude + drift).min(crossing.width * DEEPEST_GRAZE);
+        let slack = (sinking + drift).min(crossing.width * DEEPEST_GRAZE);
         crossing.penetration <= slack + self.tolerance()
     }
 
