@@ -169,7 +169,7 @@ pub(crate) fn rounded_depth(relation: Relation, depth: f64) -> f32 {
 
 /// The nearest finite point of `f32`.
 #[inline(always)]
-pub(crate) fn narrowed(point: DVec2) -> Vec2 {
+pub fn narrowed(point: DVec2) -> Vec2 {
     point
         .clamp(Vec2::MIN.as_dvec2(), Vec2::MAX.as_dvec2())
         .as_vec2()
@@ -181,6 +181,11 @@ pub struct Hit<V = Vec2> {
     pub(crate) t: f32,
     pub(crate) point: V,
     pub(crate) normal: V,
+}
+
+/// A hit from its parts.
+pub fn hit_at<V>(t: f32, point: V, normal: V) -> Hit<V> {
+    Hit { t, point, normal }
 }
 
 impl<V: Copy> Hit<V> {

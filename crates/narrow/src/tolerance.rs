@@ -17,7 +17,7 @@ pub(crate) const DEEPEST_GRAZE: f64 = 1.0 / 64.0;
 /// How far rounding to `f32` can put a body of some `size` into a surface, at coordinates of some
 /// `magnitude`.
 #[inline]
-pub(crate) fn sinking(magnitude: f64, size: f64) -> f64 {
+pub fn sinking(magnitude: f64, size: f64) -> f64 {
     /// Half an epsilon each for its motion, its position, its own corner and the surface's.
     const POSITION_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
     /// The way by which it came is rounded too. This allows for one of so many times its size.

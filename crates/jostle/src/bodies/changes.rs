@@ -46,6 +46,12 @@ impl<V: Copy + Default> Changes<V> {
         self.starts[slot as usize]
     }
 
+    /// The same, if the slot has changed since the frame before the last.
+    pub(crate) fn recent_start(&self, slot: u32) -> Option<V> {
+        let index = slot as usize;
+        (self.slots.contains(index) || self.last_slots.contains(index)).then(|| self.starts[index])
+    }
+
     /// The ids and tags of the bodies removed since the frame before the last.
     pub(crate) fn recently_removed(&self) -> impl Iterator<Item = (BodyId, u64)> {
         self.last_removed.iter().chain(&self.removed).copied()

@@ -1,56 +1,170 @@
-//! What can stand in a body's way, and the way out of it.
+//! Which bodies can stand in the way of one.
 
-use smallvec::SmallVec;
+use glam::DVec2;
+use jostle_boxes::BoxTree;
+use jostle_narrow::narrowed;
 
-use crate::bodies::{Flags, Store};
+use crate::bodies::{Bodies, Flags, Store};
 use crate::rules::Rules;
-use crate::{BodyId, Pose, Shape, Vec2};
+use crate::{Aabb2, BodyId, Filter, Pose, Shape, Slide, Vec2};
 
-/// How often the way out of obstacles is sought again because it led into further ones.
-const MOST_ESCAPE_ROUNDS: usize = 8;
+/// What one-way bodies do to a mover.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OneWay {
+    Hold,
+    /// It is noted that the mover is in them, and no more.
+    LetThrough,
+    Absent,
+}
 
-/// Whether `other` can stand in the way of `id`, by their layers and the pair filter.
-pub(super) fn can_block(store: &Store<Shape>, rules: &Rules, id: BodyId, other: BodyId) -> bool {
-    other != id
-        && !store.record(other.slot).flags.contains(Flags::SENSOR)
-        && store.may_meet([id.slot.min(other.slot), id.slot.max(other.slot)], rules)
+#[derive(Clone, Copy)]
+pub(super) struct Obstacles<'a> {
+    pub bodies: &'a Bodies<Shape, 2>,
+    rules: &'a Rules,
+    /// The body in whose way they stand.
+    pub id: BodyId,
+    filter: &'a Filter<'a>,
+    trees: [Option<&'a BoxTree<2>>; 2],
+    pub one_way: OneWay,
+    /// A further body to pass over.
+    pub ignored: Option<BodyId>,
+}
+
+impl<'a> Obstacles<'a> {
+    pub(super) fn of_character(
+        bodies: &'a Bodies<Shape, 2>,
+        rules: &'a Rules,
+        id: BodyId,
+        slide: &'a Slide<'a>,
+    ) -> Self {
+        Self {
+            bodies,
+            rules,
+            id,
+            filter: &slide.filter,
+            trees: bodies.trees_for(|layers| slide.filter.accepts_layers(layers)),
+            one_way: if slide.drops_through { OneWay::LetThrough } else { OneWay::Hold },
+            ignored: None,
+        }
+    }
+
+    /// The static bodies that are solid all round.
+    pub(super) fn walls(bodies: &'a Bodies<Shape, 2>, rules: &'a Rules, id: BodyId) -> Self {
+        Self {
+            bodies,
+            rules,
+            id,
+            filter: &Filter::ALL,
+            trees: [Some(bodies.static_tree()), None],
+            one_way: OneWay::Absent,
+            ignored: None,
+        }
+    }
+
+    pub(super) fn posed(&self, id: BodyId) -> (&'a Shape, &'a Pose) {
+        self.bodies.store().record(id.slot).posed()
+    }
+
+    /// A unit vector, if the body is one-way.
+    pub(super) fn solid_side(&self, id: BodyId) -> Option<DVec2> {
+        let side = self.bodies.store().details(id.slot).solid_side;
+        (side != Vec2::ZERO).then(|| side.as_dvec2().normalize())
+    }
+
+    /// Visits those whose boxes meet `region`, in no order.
+    pub(super) fn for_each_in(&self, region: Region, mut visit: impl FnMut(BodyId)) {
+        let region = region.rounded_outward();
+        for tree in self.trees() {
+            tree.meeting(&region, |slot| self.accepted(slot).map_or((), &mut visit));
+        }
+    }
+
+    /// Visits those that `region` may meet as it moves by a share of `motion`, early ones mostly first.
+    /// `visit` returns the greatest share that is still of interest.
+    pub(super) fn for_each_in_the_way(
+        &self,
+        region: Region,
+        motion: DVec2,
+        mut visit: impl FnMut(BodyId) -> f64,
+    ) {
+        // The trees take the motion in `f32`, so they look along a line that is a little off.
+        let rounded = narrowed(motion);
+        let error = (motion - rounded.as_dvec2()).abs().max_element();
+        let start = region.grown(error).rounded_outward();
+        let mut limit = 1.0;
+        for tree in self.trees() {
+            tree.cast(&start, rounded.to_array(), limit, &mut |slot| {
+                if let Some(other) = self.accepted(slot) {
+                    limit = (visit(other) as f32).next_up();
+                }
+                limit
+            });
+        }
+    }
+
+    fn trees(&self) -> impl Iterator<Item = &'a BoxTree<2>> {
+        (self.trees.into_iter().flatten()).filter(|tree| !tree.is_unused())
+    }
+
+    fn accepted(&self, slot: u32) -> Option<BodyId> {
+        let store = self.bodies.store();
+        let other = store.id_at(slot);
+        let own = self.id.slot;
+        let blocks = slot != own
+            && Some(other) != self.ignored
+            && !store.record(slot).flags.contains(Flags::SENSOR)
+            && !(self.one_way == OneWay::Absent && is_one_way(store, other))
+            && self.filter.accepts_slot(store, slot)
+            && store.may_meet([own.min(slot), own.max(slot)], self.rules);
+        blocks.then_some(other)
+    }
 }
 
 pub(super) fn is_one_way(store: &Store<Shape>, id: BodyId) -> bool {
     store.details(id.slot).solid_side != Vec2::ZERO
 }
 
-/// The nearest position to that of `pose` where `shape` overlaps no obstacle. Obstacles count as one
-/// shape, so it is never squeezed sideways into a seam between two.
-pub(super) fn nearest_free_position<I: IntoIterator<Item = BodyId>>(
-    store: &Store<Shape>,
-    shape: &Shape,
-    pose: Pose,
-    obstacles_at: impl Fn(&Pose) -> I,
-) -> Vec2 {
-    let mut position = pose.position();
-    let mut obstacles = SmallVec::<[BodyId; 8]>::new();
-    for _ in 0..MOST_ESCAPE_ROUNDS {
-        let known = obstacles.len();
-        obstacles.extend(obstacles_at(&pose.with_position(position)));
-        obstacles.sort_unstable();
-        obstacles.dedup();
-        if obstacles.len() == known {
-            break;
-        }
-        // Each round starts again from the first pose, with all obstacles met so far.
-        let posed = obstacles
-            .iter()
-            .map(|other| store.record(other.slot).posed());
-        position = moved(
-            pose.position(),
-            jostle_narrow::escape((shape, &pose), posed),
-        );
-    }
-    position
+/// An upright box in `f64`.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    pub min: DVec2,
+    pub max: DVec2,
 }
 
-/// `position + motion`, kept within the range of `f32`.
-pub(super) fn moved(position: Vec2, motion: Vec2) -> Vec2 {
-    (position + motion).clamp(Vec2::MIN, Vec2::MAX)
+impl Region {
+    pub(super) fn around((shape, pose): (&Shape, &Pose)) -> Self {
+        let bounds = shape.bounds(*pose);
+        Self {
+            min: bounds.min().as_dvec2(),
+            max: bounds.max().as_dvec2(),
+        }
+    }
+
+    pub(super) fn moved(self, motion: DVec2) -> Self {
+        Self {
+            min: self.min + motion,
+            max: self.max + motion,
+        }
+    }
+
+    pub(super) fn grown(self, margin: f64) -> Self {
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
+    }
+
+    pub(super) fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    /// The largest of its coordinates, without the sign.
+    pub(super) fn magnitude(self) -> f64 {
+        self.max.max(-self.min).max_element()
+    }
+
+    fn rounded_outward(self) -> Aabb2 {
+        let wider = self.grown(self.magnitude() * f64::from(f32::EPSILON));
+        Aabb2::new(narrowed(wider.min), narrowed(wider.max))
+    }
 }

@@ -1,20 +1,22 @@
 //! Pushing all overlapping bodies apart.
 //!
-//! Each round finds the contacts, pushes the movers apart pair by pair, and then frees them from the
-//! *walls*, which are the static bodies.
+//! Each round finds the contacts, pushes the movers apart pair by pair, and then has each make
+//! the sum of its pushes again as a glide among the *walls*, which are the static bodies.
 
 use std::mem;
 
+use jostle_narrow::narrowed;
 use jostle_runtime::{BitSet, Buffer, for_each, worth_threads};
-use smallvec::SmallVec;
 
-use super::obstacles::{can_block, is_one_way, moved, nearest_free_position};
+use super::mover::Mover;
+use super::obstacles::{Obstacles, Region, is_one_way};
+use super::recover::Arrival;
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::{NarrowPhase, rounding_at};
 use crate::frame::Detector;
 use crate::response::push_apart;
 use crate::rules::Rules;
-use crate::{BodyId, Contact, Error, Pose, Shape, Vec2};
+use crate::{BodyId, Contact, Error, Shape, Vec2};
 
 /// Freeing a body from walls takes about as long as this many bodies in the broad phase.
 const COST_OF_FREEING: usize = 40;
@@ -26,7 +28,8 @@ pub(crate) struct Relaxation {
     contacts: Buffer<Contact>,
     earlier_contacts: Buffer<Contact>,
     pushes: Pushes,
-    /// The bodies that may be in a wall, each with room for the position where it is free.
+    /// The bodies that may have met a wall, each with its position at the start of the round, and
+    /// later with that at which the walls let it end.
     walled: Vec<(BodyId, Vec2)>,
 }
 
@@ -34,6 +37,8 @@ pub(crate) struct Relaxation {
 #[derive(Default)]
 struct Pushes {
     this_round: BitSet,
+    /// The position of each of those before this round.
+    starts: Vec<(BodyId, Vec2)>,
     ever: BitSet,
     /// The position of each body before its first push, to put it back after an error.
     origins: Vec<(u32, Vec2)>,
@@ -68,6 +73,7 @@ impl Relaxation {
             searched.inspect_err(|_| self.pushes.undo(bodies))?;
 
             self.pushes.this_round.clear();
+            self.pushes.starts.clear();
             deepest = self.push_pairs_apart(bodies, rules);
             self.free_from_walls(bodies, rules);
             if self.pushes.this_round.count() == 0 {
@@ -95,7 +101,7 @@ impl Relaxation {
             let [a, b] = ids.map(|id| store.record(id.slot));
             if (a.flags | b.flags).contains(Flags::STATIC) {
                 let mover = if a.flags.is_mover() { ids[0] } else { ids[1] };
-                self.walled.push((mover, Vec2::ZERO));
+                self.walled.push((mover, store.record(mover.slot).pose.position()));
                 continue;
             }
             // The contact is from before this round's pushes, so the pair is tested again.
@@ -114,28 +120,25 @@ impl Relaxation {
     }
 
     fn free_from_walls(&mut self, bodies: &mut Bodies<Shape, 2>, rules: &Rules) {
-        let store = bodies.store();
-        if !bodies.static_tree().is_unused() {
-            // Any push may have ended in a wall.
-            let pushed = self.pushes.this_round.iter();
-            (self.walled).extend(pushed.map(|slot| (store.id_at(slot as u32), Vec2::ZERO)));
+        if bodies.static_tree().is_unused() {
+            return;
         }
+        // Any push may have met a wall.
+        let pushed = &self.pushes.this_round;
+        self.walled.retain(|(id, _)| !pushed.contains(id.index()));
+        self.walled.extend(&self.pushes.starts);
         self.walled.sort_unstable_by_key(|&(id, _)| id);
         self.walled.dedup_by_key(|&mut (id, _)| id);
 
-        // Walls stay put, so each body's way out of them is found on its own.
+        // Walls stay put, so each body's way among them is found on its own.
         let parallel = worth_threads(self.walled.len() * COST_OF_FREEING);
         for_each(parallel, self.walled.chunks_mut(BODIES_A_TASK), |walled| {
             for (id, position) in walled {
-                let (shape, &pose) = store.record(id.slot).posed();
-                let walls_at = |pose: &Pose| walls_near(bodies, rules, *id, pose);
-                *position = nearest_free_position(store, shape, pose, walls_at);
+                *position = end_among_walls(Obstacles::walls(bodies, rules, *id), *position);
             }
         });
         for &(id, position) in &self.walled {
-            let store = bodies.store();
-            let way = position.distance(store.record(id.slot).pose.position());
-            if store.details(id.slot).mass.is_finite() && way > rounding_at(position) {
+            if bodies.store().details(id.slot).mass.is_finite() {
                 self.pushes.push(bodies, id, position);
             }
         }
@@ -151,7 +154,9 @@ impl Pushes {
             if self.ever.insert(id.index()) {
                 self.origins.push((id.slot, pose.position()));
             }
-            self.this_round.insert(id.index());
+            if self.this_round.insert(id.index()) {
+                self.starts.push((id, pose.position()));
+            }
             bodies.move_to(id.slot, pose.with_position(position));
         }
     }
@@ -164,21 +169,29 @@ impl Pushes {
     }
 }
 
-/// The walls whose boxes meet that of the body `id` at `pose`.
-fn walls_near(
-    bodies: &Bodies<Shape, 2>,
-    rules: &Rules,
-    id: BodyId,
-    pose: &Pose,
-) -> SmallVec<[BodyId; 8]> {
-    let store = bodies.store();
-    let region = store.record(id.slot).shape.bounds(*pose);
-    let mut walls = SmallVec::new();
-    bodies.static_tree().meeting(&region, |slot| {
-        let wall = store.id_at(slot);
-        if can_block(store, rules, id, wall) && !is_one_way(store, wall) {
-            walls.push(wall);
-        }
-    });
-    walls
+/// Where a body ends that heads from `start` for where it now is.
+fn end_among_walls(walls: Obstacles<'_>, start: Vec2) -> Vec2 {
+    let (shape, goal) = walls.posed(walls.id);
+    let motion = goal.position().as_dvec2() - start.as_dvec2();
+    let reach = motion.abs().max_element();
+    let mut is_near_a_wall = false;
+    let region = Region::around((shape, goal)).grown(reach);
+    walls.for_each_in(region, |_| is_near_a_wall = true);
+    if !is_near_a_wall {
+        return goal.position();
+    }
+    let start = goal.with_position(start);
+    let mut mover = Mover::new(walls, &start);
+    mover.wrap_in_lasting_skin(reach);
+    mover.place(glam::DVec2::ZERO);
+    mover.recover(Arrival::Placed);
+    if reach > 0.0 {
+        mover.glide(motion - mover.probe.offset);
+    }
+    narrowed(mover.position())
+}
+
+/// `position + motion`, kept within the range of `f32`.
+fn moved(position: Vec2, motion: Vec2) -> Vec2 {
+    (position + motion).clamp(Vec2::MIN, Vec2::MAX)
 }

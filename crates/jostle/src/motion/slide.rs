@@ -1,11 +1,8 @@
-//! The settings and the outcome of a character's move.
+//! The settings of a character's move.
 
 use std::f32::consts::FRAC_PI_2;
 
-use smallvec::SmallVec;
-
-use crate::response::stop;
-use crate::{BodyHit, Error, Filter, Vec2};
+use crate::{Error, Filter, Vec2};
 
 /// How a character [moves and slides](crate::World::move_and_slide).
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +10,11 @@ pub struct Slide<'a> {
     pub(super) up: Vec2,
     pub(super) max_slope: f32,
     pub(super) snap: f32,
+    pub(super) snaps_from_ground_only: bool,
+    pub(super) step: f32,
+    pub(super) has_constant_speed: bool,
+    pub(super) is_carried: bool,
+    pub(super) heaviest_pushed: f32,
     pub(super) drops_through: bool,
     pub(super) filter: Filter<'a>,
 }
@@ -27,6 +29,11 @@ impl<'a> Slide<'a> {
             up,
             max_slope: 0.8,
             snap: 0.0,
+            snaps_from_ground_only: false,
+            step: 0.0,
+            has_constant_speed: false,
+            is_carried: false,
+            heaviest_pushed: 0.0,
             drops_through: false,
             filter: Filter::ALL,
         }
@@ -49,6 +56,59 @@ impl<'a> Slide<'a> {
     pub const fn with_snap(self, distance: f32) -> Self {
         Self {
             snap: distance,
+            snaps_from_ground_only: false,
+            ..self
+        }
+    }
+
+    /// In place of [`with_snap`](Self::with_snap): the same, but only for a character that was on the
+    /// ground when the move began. The end of a jump or a fall is then not cut short.
+    #[must_use]
+    pub const fn with_ground_snap(self, distance: f32) -> Self {
+        Self {
+            snap: distance,
+            snaps_from_ground_only: true,
+            ..self
+        }
+    }
+
+    /// Has a character on the ground walk up onto anything up to `height` above its floor, at its full
+    /// pace. To keep to the ground on the way down too, [snap](Self::with_ground_snap) by as much.
+    #[must_use]
+    #[doc(alias = "stairs", alias = "autostep")]
+    pub const fn with_step(self, height: f32) -> Self {
+        Self {
+            step: height,
+            ..self
+        }
+    }
+
+    /// Whether the sideways part of a motion is the distance along a sloping floor. By default it is the
+    /// distance on the level, so that a slope is covered faster than flat ground.
+    #[must_use]
+    pub const fn with_constant_speed(self, has_constant_speed: bool) -> Self {
+        Self {
+            has_constant_speed,
+            ..self
+        }
+    }
+
+    /// Whether it first goes with the floor on which its last move ended, however that has moved or
+    /// turned since. The character itself stays upright, and walls still stop it.
+    #[must_use]
+    #[doc(alias = "moving platform")]
+    pub const fn with_carry(self, is_carried: bool) -> Self {
+        Self { is_carried, ..self }
+    }
+
+    /// Has it push the bodies that it walks into, up to a total [mass](crate::Body::with_mass) of
+    /// `heaviest` in a row. They slide as it does, and stop it when they are stopped.
+    ///
+    /// Static and one-way bodies, and those of infinite mass, are never pushed. One move pushes 16 at most.
+    #[must_use]
+    pub const fn with_push(self, heaviest: f32) -> Self {
+        Self {
+            heaviest_pushed: heaviest,
             ..self
         }
     }
@@ -68,6 +128,13 @@ impl<'a> Slide<'a> {
         Self { filter, ..self }
     }
 
+    /// How a body of some `mass` moves when it is pushed. What it can hit is its own affair.
+    pub(super) fn of_pushed(&self, mass: f32) -> Slide<'static> {
+        Slide::side_view(self.up)
+            .with_max_slope(self.max_slope)
+            .with_push(self.heaviest_pushed - mass)
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         if !self.up.is_finite() {
             Err(Error::NonFinite("the direction up"))
@@ -75,83 +142,12 @@ impl<'a> Slide<'a> {
             Err(Error::OutOfRange("the steepest slope"))
         } else if !(0.0..f32::INFINITY).contains(&self.snap) {
             Err(Error::OutOfRange("the distance to snap"))
+        } else if !(0.0..f32::INFINITY).contains(&self.step) {
+            Err(Error::OutOfRange("the height of a step"))
+        } else if !(0.0..=f32::INFINITY).contains(&self.heaviest_pushed) {
+            Err(Error::OutOfRange("the mass to push"))
         } else {
             Ok(())
         }
-    }
-}
-
-/// What happened in a [`move_and_slide`](crate::World::move_and_slide).
-#[derive(Clone, Debug, PartialEq)]
-pub struct SlideOutcome {
-    pub(super) motion: Vec2,
-    pub(super) up: Vec2,
-    pub(super) hits: SmallVec<[BodyHit; 4]>,
-    pub(super) surfaces: SmallVec<[Surface; 4]>,
-    pub(super) floor: Option<BodyHit>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Surface {
-    Floor,
-    Wall,
-    Ceiling,
-}
-
-impl SlideOutcome {
-    /// How far it really moved.
-    pub fn motion(&self) -> Vec2 {
-        self.motion
-    }
-
-    /// What it ran into, in order. Each time is a share of the motion that was then left.
-    pub fn hits(&self) -> &[BodyHit] {
-        &self.hits
-    }
-
-    /// The floor that it now stands on.
-    pub fn floor(&self) -> Option<BodyHit> {
-        self.floor
-    }
-
-    /// Whether it now stands on a floor.
-    pub fn on_floor(&self) -> bool {
-        self.floor.is_some()
-    }
-
-    /// Whether it ran into a wall.
-    pub fn on_wall(&self) -> bool {
-        self.surfaces.contains(&Surface::Wall)
-    }
-
-    /// Whether it ran into a ceiling.
-    pub fn on_ceiling(&self) -> bool {
-        self.surfaces.contains(&Surface::Ceiling)
-    }
-
-    /// What is left of `velocity` for the next frame: no fall on a floor, and none into a wall or ceiling.
-    pub fn remaining(&self, mut velocity: Vec2) -> Vec2 {
-        if self.on_floor() {
-            velocity = stop(velocity, self.up);
-        }
-        let others = self
-            .hits
-            .iter()
-            .zip(&self.surfaces)
-            .filter(|(_, surface)| **surface != Surface::Floor);
-        others.fold(velocity, |velocity, (hit, _)| {
-            along_wall(velocity, hit.normal(), self.up)
-        })
-    }
-}
-
-/// `motion` along a wall, which it may slide down but not climb.
-pub(super) fn along_wall(motion: Vec2, normal: Vec2, up: Vec2) -> Vec2 {
-    let slid = stop(motion, normal);
-    let rise = motion.dot(up).max(0.0);
-    if slid.dot(up) > rise {
-        slid * (rise / slid.dot(up))
-    } else {
-        slid
     }
 }

@@ -1,210 +1,246 @@
-//! Moving a character: cast, step to the hit, deflect what is left, and again.
+//! One move of a character. It changes nothing in the world.
 //!
-//! There is no skin of some fixed width around it. It comes to rest touching a surface, and its casts
-//! count only what it moves into. So it works at any scale, and does not catch on seams.
+//! The character goes with its platform, gets out of what it is in, walks, and settles. A walk is a
+//! chain of straight legs. Each takes its course from the motion that was asked for and the pieces that
+//! are touched there, and never from the leg before, so no error builds up along a curve.
 
+use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::obstacles::{can_block, is_one_way, moved, nearest_free_position};
-use super::slide::{Slide, SlideOutcome, Surface, along_wall};
-use crate::bodies::Bodies;
-use crate::dimension::rounding_at;
-use crate::query::{Cast, View};
-use crate::rules::Rules;
-use crate::{BodyHit, BodyId, Error, Filter, Pose, Shape, Vec2};
+use super::course::{Course, MOST_LEGS, Surface};
+use super::footing::{Footing, Ground};
+use super::mover::Mover;
+use super::obstacles::Obstacles;
+use super::outcome::SlideOutcome;
+use super::recover::{Arrival, HARMLESS};
+use super::slide::Slide;
+use super::slopes::{Slope, Slopes};
+use super::stairs::{Landing, Stairs};
+use crate::{BodyHit, BodyId};
 
-/// How often one move may change its direction.
-const MOST_SLIDES: usize = 8;
-/// A motion leads back into a surface if it does so by more than this angle, in radians. That is far
-/// above the rounding of a deflected motion (10⁻⁷), and far below any corner that a level means to have.
-const LEAST_TURN_BACK: f32 = 1e-4;
-/// A one-way body blocks where the cosine between its normal and its solid side is above this. That
-/// is within 84°, so that the ends of a platform, at 90°, never do.
-const LEAST_FACING: f32 = 0.1;
-/// A character is part of the way through a one-way body if it is in by this many roundings. Standing
-/// on it leaves it in by one at most.
-const ROUNDINGS_THROUGH: f32 = 4.0;
+/// A wall that was in the way, and the motion that would take it out of the way.
+#[derive(Clone, Copy)]
+pub(super) struct Shove {
+    pub id: BodyId,
+    pub motion: DVec2,
+}
 
-pub(crate) fn move_and_slide(
-    bodies: &mut Bodies<Shape, 2>,
-    rules: &Rules,
-    id: BodyId,
-    motion: Vec2,
-    slide: Slide<'_>,
-) -> Result<SlideOutcome, Error> {
-    let (shape, &pose) = bodies.store().get(id)?.posed();
-    if !(pose.position() + motion).is_finite() {
-        return Err(Error::NonFinite("the motion"));
+pub(super) struct Walk {
+    pub outcome: SlideOutcome,
+    pub footing: Footing,
+    /// In the order in which they were met. It is empty unless the character pushes.
+    pub shoves: Vec<Shove>,
+}
+
+pub(super) fn walk(
+    obstacles: Obstacles<'_>,
+    footing: Option<&Footing>,
+    motion: DVec2,
+    slide: &Slide<'_>,
+) -> Walk {
+    let (_, pose) = obstacles.posed(obstacles.id);
+    let unbroken = footing.filter(|footing| footing.position == pose.position());
+    let arrival = unbroken.map_or(Arrival::Placed, |_| Arrival::Walked);
+    let mut mover = Mover::new(obstacles, pose);
+    mover.wrap_in_hidden_skin(motion.length() + f64::from(slide.snap.max(slide.step)));
+    mover.place(unbroken.map_or(DVec2::ZERO, |footing| footing.remainder));
+    if let Some(footing) = footing.filter(|_| slide.is_carried) {
+        mover.ride(footing, arrival);
     }
-    slide.check()?;
+    mover.rise_with_lifts(footing, arrival);
+    let is_crushed = mover.recover(arrival);
+
+    let slopes = Slopes::of(slide);
+    let ground = unbroken.and_then(|footing| footing.ground);
     let mut walker = Walker {
-        bodies,
-        rules,
-        id,
-        shape,
-        pose,
-        up: slide.up.as_dvec2().normalize_or_zero().as_vec2(),
-        least_floor_rise: libm::cosf(slide.max_slope),
+        base: ground.map(|ground| mover.position() + ground.base),
+        mover,
         slide,
+        slopes,
+        motion,
+        edge: None,
+        outcome: SlideOutcome::new(slopes, is_crushed),
+        shoves: Vec::new(),
     };
-    let outcome = walker.walk(motion);
-    bodies.set_pose(id, walker.pose)?;
-    Ok(outcome)
+    if walker.base.is_none() && (slide.step > 0.0 || slide.snaps_from_ground_only) {
+        walker.note_base();
+    }
+    let was_on_ground = walker.base.is_some();
+    walker.follow_legs();
+    let floor = walker.settle(was_on_ground);
+    walker.finish(floor)
 }
 
 struct Walker<'a> {
-    bodies: &'a Bodies<Shape, 2>,
-    rules: &'a Rules,
-    id: BodyId,
-    shape: &'a Shape,
-    pose: Pose,
-    /// A unit vector, or zero.
-    up: Vec2,
-    /// How far up a floor's normal points at least.
-    least_floor_rise: f32,
-    slide: Slide<'a>,
+    mover: Mover<'a>,
+    slide: &'a Slide<'a>,
+    slopes: Slopes,
+    motion: DVec2,
+    /// The point in the world at which it last stood on a floor, in this move or just before.
+    base: Option<DVec2>,
+    /// The edge of a step on which it now stands.
+    edge: Option<Surface>,
+    outcome: SlideOutcome,
+    shoves: Vec<Shove>,
 }
 
-impl Walker<'_> {
-    fn walk(&mut self, motion: Vec2) -> SlideOutcome {
-        let start = self.pose.position();
-        self.leave_obstacles();
-        let mut hits = SmallVec::<[BodyHit; 4]>::new();
-        let mut left = motion;
-        while left != Vec2::ZERO && hits.len() < MOST_SLIDES {
-            let hit = self.obstacle(left);
-            self.step(left * hit.map_or(1.0, |hit| hit.t()));
-            let Some(hit) = hit else { break };
-            left = self.deflected(left * (1.0 - hit.t()), hit.normal());
-            // Turned back into an earlier surface at once, it is in a corner.
-            let turns_back =
-                |last: &BodyHit| left.dot(last.normal()) < -LEAST_TURN_BACK * left.length();
-            if hit.t() == 0.0 && hits.last().is_some_and(turns_back) {
-                left = Vec2::ZERO;
+impl<'a> Walker<'a> {
+    fn follow_legs(&mut self) {
+        // The share of the motion that is left, and the share of the last leg that was made.
+        let mut left = 1.0;
+        let mut made = 0.0;
+        for _ in 0..MOST_LEGS {
+            let course = self.mover.course(self.motion, &self.slopes);
+            if left > 0.0 && let Some(rest) = self.step_up(&course, left) {
+                left *= rest;
+                if left == 0.0 {
+                    break;
+                }
+                continue;
             }
-            hits.push(hit);
+            self.report(&course, made, left);
+            if course.motion == DVec2::ZERO || left == 0.0 {
+                break;
+            }
+            self.edge = None;
+            let Some(share) = self.mover.advance(course.motion * left) else {
+                break;
+            };
+            made = share;
+            left *= 1.0 - share;
         }
-        let is_rising = motion.dot(self.up) > 0.0;
-        let floor = self.settle(if is_rising { 0.0 } else { self.slide.snap });
-        SlideOutcome {
-            motion: self.pose.position() - start,
-            up: self.up,
-            surfaces: hits.iter().map(|hit| self.surface(hit.normal())).collect(),
-            hits,
-            floor,
-        }
     }
 
-    fn step(&mut self, motion: Vec2) {
-        self.pose = self.pose.with_position(moved(self.pose.position(), motion));
-    }
-
-    fn blocks(&self, other: BodyId) -> bool {
-        let store = self.bodies.store();
-        self.slide.filter.accepts_slot(store, other.slot)
-            && can_block(store, self.rules, self.id, other)
-    }
-
-    fn leave_obstacles(&mut self) {
-        let store = self.bodies.store();
-        let is_solid = |other: BodyId, _: u64| self.blocks(other) && !is_one_way(store, other);
-        let view = View::new(self.bodies, self.rules, Filter::ALL.matching(&is_solid));
-        let obstacles_at = |pose: &Pose| view.meeting((self.shape, pose));
-        let position = nearest_free_position(store, self.shape, self.pose, obstacles_at);
-        self.pose = self.pose.with_position(position);
-    }
-
-    /// How far its outline can be off through rounding when it stands at `pose`.
-    fn rounding_of_outline(&self, pose: &Pose) -> f32 {
-        let size = self.shape.bounds(Pose::IDENTITY).size().max_element();
-        rounding_at(pose.position().abs() + size)
-    }
-
-    /// Drops by up to `distance` onto a floor, if there is one.
-    fn settle(&mut self, distance: f32) -> Option<BodyHit> {
-        let drop = -self.up * (distance + self.rounding_of_outline(&self.pose));
-        let mut hits = self.first_hits(&self.pose, drop).into_iter();
-        let floor = hits.find(|hit| self.surface(hit.normal()) == Surface::Floor)?;
-        self.step(drop * floor.t());
-        Some(floor)
-    }
-
-    /// The first thing in the way.
-    ///
-    /// At a seam between two bodies the corner of one is met along with the face of the other, and
-    /// its normal may point along that face. The true one is that along which it gets furthest.
-    fn obstacle(&self, motion: Vec2) -> Option<BodyHit> {
-        let hits = self.first_hits(&self.pose, motion);
-        if hits.iter().all(|hit| hit.normal() == hits[0].normal()) {
-            return hits.first().copied();
-        }
-        let progress = |hit: &BodyHit| {
-            let there = self
-                .pose
-                .with_position(moved(self.pose.position(), motion * hit.t()));
-            let onward = self.deflected(motion, hit.normal());
-            self.first_hits(&there, onward)
-                .first()
-                .map_or(1.0, BodyHit::t)
+    /// Climbs what blocks the course, if that is a step. Returns the share of `left` that remains.
+    fn step_up(&mut self, course: &Course, left: f64) -> Option<f64> {
+        let stride = self.slopes.level(self.motion) * left;
+        let is_riser = |surface: &Surface| {
+            self.slopes.slope(surface.normal) == Slope::Wall && surface.normal.dot(stride) < 0.0
         };
-        let rise = |hit: &BodyHit| hit.normal().dot(self.up);
-        // `max_by` takes the last of equals, so reversing gives a tie to the earliest hit.
-        hits.into_iter().rev().max_by(|a, b| {
-            progress(a)
-                .total_cmp(&progress(b))
-                .then(rise(a).total_cmp(&rise(b)))
+        if self.slide.step == 0.0 || self.is_rising() || !course.surfaces.iter().any(is_riser) {
+            return None;
+        }
+        self.note_base();
+        let (landing, rest) = self.stairs()?.climb(&self.mover, stride)?;
+        self.land(landing);
+        Some(rest)
+    }
+
+    fn note_base(&mut self) {
+        if let Some(floor) = self.mover.support(&self.slopes) {
+            let [first, second] = self.mover.probe.points_of(&self.mover.touches[floor.touch].touch);
+            self.base = Some(first.midpoint(second));
+        }
+    }
+
+    fn stairs(&self) -> Option<Stairs<'_>> {
+        Some(Stairs {
+            slopes: &self.slopes,
+            step: self.slide.step.into(),
+            base: self.base?.dot(self.slopes.up),
         })
     }
 
-    /// The hits that come first, or within rounding of that.
-    fn first_hits(&self, from: &Pose, motion: Vec2) -> Vec<BodyHit> {
-        let blocks = |other: BodyId, _: u64| self.blocks(other);
-        let filter = Filter::ALL.matching(&blocks).closing_only();
-        let view = View::new(self.bodies, self.rules, filter);
-        let mut hits = view.all_hits(&Cast::of_shape(self.shape, from, motion));
-        hits.retain(|hit| self.is_on_solid_side(from, hit));
-        let moment = rounding_at(from.position()) / motion.length();
-        let last = hits.first().map_or(0.0, |first| first.t() + moment);
-        hits.retain(|hit| hit.t() <= last);
-        hits
+    fn land(&mut self, landing: Landing<'a>) {
+        self.mover = landing.mover;
+        self.edge = landing.edge;
     }
 
-    fn is_on_solid_side(&self, from: &Pose, hit: &BodyHit) -> bool {
-        let store = self.bodies.store();
-        let slot = hit.id().slot;
-        let Some(side) = store.details(slot).solid_side.try_normalize() else {
-            return true;
-        };
-        // A character that is part of the way through from the other side must not be caught.
-        let (platform, at) = store.record(slot).posed();
-        let is_through = || {
-            let contact = crate::contact(self.shape, *from, platform, *at);
-            contact.is_some_and(|contact| {
-                contact.depth() > ROUNDINGS_THROUGH * self.rounding_of_outline(from)
-            })
-        };
-        !self.slide.drops_through
-            && hit.normal().dot(side) > LEAST_FACING
-            && !(hit.t() == 0.0 && is_through())
+    fn is_rising(&self) -> bool {
+        self.motion.dot(self.slopes.up) > 0.0
     }
 
-    fn surface(&self, normal: Vec2) -> Surface {
-        match normal.dot(self.up) {
-            rise if rise >= self.least_floor_rise => Surface::Floor,
-            rise if -rise >= self.least_floor_rise => Surface::Ceiling,
-            _ => Surface::Wall,
+    fn report(&mut self, course: &Course, t: f64, left: f64) {
+        let hit_of = |surface: &Surface| self.mover.hit(surface.touch, surface.normal, t);
+        self.outcome.add_hits(course.surfaces.iter().map(hit_of));
+        if self.slide.heaviest_pushed == 0.0 {
+            return;
+        }
+        for &Surface { touch, normal } in &course.surfaces {
+            let wanted = self.motion * left;
+            // From the side a crate goes along the ground, and from above straight away from the push.
+            let motion = if self.slopes.up == DVec2::ZERO {
+                normal * wanted.dot(normal)
+            } else {
+                self.slopes.level(wanted)
+            };
+            let is_wall = self.slopes.slope(normal) == Slope::Wall;
+            if is_wall && motion.dot(normal) < -HARMLESS * self.mover.probe.slack {
+                let id = self.mover.touches[touch].id;
+                self.shoves.push(Shove { id, motion });
+            }
         }
     }
 
-    fn deflected(&self, motion: Vec2, normal: Vec2) -> Vec2 {
-        match self.surface(normal) {
-            // It keeps its pace sideways and follows the floor, so gravity does not drag it downhill.
-            Surface::Floor => {
-                let sideways = self.up.perp();
-                let tangent = normal.perp();
-                tangent * (motion.dot(sideways) / tangent.dot(sideways))
+    /// What it stands on in the end, after a snap if there is one.
+    fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit> {
+        let mut floor = self.mover.support(&self.slopes).or(self.edge);
+        let may_snap = self.slide.snap > 0.0
+            && self.slopes.up != DVec2::ZERO
+            && !self.is_rising()
+            && (was_on_ground || !self.slide.snaps_from_ground_only);
+        let mut t = 0.0;
+        if floor.is_none() && may_snap {
+            let distance = f64::from(self.slide.snap);
+            let on_flat = Stairs {
+                slopes: &self.slopes,
+                step: 0.0,
+                base: 0.0,
+            };
+            let stairs = self.stairs().unwrap_or(on_flat);
+            let landing = stairs.snap(&self.mover, distance, self.slopes.level(self.motion))?;
+            t = (landing.mover.probe.offset.distance(self.mover.probe.offset) / distance).min(1.0);
+            self.land(landing);
+            floor = self.mover.support(&self.slopes).or(self.edge);
+        }
+        let Surface { touch, normal } = floor?;
+        let hit = self.mover.hit(touch, normal, t);
+
+        // Within its slack it counts as standing, but should not be seen to hover.
+        let gap = self.mover.touches[touch].touch.gap;
+        let hovers = gap > HARMLESS * self.mover.probe.slack && !self.is_rising();
+        if hovers && self.slopes.slope(normal) == Slope::Floor {
+            self.mover.probe.offset -= self.slopes.up * gap;
+        }
+        Some(hit)
+    }
+
+    fn finish(mut self, floor: Option<BodyHit>) -> Walk {
+        let mover = &self.mover;
+        let obstacles = &mover.obstacles;
+        let position = mover.rounded_position();
+        self.outcome.motion = position - mover.probe.pose.position();
+        self.outcome.floor = floor;
+
+        let touched = mover.touches.iter().chain(&mover.passing).map(|found| found.id);
+        let one_way = touched.filter(|&id| obstacles.solid_side(id).is_some());
+        let mut neighbors = SmallVec::<[_; 2]>::new();
+        for id in floor.map(|floor| floor.id()).into_iter().chain(one_way) {
+            if neighbors.iter().all(|&(known, _)| known != id) {
+                neighbors.push((id, *obstacles.posed(id).1));
             }
-            Surface::Wall | Surface::Ceiling => along_wall(motion, normal, self.up),
+        }
+        let ground = floor.map(|floor| {
+            let contact = floor.point().as_dvec2();
+            let base = self.edge.and(self.base).unwrap_or(contact);
+            Ground {
+                id: floor.id(),
+                contact: contact - mover.position(),
+                base: base - mover.position(),
+            }
+        });
+        let remainder = mover.position() - position.as_dvec2();
+        let footing = Footing {
+            id: obstacles.id,
+            position,
+            remainder: if mover.is_fragile() { remainder } else { DVec2::ZERO },
+            ground,
+            neighbors,
+        };
+        Walk {
+            outcome: self.outcome,
+            footing,
+            shoves: self.shoves,
         }
     }
 }

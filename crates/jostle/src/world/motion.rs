@@ -7,7 +7,9 @@ use crate::{BodyId, Error, Slide, SlideOutcome, Vec2, motion};
 impl World {
     /// Moves a body by `motion` as far as it can go, sliding along whatever is in its way.
     ///
-    /// A body that starts inside something is first moved out. Nothing else is pushed.
+    /// A body that starts inside something is first moved out, but never through a wall: where there is
+    /// no other way it is [crushed](SlideOutcome::is_crushed). [`Slide`] has options for stairs, moving
+    /// platforms and pushing. The world remembers what each character last stood on, and so does a clone.
     ///
     /// ```
     /// # use jostle::{Body, Shape, Slide, Vec2, World};
@@ -31,7 +33,8 @@ impl World {
         motion: Vec2,
         slide: Slide<'_>,
     ) -> Result<SlideOutcome, Error> {
-        motion::move_and_slide(&mut self.bodies, &self.rules, id, motion, slide)
+        let (bodies, footings) = (&mut self.bodies, &mut self.footings);
+        motion::move_and_slide(bodies, &self.rules, footings, id, motion, slide)
     }
 
     /// Pushes overlapping bodies apart, the lighter ones further, in up to `rounds` passes.
@@ -39,8 +42,8 @@ impl World {
     /// One pass frees a pair. A crowd needs several, since a push can lead into a third body. It stops
     /// early once nothing overlaps, and returns the greatest depth that its last pass met.
     ///
-    /// Static bodies have the last word in each pass, and count as one shape, so nothing is squeezed
-    /// into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
+    /// A push ends at a static body or slides along it, so nothing is squeezed through a wall, however
+    /// thin, or into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
     /// where they now are. It makes no frame:
     /// [`contacts`](Self::contacts) and events change with the next [`detect`](Self::detect).
     ///

@@ -7,7 +7,7 @@ use jostle_runtime::Scratch;
 
 use crate::bodies::Bodies;
 use crate::frame::Detector;
-use crate::motion::Relaxation;
+use crate::motion::{Footings, Relaxation};
 use crate::rules::Rules;
 use crate::{BodyId, BroadPhase, Dimension, Options, PairFinder, Shape, Shape3};
 
@@ -32,6 +32,7 @@ pub struct WorldOf<S: Dimension<D>, const D: usize> {
     pub(super) bodies: Bodies<S, D>,
     pub(super) rules: Rules,
     pub(super) detector: Detector<S, D>,
+    pub(super) footings: Footings,
     pub(super) relaxation: Scratch<Relaxation>,
 }
 
@@ -61,6 +62,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             bodies: Bodies::new(rules.simd),
             rules,
             detector: Detector::new(broad),
+            footings: Footings::default(),
             relaxation: Scratch::default(),
         }
     }

@@ -7,7 +7,7 @@ mod contact;
 mod contains;
 mod convex;
 mod distance;
-mod escape;
+mod probe;
 mod relate;
 
 pub use batch::{BATCH, Kind, Placed, find_contacts};
@@ -15,5 +15,6 @@ pub use cast::{cast, cast_ray, sweep};
 pub use contact::{contact, contact_on};
 pub use contains::contains;
 pub use distance::distance;
-pub use escape::escape;
+pub use convex::Plane;
+pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;

@@ -29,6 +29,8 @@ pub(crate) struct Pair<'a> {
     pub pose_b: &'a Pose,
     /// A further move of `b`, in the world.
     shift: DVec2,
+    /// A radius that is added to each pair of pieces.
+    skin: f64,
     /// A bound on every length involved.
     pub scale: f64,
 }
@@ -67,6 +69,7 @@ impl<'a> Pair<'a> {
             pose_a,
             pose_b,
             shift: DVec2::ZERO,
+            skin: 0.0,
             scale,
         }
     }
@@ -77,6 +80,15 @@ impl<'a> Pair<'a> {
             scale: self.scale + motion.abs().element_sum(),
             ..*self
         }
+    }
+
+    pub(crate) fn with_skin(&self, skin: f64) -> Self {
+        Self { skin, ..*self }
+    }
+
+    /// No less than [`Difference::at_least_rounding`] of any two pieces.
+    pub(crate) fn at_least_rounding(&self, slack: f64) -> f64 {
+        slack.max(CAST_ROUNDING * self.scale)
     }
 
     /// A vector of the world in the coordinates of `a`.
@@ -96,7 +108,7 @@ impl<'a> Pair<'a> {
     /// Visits the pairs of pieces that may be within `limit` of each other, near ones mostly first.
     /// `visit` returns the limit from then on.
     pub(crate) fn for_each_near(&self, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
-        let tolerance = BOX_ROUNDING * self.scale;
+        let tolerance = BOX_ROUNDING * self.scale + self.skin;
         let gap = |a: &OrientedBox, b: &OrientedBox| {
             let gaps = separating_axes(a, b)
                 .map(|(axis, radii)| axis.dot(b.center - a.center).abs() - radii);
@@ -136,7 +148,7 @@ impl<'a> Pair<'a> {
         } else {
             (self.a, rotation.rotate(center) + offset)
         };
-        let margin = f64::from(disc.radius) + BOX_ROUNDING * self.scale;
+        let margin = f64::from(disc.radius) + BOX_ROUNDING * self.scale + self.skin;
         let _ = tree.leaves_near(center, margin).try_for_each(|(_, piece)| {
             let (a, b) = if is_a {
                 (&disc, &piece)
@@ -149,7 +161,7 @@ impl<'a> Pair<'a> {
 
     #[inline]
     fn pieces<'b>(&self, a: &'b Hull<'a>, b: &'b Hull<'a>) -> PiecePair<'a, 'b> {
-        let mut difference = Difference::new(a, self.pose_a, b, self.pose_b);
+        let mut difference = Difference::new(a, self.pose_a, b, self.pose_b).with_skin(self.skin);
         if self.shift != DVec2::ZERO {
             difference = difference.with_a_moved(-self.shift);
         }
@@ -165,7 +177,7 @@ impl<'a> Pair<'a> {
         visit: impl FnMut(PiecePair<'a, '_>) -> f64,
     ) {
         let motion = self.in_frame_of_a(motion);
-        let tolerance = CAST_ROUNDING * self.scale;
+        let tolerance = CAST_ROUNDING * self.scale + self.skin;
         // The slab test on each axis: when the boxes first overlap on all four, or else infinity.
         let entry = |a: &OrientedBox, b: &OrientedBox| {
             let mut enters = 0.0;

@@ -114,6 +114,14 @@ impl Difference<'_> {
         Some((t, hit))
     }
 
+    /// The distances at which `a`, on the whole line along a unit vector, enters and leaves `b`, if it
+    /// cuts deeper than `slack`.
+    #[inline]
+    pub(crate) fn stretch_within(&self, direction: DVec2, slack: f64) -> Option<[f64; 2]> {
+        let crossing = self.crossing(-direction)?;
+        (crossing.penetration > slack).then_some([crossing.enters, crossing.leaves])
+    }
+
     /// The stretch of the motion, if any, over which `a` slides along `b` without going in.
     pub(crate) fn graze(&self, motion: DVec2) -> Option<Graze> {
         let direction = -motion.try_normalize()?;

@@ -171,6 +171,22 @@ impl<'a> Difference<'a> {
         }
     }
 
+    /// The same with `skin` added to the radii.
+    #[inline]
+    pub(crate) fn with_skin(&self, skin: f64) -> Self {
+        Self {
+            radius: self.radius + skin,
+            is_exact: self.is_exact && skin == 0.0,
+            ..*self
+        }
+    }
+
+    /// `slack`, or more where the shapes are so large that it would be lost in rounding.
+    #[inline]
+    pub(crate) fn at_least_rounding(&self, slack: f64) -> f64 {
+        slack.max(2.0 * self.tolerance())
+    }
+
     /// A bound on the rounding error of any length.
     #[inline]
     pub(super) fn tolerance(&self) -> f64 {

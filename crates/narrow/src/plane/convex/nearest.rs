@@ -23,6 +23,17 @@ pub(crate) struct Nearest {
     face: Option<Edge>,
 }
 
+impl Nearest {
+    /// Whether it ends on an edge of the difference, and further than `distance` from both its ends.
+    pub(super) fn is_clear_of_corners(&self, distance: f64) -> bool {
+        self.face.is_some_and(|edge| {
+            let length = edge.vector.length();
+            let along = -edge.vector.dot(edge.start) / length;
+            along > distance && along < length - distance
+        })
+    }
+}
+
 /// The points `p` with `normal.dot(p) >= offset`, where the normal is a unit vector.
 #[derive(Clone, Copy)]
 pub(crate) struct HalfPlane {
@@ -169,9 +180,14 @@ impl Difference<'_> {
 
     /// The points of contact, in the world.
     pub(super) fn points(&self, nearest: &Nearest) -> [DVec2; 2] {
+        self.points_within(nearest, self.tolerance())
+    }
+
+    /// The same where a gap of `slack` counts as contact.
+    pub(crate) fn points_within(&self, nearest: &Nearest, slack: f64) -> [DVec2; 2] {
         let between =
             nearest.on_a + nearest.normal * (f64::from(self.a.radius) + nearest.gap * 0.5);
-        let points = (nearest.face).and_then(|edge| self.points_on(edge, nearest));
+        let points = (nearest.face).and_then(|edge| self.points_on(edge, nearest, slack));
         points
             .unwrap_or([between; 2])
             .map(|point| self.anchor + point)
@@ -179,7 +195,7 @@ impl Difference<'_> {
 
     /// Where the shapes meet on a face, from the first corner of `a`. There is nothing if the
     /// deepest corner lies a hair beside the face, so that clipping cuts it off.
-    fn points_on(&self, edge: Edge, nearest: &Nearest) -> Option<[DVec2; 2]> {
+    fn points_on(&self, edge: Edge, nearest: &Nearest, slack: f64) -> Option<[DVec2; 2]> {
         let a = (&self.a, edge.a, DVec2::ZERO);
         let b = (&self.b, edge.b, -self.offset);
         let (reference, incident, normal) = if edge.is_of_a {
@@ -207,7 +223,7 @@ impl Difference<'_> {
         let points = face.contact_points(
             ends((side, incident_edge, origin)),
             side.radius.into(),
-            self.tolerance(),
+            slack,
         );
         let gap = |point: DVec2| 2.0 * (normal.dot(point - face.ends[0]) - face.radius);
         (gap(points[0]).min(gap(points[1])) <= nearest.gap + CLIPPING_SLACK * self.scale)

@@ -1,0 +1,211 @@
+//! A body on its way, and the pieces that it touches.
+//!
+//! There is no margin of some fixed width around it. It comes to rest touching a surface, and may cut
+//! into one by its *slack*, which is what rounding to `f32` can explain. So it works at any scale, and
+//! does not catch on seams. Within a move its position is kept in `f64`.
+
+use glam::DVec2;
+use jostle_narrow::{Probe, Touch, hit_at, narrowed, sinking, thickness};
+use smallvec::SmallVec;
+
+use super::obstacles::{Obstacles, OneWay, Region};
+use crate::{BodyHit, BodyId, Pose, Vec2};
+
+/// The slack is at most this share of the body's thickness, so that no wall is ever forgiven whole.
+const SLACK_OF_THICKNESS: f64 = 1.0 / 16.0;
+/// A body without thickness gets a skin of this share of the coordinates around it: 2⁻³⁸, which is far
+/// above the rounding of `f64` and far below that of `f32`.
+const SKIN: f64 = 1.0 / (1_u64 << 38) as f64;
+const SLACK_OF_SKIN: f64 = 1.0 / 8.0;
+/// A one-way body blocks where the cosine between its normal and its solid side is above this. That
+/// is within 84°, so that the ends of a platform, at 90°, never do.
+pub(super) const LEAST_FACING: f64 = 0.1;
+
+#[derive(Clone)]
+pub(super) struct BodyTouch<'a> {
+    pub id: BodyId,
+    pub touch: Touch<'a>,
+}
+
+#[derive(Clone)]
+pub(super) struct Mover<'a> {
+    pub obstacles: Obstacles<'a>,
+    pub probe: Probe<'a>,
+    /// Its box where it set out.
+    bounds: Region,
+    thickness: f64,
+    /// The pieces that can block it where it now is, the deepest first.
+    pub touches: SmallVec<[BodyTouch<'a>; 3]>,
+    /// The pieces of one-way bodies that it is part of the way through.
+    pub passing: Vec<BodyTouch<'a>>,
+}
+
+impl<'a> Mover<'a> {
+    /// The body of `obstacles` at `pose`. It feels nothing until it is [placed](Self::place).
+    pub(super) fn new(obstacles: Obstacles<'a>, pose: &'a Pose) -> Self {
+        let (shape, _) = obstacles.posed(obstacles.id);
+        Self {
+            obstacles,
+            probe: Probe {
+                shape,
+                pose,
+                offset: DVec2::ZERO,
+                skin: 0.0,
+                slack: 0.0,
+            },
+            bounds: Region::around((shape, pose)),
+            thickness: thickness(shape),
+            touches: SmallVec::new(),
+            passing: Vec::new(),
+        }
+    }
+
+    /// If it is too thin to have a slack, gives it a skin that `f32` cannot show, for a way of up to
+    /// `reach`. The caller must then keep its position in `f64`.
+    pub(super) fn wrap_in_hidden_skin(&mut self, reach: f64) {
+        if self.thickness * SLACK_OF_THICKNESS > self.rounding_within(reach) {
+            return;
+        }
+        let region = self.region().grown(reach);
+        let mut magnitude = region.magnitude();
+        self.obstacles.for_each_in(region, |other| {
+            magnitude = magnitude.max(Region::around(self.obstacles.posed(other)).magnitude());
+        });
+        // A power of two, so that it seldom changes from one move to the next.
+        let skin = SKIN * libm::exp2(f64::from(libm::frexp(magnitude).1));
+        if self.thickness < 2.0 * skin {
+            self.probe.skin = skin;
+        }
+    }
+
+    /// If rounding its position could take it across a wall, gives it a skin that outlasts the rounding.
+    pub(super) fn wrap_in_lasting_skin(&mut self, reach: f64) {
+        let rounding = self.rounding_within(reach);
+        if self.thickness < rounding {
+            self.probe.skin = rounding;
+        }
+    }
+
+    /// How far it can be off through rounding, twice over, anywhere within `reach`.
+    fn rounding_within(&self, reach: f64) -> f64 {
+        let magnitude = (self.region().magnitude()).max(self.position().abs().max_element());
+        2.0 * sinking(magnitude + reach, self.bounds.size().max_element())
+    }
+
+    /// Whether it is so thin that rounding its position could be more than its slack forgives.
+    pub(super) fn is_fragile(&self) -> bool {
+        self.probe.skin > 0.0 || self.probe.slack < self.rounding_within(0.0)
+    }
+
+    pub(super) fn position(&self) -> DVec2 {
+        self.probe.pose.position().as_dvec2() + self.probe.offset
+    }
+
+    /// The position that users get to see.
+    pub(super) fn rounded_position(&self) -> Vec2 {
+        // On a wall at 0, `f32` is fine enough to show the skin.
+        let grid = 16.0 * self.probe.skin;
+        let hides_skin = |at: f64| if at.abs() < grid { 0.0 } else { at };
+        narrowed(self.position().map(hides_skin))
+    }
+
+    pub(super) fn region(&self) -> Region {
+        self.bounds.moved(self.probe.offset)
+    }
+
+    /// Whether an overlap is more than a rounding error or a change of skin can explain.
+    pub(super) fn is_deep(&self, gap: f64) -> bool {
+        -gap > (2.0 * self.probe.slack).max(0.99 * self.probe.skin)
+    }
+
+    /// Puts it at `offset` from where it set out, whatever lies between.
+    pub(super) fn place(&mut self, offset: DVec2) {
+        self.probe.offset = offset;
+        self.probe.slack = if self.probe.skin > 0.0 {
+            self.probe.skin * SLACK_OF_SKIN
+        } else {
+            (self.rounding_within(0.0)).min(self.thickness * SLACK_OF_THICKNESS)
+        };
+        self.touches.clear();
+        self.passing.clear();
+        let (obstacles, probe) = (self.obstacles, self.probe);
+        let mut touches_one_way = false;
+        obstacles.for_each_in(self.reach(), |id| {
+            let solid_side = obstacles.solid_side(id);
+            probe.for_each_touch(obstacles.posed(id), |mut touch| {
+                if let Some(side) = solid_side {
+                    if self.is_deep(touch.gap) || obstacles.one_way == OneWay::LetThrough {
+                        return self.passing.push(BodyTouch { id, touch });
+                    }
+                    touches_one_way = true;
+                    (touch.planes).retain(|plane| plane.normal.dot(side) > LEAST_FACING);
+                }
+                if !touch.planes.is_empty() {
+                    self.touches.push(BodyTouch { id, touch });
+                }
+            });
+        });
+        if touches_one_way && !self.passing.is_empty() {
+            let passing = &self.passing;
+            self.touches.retain(|BodyTouch { id, touch }| {
+                obstacles.solid_side(*id).is_none() || !is_covered(&probe, touch, passing)
+            });
+        }
+        // The order in which the trees offer bodies depends on how they were built.
+        (self.touches).sort_by(|a, b| a.touch.gap.total_cmp(&b.touch.gap).then(a.id.cmp(&b.id)));
+    }
+
+    /// The box in which lies all that it can touch.
+    fn reach(&self) -> Region {
+        self.region().grown(self.probe.slack + self.probe.skin)
+    }
+
+    /// Whether one of the pieces that it touches forbids a direction, given as a unit vector.
+    pub(super) fn is_blocked(&self, direction: DVec2) -> bool {
+        (self.touches.iter()).any(|found| self.probe.is_blocked_by(&found.touch, direction))
+    }
+
+    /// The share of `motion` after which it meets a piece that it does not touch yet.
+    pub(super) fn first_meeting(&self, motion: DVec2) -> Option<f64> {
+        let obstacles = &self.obstacles;
+        let mut first = None;
+        obstacles.for_each_in_the_way(self.reach(), motion, |other| {
+            if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other).is_none() {
+                let limit = first.unwrap_or(1.0);
+                first = (self.probe.first_meeting(motion, limit, obstacles.posed(other))).or(first);
+            }
+            first.unwrap_or(1.0)
+        });
+        first
+    }
+
+    /// Goes along `motion`, which must not be blocked, as far as the next piece. If it meets one, returns
+    /// the share that it made.
+    pub(super) fn advance(&mut self, motion: DVec2) -> Option<f64> {
+        if motion.length_squared() == 0.0 {
+            return None;
+        }
+        let share = self.first_meeting(motion).map(|share| share.min(1.0));
+        self.place(self.probe.offset + motion * share.unwrap_or(1.0));
+        share
+    }
+
+    /// One of the `touches` as users get it.
+    pub(super) fn hit(&self, touch: usize, normal: DVec2, t: f64) -> BodyHit {
+        let BodyTouch { id, touch } = &self.touches[touch];
+        let [first, second] = self.probe.points_of(touch);
+        // Adding zero takes the sign off a zero.
+        let normal = (normal + 0.0).as_vec2();
+        BodyHit {
+            id: *id,
+            hit: hit_at(t as f32, narrowed(first.midpoint(second)), normal),
+        }
+    }
+}
+
+/// Whether `touch` lies on a cut between its piece and one of `others`, and so on no surface.
+pub(super) fn is_covered(probe: &Probe<'_>, touch: &Touch<'_>, others: &[BodyTouch<'_>]) -> bool {
+    let near = 2.0 * probe.slack + probe.skin + touch.gap.abs();
+    let is_in_one = |point: DVec2| (others.iter()).any(|other| other.touch.distance_to(point) <= near);
+    !others.is_empty() && probe.points_of(touch).into_iter().all(is_in_one)
+}

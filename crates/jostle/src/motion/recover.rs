@@ -1,0 +1,109 @@
+//! Getting a mover out of what it starts in, but never through a wall.
+
+use glam::DVec2;
+use jostle_narrow::{Probe, narrowed};
+use smallvec::SmallVec;
+
+use super::mover::Mover;
+use crate::{BodyId, Ray};
+
+/// How often the way out of obstacles is sought again because it led into further ones.
+const MOST_ESCAPE_ROUNDS: usize = 8;
+/// How often it is pushed off the piece that it is deepest in.
+const MOST_NUDGES: usize = 8;
+/// An overlap of this share of the slack is left alone. Rounding a position makes less, so a body at
+/// rest is never moved.
+pub(super) const HARMLESS: f64 = 1.0 / 3.0;
+/// A body that something has moved into gives way by at most so many times the overlap. That lets a
+/// wedge of 15° squeeze it out, and a flatter one crush it.
+const MOST_SQUEEZE: f64 = 4.0;
+
+/// How a mover came to be where it starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Arrival {
+    /// It was put there, and so may be deep within a wall.
+    Placed,
+    /// Its last move ended there, so whatever it is in has come to it.
+    Walked,
+}
+
+impl Mover<'_> {
+    /// Moves it out of what it overlaps. Says whether it is crushed: held in with no way out.
+    pub(super) fn recover(&mut self, arrival: Arrival) -> bool {
+        if self.is_deep(-self.depth()) {
+            let escape = self.shortest_escape();
+            let is_near = escape.length() <= MOST_SQUEEZE * self.depth();
+            if (arrival == Arrival::Placed || is_near) && !self.would_cross_a_wall(escape, arrival) {
+                self.place(self.probe.offset + escape);
+            }
+        }
+        for _ in 0..MOST_NUDGES {
+            let depth = self.depth();
+            if depth <= HARMLESS * self.probe.slack {
+                return false;
+            }
+            let before = self.probe.offset;
+            self.glide(self.touches[0].touch.normal * depth);
+            if self.probe.offset == before {
+                break;
+            }
+        }
+        self.is_deep(self.probe.skin - self.depth())
+    }
+
+    fn depth(&self) -> f64 {
+        self.touches.first().map_or(0.0, |deepest| -deepest.touch.gap)
+    }
+
+    /// All solid obstacles count as one shape, so it is never squeezed sideways into a seam.
+    fn shortest_escape(&self) -> DVec2 {
+        let mut met: SmallVec<[BodyId; 8]> = SmallVec::new();
+        let mut escape = DVec2::ZERO;
+        for _ in 0..MOST_ESCAPE_ROUNDS {
+            let known = met.len();
+            self.obstacles.for_each_in(self.region().moved(escape), |other| {
+                if self.obstacles.solid_side(other).is_none() && self.touches_after(escape, other) {
+                    met.push(other);
+                }
+            });
+            met.sort_unstable();
+            met.dedup();
+            if met.len() == known {
+                break;
+            }
+            // Each round starts again from where it is, with all obstacles met so far.
+            escape = self.probe.escape(met.iter().map(|&other| self.obstacles.posed(other)));
+        }
+        escape
+    }
+
+    fn touches_after(&self, motion: DVec2, other: BodyId) -> bool {
+        let there = Probe {
+            offset: self.probe.offset + motion,
+            ..self.probe
+        };
+        let mut touches = false;
+        there.for_each_touch(self.obstacles.posed(other), |_| touches = true);
+        touches
+    }
+
+    /// Whether its middle would go into a body. One that was put down within a wall is on neither side,
+    /// and may leave by any way.
+    fn would_cross_a_wall(&self, motion: DVec2, arrival: Arrival) -> bool {
+        let region = self.region();
+        let ray = Ray::new(narrowed(region.min.midpoint(region.max)), narrowed(motion));
+        let mut is_buried = false;
+        let mut crosses = false;
+        self.obstacles.for_each_in_the_way(region, motion, |other| {
+            let (shape, &pose) = self.obstacles.posed(other);
+            if self.obstacles.solid_side(other).is_none()
+                && let Some(hit) = crate::cast_ray(ray, 1.0, shape, pose)
+            {
+                is_buried |= hit.t() == 0.0;
+                crosses |= hit.t() > 0.0;
+            }
+            1.0
+        });
+        crosses && !(is_buried && arrival == Arrival::Placed)
+    }
+}

@@ -1,0 +1,110 @@
+//! Stepping up onto what is low enough, and snapping down to a floor.
+//!
+//! Each tries the way with a copy of the mover, which stands in for it if all goes well. A round or slow
+//! character spends several moves on a step's edge, where it is too steep to stand. It counts as
+//! standing there if a floor lies just ahead.
+
+use glam::DVec2;
+
+use super::course::Surface;
+use super::mover::Mover;
+use super::slopes::Slopes;
+
+/// In how many places a floor is looked for ahead.
+const LOOKS_AHEAD: usize = 4;
+
+/// Where a step or a snap ends.
+pub(super) struct Landing<'a> {
+    pub mover: Mover<'a>,
+    /// The step's edge, if it has come to stand on one.
+    pub edge: Option<Surface>,
+}
+
+/// What lies under a mover.
+enum Below {
+    Nothing,
+    Steep(Surface),
+    /// A floor, which it touches at this height.
+    Floor(f64),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stairs<'s> {
+    pub slopes: &'s Slopes,
+    /// The height of the highest step.
+    pub step: f64,
+    /// The height of what the character stands on.
+    pub base: f64,
+}
+
+impl Stairs<'_> {
+    /// Goes up, on by `stride` and down again. Also returns the share of the stride that is left.
+    pub(super) fn climb<'a>(&self, from: &Mover<'a>, stride: DVec2) -> Option<(Landing<'a>, f64)> {
+        let mut raised = from.clone();
+        let height = self.step * (1.0 - raised.go_straight(self.slopes.up * self.step));
+        let left = raised.go_straight(stride);
+        if left > 0.0 && (1.0 - left) * stride.length() <= from.probe.slack {
+            return None;
+        }
+        let mut mover = raised.clone();
+        let is_passable = |below: &Below| match *below {
+            Below::Floor(floor) => floor <= self.base + self.step + 2.0 * from.probe.slack,
+            _ => true,
+        };
+        let edge = match self.drop(&mut mover, height) {
+            Below::Steep(edge) => {
+                self.look_ahead(raised, stride, height).filter(is_passable)?;
+                Some(edge)
+            }
+            below if is_passable(&below) => None,
+            _ => return None,
+        };
+        Some((Landing { mover, edge }, left))
+    }
+
+    /// Drops onto a floor within `distance`. `stride` is the way that it was walking.
+    pub(super) fn snap<'a>(&self, from: &Mover<'a>, distance: f64, stride: DVec2) -> Option<Landing<'a>> {
+        let down = -self.slopes.up;
+        if !from.is_blocked(down) {
+            from.first_meeting(down * distance)?;
+        }
+        let mut mover = from.clone();
+        let edge = match self.drop(&mut mover, distance) {
+            Below::Floor(_) => None,
+            Below::Steep(edge) if self.step > 0.0 && edge.normal.dot(stride) > 0.0 => {
+                let ahead = self.look_ahead(from.clone(), stride, distance);
+                ahead.filter(|below| matches!(below, Below::Floor(_)))?;
+                Some(edge)
+            }
+            _ => return None,
+        };
+        Some(Landing { mover, edge })
+    }
+
+    fn drop(&self, mover: &mut Mover<'_>, distance: f64) -> Below {
+        let up = self.slopes.up;
+        mover.go_straight(-up * distance);
+        if let Some(floor) = mover.support(self.slopes) {
+            let [first, second] = mover.probe.points_of(&mover.touches[floor.touch].touch);
+            return Below::Floor(first.midpoint(second).dot(up));
+        }
+        let surfaces = mover.course(-up, self.slopes).surfaces;
+        surfaces.first().map_or(Below::Nothing, |&steep| Below::Steep(steep))
+    }
+
+    /// The first thing that is not steep within `depth` below the way ahead.
+    fn look_ahead(&self, mut scout: Mover<'_>, stride: DVec2, depth: f64) -> Option<Below> {
+        let heading = stride.normalize();
+        let half_width = 0.5 * scout.region().size().dot(heading.abs());
+        let pace = heading * half_width.max(self.step) / LOOKS_AHEAD as f64;
+        for _ in 0..LOOKS_AHEAD {
+            let is_stopped = scout.go_straight(pace) > 0.0;
+            match self.drop(&mut scout.clone(), depth) {
+                Below::Steep(_) if is_stopped => break,
+                Below::Steep(_) => {}
+                below => return Some(below),
+            }
+        }
+        None
+    }
+}
