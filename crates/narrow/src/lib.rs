@@ -10,9 +10,9 @@ mod tolerance;
 
 pub use counting::Counting;
 pub use plane::{
-    BATCH, Kind, Placed, Plane, Probe, Touch, cast, cast_ray, contact, contact_on, contains, distance,
-    find_contacts, relate, sweep, thickness,
+    BATCH, Kind, Placed, Plane, Probe, Touch, cast, cast_ray, contact, contact_on, contains,
+    distance, find_contacts, relate, sweep, thickness,
 };
 pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed};
-pub use tolerance::sinking;
 pub use space::{cast_ray3, cast3, contact3, distance3, relate3, sweep3};
+pub use tolerance::sinking;

@@ -93,7 +93,10 @@ impl Scene<'_> {
             if let Some(earlier) = self.footings.of(id) {
                 for (neighbor, pose) in &mut walk.footing.neighbors {
                     let is_floor = earlier.ground.is_some_and(|ground| ground.id == *neighbor);
-                    *pose = earlier.pose_of(*neighbor).filter(|_| is_floor).unwrap_or(*pose);
+                    *pose = earlier
+                        .pose_of(*neighbor)
+                        .filter(|_| is_floor)
+                        .unwrap_or(*pose);
                 }
             }
             self.put(walk.footing);
@@ -103,7 +106,8 @@ impl Scene<'_> {
     fn put(&mut self, footing: Footing) {
         let slot = footing.id.slot;
         let pose = self.bodies.store().record(slot).pose;
-        self.bodies.move_to(slot, pose.with_position(footing.position));
+        self.bodies
+            .move_to(slot, pose.with_position(footing.position));
         self.footings.keep(footing);
     }
 }

@@ -46,7 +46,9 @@ impl Mover<'_> {
             let is_wall = slopes.slope(surface.normal) != Slope::Floor;
             let rank = (is_wall, motion.distance_squared(wanted));
             if best.is_none_or(|(least, ..)| rank < least)
-                && !motion.try_normalize().is_some_and(|way| self.is_blocked(way))
+                && !motion
+                    .try_normalize()
+                    .is_some_and(|way| self.is_blocked(way))
             {
                 best = Some((rank, motion, surface));
             }
@@ -72,7 +74,10 @@ impl Mover<'_> {
     ) -> SmallVec<[Surface; 3]> {
         let mut corner = SmallVec::<[Surface; 3]>::new();
         let add = |corner: &mut SmallVec<[Surface; 3]>, surface: Surface| {
-            if !corner.iter().any(|known| known.normal.dot(surface.normal) > SAME_SURFACE) {
+            if !corner
+                .iter()
+                .any(|known| known.normal.dot(surface.normal) > SAME_SURFACE)
+            {
                 corner.push(surface);
             }
         };
@@ -99,7 +104,8 @@ impl Mover<'_> {
         let mut hidden = None;
         for (index, found) in self.touches.iter().enumerate() {
             let planes = &found.touch.planes;
-            let is_known = |plane: &Plane| surfaces.iter().any(|known| known.normal == plane.normal);
+            let is_known =
+                |plane: &Plane| surfaces.iter().any(|known| known.normal == plane.normal);
             if planes.iter().all(is_known) || !self.probe.is_blocked_by(&found.touch, direction) {
                 continue;
             }
@@ -126,7 +132,8 @@ impl Mover<'_> {
     fn is_open(&self, plane: &Plane) -> bool {
         let tangent = plane.normal.perp();
         let ways = plane.runs_on.into_iter().zip([tangent, -tangent]);
-        ways.into_iter().any(|(runs_on, way)| runs_on && !self.is_blocked(way))
+        ways.into_iter()
+            .any(|(runs_on, way)| runs_on && !self.is_blocked(way))
     }
 
     /// What keeps it from falling: a floor, or the flatter of two walls between which it is wedged.

@@ -172,7 +172,10 @@ impl<'a> Mover<'a> {
         obstacles.for_each_in_the_way(self.reach(), motion, |other| {
             if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other).is_none() {
                 let limit = first.unwrap_or(1.0);
-                first = (self.probe.first_meeting(motion, limit, obstacles.posed(other))).or(first);
+                first = (self
+                    .probe
+                    .first_meeting(motion, limit, obstacles.posed(other)))
+                .or(first);
             }
             first.unwrap_or(1.0)
         });
@@ -206,6 +209,7 @@ impl<'a> Mover<'a> {
 /// Whether `touch` lies on a cut between its piece and one of `others`, and so on no surface.
 pub(super) fn is_covered(probe: &Probe<'_>, touch: &Touch<'_>, others: &[BodyTouch<'_>]) -> bool {
     let near = 2.0 * probe.slack + probe.skin + touch.gap.abs();
-    let is_in_one = |point: DVec2| (others.iter()).any(|other| other.touch.distance_to(point) <= near);
+    let is_in_one =
+        |point: DVec2| (others.iter()).any(|other| other.touch.distance_to(point) <= near);
     !others.is_empty() && probe.points_of(touch).into_iter().all(is_in_one)
 }

@@ -43,7 +43,11 @@ impl<'a> Obstacles<'a> {
             id,
             filter: &slide.filter,
             trees: bodies.trees_for(|layers| slide.filter.accepts_layers(layers)),
-            one_way: if slide.drops_through { OneWay::LetThrough } else { OneWay::Hold },
+            one_way: if slide.drops_through {
+                OneWay::LetThrough
+            } else {
+                OneWay::Hold
+            },
             ignored: None,
         }
     }

@@ -78,12 +78,16 @@ impl SlideOutcome {
 
     /// Whether it ran into a wall.
     pub fn on_wall(&self) -> bool {
-        self.hits.iter().any(|hit| self.slope_of(hit) == Slope::Wall)
+        self.hits
+            .iter()
+            .any(|hit| self.slope_of(hit) == Slope::Wall)
     }
 
     /// Whether it ran into a ceiling.
     pub fn on_ceiling(&self) -> bool {
-        self.hits.iter().any(|hit| self.slope_of(hit) == Slope::Ceiling)
+        self.hits
+            .iter()
+            .any(|hit| self.slope_of(hit) == Slope::Ceiling)
     }
 
     /// Whether it is in something and has no way out but through a wall, as under a press. It stays on
@@ -105,7 +109,11 @@ impl SlideOutcome {
         if self.on_floor() {
             velocity -= up * velocity.dot(up).min(0.0);
         }
-        for hit in self.hits.iter().filter(|hit| self.slope_of(hit) != Slope::Floor) {
+        for hit in self
+            .hits
+            .iter()
+            .filter(|hit| self.slope_of(hit) != Slope::Floor)
+        {
             velocity = self.along_wall(velocity, hit.normal().as_dvec2());
         }
         let leads_into = |normal: Vec2| {
@@ -113,7 +121,10 @@ impl SlideOutcome {
             self.slopes.slope(normal) != Slope::Floor
                 && velocity.dot(normal) < -LEAST_ANGLE * velocity.length()
         };
-        if self.corner.is_some_and(|corner| corner.into_iter().any(leads_into)) {
+        if self
+            .corner
+            .is_some_and(|corner| corner.into_iter().any(leads_into))
+        {
             return Vec2::ZERO;
         }
         // Adding zero takes the sign off a zero.

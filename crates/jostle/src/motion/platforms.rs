@@ -52,7 +52,9 @@ impl Mover<'_> {
         let lifts = (risen.into_iter())
             .filter(|(found, _)| !is_covered(&self.probe, &found.touch, &passed))
             .map(|(found, up)| (self.probe.way_out_of(&found.touch, up), found.id, up));
-        if let Some((distance, _, up)) = lifts.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))) {
+        if let Some((distance, _, up)) =
+            lifts.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+        {
             self.glide(up * distance);
         }
     }

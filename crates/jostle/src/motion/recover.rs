@@ -33,7 +33,8 @@ impl Mover<'_> {
         if self.is_deep(-self.depth()) {
             let escape = self.shortest_escape();
             let is_near = escape.length() <= MOST_SQUEEZE * self.depth();
-            if (arrival == Arrival::Placed || is_near) && !self.would_cross_a_wall(escape, arrival) {
+            if (arrival == Arrival::Placed || is_near) && !self.would_cross_a_wall(escape, arrival)
+            {
                 self.place(self.probe.offset + escape);
             }
         }
@@ -52,7 +53,9 @@ impl Mover<'_> {
     }
 
     fn depth(&self) -> f64 {
-        self.touches.first().map_or(0.0, |deepest| -deepest.touch.gap)
+        self.touches
+            .first()
+            .map_or(0.0, |deepest| -deepest.touch.gap)
     }
 
     /// All solid obstacles count as one shape, so it is never squeezed sideways into a seam.
@@ -61,18 +64,23 @@ impl Mover<'_> {
         let mut escape = DVec2::ZERO;
         for _ in 0..MOST_ESCAPE_ROUNDS {
             let known = met.len();
-            self.obstacles.for_each_in(self.region().moved(escape), |other| {
-                if self.obstacles.solid_side(other).is_none() && self.touches_after(escape, other) {
-                    met.push(other);
-                }
-            });
+            self.obstacles
+                .for_each_in(self.region().moved(escape), |other| {
+                    if self.obstacles.solid_side(other).is_none()
+                        && self.touches_after(escape, other)
+                    {
+                        met.push(other);
+                    }
+                });
             met.sort_unstable();
             met.dedup();
             if met.len() == known {
                 break;
             }
             // Each round starts again from where it is, with all obstacles met so far.
-            escape = self.probe.escape(met.iter().map(|&other| self.obstacles.posed(other)));
+            escape = self
+                .probe
+                .escape(met.iter().map(|&other| self.obstacles.posed(other)));
         }
         escape
     }

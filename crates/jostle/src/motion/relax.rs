@@ -101,7 +101,8 @@ impl Relaxation {
             let [a, b] = ids.map(|id| store.record(id.slot));
             if (a.flags | b.flags).contains(Flags::STATIC) {
                 let mover = if a.flags.is_mover() { ids[0] } else { ids[1] };
-                self.walled.push((mover, store.record(mover.slot).pose.position()));
+                self.walled
+                    .push((mover, store.record(mover.slot).pose.position()));
                 continue;
             }
             // The contact is from before this round's pushes, so the pair is tested again.

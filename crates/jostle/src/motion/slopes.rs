@@ -72,7 +72,11 @@ impl Slopes {
                 // A wall may be slid down, but lifts nobody faster than they jump.
                 let speed = motion.dot(tangent);
                 let lift = speed * tangent.dot(self.up);
-                if lift > rise.max(0.0) { speed * rise.max(0.0) / lift } else { speed }
+                if lift > rise.max(0.0) {
+                    speed * rise.max(0.0) / lift
+                } else {
+                    speed
+                }
             }
         };
         tangent * speed

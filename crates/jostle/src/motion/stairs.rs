@@ -53,7 +53,8 @@ impl Stairs<'_> {
         };
         let edge = match self.drop(&mut mover, height) {
             Below::Steep(edge) => {
-                self.look_ahead(raised, stride, height).filter(is_passable)?;
+                self.look_ahead(raised, stride, height)
+                    .filter(is_passable)?;
                 Some(edge)
             }
             below if is_passable(&below) => None,
@@ -63,7 +64,12 @@ impl Stairs<'_> {
     }
 
     /// Drops onto a floor within `distance`. `stride` is the way that it was walking.
-    pub(super) fn snap<'a>(&self, from: &Mover<'a>, distance: f64, stride: DVec2) -> Option<Landing<'a>> {
+    pub(super) fn snap<'a>(
+        &self,
+        from: &Mover<'a>,
+        distance: f64,
+        stride: DVec2,
+    ) -> Option<Landing<'a>> {
         let down = -self.slopes.up;
         if !from.is_blocked(down) {
             from.first_meeting(down * distance)?;
@@ -89,7 +95,9 @@ impl Stairs<'_> {
             return Below::Floor(first.midpoint(second).dot(up));
         }
         let surfaces = mover.course(-up, self.slopes).surfaces;
-        surfaces.first().map_or(Below::Nothing, |&steep| Below::Steep(steep))
+        surfaces
+            .first()
+            .map_or(Below::Nothing, |&steep| Below::Steep(steep))
     }
 
     /// The first thing that is not steep within `depth` below the way ahead.

@@ -91,7 +91,9 @@ impl<'a> Walker<'a> {
         let mut made = 0.0;
         for _ in 0..MOST_LEGS {
             let course = self.mover.course(self.motion, &self.slopes);
-            if left > 0.0 && let Some(rest) = self.step_up(&course, left) {
+            if left > 0.0
+                && let Some(rest) = self.step_up(&course, left)
+            {
                 left *= rest;
                 if left == 0.0 {
                     break;
@@ -128,7 +130,10 @@ impl<'a> Walker<'a> {
 
     fn note_base(&mut self) {
         if let Some(floor) = self.mover.support(&self.slopes) {
-            let [first, second] = self.mover.probe.points_of(&self.mover.touches[floor.touch].touch);
+            let [first, second] = self
+                .mover
+                .probe
+                .points_of(&self.mover.touches[floor.touch].touch);
             self.base = Some(first.midpoint(second));
         }
     }
@@ -212,7 +217,11 @@ impl<'a> Walker<'a> {
         self.outcome.motion = position - mover.probe.pose.position();
         self.outcome.floor = floor;
 
-        let touched = mover.touches.iter().chain(&mover.passing).map(|found| found.id);
+        let touched = mover
+            .touches
+            .iter()
+            .chain(&mover.passing)
+            .map(|found| found.id);
         let one_way = touched.filter(|&id| obstacles.solid_side(id).is_some());
         let mut neighbors = SmallVec::<[_; 2]>::new();
         for id in floor.map(|floor| floor.id()).into_iter().chain(one_way) {
@@ -233,7 +242,11 @@ impl<'a> Walker<'a> {
         let footing = Footing {
             id: obstacles.id,
             position,
-            remainder: if mover.is_fragile() { remainder } else { DVec2::ZERO },
+            remainder: if mover.is_fragile() {
+                remainder
+            } else {
+                DVec2::ZERO
+            },
             ground,
             neighbors,
         };

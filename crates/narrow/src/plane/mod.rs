@@ -14,7 +14,7 @@ pub use batch::{BATCH, Kind, Placed, find_contacts};
 pub use cast::{cast, cast_ray, sweep};
 pub use contact::{contact, contact_on};
 pub use contains::contains;
-pub use distance::distance;
 pub use convex::Plane;
+pub use distance::distance;
 pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;

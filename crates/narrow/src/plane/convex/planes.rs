@@ -41,10 +41,18 @@ impl Difference<'_> {
                 planes.push(Plane {
                     normal: -projection.normal,
                     // An edge too short to tell is a part of a curve.
-                    runs_on: if runs_on == [false; 2] { [true; 2] } else { runs_on },
+                    runs_on: if runs_on == [false; 2] {
+                        [true; 2]
+                    } else {
+                        runs_on
+                    },
                 });
             }
         });
-        if planes.is_empty() { only_nearest() } else { planes }
+        if planes.is_empty() {
+            only_nearest()
+        } else {
+            planes
+        }
     }
 }
