@@ -6,13 +6,15 @@ mod counting;
 mod plane;
 mod results;
 mod space;
+mod surface;
 mod tolerance;
 
 pub use counting::Counting;
 pub use plane::{
     BATCH, Kind, Placed, Plane, Probe, Touch, cast, cast_ray, contact, contact_on, contains,
-    distance, find_contacts, relate, sweep, thickness,
+    distance, find_contacts, for_each_manifold, manifolds, relate, sweep, thickness,
 };
 pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed};
-pub use space::{cast_ray3, cast3, contact3, distance3, relate3, sweep3};
+pub use space::{cast_ray3, cast3, contact3, distance3, manifold3, manifolds3, relate3, sweep3};
+pub use surface::{ContactPoint, SurfaceManifold};
 pub use tolerance::sinking;

@@ -74,6 +74,11 @@ impl<'a> Hierarchy<'a> {
         self.leaves(|_| true).map(|(_, hull)| hull)
     }
 
+    /// Each piece that may meet `region`.
+    pub fn pieces_meeting(self, region: OrientedBox) -> impl Iterator<Item = Hull<'a>> {
+        (self.leaves(move |node| self.bounds(node).meets(&region))).map(|(_, hull)| hull)
+    }
+
     /// Each leaf that may lie within `margin` of `point`.
     pub fn leaves_near(self, point: DVec2, margin: f64) -> impl Iterator<Item = (Node, Hull<'a>)> {
         self.leaves(move |node| self.bounds(node).is_near(point, margin))

@@ -9,6 +9,7 @@ mod convex;
 mod distance;
 mod probe;
 mod relate;
+mod surfaces;
 
 pub use batch::{BATCH, Kind, Placed, find_contacts};
 pub use cast::{cast, cast_ray, sweep};
@@ -18,3 +19,4 @@ pub use convex::Plane;
 pub use distance::distance;
 pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;
+pub use surfaces::{for_each_manifold, manifolds};

@@ -1,13 +1,14 @@
 //! The Minkowski difference of two shapes in space. Each is a box grown by a radius, and so is it.
 
-use glam::{DVec3, Vec3};
+use glam::{BVec3, DVec3, Vec3};
 use jostle_geometry::exact::{Exact, difference_of_sums};
 use jostle_geometry::space::core_of;
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
 use crate::results::rounded_depth;
+use crate::surface::{depth_of_gap, joined};
 use crate::tolerance::{DEEPEST_GRAZE, ROUNDING, sinking};
-use crate::{Closest, Manifold, Relation};
+use crate::{Closest, ContactPoint, Manifold, Relation, SurfaceManifold};
 
 #[derive(Clone, Copy)]
 struct Side<'a> {
@@ -155,6 +156,35 @@ impl<'a> Difference<'a> {
                 points: [narrowed(self.middle(DVec3::ZERO, normal)); 2],
             }
         })
+    }
+
+    /// The corners of the rectangle in which the shapes face each other, if the gap is within `margin`.
+    pub(super) fn manifold(&self, margin: f64) -> Option<SurfaceManifold<Vec3>> {
+        let (normal, gap) = self.normal_and_gap();
+        let depth = match self.relation() {
+            Relation::Apart if gap > margin || margin == 0.0 => return None,
+            Relation::Apart => depth_of_gap(gap.max(0.0)),
+            relation => rounded_depth(relation, -gap),
+        };
+        let [min_a, max_a] = self.a.corners();
+        let [min_b, max_b] = self.b.corners();
+        let (low, high) = (min_a.max(min_b), max_a.min(max_b));
+        let is_spread = normal.cmpeq(DVec3::ZERO) & low.cmplt(high);
+        let middle = self.middle(DVec3::ZERO, normal);
+        // A box has its own ids on each face. The normal of a ball turns as it rolls.
+        let face = normal.cmpeq(DVec3::ONE).bitmask() << 3 | normal.cmpeq(DVec3::NEG_ONE).bitmask();
+        let face = if is_spread.any() { face } else { 0 };
+        let corners = (0..8_u32).filter(|corner| corner & !is_spread.bitmask() == 0);
+        let points = corners.map(|corner| {
+            let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
+            let position = DVec3::select(is_spread, DVec3::select(is_high, high, low), middle);
+            ContactPoint {
+                position: narrowed(position),
+                depth,
+                id: joined(face.into(), corner.into()),
+            }
+        });
+        Some(SurfaceManifold::new(normal.as_vec3() + 0.0, points))
     }
 
     pub(super) fn closest(&self) -> Closest<Vec3> {

@@ -54,6 +54,14 @@ impl OrientedBox {
         self.center.abs().element_sum() + self.half.element_sum()
     }
 
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        let axes = [self.axis, self.axis.perp(), other.axis, other.axis.perp()];
+        axes.into_iter().all(|axis| {
+            let apart = axis.dot(other.center - self.center).abs();
+            apart <= self.radius_along(axis) + other.radius_along(axis)
+        })
+    }
+
     #[inline]
     pub(crate) fn is_near(&self, point: DVec2, margin: f64) -> bool {
         let from_center = point - self.center;

@@ -28,7 +28,7 @@ pub(crate) struct Pair<'a> {
     pub pose_a: &'a Pose,
     pub pose_b: &'a Pose,
     /// A further move of `b`, in the world.
-    shift: DVec2,
+    pub shift: DVec2,
     /// A radius that is added to each pair of pieces.
     skin: f64,
     /// A bound on every length involved.

@@ -22,7 +22,7 @@ mod vectors;
 
 pub(crate) use crossing::Graze;
 pub(crate) use difference::{Difference, points_down};
-pub(crate) use nearest::HalfPlane;
+pub(crate) use nearest::{HalfPlane, Nearest};
 pub(crate) use passing::passes_by;
 pub use planes::Plane;
 pub(crate) use undecided::Undecided;

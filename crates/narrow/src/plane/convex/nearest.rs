@@ -24,6 +24,11 @@ pub(crate) struct Nearest {
 }
 
 impl Nearest {
+    /// Whose face gives the normal: 0 for `a` and 1 for `b`. It is nobody's between two corners.
+    pub(crate) fn side_of_face(&self) -> Option<usize> {
+        self.face.map(|edge| usize::from(!edge.is_of_a))
+    }
+
     /// Whether it ends on an edge of the difference, and further than `distance` from both its ends.
     pub(super) fn is_clear_of_corners(&self, distance: f64) -> bool {
         self.face.is_some_and(|edge| {

@@ -26,10 +26,30 @@ impl Difference<'_> {
             }]
         };
         let near = 2.0 * slack + nearest.gap.abs();
-        if self.radius > slack || nearest.is_clear_of_corners(2.0 * near) {
+        let is_round = self.radius > slack;
+        let is_on_a_face = if is_round {
+            nearest.side_of_face().is_some()
+        } else {
+            nearest.is_clear_of_corners(2.0 * near)
+        };
+        if is_on_a_face {
             return only_nearest();
         }
         let least_gap = (-slack).min(nearest.gap - self.tolerance());
+        if is_round {
+            // On a finely divided curve the corner is a seam, and the face beyond it is the way on.
+            let mut planes: SmallVec<_> = only_nearest();
+            self.for_each_edge(|edge| {
+                let projection = edge.projection();
+                if projection.across - self.radius >= least_gap {
+                    planes.push(Plane {
+                        normal: -projection.normal,
+                        runs_on: [true; 2],
+                    });
+                }
+            });
+            return planes;
+        }
         let mut planes = SmallVec::new();
         self.for_each_edge(|edge| {
             let projection = edge.projection();
