@@ -4,7 +4,7 @@ use glam::Vec2;
 use jostle_geometry::plane::{Form, form_of, hull_of};
 use jostle_geometry::{Pose, Ray, Shape};
 
-use super::composite::Pair;
+use super::composite::{Cast, Pair};
 use super::convex::{Difference, passes_by};
 use crate::{Counting, Hit};
 
@@ -73,6 +73,29 @@ pub fn cast(
     }
     match (hull_of(a), hull_of(b)) {
         (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),
-        _ => Pair::of((a, pose_a), (b, pose_b)).cast(counting, motion, max_t),
+        _ => Cast {
+            pair: Pair::of((a, pose_a), (b, pose_b)),
+            neighbors: &[],
+            motion,
+            max_t,
+        }
+        .hit(counting),
     }
+}
+
+/// The first surface of `b` into which `motion` leads `a`, where `neighbors` may adjoin `b` and so turn
+/// a part of its border into a cut. Everything must be finite.
+pub fn cast_among(
+    a: (&Shape, &Pose),
+    motion: Vec2,
+    b: (&Shape, &Pose),
+    neighbors: &[(&Shape, &Pose)],
+) -> Option<Hit> {
+    let cast = Cast {
+        pair: Pair::of(a, b),
+        neighbors,
+        motion: motion.as_dvec2(),
+        max_t: 1.0,
+    };
+    cast.first_surface()
 }

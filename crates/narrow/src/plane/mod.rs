@@ -12,7 +12,7 @@ mod relate;
 mod surfaces;
 
 pub use batch::{BATCH, Kind, Placed, find_contacts};
-pub use cast::{cast, cast_ray, sweep};
+pub use cast::{cast, cast_among, cast_ray, sweep};
 pub use contact::{contact, contact_on};
 pub use contains::contains;
 pub use convex::Plane;

@@ -90,7 +90,7 @@ impl Pair<'_> {
     }
 
     /// The way for `b` to stop touching `a`, unless it is wedged in.
-    pub(super) fn normal_of_touch(&self) -> Option<DVec2> {
+    fn normal_of_touch(&self) -> Option<DVec2> {
         let escape = shortest_escape(&[*self], true);
         escape
             .try_normalize()

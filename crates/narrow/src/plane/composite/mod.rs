@@ -9,5 +9,6 @@ mod escape;
 mod pair;
 mod seams;
 
+pub(crate) use cast::Cast;
 pub(crate) use escape::shortest_escape;
 pub(crate) use pair::{BOX_ROUNDING, Pair};

@@ -122,6 +122,37 @@ impl Difference<'_> {
         (crossing.penetration > slack).then_some([crossing.enters, crossing.leaves])
     }
 
+    /// Calls `visit` with each time at which `a` may come to a new face or corner of `b`: when it enters,
+    /// and when it reaches the line of a face while it is within. A graze has none.
+    pub(crate) fn for_each_meeting_time(&self, motion: DVec2, mut visit: impl FnMut(f64)) {
+        let Some(direction) = (-motion).try_normalize() else {
+            return;
+        };
+        let crossing = self.crossing(direction);
+        let Some(crossing) = crossing.filter(|found| found.leaves >= 0.0 && !self.is_graze(found))
+        else {
+            return;
+        };
+        let speed = motion.length();
+        let enters = if crossing.enters > self.tolerance() {
+            crossing.enters
+        } else {
+            0.0
+        };
+        if enters == 0.0 && crossing.leaves <= self.tolerance() {
+            return;
+        }
+        visit(enters / speed);
+        // A sunken ball enters the foot of a ramp by its corner, and meets its face only later.
+        self.for_each_edge(|edge| {
+            let projection = edge.projection();
+            let at = (projection.across - self.radius) / -projection.normal.dot(direction);
+            if projection.normal.dot(direction) < -PARALLEL && at > enters && at < crossing.leaves {
+                visit(at / speed);
+            }
+        });
+    }
+
     /// The stretch of the motion, if any, over which `a` slides along `b` without going in.
     pub(crate) fn graze(&self, motion: DVec2) -> Option<Graze> {
         let direction = -motion.try_normalize()?;
@@ -168,6 +199,11 @@ impl Difference<'_> {
     /// Whether the line cuts no deeper than rounding a position to `f32` can explain. A body that
     /// has come to rest on one tile must not catch on the corner of the next.
     fn is_graze(&self, crossing: &Crossing) -> bool {
+        // A ray that crosses a segment at its very end would else pass between two that share that end.
+        let is_flat = self.radius == 0.0 && self.a.corners.len() + self.b.corners.len() == 3;
+        if is_flat && crossing.width > self.tolerance() {
+            return false;
+        }
         let sinking = sinking(self.anchor.abs().max_element(), self.a.size());
         // A direction that is off by a hair sinks in further the longer it runs.
         let drift = PARALLEL * crossing.enters.max(0.0);

@@ -8,6 +8,8 @@ mod piece;
 mod search;
 mod solid;
 
+use std::ops::RangeInclusive;
+
 use glam::DVec2;
 use jostle_geometry::{Pose, Shape};
 use smallvec::SmallVec;
@@ -130,14 +132,16 @@ pub(crate) struct Facing {
 }
 
 impl<'a> Pair<'a> {
-    /// Of the surfaces within `margin`, the one into which `motion` of `a` leads most squarely.
+    /// Of the surfaces whose gap is in a range, the one into which `motion` of `a` leads most squarely.
     pub(crate) fn most_opposed(
         &self,
         neighbors: &[(&'a Shape, &Pose)],
         motion: DVec2,
-        margin: f64,
+        gaps: RangeInclusive<f64>,
     ) -> Option<Facing> {
+        let margin = *gaps.end();
         let mut found = patches(self, &solids_of(self, neighbors), margin);
+        found.retain(|patch| gaps.contains(&patch.gap));
         put_in_order(&mut found);
         let closing = |patch: &Patch| patch.normal.dot(motion);
         let patch = found
