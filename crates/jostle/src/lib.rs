@@ -19,6 +19,7 @@
 //! | keep bodies, and get their contacts and events in every frame | [`World`], [`Body`] |
 //! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
 //! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
+//! | feed a rigid-body solver | [`World::manifolds`], [`manifolds`], [`Shape::inertia`] |
 //! | rewind, or keep a client in step | [`Past`], [`Change`] |
 //! | find pairs, neighbours or the nearest among round particles in your own arrays | [`Particles`] |
 //! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
@@ -54,8 +55,8 @@ pub use jostle_geometry::{
     ShapeKind3, TriangleMesh,
 };
 pub use jostle_narrow::{
-    Closest, Hit, Manifold, Relation, cast_ray, cast_ray3, contact, contact3, contains, distance,
-    distance3, relate, relate3, sweep, sweep3,
+    Closest, ContactPoint, Hit, Manifold, Relation, SurfaceManifold, cast_ray, cast_ray3, contact,
+    contact3, contains, distance, distance3, manifolds, manifolds3, relate, relate3, sweep, sweep3,
 };
 pub use jostle_runtime::SimdLevel;
 
@@ -67,6 +68,6 @@ pub use motion::{Slide, SlideOutcome};
 pub use particle_error::ParticleError;
 pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
-pub use reports::{Contact, Event, EventKind};
+pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
 pub use sync::Change;
 pub use world::{World, World3, WorldOf};

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::{BodyId, Manifold, Relation, Vec2, Vector};
+use crate::{
+    BodyId, ContactPoint, Geometry, Manifold, Relation, Shape, SurfaceManifold, Vec2, Vector,
+};
 
 /// Two bodies that meet, and how.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,18 +18,30 @@ pub struct Contact<V = Vec2> {
 const _: () = assert!(size_of::<Contact>() == 48);
 
 /// The time of impact as the bits of an `f32`. It is never negative, so the sign bit is free to say
-/// that a body is a sensor. A `bool` would make each contact four bytes longer.
+/// that a body is a sensor. It is at most 1, so the next bit can say that the impact blocks the motion.
+/// A `bool` would make each contact four bytes longer.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct ImpactAndSensor(u32);
 
 impl ImpactAndSensor {
     const SENSOR: u32 = 1 << 31;
-    const NO_IMPACT: f32 = f32::INFINITY;
+    const BLOCKS: u32 = 1 << 30;
+    const NO_IMPACT: f32 = 1.5;
 
     #[inline(always)]
     pub(crate) fn new(is_sensor: bool, time_of_impact: Option<f32>) -> Self {
         let time = time_of_impact.unwrap_or(Self::NO_IMPACT).abs();
         Self(time.to_bits() | if is_sensor { Self::SENSOR } else { 0 })
+    }
+
+    pub(crate) fn blocking(self, blocks: bool) -> Self {
+        Self(self.0 | if blocks { Self::BLOCKS } else { 0 })
+    }
+
+    /// Whether a motion leads into the other body, and neither is a sensor.
+    #[inline]
+    pub(crate) fn blocks(self) -> bool {
+        self.0 & (Self::BLOCKS | Self::SENSOR) == Self::BLOCKS
     }
 }
 
@@ -90,19 +104,16 @@ impl<V: Vector> Contact<V> {
         self.impact_and_sensor.0 & ImpactAndSensor::SENSOR != 0
     }
 
-    /// Where either body is [fast](crate::Body::with_fast): when they first met, from 0 at the last
-    /// frame to 1 at this one.
+    /// Where either body is [fast](crate::Body::with_fast): when one first ran into the other, from 0
+    /// at the last frame to 1 at this one. If they only brushed, it is when that began.
     ///
     /// The normal and the point are then those of the impact, and the depth is how far the bodies
-    /// went on along the normal. So pushing them apart puts them back on the side they came from.
-    /// Do that with [`teleport`](crate::World::teleport): a plain move would be swept back through
-    /// the obstacle, and hit it from behind.
-    ///
-    /// A fast body has a contact with everything on its path. The first has the least time.
+    /// went on along the normal. A fast body has a contact with everything on its path;
+    /// [`first_hit`](crate::World::first_hit) gives the one that stops it.
     #[inline]
     #[doc(alias = "TOI")]
     pub fn time_of_impact(&self) -> Option<f32> {
-        Some(f32::from_bits(self.impact_and_sensor.0).abs())
+        Some(f32::from_bits(self.impact_and_sensor.0 & !ImpactAndSensor::BLOCKS).abs())
             .filter(|&time| time != ImpactAndSensor::NO_IMPACT)
     }
 
@@ -131,6 +142,89 @@ impl<V: Vector> fmt::Debug for Contact<V> {
             .field("time_of_impact", &self.time_of_impact())
             .field("is_sensor", &self.is_sensor())
             .finish()
+    }
+}
+
+/// Two bodies that meet, or nearly meet, on one surface: a row of
+/// [`World::manifolds`](crate::World::manifolds).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct BodyManifold<V: Copy = Vec2> {
+    pub(crate) ids: [BodyId; 2],
+    pub(crate) manifold: SurfaceManifold<V>,
+    pub(crate) previous_index: Option<u32>,
+}
+
+impl<V: Vector> BodyManifold<V> {
+    /// The body with the lower id.
+    #[inline]
+    pub fn a(&self) -> BodyId {
+        self.ids[0]
+    }
+
+    /// The other body.
+    #[inline]
+    pub fn b(&self) -> BodyId {
+        self.ids[1]
+    }
+
+    /// A unit vector from `a` toward `b`.
+    #[inline]
+    pub fn normal(&self) -> V {
+        self.manifold.normal()
+    }
+
+    /// One or two points in the plane, and up to four in space, each with its depth and id.
+    #[inline]
+    pub fn points(&self) -> &[ContactPoint<V>] {
+        self.manifold.points()
+    }
+
+    /// Its index in the last frame's table: that of the same bodies' manifold with which it shares the
+    /// id of a point.
+    #[inline]
+    pub fn previous_index(&self) -> Option<usize> {
+        self.previous_index.map(|index| index as usize)
+    }
+}
+
+/// What stopped a fast body: see [`World::first_hit`](crate::World::first_hit).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Impact<S: Geometry = Shape> {
+    pub(crate) of: BodyId,
+    pub(crate) id: BodyId,
+    pub(crate) t: f32,
+    pub(crate) point: S::Vector,
+    pub(crate) normal: S::Vector,
+    pub(crate) pose: S::Pose,
+}
+
+impl Copy for Impact<Shape> {}
+impl Copy for Impact<crate::Shape3> {}
+
+impl<S: Geometry> Impact<S> {
+    /// The body that was hit.
+    pub fn id(&self) -> BodyId {
+        self.id
+    }
+
+    /// When, from 0 at the last frame to 1 at this one.
+    pub fn t(&self) -> f32 {
+        self.t
+    }
+
+    /// Where, in the world.
+    pub fn point(&self) -> S::Vector {
+        self.point
+    }
+
+    /// A unit vector out of the body that was hit.
+    pub fn normal(&self) -> S::Vector {
+        self.normal
+    }
+
+    /// The fast body's pose just before the hit. Rounding never puts it on the far side.
+    pub fn pose(&self) -> S::Pose {
+        self.pose
     }
 }
 

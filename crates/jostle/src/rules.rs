@@ -12,6 +12,8 @@ pub(crate) type PairFilter = dyn Fn([BodyId; 2], [u64; 2]) -> bool + Send + Sync
 pub(crate) struct Rules {
     pub touching_counts: bool,
     pub pair_filter: Option<Arc<PairFilter>>,
+    /// There is none unless manifolds are wanted.
+    pub manifold_margin: Option<f32>,
     pub simd: SimdLevel,
     pub pair_limit: usize,
 }
@@ -21,6 +23,7 @@ impl Rules {
         Self {
             touching_counts: true,
             pair_filter: None,
+            manifold_margin: None,
             simd: simd_of(options),
             pair_limit: pair_limit_of(options),
         }

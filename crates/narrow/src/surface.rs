@@ -40,7 +40,9 @@ impl<V: Copy> ContactPoint<V> {
 }
 
 /// Where two shapes meet, or nearly meet, on one surface.
-#[derive(Clone, Copy, PartialEq)]
+///
+/// The default is a placeholder without points, which no query returns.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct SurfaceManifold<V = Vec2> {
     pub(crate) normal: V,
     /// Those past `len` are the default.

@@ -38,6 +38,7 @@ pub(crate) struct Details<V> {
     pub mass: f32,
     /// The side from which a one-way body is solid, and zero for others.
     pub solid_side: V,
+    pub sweeps_turns: bool,
 }
 
 impl<V: Default> Default for Details<V> {
@@ -48,6 +49,7 @@ impl<V: Default> Default for Details<V> {
             mask: u64::MAX,
             mass: 1.0,
             solid_side: V::default(),
+            sweeps_turns: false,
         }
     }
 }
@@ -110,7 +112,8 @@ impl<S: Geometry> Body<S> {
         self
     }
 
-    /// Its weight when [`relax`](crate::World::relax) pushes bodies apart. An infinite one stays put.
+    /// Its weight when [`relax`](crate::World::relax) pushes bodies apart, or a character
+    /// [pushes](crate::Slide::with_push) it. An infinite one stays put.
     #[must_use]
     pub fn with_mass(mut self, mass: f32) -> Self {
         self.details.mass = mass;
@@ -134,8 +137,8 @@ impl<S: Geometry> Body<S> {
 
     /// A fast body is tested along its whole motion since the last frame, so it cannot tunnel.
     ///
-    /// The motion is a straight line, along which the body keeps the angle that it ends with: a
-    /// spinning blade is not swept round. See [`Contact::time_of_impact`](crate::Contact::time_of_impact).
+    /// The motion is a straight line, along which the body keeps the angle that it ends with, unless
+    /// its [turns are swept](Self::with_swept_turns). See [`World::first_hit`](crate::World::first_hit).
     #[must_use]
     #[doc(
         alias = "CCD",
@@ -144,6 +147,18 @@ impl<S: Geometry> Body<S> {
     )]
     pub fn with_fast(self, is_fast: bool) -> Self {
         self.with_flag(Flags::FAST, is_fast)
+    }
+
+    /// Has a body swept as it turns, so that a spinning blade hits. That makes it [fast](Self::with_fast).
+    ///
+    /// It turns evenly about its origin and the shorter way round, so by at most half a turn a frame.
+    /// Such a sweep costs many times a straight one, and finds a hit to within 1/8,000 of the body's reach.
+    #[must_use]
+    #[doc(alias = "rotational CCD")]
+    pub fn with_swept_turns(mut self, are_swept: bool) -> Self {
+        self.details.sweeps_turns = are_swept;
+        let is_fast = are_swept || self.is_fast();
+        self.with_fast(is_fast)
     }
 
     /// An inactive body keeps its id, but has no contacts and no query finds it.
@@ -208,6 +223,11 @@ impl<S: Geometry> Body<S> {
     /// Whether it is [fast](Self::with_fast).
     pub fn is_fast(&self) -> bool {
         self.flags.contains(Flags::FAST)
+    }
+
+    /// Whether it is fast and its [turns are swept](Self::with_swept_turns).
+    pub fn has_swept_turns(&self) -> bool {
+        self.details.sweeps_turns && self.is_fast()
     }
 
     /// Whether it is [active](Self::with_active).

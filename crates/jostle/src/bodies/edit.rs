@@ -55,6 +55,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     pub(crate) fn teleport(&mut self, id: BodyId, pose: S::Pose) -> Result<(), Error> {
         self.set_pose(id, pose)?;
         self.set_path_start(id.slot, pose.origin());
+        self.turns.restart(id.slot, pose);
         self.journal.mark(id.slot, Mark::Teleported);
         Ok(())
     }
@@ -74,6 +75,14 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         if !is_static && self.path_start(slot) != position {
             self.touch(slot);
             self.changes.starts[slot as usize] = position;
+        }
+    }
+
+    /// Has the body's turn in this frame begin at the angle of `pose`, if its turns are swept.
+    pub(crate) fn set_turn_start(&mut self, slot: u32, pose: S::Pose) {
+        if self.turns.of(slot).is_some() {
+            self.touch(slot);
+            self.turns.restart(slot, pose);
         }
     }
 
@@ -98,10 +107,27 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             self.changes.removed.push((occupant, tag));
         }
         // Only a body that was a mover already has a path. Any other appears where it is.
+        let has_path = stays && before.is_mover();
         if let Some(body) = &body
-            && !(stays && before.is_mover())
+            && !has_path
         {
             self.changes.starts[id.index()] = body.pose.origin();
+        }
+        let turning = body
+            .as_ref()
+            .filter(|body| body.has_swept_turns() && body.flags.is_mover());
+        if !has_path || turning.is_none() {
+            self.turns.remove(slot);
+        }
+        if let Some(body) = turning {
+            self.turns.add(
+                slot,
+                if has_path {
+                    self.store.record(slot).pose
+                } else {
+                    body.pose
+                },
+            );
         }
 
         self.store.put(id, body);
@@ -128,6 +154,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     /// Makes the bodies as they are those of the last frame, from which later changes count.
     pub(crate) fn end_frame(&mut self) {
         self.changes.end_frame();
+        self.turns.end_frame(|slot| self.store.record(slot).pose);
         self.journal.end_frame();
     }
 

@@ -1,12 +1,13 @@
 //! The bodies of a world, and the only code that writes one.
 //!
-//! [`Bodies`] has five parts, which other folders can read and cannot change:
+//! [`Bodies`] has six parts, which other folders can read and cannot change:
 //!
 //! | Part | Knows |
 //! | --- | --- |
 //! | `store` | each body, by slot |
 //! | `movers` | which bodies go through the broad phase |
 //! | `changes` | what has changed since the last frame |
+//! | `turns` | the angles from which swept turns begin |
 //! | `trees` | where the bodies are, for queries |
 //! | `journal` | what the bodies were in earlier frames |
 //!
@@ -23,6 +24,7 @@ mod parts;
 mod record;
 mod store;
 mod trees;
+mod turns;
 #[cfg(test)]
 mod validate;
 

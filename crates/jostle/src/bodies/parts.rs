@@ -1,4 +1,4 @@
-//! The five parts together, and what other folders may read of them.
+//! The six parts together, and what other folders may read of them.
 
 use jostle_boxes::BoxTree;
 
@@ -8,6 +8,7 @@ use super::journal::Journal;
 use super::movers::Movers;
 use super::store::Store;
 use super::trees::Trees;
+use super::turns::Turns;
 use crate::dimension::PoseOps;
 use crate::{Dimension, SimdLevel};
 
@@ -16,6 +17,7 @@ pub(crate) struct Bodies<S: Dimension<D>, const D: usize> {
     pub(super) store: Store<S>,
     pub(super) movers: Movers,
     pub(super) changes: Changes<S::Vector>,
+    pub(super) turns: Turns<S::Pose>,
     pub(super) trees: Trees<D>,
     pub(super) journal: Journal<S>,
 }
@@ -26,6 +28,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             store: Store::default(),
             movers: Movers::default(),
             changes: Changes::default(),
+            turns: Turns::default(),
             trees: Trees::new(simd),
             journal: Journal::default(),
         }
@@ -44,6 +47,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     #[inline(always)]
     pub(crate) fn changes(&self) -> &Changes<S::Vector> {
         &self.changes
+    }
+
+    pub(crate) fn turns(&self) -> &Turns<S::Pose> {
+        &self.turns
     }
 
     pub(crate) fn journal(&self) -> &Journal<S> {
@@ -75,5 +82,12 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         } else {
             record.pose.origin()
         }
+    }
+
+    /// The pose at which that path begins. It has the present angle, unless the body's turns are swept.
+    #[inline]
+    pub(crate) fn start_pose(&self, slot: u32) -> S::Pose {
+        let turned = self.turns.of(slot).map(|starts| &starts.of_this_frame);
+        (turned.unwrap_or(&self.store.record(slot).pose)).placed_at(self.path_start(slot))
     }
 }

@@ -9,4 +9,4 @@ mod vector;
 pub use traits::{Dimension, Geometry};
 pub(crate) use traits::{NarrowPhase, PoseOps, Posed};
 pub use vector::Vector;
-pub(crate) use vector::{VectorOps, rounding_at};
+pub(crate) use vector::{VectorOps, grown, rounding_at};

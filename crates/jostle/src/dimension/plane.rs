@@ -1,12 +1,15 @@
 //! Poses and shapes in the plane.
 
+use std::f64::consts::{PI, TAU};
+
 use jostle_geometry::plane;
 use jostle_narrow::{BATCH, Counting, Kind, Placed};
 
 use super::{NarrowPhase, PoseOps, Posed, VectorOps};
 
 use crate::{
-    Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel, Vec2,
+    Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel,
+    SurfaceManifold, Vec2,
 };
 
 impl PoseOps<Vec2> for Pose {
@@ -37,13 +40,23 @@ impl PoseOps<Vec2> for Pose {
     }
 
     fn toward(&self, other: &Self, share: f64) -> Self {
-        use std::f64::consts::{PI, TAU};
-        let from = f64::from(self.angle());
-        // Within ±π, which is the shorter way round.
-        let turn = (f64::from(other.angle()) - from + PI).rem_euclid(TAU) - PI;
         let position = VectorOps::toward(self.position(), other.position(), share);
-        Self::new(position, (from + turn * share) as f32)
+        let angle = f64::from(self.angle()) + signed_turn(self, other) * share;
+        Self::new(position, angle as f32)
     }
+
+    fn turn_to(&self, other: &Self) -> f64 {
+        signed_turn(self, other).abs()
+    }
+
+    fn swing_to(&self, other: &Self, arm: Vec2) -> Vec2 {
+        arm.perp() * signed_turn(self, other) as f32
+    }
+}
+
+/// Within ±π, which is the shorter way round.
+fn signed_turn(from: &Pose, to: &Pose) -> f64 {
+    (f64::from(to.angle()) - f64::from(from.angle()) + PI).rem_euclid(TAU) - PI
 }
 
 impl NarrowPhase<2> for Shape {
@@ -128,5 +141,24 @@ impl NarrowPhase<2> for Shape {
         b: Posed<'_, Self>,
     ) -> Option<Hit> {
         jostle_narrow::cast(counting, a, motion, max_t, b)
+    }
+
+    fn cast_among(
+        a: Posed<'_, Self>,
+        motion: Vec2,
+        b: Posed<'_, Self>,
+        neighbors: &[Posed<'_, Self>],
+    ) -> Option<Hit> {
+        jostle_narrow::cast_among(a, motion, b, neighbors)
+    }
+
+    fn for_each_manifold(
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        neighbors: &[Posed<'_, Self>],
+        margin: f32,
+        visit: impl FnMut(SurfaceManifold),
+    ) {
+        jostle_narrow::for_each_manifold(a, b, neighbors, margin, visit);
     }
 }

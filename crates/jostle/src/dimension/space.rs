@@ -4,7 +4,8 @@ use jostle_narrow::Counting;
 
 use super::{NarrowPhase, PoseOps, Posed, VectorOps};
 use crate::{
-    Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, ShapeKind3, SimdLevel, Vec3,
+    Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, ShapeKind3, SimdLevel,
+    SurfaceManifold, Vec3,
 };
 
 impl PoseOps<Vec3> for Pose3 {
@@ -31,6 +32,14 @@ impl PoseOps<Vec3> for Pose3 {
 
     fn toward(&self, other: &Self, share: f64) -> Self {
         Self::at(VectorOps::toward(self.position(), other.position(), share))
+    }
+
+    fn turn_to(&self, _: &Self) -> f64 {
+        0.0
+    }
+
+    fn swing_to(&self, _: &Self, _: Vec3) -> Vec3 {
+        Vec3::ZERO
     }
 }
 
@@ -96,5 +105,17 @@ impl NarrowPhase<3> for Shape3 {
         b: Posed<'_, Self>,
     ) -> Option<Hit<Vec3>> {
         jostle_narrow::cast3(counting, a, motion, max_t, b)
+    }
+
+    fn for_each_manifold(
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        _: &[Posed<'_, Self>],
+        margin: f32,
+        visit: impl FnMut(SurfaceManifold<Vec3>),
+    ) {
+        jostle_narrow::manifold3(a, b, margin)
+            .into_iter()
+            .for_each(visit);
     }
 }

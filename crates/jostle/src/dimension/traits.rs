@@ -6,7 +6,7 @@ use super::plain::Plain;
 use super::vector::Vector;
 use crate::{
     Aabb, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError, SimdLevel,
-    Vec2, Vec3,
+    SurfaceManifold, Vec2, Vec3,
 };
 
 /// [`Shape`] or [`Shape3`]: what the bodies of a world are made of. It cannot be implemented
@@ -53,6 +53,10 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn is_same(&self, other: &Self) -> bool;
     /// The pose `share` of the way to `other`, turning the shorter way round.
     fn toward(&self, other: &Self, share: f64) -> Self;
+    /// The size of that turn, in radians.
+    fn turn_to(&self, other: &Self) -> f64;
+    /// How fast that turn moves the point at the end of `arm`, for each whole turn made.
+    fn swing_to(&self, other: &Self, arm: V) -> V;
 }
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
@@ -104,4 +108,20 @@ pub trait NarrowPhase<const D: usize>: Geometry {
         max_t: f32,
         b: Posed<'_, Self>,
     ) -> Option<Hit<Self::Vector>>;
+    /// The first surface of `b` that `motion` leads into. `neighbors` may turn parts of it into cuts.
+    fn cast_among(
+        a: Posed<'_, Self>,
+        motion: Self::Vector,
+        b: Posed<'_, Self>,
+        _neighbors: &[Posed<'_, Self>],
+    ) -> Option<Hit<Self::Vector>> {
+        Self::cast(Counting::Closing, a, motion, 1.0, b)
+    }
+    fn for_each_manifold(
+        a: Posed<'_, Self>,
+        b: Posed<'_, Self>,
+        neighbors: &[Posed<'_, Self>],
+        margin: f32,
+        visit: impl FnMut(SurfaceManifold<Self::Vector>),
+    );
 }

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::plain::Plain;
-use crate::{Vec2, Vec3};
+use crate::{Aabb, Vec2, Vec3};
 
 /// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
 pub trait Vector: VectorOps {}
@@ -64,3 +64,14 @@ macro_rules! vector_ops {
 
 vector_ops!(Vec2, as_dvec2, as_vec2);
 vector_ops!(Vec3, as_dvec3, as_vec3);
+
+/// A box that holds all within `margin` of `aabb`, as far as `f32` reaches.
+pub(crate) fn grown<const D: usize>(aabb: &Aabb<D>, margin: f32) -> Aabb<D> {
+    let lower = aabb
+        .lower()
+        .map(|low| (low - margin).next_down().max(f32::MIN));
+    let upper = aabb
+        .upper()
+        .map(|high| (high + margin).next_up().min(f32::MAX));
+    Aabb::new(lower, upper)
+}

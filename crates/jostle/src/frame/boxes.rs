@@ -4,7 +4,7 @@ use jostle_runtime::{BitSet, Scratch, for_each, worth_threads};
 
 use super::plan::{Plan, Scope};
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::PoseOps;
+use crate::dimension::{PoseOps, VectorOps};
 use crate::{Aabb, Dimension};
 
 /// A multiple of 64, so that each task has whole words of the set of refreshed places.
@@ -159,6 +159,21 @@ pub(super) fn path_box<S: Dimension<D>, const D: usize>(
     slot: u32,
 ) -> Aabb<D> {
     let (shape, end) = bodies.store().record(slot).posed();
-    let start = end.placed_at(bodies.path_start(slot));
+    let start = bodies.start_pose(slot);
+    if start.turn_to(end) > 0.0 {
+        let reach = reach_of(shape);
+        return S::ball_bounds(start.origin(), reach).union(&S::ball_bounds(end.origin(), reach));
+    }
     shape.bounds_at(end).union(&shape.bounds_at(&start))
+}
+
+/// A distance from its origin that `shape` stays within, however it turns.
+pub(super) fn reach_of<S: Dimension<D>, const D: usize>(shape: &S) -> f32 {
+    let bounds = shape.bounds_at(&S::Vector::default().into());
+    let furthest = S::vector(std::array::from_fn(|axis| {
+        bounds.upper()[axis].max(-bounds.lower()[axis])
+    }));
+    (furthest.wide_dot(furthest).sqrt() as f32)
+        .next_up()
+        .min(f32::MAX)
 }

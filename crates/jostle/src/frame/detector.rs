@@ -4,12 +4,14 @@ use std::mem;
 
 use jostle_runtime::{BitSet, Buffer, Lazy};
 
-use super::events::{BySecondBody, list_events};
+use super::events::{BySecondBody, list_events, list_previous_indices};
+use super::first_hits::FirstHits;
+use super::manifolds::Manifolds;
 use super::pipeline::Pipeline;
 use super::plan::{FastBodies, Plan, Planner};
 use crate::bodies::Bodies;
 use crate::rules::Rules;
-use crate::{Aabb, BodyId, BroadPhase, Contact, Dimension, Error, Event};
+use crate::{Aabb, BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Impact};
 
 #[derive(Clone)]
 pub(crate) struct Detector<S: Dimension<D>, const D: usize> {
@@ -20,17 +22,23 @@ pub(crate) struct Detector<S: Dimension<D>, const D: usize> {
     previous: Buffer<Contact<S::Vector>>,
     events: Lazy<Vec<Event>>,
     by_second_body: Lazy<BySecondBody>,
+    previous_indices: Lazy<Vec<Option<usize>>>,
+    first_hits: FirstHits<S>,
+    manifolds: Manifolds<S::Vector, D>,
 }
 
 impl<S: Dimension<D>, const D: usize> Detector<S, D> {
     pub(crate) fn new(broad: BroadPhase<D>) -> Self {
         Self {
             planner: Planner::default(),
+            manifolds: Manifolds::new(broad.clone()),
             pipeline: Pipeline::new(broad),
             contacts: Buffer::default(),
             previous: Buffer::default(),
             events: Lazy::default(),
             by_second_body: Lazy::default(),
+            previous_indices: Lazy::default(),
+            first_hits: FirstHits::default(),
         }
     }
 
@@ -38,13 +46,19 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
     pub(crate) fn detect(&mut self, bodies: &Bodies<S, D>, rules: &Rules) -> Result<(), Error> {
         let fast_bodies = FastBodies::AlongTheirPaths;
         let plan = (self.planner).since_last_frame(bodies, rules, &self.contacts, fast_bodies);
+        self.manifolds.find_candidates(bodies, rules)?;
         // The frame before the last is no longer needed, so the new one takes its memory.
         self.pipeline
             .run(bodies, rules, &plan, &mut self.previous)?;
+        let follows_paths = plan.follows_paths;
         mem::swap(&mut self.contacts, &mut self.previous);
+        self.first_hits
+            .list(bodies, if follows_paths { &self.contacts } else { &[] });
+        self.manifolds.fill(bodies, rules);
         self.planner.end_frame(bodies, rules);
         self.events.reset();
         self.by_second_body.reset();
+        self.previous_indices.reset();
         Ok(())
     }
 
@@ -81,6 +95,19 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
     pub(crate) fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector>> {
         let index = (self.by_second_body).get(|index| index.rebuild(&self.contacts));
         index.contacts_of(id, &self.contacts)
+    }
+
+    pub(crate) fn previous_indices(&self) -> &[Option<usize>] {
+        (self.previous_indices)
+            .get(|indices| list_previous_indices(&self.previous, &self.contacts, indices))
+    }
+
+    pub(crate) fn manifolds(&self) -> &[BodyManifold<S::Vector>] {
+        self.manifolds.table()
+    }
+
+    pub(crate) fn first_hit(&self, id: BodyId) -> Option<&Impact<S>> {
+        self.first_hits.of(id)
     }
 
     pub(crate) fn events(&self, bodies: &Bodies<S, D>) -> &[Event] {

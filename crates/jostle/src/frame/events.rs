@@ -36,6 +36,26 @@ pub(super) fn list_events<S: Dimension<D>, const D: usize>(
     });
 }
 
+/// Replaces `indices` with where each contact of `now` is in `before`.
+pub(super) fn list_previous_indices<V>(
+    before: &[Contact<V>],
+    now: &[Contact<V>],
+    indices: &mut Vec<Option<usize>>,
+) {
+    let mut at = 0;
+    indices.clear();
+    indices.extend(now.iter().map(|contact| {
+        at += before[at..]
+            .iter()
+            .take_while(|old| old.ids < contact.ids)
+            .count();
+        before
+            .get(at)
+            .is_some_and(|old| old.ids == contact.ids)
+            .then_some(at)
+    }));
+}
+
 /// A merge of two sorted lists, which visits what only one of them has.
 fn for_each_difference<V>(
     mut before: &[Contact<V>],

@@ -2,11 +2,21 @@
 
 use jostle_narrow::{Counting, manifold_at};
 
-use crate::bodies::Bodies;
-use crate::dimension::{PoseOps, VectorOps, rounding_at};
+use super::boxes::path_box;
+use super::turning::{Path, first_block};
+use super::walls::neighbors_of;
+use crate::bodies::{Bodies, Flags};
+use crate::dimension::{PoseOps, Posed, VectorOps, rounding_at};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
-use crate::{Contact, Dimension, Manifold, Relation};
+use crate::{Contact, Dimension, Hit, Manifold, Relation};
+
+#[derive(Default)]
+struct Meeting<V: Copy + Default> {
+    manifold: Manifold<V>,
+    time: f32,
+    blocks: bool,
+}
 
 /// Replaces the contact of two bodies where they now are with that of their first meeting, if any.
 #[inline(never)]
@@ -15,62 +25,157 @@ pub(super) fn follow_paths<S: Dimension<D>, const D: usize>(
     rules: &Rules,
     contact: &mut Contact<S::Vector>,
 ) {
-    let now = Some(contact.manifold).filter(|now| now.relation() != Relation::Apart);
-    let (manifold, time) = first_meeting(bodies, rules, contact.slots(), now).unwrap_or_default();
+    let mut slots = contact.slots();
+    let mut now = contact.manifold;
+    // Only the second body's neighbors are looked at.
+    let is_flipped = bodies
+        .store()
+        .record(slots[0])
+        .flags
+        .contains(Flags::STATIC);
+    if is_flipped {
+        slots.reverse();
+        now = now.flipped();
+    }
+    let paths = Paths {
+        bodies,
+        rules,
+        slots,
+        paths: slots.map(|slot| Path::of(bodies, slot)),
+        now: Some(now).filter(|now| now.relation() != Relation::Apart),
+    };
+    let Meeting {
+        manifold,
+        time,
+        blocks,
+    } = paths.first_meeting().unwrap_or_default();
     debug_assert!((0.0..=1.0).contains(&time));
-    contact.manifold = manifold;
-    contact.impact_and_sensor = ImpactAndSensor::new(contact.is_sensor(), Some(time));
+    contact.manifold = if is_flipped {
+        manifold.flipped()
+    } else {
+        manifold
+    };
+    contact.impact_and_sensor =
+        ImpactAndSensor::new(contact.is_sensor(), Some(time)).blocking(blocks);
 }
 
-/// How the bodies first met on their way from the last frame to this one, and when. `now` is their
-/// contact at the end of that way.
-fn first_meeting<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
-    rules: &Rules,
+/// Two bodies on their way from the last frame to this one.
+struct Paths<'a, S: Dimension<D>, const D: usize> {
+    bodies: &'a Bodies<S, D>,
+    rules: &'a Rules,
     slots: [u32; 2],
+    paths: [Path<'a, S>; 2],
+    /// Their contact at the end.
     now: Option<Manifold<S::Vector>>,
-) -> Option<(Manifold<S::Vector>, f32)> {
-    let [a, b] = slots.map(|slot| bodies.store().record(slot));
-    let [from_a, from_b] = slots.map(|slot| bodies.path_start(slot));
-    let start_a = (&a.shape, &a.pose.placed_at(from_a));
-    let start_b = (&b.shape, &b.pose.placed_at(from_b));
-    // Seen from `b`, only `a` moves.
-    let motion_b = b.pose.origin() - from_b;
-    let motion = (a.pose.origin() - from_a) - motion_b;
-    let present_contact = |time: f32| now.map(|found| (found, time));
-    if motion == S::Vector::default() {
-        return present_contact(0.0);
-    }
-    let closing = |normal: S::Vector| motion.wide_dot(normal) as f32;
+}
 
-    // A body that was put down where it hit may be in by a rounding error, and is free to leave.
-    let rounding = rounding_at(from_a).max(rounding_at(from_b));
-    let at_start = S::contact(rules.simd, start_a, start_b);
-    if let Some(start) = at_start
-        && start.depth() > rounding
-    {
-        let depth = start.depth() + closing(start.normal());
-        return if depth > start.depth() {
-            // It went further in. The first normal stays, so that a push sends it back the way it came.
-            Some((manifold_at(start.points()[0], start.normal(), depth), 0.0))
-        } else {
-            present_contact(0.0).or(Some((start, 0.0)))
+impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
+    fn starts(&self) -> [Posed<'_, S>; 2] {
+        [0, 1].map(|side| (self.paths[side].shape, &self.paths[side].start))
+    }
+
+    /// Seen from the second body, only the first moves.
+    fn motion(&self) -> S::Vector {
+        self.paths[0].motion() - self.paths[1].motion()
+    }
+
+    /// The first surface that blocks them, or if none does the first that they brush.
+    fn first_meeting(&self) -> Option<Meeting<S::Vector>> {
+        let [a, b] = self.starts();
+        let motion = self.motion();
+        let neighbors = || {
+            neighbors_of(self.bodies, self.rules, self.slots, || {
+                path_box(self.bodies, self.slots[0])
+            })
         };
+        if self.paths.iter().any(Path::turns) {
+            let Some((manifold, time)) = first_block(&self.paths, &neighbors()) else {
+                let at_start = S::contact(self.rules.simd, a, b);
+                return brush(
+                    self.now.or(at_start)?,
+                    if at_start.is_some() { 0.0 } else { 1.0 },
+                );
+            };
+            return Some(Meeting {
+                manifold,
+                time,
+                blocks: true,
+            });
+        }
+        if motion == S::Vector::default() {
+            return brush(self.now?, 0.0);
+        }
+
+        let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
+            return brush(self.now?, 1.0);
+        };
+        let neighbors = neighbors();
+        let hit = if neighbors.is_empty() {
+            S::cast(Counting::Closing, a, motion, 1.0, b)
+        } else {
+            S::cast_among(a, motion, b, &neighbors)
+        };
+        match hit {
+            Some(hit) => Some(self.blocked_by(&hit, &neighbors)),
+            None => self.brushed(&touch),
+        }
     }
 
-    // Bodies that touch at the start would always graze at time 0, which would hide a later impact.
-    let counting = if rules.touching_counts && at_start.is_none() {
-        Counting::All
-    } else {
-        Counting::Closing
-    };
-    let Some(hit) = S::cast(counting, start_a, motion, 1.0, start_b) else {
-        return present_contact(if at_start.is_some() { 0.0 } else { 1.0 });
-    };
-    // A hit's normal points out of `b`, and a contact's toward it.
-    let normal = -hit.normal();
-    let time = hit.t();
-    let depth = closing(normal) * (1.0 - time);
-    let point = hit.point() + motion_b * time;
-    Some((manifold_at(point, normal, depth), time))
+    fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: &[Posed<'_, S>]) -> Meeting<S::Vector> {
+        // A hit's normal points out of the second body, and a contact's toward it.
+        let normal = -hit.normal();
+        let time = hit.t();
+        let mut depth = self.motion().wide_dot(normal) as f32 * (1.0 - time);
+        if time == 0.0 {
+            // It goes further in, and a push should send it all the way back.
+            let [a, b] = self.starts();
+            let mut nearest = (f64::MIN, 0.0);
+            S::for_each_manifold(a, b, neighbors, 0.0, |surface| {
+                let likeness = surface.normal().wide_dot(normal);
+                if likeness > nearest.0 {
+                    nearest = (likeness, surface.depth());
+                }
+            });
+            depth += if nearest.1 > self.rounding() {
+                nearest.1
+            } else {
+                0.0
+            };
+        }
+        let point = hit.point() + self.paths[1].motion() * time;
+        Meeting {
+            manifold: manifold_at(point, normal, depth),
+            time,
+            blocks: true,
+        }
+    }
+
+    /// The meeting of bodies that touch on the way, and do not run into each other.
+    fn brushed(&self, touch: &Hit<S::Vector>) -> Option<Meeting<S::Vector>> {
+        let time = touch.t();
+        if let Some(now) = self.now {
+            return brush(now, time);
+        }
+        if time > 0.0 {
+            let point = touch.point() + self.paths[1].motion() * time;
+            return brush(manifold_at(point, -touch.normal(), 0.0), time);
+        }
+        // A body that was put down where it hit may be in by a rounding error, and is free to leave.
+        let [a, b] = self.starts();
+        let start = S::contact(self.rules.simd, a, b)?;
+        brush(start, 0.0).filter(|_| start.depth() > self.rounding())
+    }
+
+    fn rounding(&self) -> f32 {
+        let [a, b] = self.starts().map(|(_, pose)| rounding_at(pose.origin()));
+        a.max(b)
+    }
+}
+
+fn brush<V: Copy + Default>(manifold: Manifold<V>, time: f32) -> Option<Meeting<V>> {
+    Some(Meeting {
+        manifold,
+        time,
+        blocks: false,
+    })
 }

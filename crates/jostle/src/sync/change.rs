@@ -26,6 +26,13 @@ pub enum Change<S: Geometry = Shape> {
         /// Where its latest motion began, which matters to fast bodies.
         from: S::Vector,
     },
+    /// It follows the other change of a body whose [turns are swept](Body::with_swept_turns).
+    Turned {
+        /// Its id.
+        id: BodyId,
+        /// The pose at which its latest motion began.
+        from: S::Pose,
+    },
     /// The body is gone, and no other has its index.
     Removed {
         /// Its id.
@@ -36,7 +43,10 @@ pub enum Change<S: Geometry = Shape> {
 impl<S: Geometry> Change<S> {
     /// The body that has changed.
     pub fn id(&self) -> BodyId {
-        let (Self::Inserted { id, .. } | Self::Moved { id, .. } | Self::Removed { id }) = self;
+        let (Self::Inserted { id, .. }
+        | Self::Moved { id, .. }
+        | Self::Turned { id, .. }
+        | Self::Removed { id }) = self;
         *id
     }
 }

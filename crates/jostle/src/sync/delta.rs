@@ -12,10 +12,31 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
     let store = bodies.store();
     let changes = bodies.changes();
     // With nothing changed since the last frame, the follower is to repeat that frame, with its paths.
-    let in_motion = if changes.slots().count() > 0 {
-        changes.slots()
-    } else {
+    let repeats = changes.slots().count() == 0;
+    let in_motion = if repeats {
         changes.last_slots()
+    } else {
+        changes.slots()
+    };
+    let path_start = |slot: u32| {
+        if in_motion.contains(slot as usize) {
+            changes.latest_start(slot)
+        } else {
+            store.record(slot).pose.origin()
+        }
+    };
+    let with_turn = |change: Change<S>| {
+        let id = change.id();
+        let turn = bodies.turns().of(id.slot).map(|starts| {
+            let pose = if repeats {
+                starts.of_last_frame
+            } else {
+                starts.of_this_frame
+            };
+            let from = pose.placed_at(path_start(id.slot));
+            Change::Turned { id, from }
+        });
+        std::iter::once(change).chain(turn)
     };
     let change = |slot: u32, is_altered: bool| {
         let id = store.id_at(slot);
@@ -23,11 +44,7 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
             return Change::Removed { id };
         };
         let pose = body.pose;
-        let from = if in_motion.contains(id.index()) {
-            changes.latest_start(slot)
-        } else {
-            pose.origin()
-        };
+        let from = path_start(slot);
         if is_altered {
             Change::Inserted { id, body, from }
         } else {
@@ -36,7 +53,10 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
     };
     if frame == 0 {
         let slots = 0..store.slot_count() as u32;
-        return Ok(slots.map(|slot| change(slot, true)).collect());
+        return Ok(slots
+            .map(|slot| change(slot, true))
+            .flat_map(with_turn)
+            .collect());
     }
     let journal = bodies.journal();
     let age = journal.age_of(frame as f64)?;
@@ -44,6 +64,7 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
     let slots = journal.states_at(age).into_iter().map(|(id, _)| id.slot);
     Ok(slots
         .map(|slot| change(slot, altered.binary_search(&slot).is_ok()))
+        .flat_map(with_turn)
         .collect())
 }
 
@@ -63,6 +84,7 @@ pub(crate) fn apply<S: Dimension<D>, const D: usize>(
                 bodies.move_to(id.slot, pose);
                 bodies.set_path_start(id.slot, from);
             }
+            Change::Turned { id, from } => bodies.set_turn_start(id.slot, from),
             Change::Removed { id } => bodies.put(id, None),
         }
     }
@@ -75,6 +97,14 @@ fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Err
     let mut least_slot = 0;
     for change in changes {
         let id = change.id();
+        if let Change::Turned { from, .. } = change {
+            if id.index() + 1 != least_slot {
+                return Err(Error::OutOfStep(id));
+            } else if !from.all_finite() {
+                return Err(Error::NonFinitePose(id));
+            }
+            continue;
+        }
         // The leader reports every slot that it adds, so a gap means that some were missed.
         if !(least_slot..=slot_count).contains(&id.index()) || id.generation == 0 {
             return Err(Error::OutOfStep(id));
@@ -85,7 +115,7 @@ fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Err
             Change::Inserted { body, from, .. } => body.check().map(|()| (&body.pose, from))?,
             Change::Moved { pose, from, .. } if store.get(id).is_ok() => (pose, from),
             Change::Moved { .. } => return Err(Error::OutOfStep(id)),
-            Change::Removed { .. } => continue,
+            Change::Turned { .. } | Change::Removed { .. } => continue,
         };
         if !(pose.all_finite() && from.all_finite()) {
             return Err(Error::NonFinitePose(id));

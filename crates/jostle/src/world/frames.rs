@@ -1,7 +1,7 @@
 //! Advancing a frame, and what it found.
 
 use super::setup::WorldOf;
-use crate::{BodyId, Contact, Dimension, Error, Event};
+use crate::{BodyId, BodyManifold, Contact, Dimension, Error, Event, Impact};
 
 /// # Frames
 impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
@@ -25,6 +25,29 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// One body's contacts in the last frame, each turned so that the body is `a`, sorted by `b`.
     pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector>> {
         self.detector.contacts_of(id)
+    }
+
+    /// For each of the [`contacts`](Self::contacts), the index that the same two bodies had there in the
+    /// frame before. With it, state of your own can lie in a list beside the contacts.
+    pub fn previous_indices(&self) -> &[Option<usize>] {
+        self.detector.previous_indices()
+    }
+
+    /// The last frame's contacts for a solver, sorted by `a` and then `b`: one for each surface on which
+    /// two bodies meet. It is empty until a [margin is set](Self::set_manifold_margin).
+    ///
+    /// An inside corner has two, and a cut none, be it within a shape or, in the plane, between static
+    /// bodies. Fast bodies count where they are, and sensors not at all.
+    pub fn manifolds(&self) -> &[BodyManifold<S::Vector>] {
+        self.detector.manifolds()
+    }
+
+    /// The first surface that blocked a [fast](crate::Body::with_fast) body on its way to the last frame.
+    ///
+    /// What it only brushed or moved out of does not count, nor a sensor, nor the back of a one-way body.
+    /// The body itself has gone on: [`teleport`](Self::teleport) it to [`Impact::pose`] to stop it.
+    pub fn first_hit(&self, id: BodyId) -> Option<Impact<S>> {
+        self.detector.first_hit(id).cloned()
     }
 
     /// The contacts that began or ended with the last [`detect`](Self::detect), each once, sorted by

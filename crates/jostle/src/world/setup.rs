@@ -9,7 +9,7 @@ use crate::bodies::Bodies;
 use crate::frame::Detector;
 use crate::motion::{Footings, Relaxation};
 use crate::rules::Rules;
-use crate::{BodyId, BroadPhase, Dimension, Options, PairFinder, Shape, Shape3};
+use crate::{BodyId, BroadPhase, Dimension, Error, Options, PairFinder, Shape, Shape3};
 
 /// Bodies in the plane. In its methods `S` is [`Shape`], `S::Pose` is [`Pose`](crate::Pose) and
 /// `S::Vector` is [`Vec2`](crate::Vec2).
@@ -71,6 +71,20 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// region. By default they are.
     pub fn set_touching_is_contact(&mut self, is_contact: bool) {
         self.rules.touching_counts = is_contact;
+    }
+
+    /// Has each [`detect`](Self::detect) fill the table of [`manifolds`](Self::manifolds), in which
+    /// points up to `margin` apart count too. `None`, the default, leaves it empty.
+    ///
+    /// # Errors
+    ///
+    /// If the margin is negative or not finite.
+    pub fn set_manifold_margin(&mut self, margin: Option<f32>) -> Result<(), Error> {
+        if margin.is_some_and(|margin| !(0.0..=f32::MAX).contains(&margin)) {
+            return Err(Error::OutOfRange("the margin of manifolds"));
+        }
+        self.rules.manifold_margin = margin;
+        Ok(())
     }
 
     /// Lets two bodies meet only if `accepts` says so for their ids and tags, the lower id first.

@@ -1,0 +1,126 @@
+//! The first impact of two bodies of which one turns on its way.
+//!
+//! They advance in steps that cannot take one through the other. Far apart, their distance bounds a
+//! step. Nearer, a step turns them by only a part of a *margin*, a straight cast bounds the rest of
+//! the motion, and each point within the margin bounds the step by when it would close.
+
+use jostle_narrow::{Counting, manifold_at};
+
+use super::boxes::reach_of;
+use crate::bodies::Bodies;
+use crate::dimension::{PoseOps, Posed, VectorOps, rounding_at};
+use crate::{Dimension, Geometry, Manifold};
+
+/// The margin, as a share of the reach of what turns.
+const MARGIN: f64 = 1.0 / 64.0;
+/// A gap of this share of the margin is a touch. A point's arc leaves its tangent by less in a step.
+const TOUCH: f64 = 1.0 / 128.0;
+/// A point that closes by less than this share of the speeds slides along the surface.
+const SLIDING: f64 = 1e-5;
+/// Half a turn takes some 400 steps. Only a body that rolls hundreds of times its reach takes more
+/// than this, and then it is taken to have hit nothing on the rest of its way.
+const MOST_STEPS: usize = 1 << 14;
+
+/// A body's way from the last frame to this one.
+pub(super) struct Path<'a, S: Geometry> {
+    pub shape: &'a S,
+    pub start: S::Pose,
+    pub end: &'a S::Pose,
+}
+
+impl<'a, S: Geometry> Path<'a, S> {
+    pub(super) fn of<const D: usize>(bodies: &'a Bodies<S, D>, slot: u32) -> Self
+    where
+        S: Dimension<D>,
+    {
+        let (shape, end) = bodies.store().record(slot).posed();
+        Self {
+            shape,
+            start: bodies.start_pose(slot),
+            end,
+        }
+    }
+
+    pub(super) fn motion(&self) -> S::Vector {
+        self.end.origin() - self.start.origin()
+    }
+
+    pub(super) fn turns(&self) -> bool {
+        !self.start.placed_at(self.end.origin()).is_same(self.end)
+    }
+
+    pub(super) fn pose_at(&self, time: f64) -> S::Pose {
+        self.start.toward(self.end, time)
+    }
+
+    /// The velocity of the point of the body that is at `point` when the body is at `pose`.
+    pub(super) fn velocity(&self, pose: &S::Pose, point: S::Vector) -> S::Vector {
+        self.motion() + self.start.swing_to(self.end, point - pose.origin())
+    }
+}
+
+/// The manifold and the time at which one first runs into the other. `neighbors` adjoin the second.
+pub(super) fn first_block<S: Dimension<D>, const D: usize>(
+    paths: &[Path<'_, S>; 2],
+    neighbors: &[Posed<'_, S>],
+) -> Option<(Manifold<S::Vector>, f32)> {
+    let motion = paths[0].motion() - paths[1].motion();
+    let speed = motion.wide_dot(motion).sqrt();
+    let mut reach = 0.0_f64;
+    // No point is moved faster than this by turning.
+    let mut swing = 0.0;
+    for path in paths.iter().filter(|path| path.turns()) {
+        let own = f64::from(reach_of(path.shape));
+        reach = reach.max(own);
+        swing += own * path.start.turn_to(path.end);
+    }
+    let ends = paths
+        .iter()
+        .flat_map(|path| [path.start.origin(), path.end.origin()]);
+    let touch = (reach * MARGIN * TOUCH).max(
+        ends.map(rounding_at)
+            .fold(f32::MIN_POSITIVE, f32::max)
+            .into(),
+    );
+    let margin = (reach * MARGIN).max(4.0 * touch);
+
+    let mut time = 0.0;
+    for _ in 0..MOST_STEPS {
+        let poses = [0, 1].map(|side| paths[side].pose_at(time));
+        let [a, b] = [0, 1].map(|side| (paths[side].shape, &poses[side]));
+        let distance = f64::from(S::distance(a, b)?.distance());
+        let mut step = 0.5 * margin / swing;
+        if let Some(hit) = S::cast(Counting::Closing, a, motion, 1.0, b) {
+            step = step.min(0.5 * f64::from(hit.t()).max(margin / speed));
+        }
+        step = step.max((distance - 0.5 * margin) / (speed + swing));
+
+        let mut block = None::<(f64, S::Vector, S::Vector, f32)>;
+        if distance <= margin {
+            S::for_each_manifold(a, b, neighbors, margin as f32, |surface| {
+                for point in surface.points() {
+                    let [of_a, of_b] =
+                        [0, 1].map(|side| paths[side].velocity(&poses[side], point.position()));
+                    let closing = (of_a - of_b).wide_dot(surface.normal());
+                    let gap = -f64::from(point.depth());
+                    if closing <= SLIDING * (speed + swing) {
+                        continue;
+                    } else if gap > touch {
+                        step = step.min((gap - 0.5 * touch) / closing);
+                    } else if block.is_none_or(|(fastest, ..)| closing > fastest) {
+                        block = Some((closing, point.position(), surface.normal(), point.depth()));
+                    }
+                }
+            });
+        }
+        if let Some((closing, point, normal, sunk)) = block {
+            let depth = (closing * (1.0 - time)) as f32 + sunk.max(0.0);
+            return Some((manifold_at(point, normal, depth), time as f32));
+        }
+        if time == 1.0 {
+            break;
+        }
+        time = (time + step).min(1.0);
+    }
+    None
+}
