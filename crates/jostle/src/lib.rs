@@ -19,7 +19,7 @@
 //! | keep bodies, and get their contacts and events in every frame | [`World`], [`Body`] |
 //! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
 //! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
-//! | feed a rigid-body solver | [`World::manifolds`], [`manifolds`], [`Shape::inertia`] |
+//! | feed a rigid-body solver | [`World::manifolds`], [`manifolds`], [`Shape::mass_properties`] |
 //! | rewind, or keep a client in step | [`Past`], [`Change`] |
 //! | find pairs, neighbours or the nearest among round particles in your own arrays | [`Particles`] |
 //! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
@@ -51,8 +51,8 @@ pub use jostle_broad::{
     BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Strategy,
 };
 pub use jostle_geometry::{
-    Aabb, Aabb2, Aabb3, Mask, MeshPoint, Pose, Pose3, Ray, Shape, Shape3, ShapeError, ShapeKind,
-    ShapeKind3, TriangleMesh,
+    Aabb, Aabb2, Aabb3, Mask, MassProperties, MassProperties3, MeshPoint, Pose, Pose3, Ray, Shape,
+    Shape3, ShapeError, ShapeKind, ShapeKind3, TriangleMesh,
 };
 pub use jostle_narrow::{
     Closest, ContactPoint, Hit, Manifold, Relation, SurfaceManifold, cast_ray, cast_ray3, contact,

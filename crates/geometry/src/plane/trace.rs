@@ -11,7 +11,7 @@ use super::kind::ShapeKind;
 use super::mask::Mask;
 use super::shape::{Form, Shape};
 
-const SIDES_OF_HALF_A_CIRCLE: usize = 16;
+pub(super) const SIDES_OF_HALF_A_CIRCLE: usize = 16;
 
 /// One part of a shape's border, in the shape's own coordinates.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,8 +29,12 @@ pub fn trace(shape: &Shape) -> Vec<Border> {
         (ShapeKind::Point(point), _) => Border::Line(vec![point]),
         (ShapeKind::Segment(ends), _) => Border::Line(ends.to_vec()),
         (ShapeKind::Polyline(points), _) => Border::Line(points.to_vec()),
-        (ShapeKind::Circle(center, radius), _) => ring(rounded([center; 2], radius)),
-        (ShapeKind::Capsule(ends, radius), _) => ring(rounded(ends, radius)),
+        (ShapeKind::Circle(center, radius), _) => {
+            ring(rounded([center; 2], radius, SIDES_OF_HALF_A_CIRCLE))
+        }
+        (ShapeKind::Capsule(ends, radius), _) => {
+            ring(rounded(ends, radius, SIDES_OF_HALF_A_CIRCLE))
+        }
         (ShapeKind::Aabb(aabb), _) => ring(corners_of(&aabb).to_vec()),
         (ShapeKind::Convex(corners), _) => ring(corners.to_vec()),
         (ShapeKind::Area(rings), _) => Border::Rings(rings.to_vec()),
@@ -45,14 +49,16 @@ pub fn trace(shape: &Shape) -> Vec<Border> {
     }]
 }
 
-fn rounded([from, to]: [Vec2; 2], radius: f32) -> Vec<Vec2> {
+/// A capsule as a counter-clockwise polygon, with so many `sides` at each end.
+pub(super) fn rounded([from, to]: [Vec2; 2], radius: f32, sides: usize) -> Vec<Vec2> {
     let across = (to.as_dvec2() - from.as_dvec2())
         .normalize_or(DVec2::X)
         .perp()
         * f64::from(radius);
     let half = |center: Vec2, start: DVec2| {
-        (0..=SIDES_OF_HALF_A_CIRCLE).map(move |step| {
-            let (sin, cos) = libm::sincos(PI * step as f64 / SIDES_OF_HALF_A_CIRCLE as f64);
+        // The ends of a circle's halves would be two points, a rounding error apart.
+        (0..sides + usize::from(from != to)).map(move |step| {
+            let (sin, cos) = libm::sincos(PI * step as f64 / sides as f64);
             (center.as_dvec2() + start.rotate(DVec2::new(cos, sin))).as_vec2()
         })
     };

@@ -14,6 +14,8 @@ pub(crate) enum Fill {
     /// The first ring less the others, which must be a valid polygon.
     OutlineLessHoles,
     EvenOdd,
+    /// What lies in any of the rings, which must be counter-clockwise.
+    Union,
 }
 
 struct Corner {
@@ -49,7 +51,7 @@ pub(crate) fn triangulate(rings: &[Vec<Vec2>], fill: Fill) -> Result<Vec<[Vec2; 
     let mut first = 0;
     for (number, ring) in rings.iter().enumerate() {
         // Whatever their windings, the outline adds one to what it encloses and a hole takes one off.
-        let sign = if is_counter_clockwise(ring) == (number == 0) {
+        let sign = if fill == Fill::Union || is_counter_clockwise(ring) == (number == 0) {
             1
         } else {
             -1
@@ -95,7 +97,12 @@ pub(crate) fn triangulate(rings: &[Vec<Vec2>], fill: Fill) -> Result<Vec<[Vec2; 
                 }
             });
         }
-        if winding % 2 != 0 {
+        let is_inside = if fill == Fill::Union {
+            winding > 0
+        } else {
+            winding % 2 != 0
+        };
+        if is_inside {
             inside.push(corners.map(|corner| corner.data().point));
         }
     }
