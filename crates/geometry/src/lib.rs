@@ -12,8 +12,6 @@ pub mod space;
 
 pub use error::ShapeError;
 pub use jostle_boxes::{Aabb, Aabb2, Aabb3};
-pub use plane::MassProperties;
-pub use plane::{Mask, MeshPoint, Pose, Shape, ShapeKind, TriangleMesh};
+pub use plane::{Mask, MassProperties, MeshPoint, Pose, Shape, ShapeKind, TriangleMesh};
 pub use ray::Ray;
-pub use space::MassProperties3;
-pub use space::{Pose3, Shape3, ShapeKind3};
+pub use space::{MassProperties3, Pose3, Shape3, ShapeKind3};

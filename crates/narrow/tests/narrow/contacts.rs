@@ -23,8 +23,8 @@ fn moved(pose: Pose, by: Vec2) -> Pose {
     pose.with_position(pose.position() + by)
 }
 
-/// The push frees the shapes, and if `is_shortest`, no shorter one in any direction does.
-fn assert_push(a: &Shape, here: Pose, b: &Shape, there: Pose, is_shortest: bool) {
+/// The push frees the shapes, and no shorter one in any direction does.
+fn assert_push(a: &Shape, here: Pose, b: &Shape, there: Pose) {
     let Some(found) = contact(a, here, b, there) else {
         return;
     };
@@ -37,7 +37,7 @@ fn assert_push(a: &Shape, here: Pose, b: &Shape, there: Pose, is_shortest: bool)
     let depth_after =
         |push: Vec2| contact(a, here, b, moved(there, push)).map_or(0.0, |after| after.depth());
     assert!(depth_after(normal * depth) < 1e-5, "{found:?}");
-    if is_shortest && depth > 0.01 {
+    if depth > 0.01 {
         assert!(
             around(depth - 1e-3)
                 .all(|push| relate(a, here, b, moved(there, push)) != Relation::Apart),
@@ -53,8 +53,8 @@ proptest! {
     fn convex_pushes_are_the_shortest(a in convex(), b in convex(), here in pose(), there in pose()) {
         let a = a.shape();
         let b = b.shape();
-        assert_push(&a, here, &b, there, true);
-        assert_push(&a, here, &a, here, true);
+        assert_push(&a, here, &b, there);
+        assert_push(&a, here, &a, here);
         let Some(found) = contact(&a, here, &b, there) else { return Ok(()) };
         prop_assert_eq!(relate(&a, here, &b, moved(there, found.normal() * (found.depth() + 1e-3))), Relation::Apart);
         for &point in found.points() {
@@ -107,13 +107,13 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn concave_pushes_free_the_shapes(a in concave(), b in any_figure(), here in pose(), there in pose()) {
-        assert_push(&a.shape(), here, &b.shape(), there, false);
+    fn concave_pushes_are_the_shortest(a in concave(), b in any_figure(), here in pose(), there in pose()) {
+        assert_push(&a.shape(), here, &b.shape(), there);
     }
 
     #[test]
     fn small_shapes_take_the_shortest_way_out_of_concave_ones(a in concave(), b in convex(), at in [0..8, 0..8]) {
-        assert_push(&a.shape(), Pose::IDENTITY, &b.build(0.125, Vec2::ZERO).unwrap(), vector(at).into(), !b.is_round());
+        assert_push(&a.shape(), Pose::IDENTITY, &b.build(0.125, Vec2::ZERO).unwrap(), vector(at).into());
     }
 
     #[test]

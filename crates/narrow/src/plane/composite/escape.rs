@@ -1,20 +1,20 @@
 //! The shortest move that takes a shape out of all pieces of others at once.
 //!
-//! The moves that leave two pieces overlapping form a convex set, so a move is clear of them if it
-//! lies in one of the half-planes beyond that set's edges. The search starts from no move. While
-//! the shortest move so far is blocked, it tries each half-plane of a blocking pair in addition. An
-//! edge that is a cut leads into the next piece, and so never wins.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! The moves that leave two pieces overlapping form a convex set, their difference. The search starts
+//! from no move. While the shortest move that is clear of the known differences is blocked, it learns
+//! the difference of a blocking pair. An edge that is a cut lies in the next piece, and so never wins.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
+use super::frontier::Frontier;
 use super::pair::{Pair, STOP};
 use crate::plane::convex::HalfPlane;
 
-/// After testing this many pairs of pieces, the search settles for a way out that may not be the shortest.
-const BUDGET: usize = 2_000;
+/// After so much [work](Frontier::work), the search settles for a way out that may not be the shortest.
+const BUDGET: usize = 100_000;
+/// Testing a pair of pieces counts as so much.
+const WORK_OF_A_PAIR: usize = 16;
 /// The deepest of this many blocking pairs is the one to get clear of next.
 const BLOCKERS_COMPARED: usize = 12;
 /// An overlap of this share of the scale is rounding. It is about a dozen times the error of one
@@ -23,8 +23,6 @@ const SLACK: f64 = 1e-13;
 /// Points and segments keep this share of the scale clear, or they could escape into a cut. It is a
 /// hundred times the slack, and still far below what `f32` can show.
 pub(super) const SKIN: f64 = 1e-11;
-/// Two borders within this angle, in radians, are parallel. Their normals err by about a thousandth of it.
-const PARALLEL_BORDERS: f64 = 1e-12;
 
 /// The move of `b`, the same shape in all `pairs`, after which it overlaps no `a`.
 ///
@@ -35,13 +33,11 @@ pub(crate) fn shortest_escape(pairs: &[Pair<'_>], skin_for_all: bool) -> DVec2 {
         scale: pairs.iter().map(|pair| pair.scale).fold(0.0, f64::max),
         skin_for_all,
         tested: 0,
-        exits: Vec::new(),
-        round_exits: Vec::new(),
+        blocker: Blocker::default(),
     };
-    let motion = search
-        .best_first()
-        .unwrap_or_else(|| search.by_directions());
-    search.straightened(motion)
+    search
+        .nearest_clear()
+        .unwrap_or_else(|| search.by_directions())
 }
 
 struct Search<'a> {
@@ -49,27 +45,53 @@ struct Search<'a> {
     scale: f64,
     skin_for_all: bool,
     tested: usize,
-    /// The half-planes that are clear of the last blocking pair.
-    exits: Vec<HalfPlane>,
-    /// Those of all blocking pairs so far that had a round piece.
-    round_exits: Vec<HalfPlane>,
+    blocker: Blocker,
 }
 
-/// The shortest move within a half-plane and those of all the attempts that led to it.
-struct Attempt {
-    motion: DVec2,
-    half_plane: HalfPlane,
-    parent: Option<usize>,
+/// The moves that leave the last blocking pair overlapping: those within `radius` of a polygon.
+#[derive(Default)]
+struct Blocker {
+    /// Each corner, and the edge that leaves it.
+    edges: SmallVec<[[DVec2; 2]; 8]>,
+    radius: f64,
+    /// The shortest way out of them, from the move that was blocked.
+    normal: DVec2,
+}
+
+impl Blocker {
+    /// Half-planes of moves that are clear of it.
+    fn exits(&self) -> impl Iterator<Item = HalfPlane> {
+        let normals = (self.edges.iter())
+            .filter_map(|&[start, vector]| Some((start, -vector.try_normalize()?.perp())));
+        let furthest = |normal: DVec2| {
+            let corners = self.edges.iter().map(|edge| edge[0]);
+            Some((
+                corners.max_by(|a, b| normal.dot(*a).total_cmp(&normal.dot(*b)))?,
+                normal,
+            ))
+        };
+        // A segment has ends to get round, and a circle no edges at all.
+        let around = [
+            self.normal,
+            self.normal.perp(),
+            -self.normal,
+            -self.normal.perp(),
+        ];
+        normals
+            .chain(around.into_iter().filter_map(furthest))
+            .map(|(corner, normal)| HalfPlane {
+                normal,
+                offset: normal.dot(corner) + self.radius,
+            })
+    }
 }
 
 impl Search<'_> {
-    /// Whether `motion` leaves pieces overlapping. If so, `exits` gets the ways out of one pair.
+    /// Whether `motion` leaves pieces overlapping. If so, `blocker` gets one pair.
     fn is_blocked(&mut self, motion: DVec2) -> bool {
         let skin = SKIN * self.scale;
         let mut deepest = 0.0;
         let mut blockers = 0;
-        let mut is_round = false;
-        self.exits.clear();
         for pair in self.pairs {
             pair.with_b_moved(motion).for_each_near(skin, |pieces| {
                 self.tested += 1;
@@ -80,14 +102,13 @@ impl Search<'_> {
                 blockers += usize::from(depth > 0.0);
                 if depth > deepest {
                     deepest = depth;
-                    is_round = pieces.a.radius + pieces.b.radius > 0.0;
-                    self.exits.clear();
-                    pieces
-                        .difference
-                        .for_each_exit(&nearest, |HalfPlane { normal, offset }| {
-                            let offset = offset + margin + normal.dot(motion);
-                            self.exits.push(HalfPlane { normal, offset });
-                        });
+                    self.blocker.radius =
+                        f64::from(pieces.a.radius) + f64::from(pieces.b.radius) + margin;
+                    self.blocker.normal = nearest.normal;
+                    self.blocker.edges.clear();
+                    (pieces.difference).for_each_corner(|corner, edge| {
+                        self.blocker.edges.push([corner + motion, edge])
+                    });
                 }
                 if blockers < BLOCKERS_COMPARED {
                     skin
@@ -96,54 +117,18 @@ impl Search<'_> {
                 }
             });
         }
-        if is_round {
-            self.round_exits.extend_from_slice(&self.exits);
-        }
         blockers > 0
     }
 
-    /// Half-planes leave out the room around a rounded corner, so a way that passed one may be bent.
-    /// Going straight to one of the surfaces that were met can then be shorter.
-    fn straightened(&mut self, motion: DVec2) -> DVec2 {
-        const MOST_TRIED: usize = 32;
-        let slack = SLACK * self.scale;
-        let mut exits = std::mem::take(&mut self.round_exits);
-        exits.retain(|exit| exit.offset > 0.0 && exit.offset < motion.length() - slack);
-        exits.sort_by(|a, b| b.offset.total_cmp(&a.offset));
-        let mut straight: Vec<DVec2> = exits.iter().map(|exit| exit.normal * exit.offset).collect();
-        straight.dedup_by(|a, b| a.abs_diff_eq(*b, slack));
-        straight.truncate(MOST_TRIED);
-        // They are sorted from long to short, so this finds the shortest that is clear.
-        (straight
-            .into_iter()
-            .rfind(|&shorter| !self.is_blocked(shorter)))
-        .unwrap_or(motion)
-    }
-
-    /// Branch and bound: always tries the shortest move that is not yet known to be blocked. So the
-    /// first that is clear is the shortest. It gives up past the budget.
-    fn best_first(&mut self) -> Option<DVec2> {
-        let mut attempts = Vec::<Attempt>::new();
-        let mut waiting = BinaryHeap::new();
+    /// Always tries the shortest move that is not yet known to be blocked, so the first that is clear
+    /// is the shortest. It gives up past the budget.
+    fn nearest_clear(&mut self) -> Option<DVec2> {
+        let mut frontier = Frontier::new(0.5 * SLACK * self.scale);
         let mut motion = DVec2::ZERO;
-        let mut parent = None;
         while self.is_blocked(motion) {
-            for &half_plane in &self.exits {
-                let chain = std::iter::successors(parent, |&index: &usize| attempts[index].parent);
-                let others = chain.map(|index| attempts[index].half_plane);
-                if let Some(motion) = shortest_on(half_plane, others, SLACK * self.scale) {
-                    // The bits of a length sort as it does.
-                    waiting.push(Reverse((motion.length_squared().to_bits(), attempts.len())));
-                    attempts.push(Attempt {
-                        motion,
-                        half_plane,
-                        parent,
-                    });
-                }
-            }
-            let Reverse((_, next)) = waiting.pop().filter(|_| self.tested < BUDGET)?;
-            motion = attempts[next].motion;
-            parent = Some(next);
+            let budget = BUDGET.checked_sub(WORK_OF_A_PAIR * self.tested)?;
+            frontier.add(&self.blocker.edges, self.blocker.radius, budget);
+            motion = frontier.take_nearest(budget)?;
         }
         Some(motion)
     }
@@ -193,8 +178,8 @@ impl Search<'_> {
                 }
             }
             let ahead = self
-                .exits
-                .iter()
+                .blocker
+                .exits()
                 .filter(|exit| exit.normal.dot(direction) > 0.0);
             let leaving = ahead.map(|exit| (exit.offset / exit.normal.dot(direction), exit.normal));
             (at, normal) = leaving
@@ -203,29 +188,4 @@ impl Search<'_> {
         }
         (clear < limit).then_some((clear, normal))
     }
-}
-
-/// The shortest vector on the border of `half_plane` that lies in all `others`.
-fn shortest_on(
-    half_plane: HalfPlane,
-    others: impl Iterator<Item = HalfPlane>,
-    slack: f64,
-) -> Option<DVec2> {
-    // The border is `foot + tangent * s`, and each of the others bounds `s` from one side.
-    let foot = half_plane.normal * half_plane.offset;
-    let tangent = half_plane.normal.perp();
-    let mut low = f64::MIN;
-    let mut high = f64::MAX;
-    for other in others {
-        let rate = other.normal.dot(tangent);
-        let missing = other.offset - other.normal.dot(foot) - 0.5 * slack;
-        if rate > PARALLEL_BORDERS {
-            low = low.max(missing / rate);
-        } else if rate < -PARALLEL_BORDERS {
-            high = high.min(missing / rate);
-        } else if missing > 0.0 {
-            return None;
-        }
-    }
-    (low <= high).then(|| foot + tangent * 0.0_f64.clamp(low, high))
 }

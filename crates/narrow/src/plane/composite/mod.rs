@@ -6,6 +6,7 @@
 mod cast;
 mod contact;
 mod escape;
+mod frontier;
 mod pair;
 mod seams;
 

@@ -202,6 +202,14 @@ impl<'a> Difference<'a> {
         );
     }
 
+    /// Calls `visit` with each corner and the edge that leaves it. Two points give one, with no edge.
+    pub(crate) fn for_each_corner(&self, mut visit: impl FnMut(DVec2, DVec2)) {
+        if self.a.corners.len() + self.b.corners.len() == 2 {
+            visit(self.offset, DVec2::ZERO);
+        }
+        self.for_each_edge(|edge| visit(edge.start, edge.vector));
+    }
+
     /// `turn` gives the sign of the cross product of an edge of `a` and a reversed edge of `b`.
     #[inline]
     pub(super) fn merge_edges(

@@ -154,35 +154,6 @@ impl Difference<'_> {
         }
     }
 
-    /// Calls `visit` with half-planes of moves of `b` that leave the shapes at most touching. For
-    /// polygons they hold every such move, and for round shapes the shortest.
-    pub(crate) fn for_each_exit(&self, nearest: &Nearest, mut visit: impl FnMut(HalfPlane)) {
-        let mut beyond = |point: DVec2, normal: DVec2| {
-            let offset = normal.dot(point) + self.radius;
-            visit(HalfPlane { normal, offset });
-        };
-        let is_flat = self.a.corners.len() + self.b.corners.len() < 4;
-        self.for_each_edge(|edge| {
-            let tangent = edge.vector.normalize();
-            beyond(edge.start, -tangent.perp());
-            // A segment has ends to get round, as well as sides.
-            if is_flat {
-                beyond(edge.start, -tangent);
-            }
-        });
-        if self.a.corners.len() + self.b.corners.len() == 2 {
-            let normal = nearest.normal;
-            [normal, normal.perp(), -normal, -normal.perp()]
-                .into_iter()
-                .for_each(|normal| beyond(self.offset, normal));
-        } else if nearest.face.is_none() {
-            beyond(
-                -nearest.normal * (nearest.gap + self.radius),
-                nearest.normal,
-            );
-        }
-    }
-
     /// The points of contact, in the world.
     pub(super) fn points(&self, nearest: &Nearest) -> [DVec2; 2] {
         self.points_within(nearest, self.tolerance())
