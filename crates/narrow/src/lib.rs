@@ -11,8 +11,9 @@ mod tolerance;
 
 pub use counting::Counting;
 pub use plane::{
-    BATCH, Kind, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray, contact, contact_on,
-    contains, distance, find_contacts, for_each_manifold, manifolds, relate, sweep, thickness,
+    BATCH, Kind, Neighbors, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray, contact,
+    contact_on, contains, distance, find_contacts, for_each_manifold, manifolds, relate, sweep,
+    thickness,
 };
 pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed};
 pub use space::{cast_ray3, cast3, contact3, distance3, manifold3, manifolds3, relate3, sweep3};

@@ -4,9 +4,9 @@ use jostle_narrow::{Counting, manifold_at};
 
 use super::boxes::path_box;
 use super::turning::{Path, first_block};
-use super::walls::neighbors_of;
+use super::walls::Walls;
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{PoseOps, Posed, VectorOps, rounding_at};
+use crate::dimension::{Neighbors, PoseOps, Posed, VectorOps, rounding_at};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
 use crate::{Contact, Dimension, Hit, Manifold, Relation};
@@ -83,13 +83,16 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     fn first_meeting(&self) -> Option<Meeting<S::Vector>> {
         let [a, b] = self.starts();
         let motion = self.motion();
-        let neighbors = || {
-            neighbors_of(self.bodies, self.rules, self.slots, || {
-                path_box(self.bodies, self.slots[0])
-            })
+        let walls = || {
+            Walls::adjoining(
+                self.bodies,
+                self.rules,
+                self.slots,
+                path_box(self.bodies, self.slots[0]),
+            )
         };
         if self.paths.iter().any(Path::turns) {
-            let Some((manifold, time)) = first_block(&self.paths, &neighbors()) else {
+            let Some((manifold, time)) = first_block(&self.paths, walls().as_neighbors()) else {
                 let at_start = S::contact(self.rules.simd, a, b);
                 return brush(
                     self.now.or(at_start)?,
@@ -109,19 +112,20 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
             return brush(self.now?, 1.0);
         };
-        let neighbors = neighbors();
-        let hit = if neighbors.is_empty() {
+        let walls = walls();
+        let neighbors = walls.as_neighbors();
+        let hit = if neighbors.shapes.is_empty() {
             S::cast(Counting::Closing, a, motion, 1.0, b)
         } else {
-            S::cast_among(a, motion, b, &neighbors)
+            S::cast_among(a, motion, b, neighbors)
         };
         match hit {
-            Some(hit) => Some(self.blocked_by(&hit, &neighbors)),
+            Some(hit) => Some(self.blocked_by(&hit, neighbors)),
             None => self.brushed(&touch),
         }
     }
 
-    fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: &[Posed<'_, S>]) -> Meeting<S::Vector> {
+    fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: Neighbors<'_, S>) -> Meeting<S::Vector> {
         // A hit's normal points out of the second body, and a contact's toward it.
         let normal = -hit.normal();
         let time = hit.t();

@@ -7,7 +7,7 @@ use std::ops::Range;
 use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, Scratch, worth_threads};
 
-use super::walls::neighbors_of;
+use super::walls::Walls;
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::grown;
 use crate::pair_sorter::{Grouped, PairSorter, rank};
@@ -219,8 +219,8 @@ impl<S: Dimension<D>, const D: usize> Rows<'_, S, D> {
         }
         let [a, b] = pair.map(|slot| store.record(slot).posed());
         let region = || grown(&a.0.bounds_at(a.1), self.margin);
-        let neighbors = neighbors_of(self.bodies, self.rules, pair, region);
-        S::for_each_manifold(a, b, &neighbors, self.margin, |manifold| {
+        let walls = Walls::within(self.bodies, self.rules, pair, region);
+        S::for_each_manifold(a, b, walls.as_neighbors(), self.margin, |manifold| {
             visit(if is_flipped {
                 manifold.flipped()
             } else {

@@ -8,7 +8,7 @@ use jostle_narrow::{Counting, manifold_at};
 
 use super::boxes::reach_of;
 use crate::bodies::Bodies;
-use crate::dimension::{PoseOps, Posed, VectorOps, rounding_at};
+use crate::dimension::{Neighbors, PoseOps, VectorOps, rounding_at};
 use crate::{Dimension, Geometry, Manifold};
 
 /// The margin, as a share of the reach of what turns.
@@ -62,7 +62,7 @@ impl<'a, S: Geometry> Path<'a, S> {
 /// The manifold and the time at which one first runs into the other. `neighbors` adjoin the second.
 pub(super) fn first_block<S: Dimension<D>, const D: usize>(
     paths: &[Path<'_, S>; 2],
-    neighbors: &[Posed<'_, S>],
+    neighbors: Neighbors<'_, S>,
 ) -> Option<(Manifold<S::Vector>, f32)> {
     let motion = paths[0].motion() - paths[1].motion();
     let speed = motion.wide_dot(motion).sqrt();

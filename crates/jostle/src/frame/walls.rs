@@ -1,53 +1,82 @@
-//! Static bodies that adjoin each other. Where two meet, neither has a surface.
+//! Static bodies near one another. To what meets them they are one solid, with no surface between.
 
 use smallvec::SmallVec;
 
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{Posed, grown, rounding_at};
+use crate::dimension::{Neighbors, Posed, grown, rounding_at};
 use crate::rules::Rules;
-use crate::{Aabb, Dimension};
+use crate::{Aabb, Dimension, Geometry};
 
-pub(super) type Neighbors<'a, S> = SmallVec<[Posed<'a, S>; 4]>;
+/// The walls besides one that stand in the way of a mover. There are none if that one is no wall.
+pub(super) struct Walls<'a, S: Geometry> {
+    shapes: SmallVec<[Posed<'a, S>; 4]>,
+    before: usize,
+}
 
-/// The walls that may adjoin `wall` within `region`, as far as they stand in the way of `mover`.
-pub(super) fn neighbors_of<'a, S: Dimension<D>, const D: usize>(
-    bodies: &'a Bodies<S, D>,
-    rules: &Rules,
-    [mover, wall]: [u32; 2],
-    region: impl FnOnce() -> Aabb<D>,
-) -> Neighbors<'a, S> {
-    let store = bodies.store();
-    let is_wall = |slot: u32| {
-        store.record(slot).flags & (Flags::STATIC | Flags::SENSOR) == Flags::STATIC
-            && store.details(slot).solid_side == store.details(wall).solid_side
-    };
-    if !is_wall(wall) || store.record(mover).flags.contains(Flags::SENSOR) {
-        return Neighbors::<S>::new();
+impl<'a, S: Geometry> Walls<'a, S> {
+    pub(super) fn within<const D: usize>(
+        bodies: &'a Bodies<S, D>,
+        rules: &Rules,
+        [mover, wall]: [u32; 2],
+        region: impl FnOnce() -> Aabb<D>,
+    ) -> Self
+    where
+        S: Dimension<D>,
+    {
+        let store = bodies.store();
+        let is_wall = |slot: u32| {
+            store.record(slot).flags & (Flags::STATIC | Flags::SENSOR) == Flags::STATIC
+                && store.details(slot).solid_side == store.details(wall).solid_side
+        };
+        let mut slots = SmallVec::<[u32; 8]>::new();
+        let has_walls = is_wall(wall) && !store.record(mover).flags.contains(Flags::SENSOR);
+        if let Some(region) = has_walls.then(region).filter(Aabb::is_valid) {
+            bodies.static_tree().meeting(&region, |slot| {
+                if slot != wall
+                    && is_wall(slot)
+                    && store.may_meet([mover.min(slot), mover.max(slot)], rules)
+                {
+                    slots.push(slot);
+                }
+            });
+        }
+        // The order in which the tree offers them depends on how it was built.
+        slots.sort_unstable();
+        Self {
+            shapes: slots
+                .iter()
+                .map(|&slot| store.record(slot).posed())
+                .collect(),
+            before: slots.partition_point(|&slot| slot < wall),
+        }
     }
-    let (shape, pose) = store.record(wall).posed();
-    let bounds = shape.bounds_at(pose);
-    let [lower, upper] = [bounds.lower(), bounds.upper()].map(|&corner| S::vector(corner));
-    let bounds = grown(&bounds, rounding_at(lower).max(rounding_at(upper)));
-    let region = region();
-    let shared = Aabb::new(
-        std::array::from_fn(|axis| bounds.lower()[axis].max(region.lower()[axis])),
-        std::array::from_fn(|axis| bounds.upper()[axis].min(region.upper()[axis])),
-    );
-    let mut slots = SmallVec::<[u32; 8]>::new();
-    if shared.is_valid() {
-        bodies.static_tree().meeting(&shared, |slot| {
-            if slot != wall
-                && is_wall(slot)
-                && store.may_meet([mover.min(slot), mover.max(slot)], rules)
-            {
-                slots.push(slot);
-            }
-        });
+
+    /// Of those [within](Self::within) a region, the ones that may touch the wall itself.
+    pub(super) fn adjoining<const D: usize>(
+        bodies: &'a Bodies<S, D>,
+        rules: &Rules,
+        slots: [u32; 2],
+        region: Aabb<D>,
+    ) -> Self
+    where
+        S: Dimension<D>,
+    {
+        Self::within(bodies, rules, slots, || {
+            let (shape, pose) = bodies.store().record(slots[1]).posed();
+            let bounds = shape.bounds_at(pose);
+            let [lower, upper] = [bounds.lower(), bounds.upper()].map(|&corner| S::vector(corner));
+            let bounds = grown(&bounds, rounding_at(lower).max(rounding_at(upper)));
+            Aabb::new(
+                std::array::from_fn(|axis| bounds.lower()[axis].max(region.lower()[axis])),
+                std::array::from_fn(|axis| bounds.upper()[axis].min(region.upper()[axis])),
+            )
+        })
     }
-    // The order in which the tree offers them depends on how it was built.
-    slots.sort_unstable();
-    slots
-        .into_iter()
-        .map(|slot| store.record(slot).posed())
-        .collect()
+
+    pub(super) fn as_neighbors(&self) -> Neighbors<'_, S> {
+        Neighbors::<S> {
+            shapes: &self.shapes,
+            before: self.before,
+        }
+    }
 }

@@ -2,17 +2,26 @@
 
 mod allocations;
 mod characters;
+mod corners;
+mod cuts;
 mod degenerate;
 mod determinism;
 mod edits;
 mod events;
 mod fast_bodies;
+mod first_hits;
 mod history;
+mod manifolds;
 mod model;
+mod platforms;
 mod refusals;
 mod response;
 mod resting;
+mod rooms;
 mod space;
+mod stage;
+mod stairs;
+mod walls;
 
 use jostle::{Aabb2, Body, BodyId, Manifold, Options, Pose, Shape, Strategy, Vec2, World};
 use jostle_scenes::Random;

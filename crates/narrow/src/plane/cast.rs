@@ -6,6 +6,7 @@ use jostle_geometry::{Pose, Ray, Shape};
 
 use super::composite::{Cast, Pair};
 use super::convex::{Difference, passes_by};
+use super::surfaces::Neighbors;
 use crate::{Counting, Hit};
 
 /// Where `ray` first meets a shape, for `t` up to `max_t`.
@@ -75,7 +76,7 @@ pub fn cast(
         (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),
         _ => Cast {
             pair: Pair::of((a, pose_a), (b, pose_b)),
-            neighbors: &[],
+            neighbors: Neighbors::NONE,
             motion,
             max_t,
         }
@@ -89,7 +90,7 @@ pub fn cast_among(
     a: (&Shape, &Pose),
     motion: Vec2,
     b: (&Shape, &Pose),
-    neighbors: &[(&Shape, &Pose)],
+    neighbors: Neighbors<'_>,
 ) -> Option<Hit> {
     let cast = Cast {
         pair: Pair::of(a, b),

@@ -19,4 +19,4 @@ pub use convex::Plane;
 pub use distance::distance;
 pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;
-pub use surfaces::{for_each_manifold, manifolds};
+pub use surfaces::{Neighbors, for_each_manifold, manifolds};

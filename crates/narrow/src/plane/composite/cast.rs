@@ -5,11 +5,10 @@
 
 use glam::DVec2;
 use jostle_geometry::plane::Hierarchy;
-use jostle_geometry::{Pose, Shape};
 
 use super::pair::Pair;
 use crate::plane::convex::Graze;
-use crate::plane::surfaces::Facing;
+use crate::plane::surfaces::{Facing, Neighbors};
 use crate::results::narrowed;
 use crate::tolerance::PARALLEL;
 use crate::{Counting, Hit, Relation};
@@ -24,8 +23,7 @@ const STANDOFF: f64 = 1e-10;
 /// `a` of a pair, moved by `t * motion` for `t` up to `max_t`.
 pub(crate) struct Cast<'a> {
     pub pair: Pair<'a>,
-    /// Shapes that may adjoin `b`, and so turn a part of its border into a cut.
-    pub neighbors: &'a [(&'a Shape, &'a Pose)],
+    pub neighbors: Neighbors<'a>,
     pub motion: DVec2,
     pub max_t: f32,
 }
@@ -131,13 +129,10 @@ impl Cast<'_> {
         let neighbors = if grazes.is_empty() {
             &[]
         } else {
-            self.neighbors
+            self.neighbors.shapes
         };
-        for &(shape, pose) in neighbors {
-            let pair = Pair::new(
-                (self.pair.a, self.pair.pose_a),
-                (Hierarchy::of(shape), pose),
-            );
+        for &neighbor in neighbors {
+            let pair = self.pair.with_b(neighbor);
             pair.for_each_in_the_way(self.motion, limit, |pieces| {
                 grazes.extend(pieces.difference.graze(self.motion));
                 limit

@@ -74,6 +74,11 @@ impl<'a> Pair<'a> {
         }
     }
 
+    /// The same with another shape in place of `b`.
+    pub(crate) fn with_b(&self, (shape, pose): (&'a Shape, &'a Pose)) -> Self {
+        Self::new((self.a, self.pose_a), (Hierarchy::of(shape), pose)).with_b_moved(self.shift)
+    }
+
     pub(crate) fn with_b_moved(&self, motion: DVec2) -> Self {
         Self {
             shift: self.shift + motion,

@@ -123,7 +123,7 @@ impl Difference<'_> {
     }
 
     /// Calls `visit` with each time at which `a` may come to a new face or corner of `b`: when it enters,
-    /// and when it reaches the line of a face while it is within. A graze has none.
+    /// and when, within, it reaches the line of a face or comes over the face. A graze has none.
     pub(crate) fn for_each_meeting_time(&self, motion: DVec2, mut visit: impl FnMut(f64)) {
         let Some(direction) = (-motion).try_normalize() else {
             return;
@@ -146,10 +146,15 @@ impl Difference<'_> {
         // A sunken ball enters the foot of a ramp by its corner, and meets its face only later.
         self.for_each_edge(|edge| {
             let projection = edge.projection();
-            let at = (projection.across - self.radius) / -projection.normal.dot(direction);
-            if projection.normal.dot(direction) < -PARALLEL && at > enters && at < crossing.leaves {
-                visit(at / speed);
-            }
+            let closing = -projection.normal.dot(direction);
+            let over = |end: DVec2| edge.vector.dot(end) / edge.vector.dot(direction);
+            let comes_over = over(edge.start).min(over(edge.start + edge.vector));
+            let distances = [(projection.across - self.radius) / closing, comes_over];
+            let is_within = |at: &f64| closing > PARALLEL && *at > enters && *at < crossing.leaves;
+            distances
+                .into_iter()
+                .filter(is_within)
+                .for_each(|at| visit(at / speed));
         });
     }
 

@@ -12,14 +12,37 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 use jostle_geometry::{Pose, Shape};
-use smallvec::SmallVec;
 
 use self::patch::{Patch, Point};
-use self::search::{Patches, patches, solids_of};
+use self::search::search;
 use super::composite::Pair;
 use crate::results::narrowed;
-use crate::surface::{depth_of_gap, joined};
+use crate::surface::depth_of_gap;
 use crate::{ContactPoint, Manifold, SurfaceManifold};
+
+/// Shapes that may adjoin the second of a pair, and count as one solid with it.
+pub struct Neighbors<'a, S = Shape, P = Pose> {
+    /// In an order that is the same whichever of them is the second.
+    pub shapes: &'a [(&'a S, &'a P)],
+    /// How many of them come before it in that order.
+    pub before: usize,
+}
+
+impl<S, P> Neighbors<'_, S, P> {
+    /// For a shape on its own.
+    pub const NONE: Self = Self {
+        shapes: &[],
+        before: 0,
+    };
+}
+
+impl<S, P> Clone for Neighbors<'_, S, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, P> Copy for Neighbors<'_, S, P> {}
 
 /// The contacts of two shapes for a solver: one for each surface on which they meet.
 ///
@@ -37,32 +60,32 @@ pub fn manifolds(
     let (pose_a, pose_b) = (pose_a.into(), pose_b.into());
     let mut found = Vec::new();
     if pose_a.is_finite() && pose_b.is_finite() && margin >= 0.0 {
-        for_each_manifold((a, &pose_a), (b, &pose_b), &[], margin, |each| {
-            found.push(each)
-        });
+        for_each_manifold(
+            (a, &pose_a),
+            (b, &pose_b),
+            Neighbors::NONE,
+            margin,
+            |each| found.push(each),
+        );
     }
     found
 }
 
-/// [`manifolds`], where `neighbors` may adjoin `b` and so turn a part of its border into a cut.
+/// The share that `b` has of the [`manifolds`] of `a` with it and its `neighbors`.
 pub fn for_each_manifold(
     a: (&Shape, &Pose),
     b: (&Shape, &Pose),
-    neighbors: &[(&Shape, &Pose)],
+    neighbors: Neighbors<'_>,
     margin: f32,
     mut visit: impl FnMut(SurfaceManifold),
 ) {
     let pair = Pair::of(a, b);
     let tolerance = pair.at_least_rounding(0.0);
     let reach = f64::from(margin.min(f32::MAX)) + tolerance;
-    let mut found = patches(&pair, &solids_of(&pair, neighbors), reach);
-    if found.is_empty() {
-        let contact = pair
-            .contact()
-            .filter(|_| !meets_a_neighbor(a, b, neighbors));
-        return contact.map(of_whole).map_or((), visit);
+    let found = search(&pair, neighbors, reach);
+    if found.is_empty {
+        return pair.contact().map(of_whole).map_or((), visit);
     }
-    put_in_order(&mut found);
     let origin = a.1.position().as_dvec2();
     let rounded = |point: &Point| ContactPoint {
         position: narrowed(origin + point.position),
@@ -73,30 +96,22 @@ pub fn for_each_manifold(
         }),
         id: point.id,
     };
-    for patch in &found {
-        let points =
-            (patch.points.iter()).filter(|point| point.gap <= reach.max(patch.gap + tolerance));
-        visit(SurfaceManifold::new(
-            patch.normal.as_vec2() + 0.0,
-            points.map(rounded),
-        ));
+    for (patch, is_own) in &found.patches {
+        let own = patch
+            .points
+            .iter()
+            .zip(is_own)
+            .filter_map(|(point, is_own)| is_own.then_some(point));
+        let mut points = own
+            .filter(|point| point.gap <= reach.max(patch.gap + tolerance))
+            .peekable();
+        if points.peek().is_some() {
+            visit(SurfaceManifold::new(
+                patch.normal.as_vec2() + 0.0,
+                points.map(rounded),
+            ));
+        }
     }
-}
-
-/// Whether `a` meets a surface of one of the neighbors of `b`.
-fn meets_a_neighbor(a: (&Shape, &Pose), b: (&Shape, &Pose), neighbors: &[(&Shape, &Pose)]) -> bool {
-    let mut others: SmallVec<[_; 4]> = neighbors.iter().copied().collect();
-    (0..neighbors.len()).any(|index| {
-        others[index] = b;
-        let pair = Pair::of(a, neighbors[index]);
-        let found = patches(
-            &pair,
-            &solids_of(&pair, &others),
-            pair.at_least_rounding(0.0),
-        );
-        others[index] = neighbors[index];
-        !found.is_empty()
-    })
 }
 
 fn of_whole(contact: Manifold) -> SurfaceManifold {
@@ -106,20 +121,6 @@ fn of_whole(contact: Manifold) -> SurfaceManifold {
         id,
     });
     SurfaceManifold::new(contact.normal(), points)
-}
-
-/// Sorts them in a way that does not depend on the pieces, and tells equal ids apart by that order.
-fn put_in_order(patches: &mut Patches) {
-    let along = |patch: &Patch| patch.normal.perp_dot(patch.points[0].position);
-    patches.sort_by(|a, b| a.id.cmp(&b.id).then(along(a).total_cmp(&along(b))));
-    // Parallel surfaces, such as the tops of two teeth, have the same faces.
-    for alike in patches.chunk_by_mut(|a, b| a.id == b.id) {
-        for (patch, number) in alike.iter_mut().zip(0..).skip(1) {
-            for point in &mut patch.points {
-                point.id = joined(number, point.id);
-            }
-        }
-    }
 }
 
 /// A surface of `b` as a cast reports it.
@@ -135,18 +136,19 @@ impl<'a> Pair<'a> {
     /// Of the surfaces whose gap is in a range, the one into which `motion` of `a` leads most squarely.
     pub(crate) fn most_opposed(
         &self,
-        neighbors: &[(&'a Shape, &Pose)],
+        neighbors: Neighbors<'a>,
         motion: DVec2,
         gaps: RangeInclusive<f64>,
     ) -> Option<Facing> {
         let margin = *gaps.end();
-        let mut found = patches(self, &solids_of(self, neighbors), margin);
-        found.retain(|patch| gaps.contains(&patch.gap));
-        put_in_order(&mut found);
-        let closing = |patch: &Patch| patch.normal.dot(motion);
-        let patch = found
+        let found = search(self, neighbors, margin);
+        let patches = found
+            .patches
             .iter()
-            .max_by(|a, b| closing(a).total_cmp(&closing(b)))?;
+            .map(|(patch, _)| patch)
+            .filter(|patch| gaps.contains(&patch.gap));
+        let closing = |patch: &Patch| patch.normal.dot(motion);
+        let patch = patches.max_by(|a, b| closing(a).total_cmp(&closing(b)))?;
         let touches = |point: &&Point| point.gap <= margin.max(patch.gap);
         let mut points = patch
             .points

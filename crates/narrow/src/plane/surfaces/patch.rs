@@ -42,9 +42,13 @@ pub(super) struct Patch {
     pub id: u64,
     /// The least of the points' gaps.
     pub gap: f64,
+    /// The gap between the shadows of its pieces on the normal. It is less where an inside corner clips it.
+    pub gap_of_pieces: f64,
     /// How far its faces are from parallel. Of two patches of one surface, the flatter says more.
     pub tilt: f64,
     pub reference: Option<Reference>,
+    /// The numbers of the pairs of pieces that meet on it.
+    pub proposers: SmallVec<[usize; 4]>,
     pub rounding: f64,
     /// The sum of the radii.
     radius: f64,
@@ -105,6 +109,10 @@ impl Meeting<'_, '_> {
         };
         let (on_a, id_a) = tip(0, normal)?;
         let (on_b, id_b) = tip(1, -normal)?;
+        // A face that lies square to the normal has two furthest corners, and is the better witness.
+        if normal.perp_dot(on_b - on_a).abs() > self.rounding {
+            return None;
+        }
         let gap = normal.dot(on_b - on_a);
         let id = joined(id_a, id_b);
         Some(Patch {
@@ -116,8 +124,10 @@ impl Meeting<'_, '_> {
             }],
             id,
             gap,
+            gap_of_pieces: gap,
             tilt: TWO_CORNERS,
             reference: None,
+            proposers: SmallVec::new(),
             rounding: self.rounding,
             radius: self.radius(),
         })
@@ -138,14 +148,15 @@ impl Meeting<'_, '_> {
         let clipped = clipped(incident.ends, line, span, self.rounding)?;
         let height = |ends: [DVec2; 2]| line.above(ends[0]).min(line.above(ends[1]));
 
-        // Where the incident surface dips on past a corner of this one, that corner rests on it.
-        if let Some(facing) = incident.normal
-            && height(incident.ends) < height(clipped) - self.rounding
-        {
-            let end = span[usize::from(line.above(clipped[1]) < line.above(clipped[0]))];
-            if self.solids[side].bulges_at(line.point(end), -facing, self.rounding) {
+        // Where the incident surface dips on past an outside corner, the contact is not on this side of it.
+        if height(incident.ends) < height(clipped) - self.rounding {
+            let end = usize::from(line.along(corner) > span[0].midpoint(span[1]));
+            if !self.solids[side].goes_on(line, span[end], [-1.0, 1.0][end], self.rounding) {
                 return None;
             }
+        }
+        if self.is_behind_a_line(side, line, clipped) {
+            return None;
         }
 
         let mut ids = [own.face_id(face), incident.id];
@@ -170,11 +181,41 @@ impl Meeting<'_, '_> {
             points,
             id,
             gap: height(clipped) - other.radius(),
+            gap_of_pieces: height(clipped).min(line.above(corner)) - other.radius(),
             tilt: (incident.normal).map_or(CORNER_ON_FACE, |facing| 1.0 + facing.dot(line.normal)),
             reference: Some(Reference { side, line, span }),
+            proposers: SmallVec::new(),
             rounding: self.rounding,
             radius: self.radius(),
         })
+    }
+
+    /// A polyline has two sides, and a shape that has sunk into it pokes out of the far one. Only the
+    /// side on which the shape's middle lies counts.
+    fn is_behind_a_line(&self, side: usize, line: Line, clipped: [DVec2; 2]) -> bool {
+        let Some(thin) = self.side_of_polyline() else {
+            return false;
+        };
+        let middle = self.pieces[1 - thin].middle();
+        let incident = clipped[0].midpoint(clipped[1]);
+        let (is_past_middle, contact) = if thin == side {
+            (line.above(middle) < 0.0, line.point(line.along(incident)))
+        } else {
+            (
+                clipped
+                    .iter()
+                    .any(|&end| line.above(end) < line.above(middle)),
+                incident,
+            )
+        };
+        is_past_middle || self.solids[thin].has_segment_between(middle, contact, self.rounding)
+    }
+
+    /// The side whose piece is one of several points or segments, if the other piece has an area.
+    fn side_of_polyline(&self) -> Option<usize> {
+        let is_thin = self.pieces.each_ref().map(|piece| piece.hull.is_thin());
+        let side = usize::from(is_thin[1]);
+        (is_thin[0] != is_thin[1] && !self.solids[side].is_one_piece()).then_some(side)
     }
 
     fn surface_of(&self, side: usize, face: (Line, Span), near: DVec2) -> Option<Span> {

@@ -52,6 +52,11 @@ impl Piece<'_> {
         (0..self.hull.corners().len()).map(|index| self.corner(index))
     }
 
+    /// A point well within it.
+    pub(super) fn middle(&self) -> DVec2 {
+        self.corners().sum::<DVec2>() / self.hull.corners().len() as f64
+    }
+
     /// A face has the number of the corner that it leaves. A segment has two, and a point none.
     pub(super) fn face_count(&self) -> usize {
         match self.hull.corners().len() {

@@ -7,17 +7,19 @@
 use std::collections::BinaryHeap;
 
 use glam::DVec2;
+use jostle_geometry::Pose;
 use jostle_geometry::plane::{Hierarchy, rotation_of};
-use jostle_geometry::{Pose, Shape};
 use smallvec::SmallVec;
 
-use super::patch::{Meeting, Patch, Reference};
+use super::Neighbors;
+use super::patch::{Meeting, Patch, Point, Reference};
 use super::piece::{Piece, Placement};
 use super::solid::{Line, Part, Solid};
 use crate::plane::composite::Pair;
 use crate::plane::convex::Nearest;
+use crate::surface::joined;
 
-pub(super) type Patches = SmallVec<[Patch; 2]>;
+type Patches = SmallVec<[Patch; 2]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Feature {
@@ -36,12 +38,28 @@ struct Proposal {
 
 struct Proposer<'a, 's> {
     meeting: Meeting<'a, 's>,
+    /// The part of the second solid that has the piece.
+    part: usize,
     nearest: Nearest,
     is_settled: bool,
 }
 
-/// The solids of `pair`, where `neighbors` adjoin the second shape and move with it.
-pub(super) fn solids_of<'a>(pair: &Pair<'a>, neighbors: &[(&'a Shape, &Pose)]) -> [Solid<'a>; 2] {
+/// What the second shape of a pair has of the surfaces that the first meets.
+pub(super) struct Found {
+    /// Those that a piece of it lies on, each with whether the patch's points are its own or a neighbor's.
+    pub patches: SmallVec<[(Patch, [bool; 2]); 2]>,
+    /// Whether not even the neighbors have any.
+    pub is_empty: bool,
+}
+
+/// The patches whose gap is at most `margin`. The `neighbors` move with the second shape.
+pub(super) fn search<'a>(pair: &Pair<'a>, neighbors: Neighbors<'a>, margin: f64) -> Found {
+    let mut pairs: SmallVec<[Pair<'a>; 1]> = neighbors
+        .shapes
+        .iter()
+        .map(|&shape| pair.with_b(shape))
+        .collect();
+    pairs.insert(neighbors.before, *pair);
     let part = |tree: Hierarchy<'a>, pose: &Pose, shift: DVec2, is_alone: bool| {
         let position = pose.position().as_dvec2();
         let placement = Placement {
@@ -55,47 +73,103 @@ pub(super) fn solids_of<'a>(pair: &Pair<'a>, neighbors: &[(&'a Shape, &Pose)]) -
         };
         Part { tree, placement }
     };
-    let a = Solid {
-        own: part(pair.a, pair.pose_a, DVec2::ZERO, true),
-        neighbors: SmallVec::new(),
+    let parts = pairs
+        .iter()
+        .map(|each| part(each.b, each.pose_b, pair.shift, pairs.len() == 1));
+    let solids = [
+        Solid {
+            parts: smallvec::smallvec![part(pair.a, pair.pose_a, DVec2::ZERO, true)],
+        },
+        Solid {
+            parts: parts.collect(),
+        },
+    ];
+
+    let mut proposers = SmallVec::<[Proposer<'a, '_>; 4]>::new();
+    for (part, pair) in pairs.iter().enumerate() {
+        pair.for_each_near(margin, |pieces| {
+            let nearest = pieces.difference.nearest();
+            if nearest.gap <= margin {
+                let pieces = [
+                    Piece {
+                        hull: *pieces.a,
+                        placement: solids[0].parts[0].placement,
+                    },
+                    Piece {
+                        hull: *pieces.b,
+                        placement: solids[1].parts[part].placement,
+                    },
+                ];
+                let rounding =
+                    pair.at_least_rounding(pieces[0].rounding().max(pieces[1].rounding()));
+                let meeting = Meeting {
+                    solids: &solids,
+                    pieces,
+                    rounding,
+                };
+                proposers.push(Proposer {
+                    meeting,
+                    part,
+                    nearest,
+                    is_settled: false,
+                });
+            }
+            margin
+        });
+    }
+    let mut patches = hear_all(&mut proposers, margin);
+    put_in_order(&mut patches);
+
+    let is_empty = patches.is_empty();
+    let own = neighbors.before;
+    let with_owners = |patch: Patch| {
+        if pairs.len() == 1 {
+            return Some((patch, [true; 2]));
+        }
+        let on_it = || patch.proposers.iter().map(|&index| &proposers[index]);
+        // A point on a seam goes to the first of the two.
+        let owner = |point: &Point| {
+            let on_surface = point.position + patch.normal * (0.5 * point.gap);
+            let distance = |each: &Proposer<'_, '_>| {
+                each.meeting.pieces[1]
+                    .distance_to(on_surface)
+                    .max(each.meeting.rounding.max(patch.rounding))
+            };
+            on_it()
+                .map(|each| (rank_of(distance(each)), each.part))
+                .min()
+                .map(|(_, part)| part)
+        };
+        let is_own = [0, 1].map(|end| patch.points.get(end).and_then(owner) == Some(own));
+        on_it()
+            .any(|each| each.part == own)
+            .then(|| (patch.clone(), is_own))
     };
-    let neighbor =
-        |&(shape, pose): &(&'a Shape, &Pose)| part(Hierarchy::of(shape), pose, pair.shift, false);
-    let b = Solid {
-        own: part(pair.b, pair.pose_b, pair.shift, neighbors.is_empty()),
-        neighbors: neighbors.iter().map(neighbor).collect(),
-    };
-    [a, b]
+    Found {
+        patches: patches.into_iter().filter_map(with_owners).collect(),
+        is_empty,
+    }
 }
 
-/// The patches whose gap is at most `margin`.
-pub(super) fn patches<'a>(pair: &Pair<'a>, solids: &[Solid<'a>; 2], margin: f64) -> Patches {
-    let mut proposers = SmallVec::<[Proposer<'a, '_>; 4]>::new();
-    pair.for_each_near(margin, |pieces| {
-        let nearest = pieces.difference.nearest();
-        if nearest.gap <= margin {
-            let pieces = [(0, *pieces.a), (1, *pieces.b)].map(|(side, hull)| Piece {
-                hull,
-                placement: solids[side].own.placement,
-            });
-            let rounding = pair.at_least_rounding(pieces[0].rounding().max(pieces[1].rounding()));
-            let meeting = Meeting {
-                solids,
-                pieces,
-                rounding,
-            };
-            proposers.push(Proposer {
-                meeting,
-                nearest,
-                is_settled: false,
-            });
+/// Sorts them in a way that does not depend on the pieces, and tells equal ids apart by that order.
+fn put_in_order(patches: &mut Patches) {
+    let along = |patch: &Patch| patch.normal.perp_dot(patch.points[0].position);
+    patches.sort_by(|a, b| a.id.cmp(&b.id).then(along(a).total_cmp(&along(b))));
+    // Parallel surfaces, such as the tops of two teeth, have the same faces.
+    for alike in patches.chunk_by_mut(|a, b| a.id == b.id) {
+        for (patch, number) in alike.iter_mut().zip(0..).skip(1) {
+            for point in &mut patch.points {
+                point.id = joined(number, point.id);
+            }
         }
-        margin
-    });
+    }
+}
+
+fn hear_all(proposers: &mut [Proposer<'_, '_>], margin: f64) -> Patches {
     let mut patches = Patches::new();
     let mut waiting = BinaryHeap::new();
     // The usual lone pair is heard without a heap.
-    let mut next = match &proposers[..] {
+    let mut next = match &*proposers {
         [only] => Some(only.shortest(0)),
         all => {
             waiting.extend(
@@ -143,10 +217,12 @@ impl Proposer<'_, '_> {
         }
     }
 
-    /// The faces besides that of `refused`, less those behind which the other piece lies whole.
+    /// The faces besides that of `refused`, as far as the other shape lies on them and not in them.
     fn other_faces(&self, refused: Proposal) -> impl Iterator<Item = Proposal> {
         let Meeting {
-            pieces, rounding, ..
+            solids,
+            pieces,
+            rounding,
         } = &self.meeting;
         let faces =
             (0..2).flat_map(|side| (0..pieces[side].face_count()).map(move |face| (side, face)));
@@ -154,9 +230,21 @@ impl Proposer<'_, '_> {
             let (line, _) = Line::of_face(&pieces[side], face);
             let other = &pieces[1 - side];
             let feature = Feature::Face { side, face };
+            let gap = -other.reach(-line.normal) - line.height;
             let reaches_out = other.reach(line.normal) >= line.height - rounding;
-            (reaches_out && feature != refused.feature).then(|| Proposal {
-                rank: rank_of(-other.reach(-line.normal) - line.height),
+            // A convex shape that is more than half behind a face has come from elsewhere.
+            let widths = pieces
+                .each_ref()
+                .map(|piece| piece.reach(line.normal) + piece.reach(-line.normal));
+            let of_convex = (0..2)
+                .filter(|&side| solids[side].is_one_piece())
+                .map(|side| widths[side]);
+            let width = of_convex
+                .reduce(f64::min)
+                .unwrap_or(widths[0].max(widths[1]));
+            let is_shallow = -gap <= 0.5 * width + rounding;
+            (reaches_out && is_shallow && feature != refused.feature).then_some(Proposal {
+                rank: rank_of(gap),
                 feature,
                 is_shortest: false,
                 ..refused
@@ -174,28 +262,40 @@ impl Proposer<'_, '_> {
         let parts_otherwise = |patch: &Patch| {
             !patch.has_normal(normal)
                 && patch.gap >= meeting.gap_along(normal) - meeting.rounding
-                && meeting.gap_along(patch.normal) >= patch.gap - meeting.rounding
+                && meeting.gap_along(patch.normal) >= patch.gap_of_pieces - meeting.rounding
         };
         if patches.iter().any(parts_otherwise) {
             return false;
         }
+        if let Feature::Face { side, face } = proposal.feature
+            && let Some(known) = patches
+                .iter_mut()
+                .find(|patch| self.lies_on(side, face, patch))
+        {
+            known.proposers.push(proposal.meeting);
+            return true;
+        }
         let found = match proposal.feature {
             Feature::Corners if self.has_sharp_touch() => None,
             Feature::Corners => meeting.between_corners(normal),
-            Feature::Face { side, face } if self.is_known(side, face, patches) => return true,
             Feature::Face { side, face } => meeting.on_face(side, face),
         };
-        let Some(found) = found.filter(|found| found.gap <= margin) else {
+        let Some(mut found) = found.filter(|found| found.gap <= margin) else {
             return false;
         };
-        match patches
-            .iter_mut()
-            .find(|known| known.is_same_surface(&found))
+        found.proposers.push(proposal.meeting);
+        // A face may join the patches of both its corners.
+        while let Some(index) = patches
+            .iter()
+            .position(|known| known.is_same_surface(&found))
         {
-            Some(known) if found.tilt < known.tilt => *known = found,
-            Some(_) => {}
-            None => patches.push(found),
+            let mut other = patches.remove(index);
+            if other.tilt <= found.tilt {
+                std::mem::swap(&mut found, &mut other);
+            }
+            found.proposers.append(&mut other.proposers);
         }
+        patches.push(found);
         true
     }
 
@@ -211,7 +311,7 @@ impl Proposer<'_, '_> {
 
     /// Whether a face lies in the reference of a patch with the same convex shape. That spares a
     /// plank on many tiles from tracing the floor for each.
-    fn is_known(&self, side: usize, face: usize, patches: &[Patch]) -> bool {
+    fn lies_on(&self, side: usize, face: usize, patch: &Patch) -> bool {
         let Meeting {
             solids,
             pieces,
@@ -230,11 +330,7 @@ impl Proposer<'_, '_> {
                 && is_on(face)
                 && is_on(piece.after(face))
         };
-        matches!(solids[1 - side].own.tree, Hierarchy::Convex(_))
-            && patches
-                .iter()
-                .filter_map(|patch| patch.reference)
-                .any(holds)
+        solids[1 - side].is_one_piece() && patch.reference.is_some_and(holds)
     }
 }
 

@@ -1,4 +1,4 @@
-//! A shape with those that adjoin it, and which parts of its pieces' borders are their surface.
+//! One or more shapes taken as one, and which parts of their pieces' borders are its surface.
 
 use glam::DVec2;
 use jostle_geometry::plane::{Hierarchy, OrientedBox};
@@ -58,32 +58,70 @@ impl<'a> Part<'a> {
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Solid<'a> {
-    pub own: Part<'a>,
-    /// These hide parts of its border, but lend it none of theirs.
-    pub neighbors: SmallVec<[Part<'a>; 2]>,
+    pub parts: SmallVec<[Part<'a>; 1]>,
 }
 
 impl<'a> Solid<'a> {
     /// Whether all of its border is surface.
     pub(super) fn is_one_piece(&self) -> bool {
-        matches!(self.own.tree, Hierarchy::Convex(_)) && self.neighbors.is_empty()
+        matches!(&self.parts[..], [only] if matches!(only.tree, Hierarchy::Convex(_)))
     }
 
-    fn parts(&self) -> impl Iterator<Item = Part<'a>> {
-        std::iter::once(self.own).chain(self.neighbors.iter().copied())
+    fn pieces_near(&self, line: Line, span: Span, margin: f64) -> impl Iterator<Item = Piece<'a>> {
+        (self.parts.iter()).flat_map(move |part| part.pieces_near(line, span, margin))
     }
 
-    /// A span of `line` beyond which it has nothing of its own.
+    /// A span of `line` beyond which it has nothing.
     pub(super) fn shadow_on(&self, line: Line) -> Span {
-        let Part { tree, placement } = self.own;
-        let Some(bounds) = tree.root().map(|root| tree.bounds(root)) else {
-            return [0.0; 2];
+        let of_part = |&Part { tree, placement }: &Part<'_>| {
+            let bounds = tree.bounds(tree.root()?);
+            let center = line.along(placement.rotation.rotate(bounds.center) + placement.origin);
+            let radius = bounds.radius_along(placement.turned_back(line.normal.perp()));
+            Some([center - radius, center + radius])
         };
-        let center = line.along(placement.rotation.rotate(bounds.center) + placement.origin);
-        let radius = bounds.radius_along(placement.turned_back(line.normal.perp()));
-        [center - radius, center + radius]
+        self.parts
+            .iter()
+            .filter_map(of_part)
+            .reduce(united)
+            .unwrap_or_default()
+    }
+
+    /// Whether a surface on `line` goes on past its end, straight or round an inside corner. `outward` is
+    /// 1 at the end with the greater coordinate, and -1 at the other.
+    pub(super) fn goes_on(&self, line: Line, end: f64, outward: f64, rounding: f64) -> bool {
+        let continues = |piece: Piece<'_>| {
+            let rounding = rounding.max(piece.rounding());
+            let on_line = corners_on(&piece, line, piece.radius(), rounding);
+            let runs_past = on_line
+                .is_some_and(|span| span.iter().any(|along| (along - end) * outward > rounding));
+            (runs_past || piece.reach(line.normal) > line.height + rounding)
+                && piece.distance_to(line.point(end)) <= rounding
+        };
+        !self.is_one_piece() && self.pieces_near(line, [end; 2], rounding).any(continues)
+    }
+
+    /// Whether one of its segments lies between two points.
+    pub(super) fn has_segment_between(&self, from: DVec2, to: DVec2, rounding: f64) -> bool {
+        let Some(direction) = (to - from).try_normalize() else {
+            return false;
+        };
+        let normal = -direction.perp();
+        let line = Line {
+            normal,
+            height: normal.dot(from),
+        };
+        let span = [line.along(from), line.along(to) - rounding];
+        let crosses = |piece: Piece<'_>| {
+            let ends = [piece.corner(0), piece.corner(piece.after(0))];
+            let [first, second] = ends.map(|end| line.above(end));
+            let along = line.along(ends[0].lerp(ends[1], first / (first - second)));
+            piece.hull.is_thin()
+                && (first < 0.0) != (second < 0.0)
+                && along > span[0]
+                && along < span[1]
+        };
+        span[0] < span[1] && self.pieces_near(line, span, rounding).any(crosses)
     }
 
     /// Whether `normal` is a normal of the surface at `point`: no piece that holds the point reaches
@@ -96,8 +134,7 @@ impl<'a> Solid<'a> {
             let rounding = rounding.max(piece.rounding());
             piece.reach(normal) > height + rounding && piece.distance_to(point) <= rounding
         };
-        self.is_one_piece()
-            || !(self.parts()).any(|part| part.pieces_near(line, span, rounding).any(hides))
+        self.is_one_piece() || !self.pieces_near(line, span, rounding).any(hides)
     }
 
     /// The whole straight surface that a face is a part of, as far as it lies in `window`. If other
@@ -117,14 +154,12 @@ impl<'a> Solid<'a> {
         let window = [window[0] - spare, window[1] + spare];
         let mut faces: SmallVec<[Span; 8]> = smallvec::smallvec![face];
         let mut covers = SmallVec::<[Span; 8]>::new();
-        for (index, part) in self.parts().enumerate() {
-            for piece in part.pieces_near(line, window, rounding) {
-                let rounding = rounding.max(piece.rounding());
-                if piece.reach(line.normal) > line.height + rounding {
-                    covers.extend(cover(&piece, line, rounding));
-                } else if index == 0 {
-                    faces.extend(corners_on(&piece, line, piece.radius(), rounding));
-                }
+        for piece in self.pieces_near(line, window, rounding) {
+            let rounding = rounding.max(piece.rounding());
+            if piece.reach(line.normal) > line.height + rounding {
+                covers.extend(cover(&piece, line, rounding));
+            } else {
+                faces.extend(corners_on(&piece, line, piece.radius(), rounding));
             }
         }
         let whole = run_through(face, &mut faces, rounding);
