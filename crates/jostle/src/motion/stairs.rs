@@ -47,10 +47,7 @@ impl Stairs<'_> {
             return None;
         }
         let mut mover = raised.clone();
-        let is_passable = |below: &Below| match *below {
-            Below::Floor(floor) => floor <= self.base + self.step + 2.0 * from.probe.slack,
-            _ => true,
-        };
+        let is_passable = |below: &Below| self.is_passable(below, from);
         let edge = match self.drop(&mut mover, height) {
             Below::Steep(edge) => {
                 self.look_ahead(raised, stride, height)
@@ -82,9 +79,24 @@ impl Stairs<'_> {
                 ahead.filter(|below| matches!(below, Below::Floor(_)))?;
                 Some(edge)
             }
+            // Rolling over one step's edge has taken it onto that of the next.
+            Below::Steep(edge) if self.step > 0.0 && edge.normal.dot(stride) < 0.0 => {
+                let mut raised = mover.clone();
+                raised.go_straight(self.slopes.up * self.step);
+                let ahead = self.look_ahead(raised, stride, self.step);
+                ahead.filter(|below| self.is_passable(below, from))?;
+                Some(edge)
+            }
             _ => return None,
         };
         Some(Landing { mover, edge })
+    }
+
+    fn is_passable(&self, below: &Below, mover: &Mover<'_>) -> bool {
+        match *below {
+            Below::Floor(floor) => floor <= self.base + self.step + 2.0 * mover.probe.slack,
+            _ => true,
+        }
     }
 
     fn drop(&self, mover: &mut Mover<'_>, distance: f64) -> Below {

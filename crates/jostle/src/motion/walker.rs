@@ -59,6 +59,7 @@ pub(super) fn walk(
         slopes,
         motion,
         edge: None,
+        unspent_fall: 0.0,
         outcome: SlideOutcome::new(slopes, is_crushed),
         shoves: Vec::new(),
     };
@@ -80,6 +81,8 @@ struct Walker<'a> {
     base: Option<DVec2>,
     /// The edge of a step on which it now stands.
     edge: Option<Surface>,
+    /// The fall that was asked for, if a floor took it from the last leg.
+    unspent_fall: f64,
     outcome: SlideOutcome,
     shoves: Vec<Shove>,
 }
@@ -90,7 +93,7 @@ impl<'a> Walker<'a> {
         let mut left = 1.0;
         let mut made = 0.0;
         for _ in 0..MOST_LEGS {
-            let course = self.mover.course(self.motion, &self.slopes);
+            let course = self.course();
             if left > 0.0
                 && let Some(rest) = self.step_up(&course, left)
             {
@@ -105,12 +108,41 @@ impl<'a> Walker<'a> {
                 break;
             }
             self.edge = None;
+            let is_on_floor = (course.surfaces.iter())
+                .any(|surface| self.slopes.slope(surface.normal) == Slope::Floor);
+            self.unspent_fall = if is_on_floor {
+                -self.motion.dot(self.slopes.up)
+            } else {
+                0.0
+            };
             let Some(share) = self.mover.advance(course.motion * left) else {
                 break;
             };
             made = share;
             left *= 1.0 - share;
         }
+    }
+
+    fn course(&self) -> Course {
+        let course = self.mover.course(self.motion, &self.slopes);
+        // Downhill it would leave the floor, and the snap back would add to its speed.
+        let keeps_to_floor =
+            self.slide.has_constant_speed && self.slide.snap > 0.0 && !self.is_rising();
+        if keeps_to_floor
+            && course.surfaces.is_empty()
+            && let Some(floor) = self.mover.support(&self.slopes)
+            && self.slopes.slope(floor.normal) == Slope::Floor
+            && let motion = self.slopes.along(self.motion, floor.normal)
+            && !motion
+                .try_normalize()
+                .is_none_or(|way| self.mover.is_blocked(way))
+        {
+            return Course {
+                motion,
+                surfaces: smallvec::smallvec![floor],
+            };
+        }
+        course
     }
 
     /// Climbs what blocks the course, if that is a step. Returns the share of `left` that remains.
@@ -180,13 +212,17 @@ impl<'a> Walker<'a> {
     /// What it stands on in the end, after a snap if there is one.
     fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit> {
         let mut floor = self.mover.support(&self.slopes).or(self.edge);
-        let may_snap = self.slide.snap > 0.0
-            && self.slopes.up != DVec2::ZERO
-            && !self.is_rising()
-            && (was_on_ground || !self.slide.snaps_from_ground_only);
+        let may_snap = was_on_ground || !self.slide.snaps_from_ground_only;
+        let snap = if may_snap {
+            f64::from(self.slide.snap)
+        } else {
+            0.0
+        };
+        // A leg runs straight on past a crest, where the fall would have kept it on the floor.
+        let reach = snap.max(self.unspent_fall);
         let mut t = 0.0;
-        if floor.is_none() && may_snap {
-            let distance = f64::from(self.slide.snap);
+        if floor.is_none() && reach > 0.0 && self.slopes.up != DVec2::ZERO && !self.is_rising() {
+            let distance = reach + self.mover.probe.slack;
             let on_flat = Stairs {
                 slopes: &self.slopes,
                 step: 0.0,

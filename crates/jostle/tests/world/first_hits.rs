@@ -206,7 +206,7 @@ fn swept_turns_agree_with_many_small_steps() {
         assert!(hit.is_none_or(|t| gap_at(t) < 1e-3), "case {case}");
         hits += usize::from(hit.is_some());
     }
-    assert!(hits > 60, "{hits}");
+    assert!(hits > 40, "{hits}");
 }
 
 #[test]

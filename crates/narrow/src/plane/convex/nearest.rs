@@ -28,15 +28,6 @@ impl Nearest {
     pub(crate) fn side_of_face(&self) -> Option<usize> {
         self.face.map(|edge| usize::from(!edge.is_of_a))
     }
-
-    /// Whether it ends on an edge of the difference, and further than `distance` from both its ends.
-    pub(super) fn is_clear_of_corners(&self, distance: f64) -> bool {
-        self.face.is_some_and(|edge| {
-            let length = edge.vector.length();
-            let along = -edge.vector.dot(edge.start) / length;
-            along > distance && along < length - distance
-        })
-    }
 }
 
 /// The points `p` with `normal.dot(p) >= offset`, where the normal is a unit vector.

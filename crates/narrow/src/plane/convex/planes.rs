@@ -1,7 +1,7 @@
 //! The planes that keep one shape out of another that it touches.
 
 use glam::DVec2;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::difference::Difference;
 use super::nearest::Nearest;
@@ -16,63 +16,42 @@ pub struct Plane {
 }
 
 impl Difference<'_> {
-    /// The planes of `b` for `a`: that of the face or the round corner at which they touch, or those of
-    /// all edges that meet in a sharp corner within `slack`.
+    /// The planes of `b` for `a`: that of the round corner at which they touch, if they do, and those of all
+    /// edges whose lines `a` is behind by no more than `slack`. The nearest edge alone would not do. A body
+    /// that has sunk by a rounding error meets the next piece of its floor by a cut, or by a corner.
     pub(crate) fn planes(&self, nearest: &Nearest, slack: f64) -> SmallVec<[Plane; 2]> {
-        let only_nearest = || {
-            smallvec![Plane {
-                normal: -nearest.normal,
-                runs_on: [true; 2],
-            }]
-        };
-        let near = 2.0 * slack + nearest.gap.abs();
-        let is_round = self.radius > slack;
-        let is_on_a_face = if is_round {
-            nearest.side_of_face().is_some()
-        } else {
-            nearest.is_clear_of_corners(2.0 * near)
-        };
-        if is_on_a_face {
-            return only_nearest();
-        }
-        let least_gap = (-slack).min(nearest.gap - self.tolerance());
-        if is_round {
-            // On a finely divided curve the corner is a seam, and the face beyond it is the way on.
-            let mut planes: SmallVec<_> = only_nearest();
-            self.for_each_edge(|edge| {
-                let projection = edge.projection();
-                if projection.across - self.radius >= least_gap {
-                    planes.push(Plane {
-                        normal: -projection.normal,
-                        runs_on: [true; 2],
-                    });
-                }
-            });
-            return planes;
-        }
         let mut planes = SmallVec::new();
+        let of_nearest = Plane {
+            normal: -nearest.normal,
+            runs_on: [true; 2],
+        };
+        let is_round = self.radius > slack;
+        if is_round && nearest.side_of_face().is_none() {
+            planes.push(of_nearest);
+        }
+        let near = 2.0 * slack + nearest.gap.abs();
+        let least_across = (-slack).min(nearest.gap - self.tolerance()) + self.radius;
         self.for_each_edge(|edge| {
-            let projection = edge.projection();
-            let is_near = projection.distance_squared.sqrt() <= near + self.radius;
-            if is_near && projection.across - self.radius >= least_gap {
-                let length = edge.vector.length();
-                let shares = [1.0 - projection.share, projection.share];
-                let runs_on = shares.map(|share| share * length > near);
-                planes.push(Plane {
-                    normal: -projection.normal,
-                    // An edge too short to tell is a part of a curve.
-                    runs_on: if runs_on == [false; 2] {
-                        [true; 2]
-                    } else {
-                        runs_on
-                    },
-                });
+            // Most edges face away, which shows without a square root.
+            let area = edge.vector.perp_dot(edge.start);
+            if area * area.abs() < least_across * least_across.abs() * edge.vector.length_squared()
+            {
+                return;
             }
+            let projection = edge.projection();
+            let length = edge.vector.length();
+            let runs_on =
+                [1.0 - projection.share, projection.share].map(|share| share * length > near);
+            // An edge too short to tell is a part of a curve.
+            let is_curved = is_round || runs_on == [false; 2];
+            planes.push(Plane {
+                normal: -projection.normal,
+                runs_on: if is_curved { [true; 2] } else { runs_on },
+            });
         });
         if planes.is_empty() {
-            only_nearest()
-        } else {
-            planes
+            planes.push(of_nearest);
         }
+        planes
     }
 }
