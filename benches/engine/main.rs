@@ -2,6 +2,7 @@
 
 mod broad;
 mod frame;
+mod moves;
 mod narrow;
 mod queries;
 mod stage;
@@ -21,5 +22,6 @@ fn main() {
     narrow::point_in_polygon(&mut criterion);
     frame::whole_frames(&mut criterion);
     queries::rays_among_moves(&mut criterion);
+    moves::characters(&mut criterion);
     criterion.final_summary();
 }
