@@ -60,3 +60,28 @@ signatures! {
     fn sweep(a: &Shape, pose_a = impl Into<Pose>, motion: Vec2, b: &Shape, pose_b = impl Into<Pose>) -> Option<Hit>;
     fn sweep3(a: &Shape3, pose_a = impl Into<Pose3>, motion: Vec3, b: &Shape3, pose_b = impl Into<Pose3>) -> Option<Hit<Vec3>>;
 }
+
+signatures! {
+    mod jostle;
+    fn manifolds(a: &Shape, pose_a = impl Into<Pose>, b: &Shape, pose_b = impl Into<Pose>, margin: f32) -> Vec<SurfaceManifold>;
+    fn manifolds3(a: &Shape3, pose_a = impl Into<Pose3>, b: &Shape3, pose_b = impl Into<Pose3>, margin: f32) -> Vec<SurfaceManifold<Vec3>>;
+}
+
+signatures! {
+    impl[V: Vector] for SurfaceManifold<V>;
+    fn normal(this: &SurfaceManifold<V>) -> V;
+    fn points(this: &SurfaceManifold<V>) -> &[ContactPoint<V>];
+    fn depth(this: &SurfaceManifold<V>) -> f32;
+    fn flipped(this: SurfaceManifold<V>) -> SurfaceManifold<V>;
+}
+implements! { SurfaceManifold<Vec2>: Value + AllAuto }
+implements! { SurfaceManifold<Vec3>: Value + AllAuto }
+
+signatures! {
+    impl[V: Copy] for ContactPoint<V>;
+    fn position(this: &ContactPoint<V>) -> V;
+    fn depth(this: &ContactPoint<V>) -> f32;
+    fn id(this: &ContactPoint<V>) -> u64;
+}
+implements! { ContactPoint<Vec2>: Value + AllAuto }
+implements! { ContactPoint<Vec3>: Value + AllAuto }

@@ -212,3 +212,30 @@ implements! { TriangleMesh: AllAuto + Clone + Debug + PartialEq }
 const _: fn((Vec2, Vec3, IVec2, UVec2)) =
     is::<(::glam::Vec2, ::glam::Vec3, ::glam::IVec2, ::glam::UVec2)>;
 const _: fn(jostle::glam::DVec3) = is::<::glam::DVec3>;
+
+signatures! {
+    impl for Shape;
+    fn mass_properties(this: &Shape) -> Result<MassProperties, ShapeError>;
+    fn outline(this: &Shape) -> Result<Vec<Vec<Vec2>>, ShapeError>;
+}
+
+signatures! {
+    impl for MassProperties;
+    fn area(this: &MassProperties) -> f32;
+    fn centroid(this: &MassProperties) -> Vec2;
+    fn inertia(this: &MassProperties) -> f32;
+}
+implements! { MassProperties: Value + AllAuto }
+
+signatures! {
+    impl for Shape3;
+    fn mass_properties(this: &Shape3) -> MassProperties3;
+}
+
+signatures! {
+    impl for MassProperties3;
+    fn volume(this: &MassProperties3) -> f32;
+    fn centroid(this: &MassProperties3) -> Vec3;
+    fn inertia(this: &MassProperties3) -> glam::Mat3;
+}
+implements! { MassProperties3: Value + AllAuto }

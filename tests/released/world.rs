@@ -302,3 +302,58 @@ fn of_any_vector<V: Vector>(vector: V) -> impl Plain + Copy {
     ]);
     vector
 }
+
+signatures! {
+    impl[S: Geometry] for Body<S>;
+    fn with_swept_turns(this: Body<S>, are_swept: bool) -> Body<S>;
+    fn has_swept_turns(this: &Body<S>) -> bool;
+}
+
+signatures! {
+    impl['a] for Slide<'a>;
+    const fn with_ground_snap(this: Slide<'a>, distance: f32) -> Slide<'a>;
+    const fn with_step(this: Slide<'a>, height: f32) -> Slide<'a>;
+    const fn with_constant_speed(this: Slide<'a>, has_constant_speed: bool) -> Slide<'a>;
+    const fn with_carry(this: Slide<'a>, is_carried: bool) -> Slide<'a>;
+    const fn with_push(this: Slide<'a>, heaviest: f32) -> Slide<'a>;
+}
+
+signatures! {
+    impl for SlideOutcome;
+    fn is_crushed(this: &SlideOutcome) -> bool;
+    fn pushed(this: &SlideOutcome) -> &[BodyId];
+}
+
+signatures! {
+    impl[S: Dimension<D>, const D: usize] for WorldOf<S, D>;
+    fn set_manifold_margin(this: &mut WorldOf<S, D>, margin: Option<f32>) -> Result<(), Error>;
+    fn manifolds(this: &WorldOf<S, D>) -> &[BodyManifold<S::Vector>];
+    fn previous_indices(this: &WorldOf<S, D>) -> &[Option<usize>];
+    fn first_hit(this: &WorldOf<S, D>, id: BodyId) -> Option<Impact<S>>;
+}
+
+signatures! {
+    impl[V: Vector] for BodyManifold<V>;
+    fn a(this: &BodyManifold<V>) -> BodyId;
+    fn b(this: &BodyManifold<V>) -> BodyId;
+    fn normal(this: &BodyManifold<V>) -> V;
+    fn points(this: &BodyManifold<V>) -> &[ContactPoint<V>];
+    fn previous_index(this: &BodyManifold<V>) -> Option<usize>;
+}
+implements! { BodyManifold<Vec2>: Value + AllAuto }
+implements! { BodyManifold<Vec3>: Value + AllAuto }
+
+signatures! {
+    impl[S: Geometry] for Impact<S>;
+    fn id(this: &Impact<S>) -> BodyId;
+    fn t(this: &Impact<S>) -> f32;
+    fn point(this: &Impact<S>) -> S::Vector;
+    fn normal(this: &Impact<S>) -> S::Vector;
+    fn pose(this: &Impact<S>) -> S::Pose;
+}
+implements! { Impact<Shape>: Value + AllAuto }
+implements! { Impact<Shape3>: Value + AllAuto }
+
+fn turned<S: Geometry>(id: BodyId, from: S::Pose) -> Change<S> {
+    Change::Turned { id, from }
+}

@@ -25,7 +25,14 @@ impl Shape {
     /// If the members of a compound or the triangles of a mesh cross more than 100,000 times.
     pub fn outline(&self) -> Result<Vec<Vec<Vec2>>, ShapeError> {
         let rings = match &self.0 {
-            Form::Tiles(tiles) => rings_of(tiles),
+            Form::Tiles(tiles) => {
+                let mut rings = rings_of(tiles);
+                let is_mirrored = matches!(self.kind(), ShapeKind::Tiles { cell_size, .. } if (cell_size.x < 0.0) != (cell_size.y < 0.0));
+                if is_mirrored {
+                    rings.iter_mut().for_each(|ring| ring.reverse());
+                }
+                rings
+            }
             _ => rings_around(&self.disjoint_polygons(SIDES_OF_HALF_A_CIRCLE)?),
         };
         let mut lines: Vec<_> = rings.into_iter().map(closed).collect();

@@ -1,6 +1,7 @@
 //! Shapes, masks and meshes.
 
 mod masks;
+mod measures;
 mod meshes;
 mod polygons;
 

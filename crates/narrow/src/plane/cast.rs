@@ -4,9 +4,9 @@ use glam::Vec2;
 use jostle_geometry::plane::{Form, form_of, hull_of};
 use jostle_geometry::{Pose, Ray, Shape};
 
-use super::composite::{Cast, Pair};
+use super::composite::Pair;
 use super::convex::{Difference, passes_by};
-use super::surfaces::Neighbors;
+use super::surfaces::{Cast, Neighbors};
 use crate::{Counting, Hit};
 
 /// Where `ray` first meets a shape, for `t` up to `max_t`.

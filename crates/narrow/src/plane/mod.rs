@@ -1,4 +1,4 @@
-//! The queries in two dimensions. Each picks among the methods in `convex` and `composite`.
+//! The queries in two dimensions. Each picks among the methods in `convex`, `composite` and `surfaces`.
 
 mod batch;
 mod cast;
@@ -7,6 +7,7 @@ mod contact;
 mod contains;
 mod convex;
 mod distance;
+mod manifolds;
 mod probe;
 mod relate;
 mod surfaces;
@@ -17,6 +18,7 @@ pub use contact::{contact, contact_on};
 pub use contains::contains;
 pub use convex::Plane;
 pub use distance::distance;
+pub use manifolds::{for_each_manifold, manifolds};
 pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;
-pub use surfaces::{Neighbors, for_each_manifold, manifolds};
+pub use surfaces::Neighbors;

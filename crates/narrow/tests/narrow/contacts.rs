@@ -1,8 +1,8 @@
 use std::f32::consts::PI;
 
-use glam::Vec2;
-use jostle_geometry::{Aabb2, Pose, Shape};
-use jostle_narrow::{Relation, contact, contact_on, distance, relate};
+use glam::{Vec2, Vec3};
+use jostle_geometry::{Aabb2, Mask, Pose, Shape, Shape3};
+use jostle_narrow::{Relation, contact, contact_on, contact3, contains, distance, relate};
 use jostle_runtime::SimdLevel;
 use proptest::prelude::*;
 
@@ -264,4 +264,83 @@ fn a_needle_presses_with_its_tip() {
         let gap = distance(shape, pose, &Shape::default(), found.points()[0]).unwrap();
         assert!(gap.distance() <= found.depth() / 2.0 + 1e-6, "{found:?}");
     }
+}
+
+/// Rows from the bottom up, parted by `/`.
+fn map(picture: &str, side: f32) -> Shape {
+    let rows: Vec<&[u8]> = picture.split('/').map(str::as_bytes).collect();
+    let mask = Mask::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| {
+        rows[y as usize][x as usize] == b'#'
+    });
+    Shape::tiles(mask.unwrap(), Vec2::splat(side)).unwrap()
+}
+
+#[test]
+fn a_concave_depth_does_not_overshoot() {
+    let ball = Shape::circle(1.0).unwrap();
+    let found = contact(&map("#.#", 1.0), Vec2::ZERO, &ball, Vec2::new(1.5, 0.0)).unwrap();
+    assert_eq!(
+        (found.normal(), found.depth()),
+        (Vec2::NEG_Y, 0.75_f32.sqrt())
+    );
+    let large = map("#..#./...##/#.##./.#.##/#..#./..#..", 1.0);
+    let small = map("#####/###.#/...##", 0.5);
+    let (here, there) = (Vec2::new(0.5, -1.0), Vec2::new(2.5, 1.5));
+    // All corners lie on a grid of halves, and so does the shortest move.
+    let moves = (0..41 * 41).map(|k| Vec2::new((k % 41 - 20) as f32, (k / 41 - 20) as f32) * 0.5);
+    let free =
+        moves.filter(|&by| relate(&large, here, &small, there + by) != Relation::Overlapping);
+    let shortest = free.map(Vec2::length).fold(f32::MAX, f32::min);
+    assert_eq!(
+        contact(&large, here, &small, there).unwrap().depth(),
+        shortest
+    );
+}
+
+#[test]
+fn points_are_midway_deep_in_a_box() {
+    let upright = |half: f32| Shape::rectangle(Vec2::splat(2.0 * half)).unwrap();
+    let hull = |half: f32| {
+        Shape::convex_hull(
+            &[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
+                .map(|corner| Vec2::from(corner) * half),
+        )
+        .unwrap()
+    };
+    for [large, small] in [[10.0, 1.0].map(upright), [10.0, 1.0].map(hull)] {
+        let found = contact(&large, Vec2::ZERO, &small, Vec2::X * 8.0).unwrap();
+        assert!(
+            found.points().iter().all(|point| point.x == 8.5),
+            "{found:?}"
+        );
+    }
+    let (cube, ball) = (
+        Shape3::cuboid(Vec3::splat(20.0)).unwrap(),
+        Shape3::sphere(1.0).unwrap(),
+    );
+    assert_eq!(
+        contact3(&cube, Vec3::ZERO, &ball, Vec3::X * 8.0)
+            .unwrap()
+            .points(),
+        [Vec3::X * 8.5]
+    );
+}
+
+#[test]
+fn contains_answers_for_a_capsule_thinner_than_rounding() {
+    let needle = Shape::capsule(Vec2::new(3.0, 2.0), Vec2::X, 1e-17).unwrap();
+    assert!(contains(
+        &map("####/####/####", 1.0),
+        Vec2::NEG_Y * 0.5,
+        &needle,
+        Vec2::ZERO
+    ));
+    assert!(!contains(
+        &map(".##/#..", 1.0),
+        Vec2::ZERO,
+        &needle,
+        Vec2::ZERO
+    ));
+    // This one runs through the corners of tiles, where either answer is within its precision.
+    contains(&map(".##/#.#", 1.0), Vec2::ZERO, &needle, Vec2::ZERO);
 }

@@ -3,13 +3,11 @@
 //! Each asks the convex methods about the pairs of pieces that [`Pair`] finds. The rest of the work
 //! here keeps the cuts between pieces from showing.
 
-mod cast;
 mod contact;
 mod escape;
 mod frontier;
 mod pair;
 mod seams;
 
-pub(crate) use cast::Cast;
 pub(crate) use escape::shortest_escape;
 pub(crate) use pair::{BOX_ROUNDING, Pair};

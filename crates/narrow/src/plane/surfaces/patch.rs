@@ -18,7 +18,7 @@ const CORNER_ON_FACE: f64 = 2.0;
 const TWO_CORNERS: f64 = 3.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub position: DVec2,
     pub gap: f64,
     pub id: u64,
@@ -33,7 +33,7 @@ pub(super) struct Reference {
 }
 
 #[derive(Clone)]
-pub(super) struct Patch {
+pub(crate) struct Patch {
     /// From the first shape toward the second.
     pub normal: DVec2,
     /// In order along `normal.perp()`. The shallower one may lie beyond the margin.
@@ -46,7 +46,7 @@ pub(super) struct Patch {
     pub gap_of_pieces: f64,
     /// How far its faces are from parallel. Of two patches of one surface, the flatter says more.
     pub tilt: f64,
-    pub reference: Option<Reference>,
+    pub(super) reference: Option<Reference>,
     /// The numbers of the pairs of pieces that meet on it.
     pub proposers: SmallVec<[usize; 4]>,
     pub rounding: f64,

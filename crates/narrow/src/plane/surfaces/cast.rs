@@ -1,4 +1,4 @@
-//! Ray casts and shape casts.
+//! Ray casts and shape casts among pieces.
 //!
 //! From outside, the first piece that is hit gives the time. From within, a piece may be entered by a
 //! cut, so each time counts only if a surface is in the way then.
@@ -6,10 +6,10 @@
 use glam::DVec2;
 use jostle_geometry::plane::Hierarchy;
 
-use super::pair::Pair;
+use super::facing::Facing;
+use super::neighbors::Neighbors;
+use crate::plane::composite::Pair;
 use crate::plane::convex::Graze;
-use crate::plane::surfaces::{Facing, Neighbors};
-use crate::results::narrowed;
 use crate::tolerance::PARALLEL;
 use crate::{Counting, Hit, Relation};
 
@@ -193,16 +193,5 @@ impl Cast<'_> {
             grazed_until[side] = graze.to.max(grazed_until[side]);
             graze.from + time_tolerance < grazed_until[1 - side]
         })
-    }
-}
-
-impl Facing {
-    fn hit(&self, t: f64) -> Hit {
-        Hit {
-            t: t as f32,
-            point: narrowed(self.point),
-            // Adding zero takes the sign off a zero.
-            normal: (-self.normal + 0.0).as_vec2(),
-        }
     }
 }
