@@ -56,6 +56,10 @@ impl PoseOps<Vec2> for Pose {
 
 /// Within ±π, which is the shorter way round.
 fn signed_turn(from: &Pose, to: &Pose) -> f64 {
+    // Most bodies do not turn, and a remainder is slow.
+    if from.angle() == to.angle() {
+        return 0.0;
+    }
     (f64::from(to.angle()) - f64::from(from.angle()) + PI).rem_euclid(TAU) - PI
 }
 

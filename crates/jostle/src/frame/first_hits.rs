@@ -1,19 +1,28 @@
 //! For each fast body, the first contact that blocked it. It needs the paths, so it cannot wait until
 //! someone asks.
 
+use jostle_runtime::Scratch;
+
 use super::turning::Path;
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::{PoseOps, VectorOps, rounding_at};
-use crate::{BodyId, Contact, Dimension, Geometry, Impact};
+use crate::{BodyId, Contact, Dimension, Geometry, Impact, Vector};
 
-/// Sorted by the fast body.
 #[derive(Clone, Default)]
-pub(super) struct FirstHits<S: Geometry>(Vec<Impact<S>>);
+pub(super) struct FirstHits<S: Geometry> {
+    /// Sorted by the fast body.
+    impacts: Vec<Impact<S>>,
+    /// The fast body's slot, the bits of the time, and the index of the contact.
+    blocks: Scratch<Vec<(u32, u32, usize)>>,
+}
 
 impl<S: Geometry> FirstHits<S> {
     pub(super) fn of(&self, id: BodyId) -> Option<&Impact<S>> {
-        let index = self.0.binary_search_by_key(&id, |impact| impact.of).ok()?;
-        Some(&self.0[index])
+        let index = self
+            .impacts
+            .binary_search_by_key(&id, |impact| impact.of)
+            .ok()?;
+        Some(&self.impacts[index])
     }
 
     pub(super) fn list<const D: usize>(
@@ -23,38 +32,60 @@ impl<S: Geometry> FirstHits<S> {
     ) where
         S: Dimension<D>,
     {
-        let blocking = contacts
-            .iter()
-            .filter(|contact| contact.impact_and_sensor.blocks());
-        let from_both_sides = blocking.flat_map(|&contact| [contact, contact.flipped()]);
-        self.0.clear();
-        self.0
-            .extend(from_both_sides.filter_map(|contact| impact_of(bodies, &contact)));
-        (self.0).sort_unstable_by(|a, b| {
-            a.of.cmp(&b.of)
-                .then(a.t.total_cmp(&b.t))
-                .then(a.id.cmp(&b.id))
-        });
-        self.0.dedup_by_key(|impact| impact.of);
+        self.blocks.clear();
+        for (index, &contact) in contacts.iter().enumerate() {
+            if contact.impact_and_sensor.blocks() {
+                let stopped = [contact, contact.flipped()]
+                    .into_iter()
+                    .filter(|side| stops_first_body(bodies, side));
+                self.blocks
+                    .extend(stopped.map(|side| (side.a().slot, time_of(&side).to_bits(), index)));
+            }
+        }
+        // The bits of a time sort as it does.
+        self.blocks.sort_unstable();
+        self.blocks.dedup_by_key(|block| block.0);
+        self.impacts.clear();
+        self.impacts
+            .extend(self.blocks.iter().map(|&(slot, _, index)| {
+                let contact = contacts[index];
+                impact_of(
+                    bodies,
+                    &if contact.a().slot == slot {
+                        contact
+                    } else {
+                        contact.flipped()
+                    },
+                )
+            }));
     }
 }
 
-/// What a blocking contact is to its first body, if that is fast.
+fn time_of<V: Vector>(contact: &Contact<V>) -> f32 {
+    debug_assert!(contact.time_of_impact().is_some());
+    contact.time_of_impact().unwrap_or(1.0)
+}
+
+/// Whether the first body of a blocking contact is fast, and has not come from behind a one-way body.
+fn stops_first_body<S: Dimension<D>, const D: usize>(
+    bodies: &Bodies<S, D>,
+    contact: &Contact<S::Vector>,
+) -> bool {
+    let store = bodies.store();
+    let [own, other] = contact.slots();
+    store.record(own).flags.contains(Flags::HAS_PATH) && {
+        let solid_side = store.details(other).solid_side;
+        solid_side == S::Vector::default() || solid_side.wide_dot(contact.normal()) < 0.0
+    }
+}
+
 fn impact_of<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     contact: &Contact<S::Vector>,
-) -> Option<Impact<S>> {
-    let store = bodies.store();
-    let [own, other] = contact.slots();
-    let solid_side = store.details(other).solid_side;
-    let is_from_behind =
-        solid_side != S::Vector::default() && solid_side.wide_dot(contact.normal()) >= 0.0;
-    if !store.record(own).flags.contains(Flags::HAS_PATH) || is_from_behind {
-        return None;
-    }
-    let t = contact.time_of_impact()?;
+) -> Impact<S> {
+    let t = time_of(contact);
     let point = contact.points()[0];
-    let path = Path::of(bodies, own);
+    let path = Path::of(bodies, contact.a().slot);
     let closing = path
         .velocity(&path.pose_at(t.into()), point)
         .wide_dot(contact.normal());
@@ -65,12 +96,12 @@ fn impact_of<S: Dimension<D>, const D: usize>(
     } else {
         0.0
     };
-    Some(Impact {
+    Impact {
         of: contact.a(),
         id: contact.b(),
         t,
         point,
         normal: -contact.normal(),
         pose: path.pose_at((f64::from(t) - early).max(0.0)),
-    })
+    }
 }

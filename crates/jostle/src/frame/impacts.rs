@@ -83,16 +83,15 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     fn first_meeting(&self) -> Option<Meeting<S::Vector>> {
         let [a, b] = self.starts();
         let motion = self.motion();
-        let walls = || {
-            Walls::adjoining(
-                self.bodies,
-                self.rules,
-                self.slots,
-                path_box(self.bodies, self.slots[0]),
-            )
+        let walls_on_the_path = || {
+            Walls::adjoining(self.bodies, self.rules, self.slots, || {
+                path_box(self.bodies, self.slots[0])
+            })
         };
         if self.paths.iter().any(Path::turns) {
-            let Some((manifold, time)) = first_block(&self.paths, walls().as_neighbors()) else {
+            let Some((manifold, time)) =
+                first_block(&self.paths, walls_on_the_path().as_neighbors())
+            else {
                 let at_start = S::contact(self.rules.simd, a, b);
                 return brush(
                     self.now.or(at_start)?,
@@ -112,10 +111,18 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
             return brush(self.now?, 1.0);
         };
-        let walls = walls();
+        let closing = if self.is_head_on(&touch) {
+            Some(touch)
+        } else {
+            S::cast(Counting::Closing, a, motion, 1.0, b)
+        };
+        if let Some(hit) = closing.filter(|hit| touch.t() > 0.0 && self.is_in_the_open(hit)) {
+            return Some(self.blocked_by(&hit, Neighbors::<S>::NONE));
+        }
+        let walls = walls_on_the_path();
         let neighbors = walls.as_neighbors();
         let hit = if neighbors.shapes.is_empty() {
-            S::cast(Counting::Closing, a, motion, 1.0, b)
+            closing
         } else {
             S::cast_among(a, motion, b, neighbors)
         };
@@ -123,6 +130,24 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             Some(hit) => Some(self.blocked_by(&hit, neighbors)),
             None => self.brushed(&touch),
         }
+    }
+
+    /// Whether a first touch is that of a ball, within 60° of its motion, and so surely no graze.
+    fn is_head_on(&self, touch: &Hit<S::Vector>) -> bool {
+        let motion = self.motion();
+        let is_ball = |&slot: &u32| self.bodies.store().record(slot).radius > 0.0;
+        touch.t() > 0.0
+            && self.slots.iter().any(is_ball)
+            && -motion.wide_dot(touch.normal()) > 0.5 * motion.wide_dot(motion).sqrt()
+    }
+
+    /// Whether no other wall comes near the point that was hit.
+    fn is_in_the_open(&self, hit: &Hit<S::Vector>) -> bool {
+        let around = || S::ball_bounds(hit.point(), rounding_at(hit.point()).max(self.rounding()));
+        Walls::within(self.bodies, self.rules, self.slots, around)
+            .as_neighbors()
+            .shapes
+            .is_empty()
     }
 
     fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: Neighbors<'_, S>) -> Meeting<S::Vector> {

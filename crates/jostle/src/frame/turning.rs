@@ -50,7 +50,12 @@ impl<'a, S: Geometry> Path<'a, S> {
     }
 
     pub(super) fn pose_at(&self, time: f64) -> S::Pose {
-        self.start.toward(self.end, time)
+        if self.turns() {
+            self.start.toward(self.end, time)
+        } else {
+            self.end
+                .placed_at(self.start.origin().toward(self.end.origin(), time))
+        }
     }
 
     /// The velocity of the point of the body that is at `point` when the body is at `pose`.

@@ -56,7 +56,7 @@ impl<'a, S: Geometry> Walls<'a, S> {
         bodies: &'a Bodies<S, D>,
         rules: &Rules,
         slots: [u32; 2],
-        region: Aabb<D>,
+        region: impl FnOnce() -> Aabb<D>,
     ) -> Self
     where
         S: Dimension<D>,
@@ -66,6 +66,7 @@ impl<'a, S: Geometry> Walls<'a, S> {
             let bounds = shape.bounds_at(pose);
             let [lower, upper] = [bounds.lower(), bounds.upper()].map(|&corner| S::vector(corner));
             let bounds = grown(&bounds, rounding_at(lower).max(rounding_at(upper)));
+            let region = region();
             Aabb::new(
                 std::array::from_fn(|axis| bounds.lower()[axis].max(region.lower()[axis])),
                 std::array::from_fn(|axis| bounds.upper()[axis].min(region.upper()[axis])),

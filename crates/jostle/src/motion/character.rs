@@ -62,7 +62,7 @@ impl Scene<'_> {
     fn walk_and_push(&mut self, id: BodyId, motion: DVec2, slide: &Slide<'_>) -> Walk {
         loop {
             let obstacles = Obstacles::of_character(self.bodies, self.rules, id, slide);
-            let walk = walk(obstacles, self.footings.of(id), motion, slide);
+            let walk = walk(obstacles, self.footings, motion, slide);
             let mut shoves = walk.shoves.iter();
             let Some(&shove) = shoves.find(|shove| self.may_push(shove.id, slide)) else {
                 return walk;

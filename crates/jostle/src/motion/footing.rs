@@ -45,6 +45,16 @@ impl Footings {
         self.0.get(&id.slot).filter(|footing| footing.id == id)
     }
 
+    /// Whether `rider`, which is at `position`, is still where a move put it down on `floor`.
+    pub(super) fn stands_on(&self, rider: BodyId, position: Vec2, floor: BodyId) -> bool {
+        let unbroken = self
+            .of(rider)
+            .filter(|footing| footing.position == position);
+        unbroken
+            .and_then(|footing| footing.ground)
+            .is_some_and(|ground| ground.id == floor)
+    }
+
     pub(super) fn keep(&mut self, footing: Footing) {
         self.0.insert(footing.id.slot, footing);
     }

@@ -193,15 +193,19 @@ impl<'a> Mover<'a> {
         share
     }
 
+    /// The middle of one of the `touches`, in the world.
+    pub(super) fn point_of(&self, touch: usize) -> DVec2 {
+        let [first, second] = self.probe.points_of(&self.touches[touch].touch);
+        first.midpoint(second)
+    }
+
     /// One of the `touches` as users get it.
     pub(super) fn hit(&self, touch: usize, normal: DVec2, t: f64) -> BodyHit {
-        let BodyTouch { id, touch } = &self.touches[touch];
-        let [first, second] = self.probe.points_of(touch);
         // Adding zero takes the sign off a zero.
         let normal = (normal + 0.0).as_vec2();
         BodyHit {
-            id: *id,
-            hit: hit_at(t as f32, narrowed(first.midpoint(second)), normal),
+            id: self.touches[touch].id,
+            hit: hit_at(t as f32, narrowed(self.point_of(touch)), normal),
         }
     }
 }

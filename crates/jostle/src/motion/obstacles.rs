@@ -4,6 +4,7 @@ use glam::DVec2;
 use jostle_boxes::BoxTree;
 use jostle_narrow::narrowed;
 
+use super::footing::Footings;
 use crate::bodies::{Bodies, Flags, Store};
 use crate::rules::Rules;
 use crate::{Aabb2, BodyId, Filter, Pose, Shape, Slide, Vec2};
@@ -28,6 +29,8 @@ pub(super) struct Obstacles<'a> {
     pub one_way: OneWay,
     /// A further body to pass over.
     pub ignored: Option<BodyId>,
+    /// If given, those who stand on the body are passed over too.
+    pub riders: Option<&'a Footings>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -49,6 +52,7 @@ impl<'a> Obstacles<'a> {
                 OneWay::Hold
             },
             ignored: None,
+            riders: None,
         }
     }
 
@@ -62,6 +66,7 @@ impl<'a> Obstacles<'a> {
             trees: [Some(bodies.static_tree()), None],
             one_way: OneWay::Absent,
             ignored: None,
+            riders: None,
         }
     }
 
@@ -116,6 +121,9 @@ impl<'a> Obstacles<'a> {
         let own = self.id.slot;
         let blocks = slot != own
             && Some(other) != self.ignored
+            && !self.riders.is_some_and(|riders| {
+                riders.stands_on(other, store.record(slot).pose.position(), self.id)
+            })
             && !store.record(slot).flags.contains(Flags::SENSOR)
             && !(self.one_way == OneWay::Absent && is_one_way(store, other))
             && self.filter.accepts_slot(store, slot)

@@ -2,16 +2,18 @@
 
 use glam::DVec2;
 use jostle_geometry::plane::rotation_of;
+use jostle_narrow::Probe;
 
-use super::footing::Footing;
+use super::footing::{Footing, Footings};
 use super::mover::{BodyTouch, LEAST_FACING, Mover, is_covered};
 use super::obstacles::OneWay;
 use super::recover::Arrival;
 use crate::Pose;
 
-impl Mover<'_> {
-    /// Moves as the point on which it stood has moved, as far as other bodies allow.
-    pub(super) fn ride(&mut self, footing: &Footing, arrival: Arrival) {
+impl<'a> Mover<'a> {
+    /// Moves as the point on which it stood has moved, as far as other bodies allow. Its own riders
+    /// do not hold it back in this move, since they will follow in theirs.
+    pub(super) fn ride(&mut self, footing: &Footing, footings: &'a Footings, arrival: Arrival) {
         let Some(ground) = footing.ground else { return };
         let floor = self.obstacles.bodies.store().get(ground.id);
         let (Ok(floor), Some(before)) = (floor, footing.pose_of(ground.id)) else {
@@ -29,6 +31,7 @@ impl Mover<'_> {
         if is_aboard {
             let motion = displacement(self.position() + ground.contact, &before, &floor.pose);
             self.obstacles.ignored = Some(ground.id);
+            self.obstacles.riders = Some(footings);
             self.place(self.probe.offset);
             self.glide(motion);
             self.obstacles.ignored = None;
@@ -68,8 +71,13 @@ impl Mover<'_> {
     ) -> Option<DVec2> {
         let side = self.obstacles.solid_side(*id)?;
         let if_solid = |normal: DVec2| (normal.dot(side) > LEAST_FACING).then_some(normal);
+        // A ride may have moved the character since.
+        let unmoved = Probe {
+            offset: footing.map_or(DVec2::ZERO, |footing| footing.remainder),
+            ..self.probe
+        };
         let side_at = |pose: Pose| {
-            let (gap, normal) = self.probe.gap_with_obstacle_at(touch, &pose);
+            let (gap, normal) = unmoved.gap_with_obstacle_at(touch, &pose);
             if_solid(normal).filter(|_| !self.is_deep(gap))
         };
         if let Some(before) = footing.and_then(|footing| footing.pose_of(*id)) {

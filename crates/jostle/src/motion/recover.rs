@@ -32,7 +32,9 @@ impl Mover<'_> {
     pub(super) fn recover(&mut self, arrival: Arrival) -> bool {
         if self.is_deep(-self.depth()) {
             let escape = self.shortest_escape();
-            let is_near = escape.length() <= MOST_SQUEEZE * self.depth();
+            // A way out from under a flat press is no giving way, however short it is.
+            let gives_way = escape.dot(self.touches[0].touch.normal) >= 0.5 * self.depth();
+            let is_near = gives_way && escape.length() <= MOST_SQUEEZE * self.depth();
             if (arrival == Arrival::Placed || is_near) && !self.would_cross_a_wall(escape, arrival)
             {
                 self.place(self.probe.offset + escape);

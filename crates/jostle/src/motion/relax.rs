@@ -16,7 +16,7 @@ use crate::dimension::{NarrowPhase, rounding_at};
 use crate::frame::Detector;
 use crate::response::push_apart;
 use crate::rules::Rules;
-use crate::{BodyId, Contact, Error, Shape, Vec2};
+use crate::{BodyId, Contact, Error, Relation, Shape, Vec2};
 
 /// Freeing a body from walls takes about as long as this many bodies in the broad phase.
 const COST_OF_FREEING: usize = 40;
@@ -172,13 +172,10 @@ impl Pushes {
 
 /// Where a body ends that heads from `start` for where it now is.
 fn end_among_walls(walls: Obstacles<'_>, start: Vec2) -> Vec2 {
-    let (shape, goal) = walls.posed(walls.id);
+    let (_, goal) = walls.posed(walls.id);
     let motion = goal.position().as_dvec2() - start.as_dvec2();
     let reach = motion.abs().max_element();
-    let mut is_near_a_wall = false;
-    let region = Region::around((shape, goal)).grown(reach);
-    walls.for_each_in(region, |_| is_near_a_wall = true);
-    if !is_near_a_wall {
+    if !is_near_a_wall(&walls, motion.length()) {
         return goal.position();
     }
     let start = goal.with_position(start);
@@ -190,6 +187,25 @@ fn end_among_walls(walls: Obstacles<'_>, start: Vec2) -> Vec2 {
         mover.glide(motion - mover.probe.offset);
     }
     narrowed(mover.position())
+}
+
+/// Whether a wall may lie within `distance` of a body. It is many times quicker than a move.
+fn is_near_a_wall(walls: &Obstacles<'_>, distance: f64) -> bool {
+    let (shape, pose) = walls.posed(walls.id);
+    let region = Region::around((shape, pose));
+    let center = narrowed(region.min.midpoint(region.max));
+    let radius = shape
+        .ball_radius()
+        .map_or(0.5 * region.size().length(), f64::from)
+        + distance;
+    let disc = Shape::circle(radius as f32 * 1.001 + 2.0 * rounding_at(center));
+    let mut is_near = false;
+    walls.for_each_in(region.grown(distance), |wall| {
+        let (wall, &place) = walls.posed(wall);
+        let is_apart = |disc: &Shape| crate::relate(disc, center, wall, place) == Relation::Apart;
+        is_near = is_near || !disc.as_ref().is_ok_and(is_apart);
+    });
+    is_near
 }
 
 /// `position + motion`, kept within the range of `f32`.

@@ -5,10 +5,12 @@
 //! standing there if a floor lies just ahead.
 
 use glam::DVec2;
+use jostle_narrow::narrowed;
 
 use super::course::Surface;
 use super::mover::Mover;
-use super::slopes::Slopes;
+use super::slopes::{Slope, Slopes};
+use crate::{Hit, Ray};
 
 /// In how many places a floor is looked for ahead.
 const LOOKS_AHEAD: usize = 4;
@@ -38,10 +40,41 @@ pub(super) struct Stairs<'s> {
 }
 
 impl Stairs<'_> {
+    /// Where the floor meets a riser, if that is above the base. A round character touches a slope well
+    /// before the step at its top.
+    pub(super) fn foot_of(&self, mover: &Mover<'_>, riser: Surface) -> Option<DVec2> {
+        let up = self.slopes.up;
+        let before = mover.point_of(riser.touch)
+            + self.slopes.level(riser.normal).try_normalize()? * 4.0 * mover.probe.slack;
+        let depth = before.dot(up) - self.base - 2.0 * mover.probe.slack;
+        let ray = Ray::new(narrowed(before), narrowed(-up));
+        let mut first = None::<Hit>;
+        mover
+            .obstacles
+            .for_each_in(mover.region().grown(depth.max(0.0)), |other| {
+                let (shape, &pose) = mover.obstacles.posed(other);
+                let hits = first
+                    .into_iter()
+                    .chain(crate::cast_ray(ray, depth as f32, shape, pose));
+                first = hits.min_by(|a, b| {
+                    a.t()
+                        .total_cmp(&b.t())
+                        .then(a.normal().x.total_cmp(&b.normal().x))
+                });
+            });
+        let floor = first.filter(|hit| {
+            hit.t() > 0.0 && self.slopes.slope(hit.normal().as_dvec2()) == Slope::Floor
+        })?;
+        Some(before - up * f64::from(floor.t()))
+    }
+
     /// Goes up, on by `stride` and down again. Also returns the share of the stride that is left.
     pub(super) fn climb<'a>(&self, from: &Mover<'a>, stride: DVec2) -> Option<(Landing<'a>, f64)> {
         let mut raised = from.clone();
-        let height = self.step * (1.0 - raised.go_straight(self.slopes.up * self.step));
+        // On a slope a round character reaches below its base.
+        let lowest = -from.probe.reach(-self.slopes.up);
+        let rise = self.step + (self.base - lowest).max(0.0);
+        let height = rise * (1.0 - raised.go_straight(self.slopes.up * rise));
         let left = raised.go_straight(stride);
         if left > 0.0 && (1.0 - left) * stride.length() <= from.probe.slack {
             return None;
@@ -103,8 +136,7 @@ impl Stairs<'_> {
         let up = self.slopes.up;
         mover.go_straight(-up * distance);
         if let Some(floor) = mover.support(self.slopes) {
-            let [first, second] = mover.probe.points_of(&mover.touches[floor.touch].touch);
-            return Below::Floor(first.midpoint(second).dot(up));
+            return Below::Floor(mover.point_of(floor.touch).dot(up));
         }
         let surfaces = mover.course(-up, self.slopes).surfaces;
         surfaces

@@ -8,7 +8,7 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::course::{Course, MOST_LEGS, Surface};
-use super::footing::{Footing, Ground};
+use super::footing::{Footing, Footings, Ground};
 use super::mover::Mover;
 use super::obstacles::Obstacles;
 use super::outcome::SlideOutcome;
@@ -32,20 +32,21 @@ pub(super) struct Walk {
     pub shoves: Vec<Shove>,
 }
 
-pub(super) fn walk(
-    obstacles: Obstacles<'_>,
-    footing: Option<&Footing>,
+pub(super) fn walk<'a>(
+    obstacles: Obstacles<'a>,
+    footings: &'a Footings,
     motion: DVec2,
     slide: &Slide<'_>,
 ) -> Walk {
     let (_, pose) = obstacles.posed(obstacles.id);
+    let footing = footings.of(obstacles.id);
     let unbroken = footing.filter(|footing| footing.position == pose.position());
     let arrival = unbroken.map_or(Arrival::Placed, |_| Arrival::Walked);
     let mut mover = Mover::new(obstacles, pose);
     mover.wrap_in_hidden_skin(motion.length() + f64::from(slide.snap.max(slide.step)));
     mover.place(unbroken.map_or(DVec2::ZERO, |footing| footing.remainder));
     if let Some(footing) = footing.filter(|_| slide.is_carried) {
-        mover.ride(footing, arrival);
+        mover.ride(footing, footings, arrival);
     }
     mover.rise_with_lifts(footing, arrival);
     let is_crushed = mover.recover(arrival);
@@ -151,23 +152,26 @@ impl<'a> Walker<'a> {
         let is_riser = |surface: &Surface| {
             self.slopes.slope(surface.normal) == Slope::Wall && surface.normal.dot(stride) < 0.0
         };
-        if self.slide.step == 0.0 || self.is_rising() || !course.surfaces.iter().any(is_riser) {
+        if self.slide.step == 0.0 || self.is_rising() {
             return None;
         }
-        self.note_base();
+        let riser = course.surfaces.iter().copied().find(is_riser)?;
+        if self.note_base() {
+            let foot = self.stairs()?.foot_of(&self.mover, riser);
+            self.base = foot.or(self.base);
+        }
         let (landing, rest) = self.stairs()?.climb(&self.mover, stride)?;
         self.land(landing);
         Some(rest)
     }
 
-    fn note_base(&mut self) {
-        if let Some(floor) = self.mover.support(&self.slopes) {
-            let [first, second] = self
-                .mover
-                .probe
-                .points_of(&self.mover.touches[floor.touch].touch);
-            self.base = Some(first.midpoint(second));
-        }
+    /// Says whether it stands on anything.
+    fn note_base(&mut self) -> bool {
+        let floor = self.mover.support(&self.slopes);
+        self.base = floor
+            .map(|floor| self.mover.point_of(floor.touch))
+            .or(self.base);
+        floor.is_some()
     }
 
     fn stairs(&self) -> Option<Stairs<'_>> {

@@ -325,3 +325,28 @@ fn boxes_in_space_meet_in_four_points() {
         [Vec3::Y, Vec3::NEG_Y]
     );
 }
+
+#[test]
+fn the_cracks_of_a_floor_that_was_laid_by_sums_are_no_surfaces() {
+    let mut stage = Stage::new([], cube(), [0.0; 2]);
+    for x in (0..133).map(|index| index as f32 * 0.3 - 20.0) {
+        stage.add(
+            Body::new(Shape::rectangle(Vec2::splat(0.3)).unwrap(), vec2(x, -0.15))
+                .with_static(true),
+        );
+    }
+    stage.world.set_manifold_margin(Some(0.1)).unwrap();
+    for frame in 0..1000 {
+        stage
+            .world
+            .set_position(stage.hero, vec2(frame as f32 * 0.037 - 19.0, 0.499))
+            .unwrap();
+        stage.world.detect().unwrap();
+        let rows = stage.world.manifolds();
+        assert!(
+            rows.iter().all(|row| row.normal() == Vec2::NEG_Y),
+            "{rows:?}"
+        );
+        assert_eq!(rows.iter().map(|row| row.points().len()).sum::<usize>(), 2);
+    }
+}

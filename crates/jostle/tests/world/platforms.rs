@@ -166,3 +166,48 @@ fn crates_are_pushed_in_a_row_until_a_wall_or_their_mass_stops_them() {
         }
     }
 }
+
+#[test]
+fn a_lift_carries_a_stack() {
+    for order in [[0, 1], [1, 0]] {
+        let mut stage = Stage::new([], cube(), [0.0, 1.5]);
+        let lift = stage.add(Body::new(slab([-9.0, -0.3], [9.0, 0.0]), Vec2::ZERO));
+        let riders = [stage.add(Body::new(cube(), vec2(0.0, 0.5))), stage.hero];
+        for frame in 0..=62 {
+            stage
+                .world
+                .set_position(lift, vec2(0.02, 0.05) * frame.min(60) as f32)
+                .unwrap();
+            for rider in order.map(|index| riders[index]) {
+                let slid = stage
+                    .world
+                    .move_and_slide(rider, vec2(0.0, -0.01), SIDE.with_carry(true))
+                    .unwrap();
+                assert!(slid.on_floor() && !slid.is_crushed());
+            }
+        }
+        assert_near(stage.at(), [1.2, 4.5]);
+    }
+}
+
+#[test]
+fn a_one_way_seesaw_holds_its_rider() {
+    for (swing, pace, is_static) in [
+        (0.1, 0.0105, false),
+        (0.5, 0.052, false),
+        (0.5, 0.052, true),
+    ] {
+        for hero in heroes() {
+            let mut stage = Stage::new([], hero, [2.0, 0.5]);
+            let seesaw = stage.add(one_way(slab([-4.0, -0.25], [4.0, 0.0])).with_static(is_static));
+            for frame in 0..700 {
+                let pose = Pose::new(Vec2::ZERO, swing * (frame as f32 * pace).sin());
+                stage.world.set_pose(seesaw, pose).unwrap();
+                assert!(
+                    stage.step([0.0, -0.02], SIDE.with_carry(true)).on_floor(),
+                    "{swing} {frame}"
+                );
+            }
+        }
+    }
+}

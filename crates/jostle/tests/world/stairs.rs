@@ -114,3 +114,29 @@ fn constant_speed_is_measured_along_the_slope() {
         assert_near(stage.step([1.0, -0.01], SIDE).motion(), [1.0, 0.75]);
     }
 }
+
+#[test]
+fn a_step_at_the_top_of_a_ramp_counts_from_its_foot() {
+    for slope in [0.1, 0.3, 0.9] {
+        for (riser, is_climbed) in [(0.29, true), (0.31, false)] {
+            for hero in heroes() {
+                let top = 2.0 * slope + riser;
+                let level = line(&[
+                    [-9.0, 0.0],
+                    [1.0, 0.0],
+                    [3.0, 2.0 * slope],
+                    [3.0, top],
+                    [30.0, top],
+                ]);
+                let mut stage = Stage::new([level], hero, [0.0, 0.5]);
+                stage.steps(100, [0.05, -0.01], SIDE.with_step(0.3));
+                assert_eq!(
+                    stage.at().x > 4.9,
+                    is_climbed,
+                    "{slope} {riser}: {}",
+                    stage.at()
+                );
+            }
+        }
+    }
+}

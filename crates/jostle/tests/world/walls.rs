@@ -27,15 +27,21 @@ fn a_point_stays_within_a_closed_polyline() {
 
 #[test]
 fn a_press_crushes_and_does_not_push_through_the_floor() {
-    for floor in [
-        slab([-9.0, -0.125], [9.0, 0.0]),
-        line(&[[-9.0, 0.0], [9.0, 0.0]]),
-    ] {
+    for (floor, reach) in [8.0, 1.0].into_iter().flat_map(|reach| {
+        [
+            slab([-9.0, -0.125], [9.0, 0.0]),
+            line(&[[-9.0, 0.0], [9.0, 0.0]]),
+        ]
+        .map(|floor| (floor, reach))
+    }) {
         for hero in heroes() {
             let top = hero.bounds(vec2(0.0, 0.5)).max().y;
             let mut stage = Stage::new([floor.clone()], hero, [0.0, 0.5]);
-            let press = stage.add(Body::new(slab([-8.0, 0.0], [8.0, 3.0]), vec2(0.0, 3.0)));
-            for height in (1..30).rev().map(|step| step as f32 * 0.1 + 0.05) {
+            let press = stage.add(Body::new(slab([-reach, 0.0], [reach, 3.0]), vec2(0.0, 3.0)));
+            for height in (if reach > 1.0 { 1 } else { 6 }..30)
+                .rev()
+                .map(|step| step as f32 * 0.1 + 0.05)
+            {
                 stage.world.set_position(press, vec2(0.0, height)).unwrap();
                 assert_eq!(
                     stage.step([0.0, -0.1], SIDE).is_crushed(),

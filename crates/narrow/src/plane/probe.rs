@@ -4,7 +4,7 @@
 //! caller who treats all pieces alike cannot tell how a level was cut up.
 
 use glam::DVec2;
-use jostle_geometry::plane::{Hierarchy, Hull, hull_of};
+use jostle_geometry::plane::{Hierarchy, Hull, hull_of, rotation_of};
 use jostle_geometry::{Pose, Shape};
 use smallvec::SmallVec;
 
@@ -122,6 +122,23 @@ impl<'a> Probe<'a> {
     pub fn gap_with_obstacle_at(&self, touch: &Touch<'_>, pose: &Pose) -> (f64, DVec2) {
         let nearest = self.difference(&touch.own, &touch.other, pose).nearest();
         (nearest.gap, -nearest.normal)
+    }
+
+    /// How far it reaches along a unit vector, from the world's origin.
+    pub fn reach(&self, direction: DVec2) -> f64 {
+        let rotation = rotation_of(self.pose);
+        let of_piece = |piece: Hull<'_>| {
+            let heights = piece
+                .corners()
+                .iter()
+                .map(|corner| direction.dot(rotation.rotate(corner.as_dvec2())));
+            heights.fold(f64::MIN, f64::max) + f64::from(piece.radius)
+        };
+        let own = Hierarchy::of(self.shape)
+            .pieces()
+            .map(of_piece)
+            .fold(f64::MIN, f64::max);
+        direction.dot(self.pose.position().as_dvec2() + self.offset) + own + self.skin
     }
 
     /// How far it must go along a unit vector to come out of a piece.

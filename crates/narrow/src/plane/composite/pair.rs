@@ -112,7 +112,15 @@ impl<'a> Pair<'a> {
 
     /// Visits the pairs of pieces that may be within `limit` of each other, near ones mostly first.
     /// `visit` returns the limit from then on.
-    pub(crate) fn for_each_near(&self, limit: f64, visit: impl FnMut(PiecePair<'a, '_>) -> f64) {
+    pub(crate) fn for_each_near(
+        &self,
+        limit: f64,
+        mut visit: impl FnMut(PiecePair<'a, '_>) -> f64,
+    ) {
+        if let (Hierarchy::Convex(a), Hierarchy::Convex(b)) = (&self.a, &self.b) {
+            visit(self.pieces(a, b));
+            return;
+        }
         let tolerance = BOX_ROUNDING * self.scale + self.skin;
         let gap = |a: &OrientedBox, b: &OrientedBox| {
             let gaps = separating_axes(a, b)

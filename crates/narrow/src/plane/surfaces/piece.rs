@@ -18,7 +18,7 @@ const NORMAL_STEPS: f64 = 4096.0;
 pub(super) struct Placement {
     pub rotation: DVec2,
     pub origin: DVec2,
-    /// The size of the coordinates by which it was put beside other shapes, or 0 if it is alone.
+    /// The size of the numbers, besides its own coordinates, by which its pieces were put beside others.
     pub magnitude: f64,
 }
 

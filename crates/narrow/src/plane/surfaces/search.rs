@@ -13,6 +13,10 @@ use super::solid::{Part, Solid};
 use crate::plane::composite::Pair;
 use crate::surface::joined;
 
+/// Pieces near the origin are often laid by sums of larger numbers, which leave wider cracks than their own
+/// coordinates explain. This allows for numbers of so many times the size of what meets them.
+const LAYING: f64 = 64.0;
+
 /// What the second shape of a pair has of the surfaces that the first meets.
 pub(crate) struct Found {
     /// Those that a piece of it lies on, each with whether the patch's points are its own or a neighbor's.
@@ -29,16 +33,35 @@ pub(crate) fn search<'a>(pair: &Pair<'a>, neighbors: Neighbors<'a>, margin: f64)
         .map(|&shape| pair.with_b(shape))
         .collect();
     pairs.insert(neighbors.before, *pair);
+    let size = |tree: &Hierarchy<'_>| {
+        tree.root()
+            .map_or(0.0, |root| tree.bounds(root).half.element_sum())
+    };
+    let has_cuts = pairs.len() > 1
+        || [pair.a, pair.b]
+            .iter()
+            .any(|tree| !matches!(tree, Hierarchy::Convex(_)));
+    let laying = if has_cuts {
+        LAYING
+            * size(&pair.a).min(if pairs.len() > 1 {
+                f64::MAX
+            } else {
+                size(&pair.b)
+            })
+    } else {
+        0.0
+    };
     let part = |tree: Hierarchy<'a>, pose: &Pose, shift: DVec2, is_alone: bool| {
         let position = pose.position().as_dvec2();
         let placement = Placement {
             rotation: rotation_of(pose),
             origin: (position - pair.pose_a.position().as_dvec2()) + shift,
-            magnitude: if is_alone {
-                0.0
-            } else {
-                position.abs().max_element()
-            },
+            magnitude: laying
+                + if is_alone {
+                    0.0
+                } else {
+                    position.abs().max_element()
+                },
         };
         Part { tree, placement }
     };
