@@ -2,6 +2,7 @@
 
 mod broad;
 mod frame;
+mod manifolds;
 mod moves;
 mod narrow;
 mod queries;
@@ -23,5 +24,6 @@ fn main() {
     frame::whole_frames(&mut criterion);
     queries::rays_among_moves(&mut criterion);
     moves::characters(&mut criterion);
+    manifolds::brick_wall(&mut criterion);
     criterion.final_summary();
 }

@@ -119,6 +119,11 @@ impl NarrowPhase<2> for Shape {
         plane::broad_bounds_of_circle(center, radius)
     }
 
+    #[inline]
+    fn is_convex(&self) -> bool {
+        plane::hull_of(self).is_some()
+    }
+
     fn narrow_kind(&self) -> Kind {
         Kind::of(self)
     }

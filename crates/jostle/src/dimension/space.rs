@@ -92,6 +92,10 @@ impl NarrowPhase<3> for Shape3 {
         }
     }
 
+    fn is_convex(&self) -> bool {
+        true
+    }
+
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Vec3>> {
         crate::distance3(a.0, *a.1, b.0, *b.1)
     }

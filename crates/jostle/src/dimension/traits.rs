@@ -87,6 +87,7 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
     /// The radius, if it is a ball around its origin.
     fn ball_radius(&self) -> Option<f32>;
+    fn is_convex(&self) -> bool;
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }

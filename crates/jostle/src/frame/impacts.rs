@@ -9,7 +9,7 @@ use crate::bodies::{Bodies, Flags};
 use crate::dimension::{Neighbors, PoseOps, Posed, VectorOps, rounding_at};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
-use crate::{Contact, Dimension, Hit, Manifold, Relation};
+use crate::{Aabb, Contact, Dimension, Hit, Manifold, Relation};
 
 #[derive(Default)]
 struct Meeting<V: Copy + Default> {
@@ -108,10 +108,29 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             return brush(self.now?, 0.0);
         }
 
+        if let Some(start) = self.convex_overlap() {
+            let closing = motion.wide_dot(start.normal()) as f32;
+            let depth = start.depth() + closing;
+            if depth <= start.depth() {
+                return brush(self.now.unwrap_or(start), 0.0);
+            }
+            // It goes further in. The first normal stays, so that a push sends it back the way it came.
+            return Some(Meeting {
+                manifold: manifold_at(start.points()[0], start.normal(), depth),
+                time: 0.0,
+                blocks: true,
+            });
+        }
+
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
             return brush(self.now?, 1.0);
         };
-        let closing = if self.is_head_on(&touch) {
+        let is_head_on = self.is_head_on(&touch);
+        // A ball that starts clear of all walls meets a surface first, so what it meets later cannot mislead.
+        if is_head_on && self.has_no_other_wall_in(|| a.0.bounds_at(a.1)) {
+            return Some(self.blocked_by(&touch, Neighbors::<S>::NONE));
+        }
+        let closing = if is_head_on {
             Some(touch)
         } else {
             S::cast(Counting::Closing, a, motion, 1.0, b)
@@ -144,10 +163,23 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     /// Whether no other wall comes near the point that was hit.
     fn is_in_the_open(&self, hit: &Hit<S::Vector>) -> bool {
         let around = || S::ball_bounds(hit.point(), rounding_at(hit.point()).max(self.rounding()));
-        Walls::within(self.bodies, self.rules, self.slots, around)
+        self.has_no_other_wall_in(around)
+    }
+
+    fn has_no_other_wall_in(&self, region: impl FnOnce() -> Aabb<D>) -> bool {
+        Walls::within(self.bodies, self.rules, self.slots, region)
             .as_neighbors()
             .shapes
             .is_empty()
+    }
+
+    /// The contact of two convex movers that start in each other. They have no other surface to meet.
+    fn convex_overlap(&self) -> Option<Manifold<S::Vector>> {
+        let [a, b] = self.starts();
+        let is_mover = self.bodies.store().record(self.slots[1]).flags.is_mover();
+        let start = (is_mover && a.0.is_convex() && b.0.is_convex())
+            .then(|| S::contact(self.rules.simd, a, b))??;
+        Some(start).filter(|start| start.depth() > self.rounding())
     }
 
     fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: Neighbors<'_, S>) -> Meeting<S::Vector> {
