@@ -125,26 +125,32 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
             return brush(self.now?, 1.0);
         };
+        let starts_clear = || touch.t() > 0.0 && self.has_no_other_wall_in(|| a.0.bounds_at(a.1));
         let is_head_on = self.is_head_on(&touch);
         // A ball that starts clear of all walls meets a surface first, so what it meets later cannot mislead.
-        if is_head_on && self.has_no_other_wall_in(|| a.0.bounds_at(a.1)) {
+        if is_head_on && starts_clear() {
             return Some(self.blocked_by(&touch, Neighbors::<S>::NONE));
         }
-        let closing = if is_head_on {
+        let mut hit = if is_head_on {
             Some(touch)
         } else {
             S::cast(Counting::Closing, a, motion, 1.0, b)
         };
-        if let Some(hit) = closing.filter(|hit| touch.t() > 0.0 && self.is_in_the_open(hit)) {
-            return Some(self.blocked_by(&hit, Neighbors::<S>::NONE));
+        let is_plain = hit.is_some_and(|hit| touch.t() > 0.0 && self.is_in_the_open(&hit));
+        let walls = (!is_plain).then(walls_on_the_path);
+        let neighbors = walls
+            .as_ref()
+            .map_or(Neighbors::<S>::NONE, Walls::as_neighbors);
+        if !neighbors.shapes.is_empty() {
+            hit = S::cast_among(a, motion, b, neighbors);
         }
-        let walls = walls_on_the_path();
-        let neighbors = walls.as_neighbors();
-        let hit = if neighbors.shapes.is_empty() {
-            closing
-        } else {
-            S::cast_among(a, motion, b, neighbors)
-        };
+        // A point that was forgiven a graze would slip out where two walls touch corner to corner.
+        let has_point = (self.paths.iter()).any(|path| path.shape.ball_radius() == Some(0.0));
+        let is_earlier =
+            hit.is_none_or(|hit| touch.t() < hit.t()) && motion.wide_dot(touch.normal()) < 0.0;
+        if has_point && is_earlier && starts_clear() {
+            hit = Some(touch);
+        }
         match hit {
             Some(hit) => Some(self.blocked_by(&hit, neighbors)),
             None => self.brushed(&touch),

@@ -316,3 +316,17 @@ fn a_box_slides_over_a_floor_of_cubes() {
         }
     }
 }
+
+#[test]
+fn a_fast_point_does_not_slip_between_two_corners() {
+    let boxes = vec![slab([2.0, 1.0], [3.0, 2.0]), slab([1.0, 2.0], [2.0, 3.0])];
+    for level in [boxes, vec![map("...#/.#../..#./....", 1.0)]] {
+        for y in [1.0, 1.0_f32.next_up(), 1.0_f32.next_down()] {
+            let mut world = world_of(Default::default(), level.iter().cloned().map(wall));
+            let shot = world.insert(ball(0.0, 1.0, y).with_fast(true)).unwrap();
+            world.set_position(shot, Vec2::splat(9.0)).unwrap();
+            world.detect().unwrap();
+            assert_near(world.first_hit(shot).unwrap().pose().position(), [2.0, 2.0]);
+        }
+    }
+}
