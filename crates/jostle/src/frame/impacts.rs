@@ -81,47 +81,55 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
 
     /// The first surface that blocks them, or if none does the first that they brush.
     fn first_meeting(&self) -> Option<Meeting<S::Vector>> {
-        let [a, b] = self.starts();
-        let motion = self.motion();
-        let walls_on_the_path = || {
-            Walls::adjoining(self.bodies, self.rules, self.slots, || {
-                path_box(self.bodies, self.slots[0])
-            })
-        };
         if self.paths.iter().any(Path::turns) {
-            let Some((manifold, time)) =
-                first_block(&self.paths, walls_on_the_path().as_neighbors())
-            else {
-                let at_start = S::contact(self.rules.simd, a, b);
-                return brush(
-                    self.now.or(at_start)?,
-                    if at_start.is_some() { 0.0 } else { 1.0 },
-                );
-            };
+            self.meeting_while_turning()
+        } else if self.motion() == S::Vector::default() {
+            brush(self.now?, 0.0)
+        } else if let Some(start) = self.convex_overlap() {
+            self.meeting_from(start)
+        } else {
+            self.meeting_by_cast()
+        }
+    }
+
+    fn walls_on_the_path(&self) -> Walls<'_, S> {
+        Walls::adjoining(self.bodies, self.rules, self.slots, || {
+            path_box(self.bodies, self.slots[0])
+        })
+    }
+
+    fn meeting_while_turning(&self) -> Option<Meeting<S::Vector>> {
+        if let Some((manifold, time)) =
+            first_block(&self.paths, self.walls_on_the_path().as_neighbors())
+        {
             return Some(Meeting {
                 manifold,
                 time,
                 blocks: true,
             });
         }
-        if motion == S::Vector::default() {
-            return brush(self.now?, 0.0);
-        }
+        let [a, b] = self.starts();
+        let at_start = S::contact(self.rules.simd, a, b);
+        let time = if at_start.is_some() { 0.0 } else { 1.0 };
+        brush(self.now.or(at_start)?, time)
+    }
 
-        if let Some(start) = self.convex_overlap() {
-            let closing = motion.wide_dot(start.normal()) as f32;
-            let depth = start.depth() + closing;
-            if depth <= start.depth() {
-                return brush(self.now.unwrap_or(start), 0.0);
-            }
-            // It goes further in. The first normal stays, so that a push sends it back the way it came.
-            return Some(Meeting {
-                manifold: manifold_at(start.points()[0], start.normal(), depth),
-                time: 0.0,
-                blocks: true,
-            });
+    fn meeting_from(&self, start: Manifold<S::Vector>) -> Option<Meeting<S::Vector>> {
+        let depth = start.depth() + self.motion().wide_dot(start.normal()) as f32;
+        if depth <= start.depth() {
+            return brush(self.now.unwrap_or(start), 0.0);
         }
+        // It goes further in. The first normal stays, so that a push sends it back the way it came.
+        Some(Meeting {
+            manifold: manifold_at(start.points()[0], start.normal(), depth),
+            time: 0.0,
+            blocks: true,
+        })
+    }
 
+    fn meeting_by_cast(&self) -> Option<Meeting<S::Vector>> {
+        let [a, b] = self.starts();
+        let motion = self.motion();
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
             return brush(self.now?, 1.0);
         };
@@ -137,7 +145,7 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             S::cast(Counting::Closing, a, motion, 1.0, b)
         };
         let is_plain = hit.is_some_and(|hit| touch.t() > 0.0 && self.is_in_the_open(&hit));
-        let walls = (!is_plain).then(walls_on_the_path);
+        let walls = (!is_plain).then(|| self.walls_on_the_path());
         let neighbors = walls
             .as_ref()
             .map_or(Neighbors::<S>::NONE, Walls::as_neighbors);

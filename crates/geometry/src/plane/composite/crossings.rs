@@ -1,15 +1,13 @@
 //! Turns the crossings of rings into corners.
 
 use glam::Vec2;
-use jostle_boxes::{Aabb2, BoxTree};
 
+use super::edge_pairs::{MOST_CROSSINGS, crossing_pairs};
 use super::snap::snap_rounded;
 use crate::error::ShapeError;
-use crate::exact::orientation;
 use crate::plane::hull::edges_of;
 use crate::plane::outline::by_position;
 
-const MOST_CROSSINGS: usize = 100_000;
 /// Rounding a crossing bends its edges a little, which can make new crossings.
 const MOST_ROUNDS: usize = 16;
 
@@ -46,31 +44,6 @@ pub(crate) fn split_at_crossings(rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>
     // Crossings within a rounding error of each other can breed for ever. Snap rounding always ends,
     // but it moves the given corners too, so it comes last.
     snap_rounded(&rings)
-}
-
-/// The pairs of edges that cross at a point inside both.
-pub(super) fn crossing_pairs(edges: &[[Vec2; 2]]) -> Result<Vec<[usize; 2]>, ShapeError> {
-    let straddles = |[p, q]: [Vec2; 2], [r, s]: [Vec2; 2]| {
-        orientation(p, q, r) as i8 * (orientation(p, q, s) as i8) < 0
-    };
-    let tree = BoxTree::new((0..).zip(edges.iter().map(bounds_of)));
-    let mut pairs = Vec::new();
-    for (first, &edge) in edges.iter().enumerate() {
-        tree.meeting(&bounds_of(&edge), |second| {
-            let second = second as usize;
-            if first < second && straddles(edge, edges[second]) && straddles(edges[second], edge) {
-                pairs.push([first, second]);
-            }
-        });
-        if pairs.len() > MOST_CROSSINGS {
-            return Err(ShapeError::TooManyCrossings(MOST_CROSSINGS));
-        }
-    }
-    Ok(pairs)
-}
-
-pub(super) fn bounds_of(&[from, to]: &[Vec2; 2]) -> Aabb2 {
-    Aabb2::new(from.min(to), from.max(to))
 }
 
 /// An edge's start, and then its cuts in order.

@@ -1,6 +1,7 @@
 //! What concave shapes are made of: convex pieces in a tree, or the blocks of a tile map.
 
 mod crossings;
+mod edge_pairs;
 mod node;
 mod oriented;
 mod pieces;

@@ -6,7 +6,7 @@
 use glam::{I64Vec2, Vec2};
 use jostle_boxes::BoxTree;
 
-use super::crossings::{bounds_of, crossing_pairs};
+use super::edge_pairs::{bounds_of, crossing_pairs};
 use crate::error::ShapeError;
 use crate::plane::hull::edges_of;
 
