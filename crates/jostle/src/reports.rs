@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    BodyId, ContactPoint, Geometry, Manifold, Relation, Shape, SurfaceManifold, Vec2, Vector,
+    BodyId, ContactPoint, Geometry, Hit, Manifold, Relation, Shape, SurfaceManifold, Vec2, Vector,
 };
 
 /// Two bodies that meet, and how.
@@ -147,6 +147,8 @@ impl<V: Vector> fmt::Debug for Contact<V> {
 
 /// Two bodies that meet, or nearly meet, on one surface: a row of
 /// [`World::manifolds`](crate::World::manifolds).
+///
+/// The default is a placeholder that names no body and has no points.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct BodyManifold<V: Copy = Vec2> {
     pub(crate) ids: [BodyId; 2],
@@ -190,16 +192,13 @@ impl<V: Vector> BodyManifold<V> {
 /// What stopped a fast body: see [`World::first_hit`](crate::World::first_hit).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Impact<S: Geometry = Shape> {
-    pub(crate) of: BodyId,
     pub(crate) id: BodyId,
-    pub(crate) t: f32,
-    pub(crate) point: S::Vector,
-    pub(crate) normal: S::Vector,
+    pub(crate) hit: Hit<S::Vector>,
     pub(crate) pose: S::Pose,
 }
 
-impl Copy for Impact<Shape> {}
-impl Copy for Impact<crate::Shape3> {}
+// A derived one would ask that of `S` too.
+impl<S: Geometry> Copy for Impact<S> {}
 
 impl<S: Geometry> Impact<S> {
     /// The body that was hit.
@@ -209,17 +208,17 @@ impl<S: Geometry> Impact<S> {
 
     /// When, from 0 at the last frame to 1 at this one.
     pub fn t(&self) -> f32 {
-        self.t
+        self.hit.t()
     }
 
     /// Where, in the world.
     pub fn point(&self) -> S::Vector {
-        self.point
+        self.hit.point()
     }
 
     /// A unit vector out of the body that was hit.
     pub fn normal(&self) -> S::Vector {
-        self.normal
+        self.hit.normal()
     }
 
     /// The fast body's pose just before the hit. Rounding never puts it on the far side.

@@ -11,7 +11,7 @@ mod tolerance;
 
 pub use counting::Counting;
 pub use plane::{
-    BATCH, Kind, Neighbors, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray, contact,
+    BATCH, Kind, NeighborShapes, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray, contact,
     contact_on, contains, distance, find_contacts, for_each_manifold, manifolds, relate, sweep,
     thickness,
 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::composite::{Fill, Tiles, split_at_crossings, triangulate};
+use super::composite::{Fill, Tiles, split_and_triangulate, triangulate};
 use super::hierarchy::Hierarchy;
 use super::hull::Hull;
 use super::kind::ShapeKind;
@@ -43,7 +43,8 @@ impl Shape {
         if holes.is_empty() && is_convex(outline) {
             return Self::convex_hull(outline);
         }
-        Self::area(rings, Fill::OutlineLessHoles)
+        let triangles = triangulate(&rings, Fill::OutlineLessHoles)?;
+        Self::area(rings, &triangles)
     }
 
     /// What lies inside an odd number of `rings`, which may cross themselves and each other.
@@ -54,18 +55,13 @@ impl Shape {
     ///
     /// If a corner is not finite, nothing is enclosed, or there are more than 100,000 crossings.
     pub fn even_odd(rings: &[impl AsRef<[Vec2]>]) -> Result<Self, ShapeError> {
-        let rings: Vec<Vec<Vec2>> = rings.iter().map(|ring| ring.as_ref().to_vec()).collect();
+        let mut rings: Vec<Vec<Vec2>> = rings.iter().map(|ring| ring.as_ref().to_vec()).collect();
         check_points(&rings.concat())?;
-        match Self::area(rings.clone(), Fill::EvenOdd) {
-            Err(ShapeError::SelfCrossing { .. }) => {
-                Self::area(split_at_crossings(rings)?, Fill::EvenOdd)
-            }
-            other => other,
-        }
+        let triangles = split_and_triangulate(&mut rings, Fill::EvenOdd)?;
+        Self::area(rings, &triangles)
     }
 
-    fn area(rings: Vec<Vec<Vec2>>, fill: Fill) -> Result<Self, ShapeError> {
-        let triangles = triangulate(&rings, fill)?;
+    fn area(rings: Vec<Vec<Vec2>>, triangles: &[[Vec2; 3]]) -> Result<Self, ShapeError> {
         let hulls = triangles.iter().map(|corners| Hull::new(corners, 0.0));
         Ok(Composite::new(Source::Area(rings), hulls)?.into())
     }

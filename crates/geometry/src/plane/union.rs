@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::composite::{Fill, split_at_crossings, triangulate};
+use super::composite::{Fill, split_and_triangulate};
 use super::hierarchy::Hierarchy;
 use super::hull::{Hull, edges_of};
 use super::kind::ShapeKind;
@@ -24,17 +24,16 @@ impl Shape {
     ///
     /// If the members of a compound or the triangles of a mesh cross more than 100,000 times.
     pub fn outline(&self) -> Result<Vec<Vec<Vec2>>, ShapeError> {
-        let rings = match &self.0 {
-            Form::Tiles(tiles) => {
-                let mut rings = rings_of(tiles);
-                let is_mirrored = matches!(self.kind(), ShapeKind::Tiles { cell_size, .. } if (cell_size.x < 0.0) != (cell_size.y < 0.0));
-                if is_mirrored {
-                    rings.iter_mut().for_each(|ring| ring.reverse());
-                }
-                rings
-            }
+        let mut rings = match &self.0 {
+            Form::Tiles(tiles) => rings_of(tiles),
             _ => rings_around(&self.disjoint_polygons(SIDES_OF_HALF_A_CIRCLE)?),
         };
+        // The rings of a mirrored map run the other way round.
+        if let ShapeKind::Tiles { cell_size, .. } = self.kind()
+            && (cell_size.x < 0.0) != (cell_size.y < 0.0)
+        {
+            rings.iter_mut().for_each(|ring| ring.reverse());
+        }
         let mut lines: Vec<_> = rings.into_iter().map(closed).collect();
         self.add_thin_lines(&mut lines);
         Ok(lines)
@@ -64,17 +63,11 @@ impl Shape {
         let pieces = Hierarchy::of(self)
             .pieces()
             .filter(|piece| !piece.is_thin());
-        let polygons: Vec<_> = pieces.map(|piece| polygon_of(&piece, sides)).collect();
+        let mut polygons: Vec<_> = pieces.map(|piece| polygon_of(&piece, sides)).collect();
         if polygons.is_empty() || !self.may_overlap_itself() {
             return Ok(polygons);
         }
-        let triangles = match triangulate(&polygons, Fill::Union) {
-            Err(ShapeError::SelfCrossing { .. }) => {
-                triangulate(&split_at_crossings(polygons)?, Fill::Union)
-            }
-            other => other,
-        };
-        match triangles {
+        match split_and_triangulate(&mut polygons, Fill::Union) {
             Err(ShapeError::ZeroArea) => Ok(Vec::new()),
             other => Ok(other?.into_iter().map(Vec::from).collect()),
         }

@@ -113,21 +113,17 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         {
             self.changes.starts[id.index()] = body.pose.origin();
         }
-        let turning = body
-            .as_ref()
-            .filter(|body| body.has_swept_turns() && body.flags.is_mover());
-        if !has_path || turning.is_none() {
+        // The same goes for a swept turn.
+        if !has_path {
             self.turns.remove(slot);
         }
-        if let Some(body) = turning {
-            self.turns.add(
-                slot,
-                if has_path {
-                    self.store.record(slot).pose
-                } else {
-                    body.pose
-                },
-            );
+        match body
+            .as_ref()
+            .filter(|body| body.has_swept_turns() && body.flags.is_mover())
+        {
+            Some(_) if has_path => self.turns.add(slot, self.store.record(slot).pose),
+            Some(body) => self.turns.add(slot, body.pose),
+            None => self.turns.remove(slot),
         }
 
         self.store.put(id, body);

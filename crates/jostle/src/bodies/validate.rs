@@ -14,6 +14,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.validate_movers();
         self.validate_trees();
         self.validate_changes();
+        self.validate_turns();
     }
 
     fn slots_where(&self, holds: impl Fn(Flags) -> bool) -> Vec<u32> {
@@ -98,6 +99,14 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         let trees = &mut self.trees;
         check(trees.statics.built_mut(), trees.static_layers, &statics);
         check(trees.movers.built_mut(), trees.mover_layers, &movers);
+    }
+
+    fn validate_turns(&self) {
+        for (slot, record) in (0..).zip(self.store.records()) {
+            let is_swept =
+                record.flags.contains(Flags::HAS_PATH) && self.store.details(slot).sweeps_turns;
+            assert_eq!(self.turns.of(slot).is_some(), is_swept, "slot {slot}");
+        }
     }
 
     fn validate_changes(&self) {

@@ -7,6 +7,6 @@ mod traits;
 mod vector;
 
 pub use traits::{Dimension, Geometry};
-pub(crate) use traits::{NarrowPhase, Neighbors, PoseOps, Posed};
+pub(crate) use traits::{NarrowPhase, NeighborShapes, PoseOps, Posed};
 pub use vector::Vector;
 pub(crate) use vector::{VectorOps, grown, rounding_at};

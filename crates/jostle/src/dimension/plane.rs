@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use jostle_geometry::plane;
 use jostle_narrow::{BATCH, Counting, Kind, Placed};
 
-use super::{NarrowPhase, Neighbors, PoseOps, Posed, VectorOps};
+use super::{NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
 
 use crate::{
     Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel,
@@ -156,7 +156,7 @@ impl NarrowPhase<2> for Shape {
         a: Posed<'_, Self>,
         motion: Vec2,
         b: Posed<'_, Self>,
-        neighbors: Neighbors<'_, Self>,
+        neighbors: NeighborShapes<'_, Self>,
     ) -> Option<Hit> {
         jostle_narrow::cast_among(a, motion, b, neighbors)
     }
@@ -164,7 +164,7 @@ impl NarrowPhase<2> for Shape {
     fn for_each_manifold(
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-        neighbors: Neighbors<'_, Self>,
+        neighbors: NeighborShapes<'_, Self>,
         margin: f32,
         visit: impl FnMut(SurfaceManifold),
     ) {

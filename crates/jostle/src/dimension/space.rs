@@ -2,7 +2,7 @@
 
 use jostle_narrow::Counting;
 
-use super::{NarrowPhase, Neighbors, PoseOps, Posed, VectorOps};
+use super::{NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
 use crate::{
     Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, ShapeKind3, SimdLevel,
     SurfaceManifold, Vec3,
@@ -114,7 +114,7 @@ impl NarrowPhase<3> for Shape3 {
     fn for_each_manifold(
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-        _: Neighbors<'_, Self>,
+        _: NeighborShapes<'_, Self>,
         margin: f32,
         visit: impl FnMut(SurfaceManifold<Vec3>),
     ) {

@@ -61,7 +61,7 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
 
-pub type Neighbors<'a, S> = jostle_narrow::Neighbors<'a, S, <S as Geometry>::Pose>;
+pub type NeighborShapes<'a, S> = jostle_narrow::NeighborShapes<'a, S, <S as Geometry>::Pose>;
 
 #[doc(hidden)]
 pub trait NarrowPhase<const D: usize>: Geometry {
@@ -116,14 +116,14 @@ pub trait NarrowPhase<const D: usize>: Geometry {
         a: Posed<'_, Self>,
         motion: Self::Vector,
         b: Posed<'_, Self>,
-        _neighbors: Neighbors<'_, Self>,
+        _neighbors: NeighborShapes<'_, Self>,
     ) -> Option<Hit<Self::Vector>> {
         Self::cast(Counting::Closing, a, motion, 1.0, b)
     }
     fn for_each_manifold(
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-        neighbors: Neighbors<'_, Self>,
+        neighbors: NeighborShapes<'_, Self>,
         margin: f32,
         visit: impl FnMut(SurfaceManifold<Self::Vector>),
     );

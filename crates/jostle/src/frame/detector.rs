@@ -106,7 +106,7 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
         self.manifolds.table()
     }
 
-    pub(crate) fn first_hit(&self, id: BodyId) -> Option<&Impact<S>> {
+    pub(crate) fn first_hit(&self, id: BodyId) -> Option<Impact<S>> {
         self.first_hits.of(id)
     }
 

@@ -1,6 +1,7 @@
 //! For each fast body, the first contact that blocked it. It needs the paths, so it cannot wait until
 //! someone asks.
 
+use jostle_narrow::hit_at;
 use jostle_runtime::Scratch;
 
 use super::turning::Path;
@@ -10,19 +11,16 @@ use crate::{BodyId, Contact, Dimension, Geometry, Impact, Vector};
 
 #[derive(Clone, Default)]
 pub(super) struct FirstHits<S: Geometry> {
-    /// Sorted by the fast body.
-    impacts: Vec<Impact<S>>,
+    /// Each with its fast body, and sorted by that.
+    impacts: Vec<(BodyId, Impact<S>)>,
     /// The fast body's slot, the bits of the time, and the index of the contact.
     blocks: Scratch<Vec<(u32, u32, usize)>>,
 }
 
 impl<S: Geometry> FirstHits<S> {
-    pub(super) fn of(&self, id: BodyId) -> Option<&Impact<S>> {
-        let index = self
-            .impacts
-            .binary_search_by_key(&id, |impact| impact.of)
-            .ok()?;
-        Some(&self.impacts[index])
+    pub(super) fn of(&self, id: BodyId) -> Option<Impact<S>> {
+        let found = self.impacts.binary_search_by_key(&id, |&(fast, _)| fast);
+        found.ok().map(|index| self.impacts[index].1)
     }
 
     pub(super) fn list<const D: usize>(
@@ -46,18 +44,14 @@ impl<S: Geometry> FirstHits<S> {
         self.blocks.sort_unstable();
         self.blocks.dedup_by_key(|block| block.0);
         self.impacts.clear();
-        self.impacts
-            .extend(self.blocks.iter().map(|&(slot, _, index)| {
-                let contact = contacts[index];
-                impact_of(
-                    bodies,
-                    &if contact.a().slot == slot {
-                        contact
-                    } else {
-                        contact.flipped()
-                    },
-                )
-            }));
+        for &(slot, _, index) in self.blocks.iter() {
+            let mut contact = contacts[index];
+            if contact.a().slot != slot {
+                contact = contact.flipped();
+            }
+            self.impacts
+                .push((contact.a(), impact_of(bodies, &contact)));
+        }
     }
 }
 
@@ -97,11 +91,8 @@ fn impact_of<S: Dimension<D>, const D: usize>(
         0.0
     };
     Impact {
-        of: contact.a(),
         id: contact.b(),
-        t,
-        point,
-        normal: -contact.normal(),
+        hit: hit_at(t, point, -contact.normal()),
         pose: path.pose_at((f64::from(t) - early).max(0.0)),
     }
 }

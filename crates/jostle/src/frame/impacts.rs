@@ -6,7 +6,7 @@ use super::boxes::path_box;
 use super::turning::{Path, first_block};
 use super::walls::Walls;
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{Neighbors, PoseOps, Posed, VectorOps, rounding_at};
+use crate::dimension::{NeighborShapes, PoseOps, Posed, VectorOps, rounding_at};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
 use crate::{Aabb, Contact, Dimension, Hit, Manifold, Relation};
@@ -102,11 +102,7 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         if let Some((manifold, time)) =
             first_block(&self.paths, self.walls_on_the_path().as_neighbors())
         {
-            return Some(Meeting {
-                manifold,
-                time,
-                blocks: true,
-            });
+            return Some(block(manifold, time));
         }
         let [a, b] = self.starts();
         let at_start = S::contact(self.rules.simd, a, b);
@@ -120,13 +116,14 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             return brush(self.now.unwrap_or(start), 0.0);
         }
         // It goes further in. The first normal stays, so that a push sends it back the way it came.
-        Some(Meeting {
-            manifold: manifold_at(start.points()[0], start.normal(), depth),
-            time: 0.0,
-            blocks: true,
-        })
+        Some(block(
+            manifold_at(start.points()[0], start.normal(), depth),
+            0.0,
+        ))
     }
 
+    /// The first touch may be a mere brush, and the first closing hit may lie on a cut between two walls.
+    /// Each is looked into only where it can be so, since the search among walls is slow.
     fn meeting_by_cast(&self) -> Option<Meeting<S::Vector>> {
         let [a, b] = self.starts();
         let motion = self.motion();
@@ -137,18 +134,19 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         let is_head_on = self.is_head_on(&touch);
         // A ball that starts clear of all walls meets a surface first, so what it meets later cannot mislead.
         if is_head_on && starts_clear() {
-            return Some(self.blocked_by(&touch, Neighbors::<S>::NONE));
+            return Some(self.blocked_by(&touch, NeighborShapes::<S>::NONE));
         }
         let mut hit = if is_head_on {
             Some(touch)
         } else {
             S::cast(Counting::Closing, a, motion, 1.0, b)
         };
+        // A hit from outside, with no other wall at that point, is on a surface.
         let is_plain = hit.is_some_and(|hit| touch.t() > 0.0 && self.is_in_the_open(&hit));
         let walls = (!is_plain).then(|| self.walls_on_the_path());
         let neighbors = walls
             .as_ref()
-            .map_or(Neighbors::<S>::NONE, Walls::as_neighbors);
+            .map_or(NeighborShapes::<S>::NONE, Walls::as_neighbors);
         if !neighbors.shapes.is_empty() {
             hit = S::cast_among(a, motion, b, neighbors);
         }
@@ -196,7 +194,11 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         Some(start).filter(|start| start.depth() > self.rounding())
     }
 
-    fn blocked_by(&self, hit: &Hit<S::Vector>, neighbors: Neighbors<'_, S>) -> Meeting<S::Vector> {
+    fn blocked_by(
+        &self,
+        hit: &Hit<S::Vector>,
+        neighbors: NeighborShapes<'_, S>,
+    ) -> Meeting<S::Vector> {
         // A hit's normal points out of the second body, and a contact's toward it.
         let normal = -hit.normal();
         let time = hit.t();
@@ -218,11 +220,7 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             };
         }
         let point = hit.point() + self.paths[1].motion() * time;
-        Meeting {
-            manifold: manifold_at(point, normal, depth),
-            time,
-            blocks: true,
-        }
+        block(manifold_at(point, normal, depth), time)
     }
 
     /// The meeting of bodies that touch on the way, and do not run into each other.
@@ -244,6 +242,14 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     fn rounding(&self) -> f32 {
         let [a, b] = self.starts().map(|(_, pose)| rounding_at(pose.origin()));
         a.max(b)
+    }
+}
+
+fn block<V: Copy + Default>(manifold: Manifold<V>, time: f32) -> Meeting<V> {
+    Meeting {
+        manifold,
+        time,
+        blocks: true,
     }
 }
 

@@ -8,8 +8,8 @@ use jostle_narrow::{Counting, manifold_at};
 
 use super::boxes::reach_of;
 use crate::bodies::Bodies;
-use crate::dimension::{Neighbors, PoseOps, VectorOps, rounding_at};
-use crate::{Dimension, Geometry, Manifold};
+use crate::dimension::{NeighborShapes, PoseOps, VectorOps, rounding_at};
+use crate::{ContactPoint, Dimension, Geometry, Manifold};
 
 /// The margin, as a share of the reach of what turns.
 const MARGIN: f64 = 1.0 / 64.0;
@@ -64,10 +64,18 @@ impl<'a, S: Geometry> Path<'a, S> {
     }
 }
 
+/// A point that touches, and closes further.
+#[derive(Clone, Copy)]
+struct Block<V> {
+    closing: f64,
+    point: ContactPoint<V>,
+    normal: V,
+}
+
 /// The manifold and the time at which one first runs into the other. `neighbors` adjoin the second.
 pub(super) fn first_block<S: Dimension<D>, const D: usize>(
     paths: &[Path<'_, S>; 2],
-    neighbors: Neighbors<'_, S>,
+    neighbors: NeighborShapes<'_, S>,
 ) -> Option<(Manifold<S::Vector>, f32)> {
     let motion = paths[0].motion() - paths[1].motion();
     let speed = motion.wide_dot(motion).sqrt();
@@ -94,16 +102,19 @@ pub(super) fn first_block<S: Dimension<D>, const D: usize>(
         let poses = [0, 1].map(|side| paths[side].pose_at(time));
         let [a, b] = [0, 1].map(|side| (paths[side].shape, &poses[side]));
         let distance = f64::from(S::distance(a, b)?.distance());
+        // Nothing from beyond the margin is reached by turning half of it.
         let mut step = 0.5 * margin / swing;
+        // The cast ignores the turn, so only half of its way is safe.
         if let Some(hit) = S::cast(Counting::Closing, a, motion, 1.0, b) {
             step = step.min(0.5 * f64::from(hit.t()).max(margin / speed));
         }
+        // Far apart, the time that the fastest point would need is safe too.
         step = step.max((distance - 0.5 * margin) / (speed + swing));
 
-        let mut block = None::<(f64, S::Vector, S::Vector, f32)>;
+        let mut block = None::<Block<S::Vector>>;
         if distance <= margin {
             S::for_each_manifold(a, b, neighbors, margin as f32, |surface| {
-                for point in surface.points() {
+                for &point in surface.points() {
                     let [of_a, of_b] =
                         [0, 1].map(|side| paths[side].velocity(&poses[side], point.position()));
                     let closing = (of_a - of_b).wide_dot(surface.normal());
@@ -112,15 +123,24 @@ pub(super) fn first_block<S: Dimension<D>, const D: usize>(
                         continue;
                     } else if gap > touch {
                         step = step.min((gap - 0.5 * touch) / closing);
-                    } else if block.is_none_or(|(fastest, ..)| closing > fastest) {
-                        block = Some((closing, point.position(), surface.normal(), point.depth()));
+                    } else if block.is_none_or(|fastest| closing > fastest.closing) {
+                        block = Some(Block {
+                            closing,
+                            point,
+                            normal: surface.normal(),
+                        });
                     }
                 }
             });
         }
-        if let Some((closing, point, normal, sunk)) = block {
-            let depth = (closing * (1.0 - time)) as f32 + sunk.max(0.0);
-            return Some((manifold_at(point, normal, depth), time as f32));
+        if let Some(Block {
+            closing,
+            point,
+            normal,
+        }) = block
+        {
+            let depth = (closing * (1.0 - time)) as f32 + point.depth().max(0.0);
+            return Some((manifold_at(point.position(), normal, depth), time as f32));
         }
         if time == 1.0 {
             break;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{Neighbors, Posed, grown, rounding_at};
+use crate::dimension::{NeighborShapes, Posed, grown, rounding_at};
 use crate::rules::Rules;
 use crate::{Aabb, Dimension, Geometry};
 
@@ -74,8 +74,8 @@ impl<'a, S: Geometry> Walls<'a, S> {
         })
     }
 
-    pub(super) fn as_neighbors(&self) -> Neighbors<'_, S> {
-        Neighbors::<S> {
+    pub(super) fn as_neighbors(&self) -> NeighborShapes<'_, S> {
+        NeighborShapes::<S> {
             shapes: &self.shapes,
             before: self.before,
         }

@@ -47,7 +47,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// What it only brushed or moved out of does not count, nor a sensor, nor the back of a one-way body.
     /// The body itself has gone on: [`teleport`](Self::teleport) it to [`Impact::pose`] to stop it.
     pub fn first_hit(&self, id: BodyId) -> Option<Impact<S>> {
-        self.detector.first_hit(id).cloned()
+        self.detector.first_hit(id)
     }
 
     /// The contacts that began or ended with the last [`detect`](Self::detect), each once, sorted by

@@ -18,6 +18,7 @@ fn random_body(random: &mut Random) -> Body {
     Body::new(shape.unwrap(), random.point(0.0, SIDE))
         .with_static(random.below(4) == 0)
         .with_fast(random.below(6) == 0)
+        .with_swept_turns(random.below(8) == 0)
         .with_active(random.below(8) != 0)
         .with_layers(1 << random.below(3))
         .with_layer_mask([0b11, u64::MAX][random.below(2)])

@@ -40,7 +40,8 @@ impl World {
     /// Pushes overlapping bodies apart, the lighter ones further, in up to `rounds` passes.
     ///
     /// One pass frees a pair. A crowd needs several, since a push can lead into a third body, and
-    /// hundreds where light bodies are caught between heavy ones. It stops early once nothing overlaps, and returns the greatest depth that its last pass met.
+    /// hundreds where light bodies are caught between heavy ones. It stops early once nothing overlaps,
+    /// and returns the greatest depth that its last pass met.
     ///
     /// A push ends at a static body or slides along it, so nothing is squeezed through a wall, however
     /// thin, or into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only

@@ -3,8 +3,8 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use jostle::{
-    Aabb3, Body, Body3, Filter, Pose, Ray, Relation, Shape, Shape3, Vec2, Vec3, World, World3,
-    glam::vec2, relate, response,
+    Aabb3, Body, Body3, Change, Error, Filter, Pose, Ray, Relation, Shape, Shape3, Vec2, Vec3,
+    World, World3, glam::vec2, relate, response,
 };
 use jostle_scenes::Random;
 
@@ -329,4 +329,30 @@ fn a_fast_point_does_not_slip_between_two_corners() {
             assert_near(world.first_hit(shot).unwrap().pose().position(), [2.0, 2.0]);
         }
     }
+}
+
+#[test]
+fn a_turn_that_does_not_fit_is_refused() {
+    let blade = ball(1.0, 0.0, 0.0).with_swept_turns(true);
+    assert!(blade.has_swept_turns() && !blade.clone().with_fast(false).has_swept_turns());
+    let changes = world_of(Default::default(), [blade])
+        .changes_since(0)
+        .unwrap();
+    let [inserted, turned @ Change::Turned { id, .. }] = &changes[..] else {
+        panic!()
+    };
+    let mut follower = World::new();
+    assert_eq!(
+        follower.apply(std::slice::from_ref(turned)),
+        Err(Error::OutOfStep(*id))
+    );
+    let lost = Change::Turned {
+        id: *id,
+        from: Vec2::NAN.into(),
+    };
+    assert_eq!(
+        follower.apply(&[inserted.clone(), lost]),
+        Err(Error::NonFinitePose(*id))
+    );
+    assert!(follower.is_empty());
 }

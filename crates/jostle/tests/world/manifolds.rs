@@ -350,3 +350,27 @@ fn the_cracks_of_a_floor_that_was_laid_by_sums_are_no_surfaces() {
         assert_eq!(rows.iter().map(|row| row.points().len()).sum::<usize>(), 2);
     }
 }
+
+#[test]
+fn the_free_function_in_space_has_a_margin_and_two_sides() {
+    let cuboid = Shape3::cuboid(Vec3::splat(2.0)).unwrap();
+    let near_miss =
+        |margin: f32| jostle::manifolds3(&cuboid, Vec3::ZERO, &cuboid, Vec3::X * 2.25, margin);
+    assert!(
+        [0.0, 0.2, -1.0, f32::NAN]
+            .map(near_miss)
+            .iter()
+            .all(Vec::is_empty)
+    );
+    let [found] = near_miss(0.25)[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (found.normal(), found.depth(), found.points().len()),
+        (Vec3::X, -0.25, 4)
+    );
+    assert_eq!(
+        (found.flipped().normal(), found.flipped().points()),
+        (Vec3::NEG_X, found.points())
+    );
+}

@@ -6,7 +6,7 @@ use jostle_geometry::{Pose, Ray, Shape};
 
 use super::composite::Pair;
 use super::convex::{Difference, passes_by};
-use super::surfaces::{Cast, Neighbors};
+use super::surfaces::{Cast, NeighborShapes};
 use crate::{Counting, Hit};
 
 /// Where `ray` first meets a shape, for `t` up to `max_t`.
@@ -76,7 +76,7 @@ pub fn cast(
         (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),
         _ => Cast {
             pair: Pair::of((a, pose_a), (b, pose_b)),
-            neighbors: Neighbors::NONE,
+            neighbors: NeighborShapes::NONE,
             motion,
             max_t,
         }
@@ -90,7 +90,7 @@ pub fn cast_among(
     a: (&Shape, &Pose),
     motion: Vec2,
     b: (&Shape, &Pose),
-    neighbors: Neighbors<'_>,
+    neighbors: NeighborShapes<'_>,
 ) -> Option<Hit> {
     let cast = Cast {
         pair: Pair::of(a, b),

@@ -3,7 +3,7 @@
 use jostle_geometry::{Pose, Shape};
 
 use super::composite::Pair;
-use super::surfaces::{Neighbors, Point, search};
+use super::surfaces::{NeighborShapes, Point, search};
 use crate::results::narrowed;
 use crate::surface::depth_of_gap;
 use crate::{ContactPoint, Manifold, SurfaceManifold};
@@ -27,7 +27,7 @@ pub fn manifolds(
         for_each_manifold(
             (a, &pose_a),
             (b, &pose_b),
-            Neighbors::NONE,
+            NeighborShapes::NONE,
             margin,
             |each| found.push(each),
         );
@@ -39,7 +39,7 @@ pub fn manifolds(
 pub fn for_each_manifold(
     a: (&Shape, &Pose),
     b: (&Shape, &Pose),
-    neighbors: Neighbors<'_>,
+    neighbors: NeighborShapes<'_>,
     margin: f32,
     mut visit: impl FnMut(SurfaceManifold),
 ) {

@@ -21,4 +21,4 @@ pub use distance::distance;
 pub use manifolds::{for_each_manifold, manifolds};
 pub use probe::{Probe, Touch, thickness};
 pub use relate::relate;
-pub use surfaces::Neighbors;
+pub use surfaces::NeighborShapes;

@@ -39,7 +39,7 @@ pub struct Touch<'a> {
     pub gap: f64,
     /// The shortest way from the obstacle.
     pub normal: DVec2,
-    /// One, or several where two corners meet. To keep clear of any one is enough.
+    /// One, or several near a corner. To keep clear of any one is enough.
     pub planes: SmallVec<[Plane; 2]>,
 }
 

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::edge_pairs::{MOST_CROSSINGS, crossing_pairs};
 use super::snap::snap_rounded;
+use super::triangulate::{Fill, triangulate};
 use crate::error::ShapeError;
 use crate::plane::hull::edges_of;
 use crate::plane::outline::by_position;
@@ -11,9 +12,23 @@ use crate::plane::outline::by_position;
 /// Rounding a crossing bends its edges a little, which can make new crossings.
 const MOST_ROUNDS: usize = 16;
 
+/// [`triangulate`] for rings that may cross. If they do, they get a corner at each crossing.
+pub(crate) fn split_and_triangulate(
+    rings: &mut Vec<Vec<Vec2>>,
+    fill: Fill,
+) -> Result<Vec<[Vec2; 3]>, ShapeError> {
+    match triangulate(rings, fill) {
+        Err(ShapeError::SelfCrossing { .. }) => {
+            *rings = split_at_crossings(rings)?;
+            triangulate(rings, fill)
+        }
+        other => other,
+    }
+}
+
 /// The same rings with a corner, shared by both edges, wherever two edges cross.
-pub(crate) fn split_at_crossings(rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>, ShapeError> {
-    let mut split = rings.clone();
+fn split_at_crossings(rings: &[Vec<Vec2>]) -> Result<Vec<Vec<Vec2>>, ShapeError> {
+    let mut split = rings.to_vec();
     let mut total = 0;
     for _ in 0..MOST_ROUNDS {
         let edges: Vec<[Vec2; 2]> = split.iter().flat_map(|ring| edges_of(ring)).collect();
@@ -43,7 +58,7 @@ pub(crate) fn split_at_crossings(rings: Vec<Vec<Vec2>>) -> Result<Vec<Vec<Vec2>>
     }
     // Crossings within a rounding error of each other can breed for ever. Snap rounding always ends,
     // but it moves the given corners too, so it comes last.
-    snap_rounded(&rings)
+    snap_rounded(rings)
 }
 
 /// An edge's start, and then its cuts in order.

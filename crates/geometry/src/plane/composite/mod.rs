@@ -9,7 +9,7 @@ mod snap;
 mod tiles;
 mod triangulate;
 
-pub(super) use crossings::split_at_crossings;
+pub(super) use crossings::split_and_triangulate;
 pub use node::{Node, Split};
 pub use oriented::OrientedBox;
 pub use pieces::Pieces;

@@ -54,12 +54,17 @@ impl OrientedBox {
         self.center.abs().element_sum() + self.half.element_sum()
     }
 
+    /// The four axes on which two boxes can be apart, each with the sum of their radii along it.
+    #[inline]
+    pub fn separating_axes(&self, other: &Self) -> [(DVec2, f64); 4] {
+        [self.axis, self.axis.perp(), other.axis, other.axis.perp()]
+            .map(|axis| (axis, self.radius_along(axis) + other.radius_along(axis)))
+    }
+
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        let axes = [self.axis, self.axis.perp(), other.axis, other.axis.perp()];
-        axes.into_iter().all(|axis| {
-            let apart = axis.dot(other.center - self.center).abs();
-            apart <= self.radius_along(axis) + other.radius_along(axis)
-        })
+        let overlap =
+            |(axis, radii): (DVec2, f64)| axis.dot(other.center - self.center).abs() <= radii;
+        self.separating_axes(other).into_iter().all(overlap)
     }
 
     #[inline]

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 use glam::DVec2;
 
+use crate::plane::convex::half_chord;
+
 /// Two borders within this angle, in radians, are parallel. Their normals err by about a thousandth of it.
 const PARALLEL_BORDERS: f64 = 1e-12;
 
@@ -176,9 +178,6 @@ fn for_each_crossing(sides: [(&Side, f64); 2], slack: f64, mut visit: impl FnMut
             visit(a.start + a.tangent * along_a);
         }
     }
-    // r² - x² as a product, which does not cancel near a tangent.
-    let half_chord =
-        |radius: f64, across: f64| ((radius - across) * (radius + across)).max(0.0).sqrt();
     for (line, (corner, radius)) in [(a, sides[1]), (b, sides[0])] {
         let to_center = corner.start - line.start;
         let across = line.tangent.perp_dot(to_center);

@@ -123,7 +123,8 @@ impl<'a> Pair<'a> {
         }
         let tolerance = BOX_ROUNDING * self.scale + self.skin;
         let gap = |a: &OrientedBox, b: &OrientedBox| {
-            let gaps = separating_axes(a, b)
+            let gaps = a
+                .separating_axes(b)
                 .map(|(axis, radii)| axis.dot(b.center - a.center).abs() - radii);
             gaps.into_iter().fold(f64::MIN, f64::max) - tolerance
         };
@@ -195,7 +196,7 @@ impl<'a> Pair<'a> {
         let entry = |a: &OrientedBox, b: &OrientedBox| {
             let mut enters = 0.0;
             let mut leaves = f64::MAX;
-            for (axis, radii) in separating_axes(a, b) {
+            for (axis, radii) in a.separating_axes(b) {
                 let apart = axis.dot(b.center - a.center);
                 let speed = axis.dot(motion);
                 let radii = radii + tolerance;
@@ -280,11 +281,4 @@ impl<'a> Pair<'a> {
             waiting[siblings..].sort_by(|x, y| y.0.total_cmp(&x.0));
         }
     }
-}
-
-/// The four axes on which two boxes can be apart, each with the sum of their radii along it.
-#[inline]
-fn separating_axes(a: &OrientedBox, b: &OrientedBox) -> [(DVec2, f64); 4] {
-    [a.axis, a.axis.perp(), b.axis, b.axis.perp()]
-        .map(|axis| (axis, a.radius_along(axis) + b.radius_along(axis)))
 }

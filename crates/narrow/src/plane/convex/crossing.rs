@@ -236,8 +236,7 @@ impl Difference<'_> {
             left = left.max(corner.y);
             right = right.min(corner.y);
             if corner.y.abs() <= radius + tolerance {
-                // r² - y² as a product, which does not cancel where the line is near a tangent.
-                let half_chord = ((radius - corner.y) * (radius + corner.y)).max(0.0).sqrt();
+                let half_chord = half_chord(radius, corner.y);
                 if corner.x - half_chord < by_corner.at {
                     // A sharp corner has no normal of its own, so it faces the ray.
                     let outward = if radius > 0.0 {
@@ -295,4 +294,11 @@ impl Difference<'_> {
             is_left: left > -right,
         })
     }
+}
+
+/// Half of what a circle cuts off a line that passes its centre at a distance of `across`.
+#[inline]
+pub(crate) fn half_chord(radius: f64, across: f64) -> f64 {
+    // r² - y² as a product, which does not cancel where the line is near a tangent.
+    ((radius - across) * (radius + across)).max(0.0).sqrt()
 }

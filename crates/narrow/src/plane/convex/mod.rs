@@ -20,7 +20,7 @@ pub(crate) mod sat;
 mod undecided;
 mod vectors;
 
-pub(crate) use crossing::Graze;
+pub(crate) use crossing::{Graze, half_chord};
 pub(crate) use difference::{Difference, points_down};
 pub(crate) use nearest::{HalfPlane, Nearest};
 pub(crate) use passing::passes_by;

@@ -7,7 +7,7 @@ use glam::DVec2;
 use jostle_geometry::plane::Hierarchy;
 
 use super::facing::Facing;
-use super::neighbors::Neighbors;
+use super::neighbors::NeighborShapes;
 use crate::plane::composite::Pair;
 use crate::plane::convex::Graze;
 use crate::tolerance::PARALLEL;
@@ -23,7 +23,7 @@ const STANDOFF: f64 = 1e-10;
 /// `a` of a pair, moved by `t * motion` for `t` up to `max_t`.
 pub(crate) struct Cast<'a> {
     pub pair: Pair<'a>,
-    pub neighbors: Neighbors<'a>,
+    pub neighbors: NeighborShapes<'a>,
     pub motion: DVec2,
     pub max_t: f32,
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::neighbors::Neighbors;
+use super::neighbors::NeighborShapes;
 use super::patch::{Patch, Point};
 use super::search::search;
 use crate::Hit;
@@ -35,7 +35,7 @@ impl<'a> Pair<'a> {
     /// Of the surfaces whose gap is in a range, the one into which `motion` of `a` leads most squarely.
     pub(super) fn most_opposed(
         &self,
-        neighbors: Neighbors<'a>,
+        neighbors: NeighborShapes<'a>,
         motion: DVec2,
         gaps: RangeInclusive<f64>,
     ) -> Option<Facing> {

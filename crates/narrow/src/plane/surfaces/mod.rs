@@ -13,6 +13,6 @@ mod search;
 mod solid;
 
 pub(crate) use cast::Cast;
-pub use neighbors::Neighbors;
+pub use neighbors::NeighborShapes;
 pub(crate) use patch::Point;
 pub(crate) use search::search;

@@ -1,14 +1,14 @@
 use jostle_geometry::{Pose, Shape};
 
 /// Shapes that may adjoin the second of a pair, and count as one solid with it.
-pub struct Neighbors<'a, S = Shape, P = Pose> {
+pub struct NeighborShapes<'a, S = Shape, P = Pose> {
     /// In an order that is the same whichever of them is the second.
     pub shapes: &'a [(&'a S, &'a P)],
     /// How many of them come before it in that order.
     pub before: usize,
 }
 
-impl<S, P> Neighbors<'_, S, P> {
+impl<S, P> NeighborShapes<'_, S, P> {
     /// For a shape on its own.
     pub const NONE: Self = Self {
         shapes: &[],
@@ -16,10 +16,10 @@ impl<S, P> Neighbors<'_, S, P> {
     };
 }
 
-impl<S, P> Clone for Neighbors<'_, S, P> {
+impl<S, P> Clone for NeighborShapes<'_, S, P> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<S, P> Copy for Neighbors<'_, S, P> {}
+impl<S, P> Copy for NeighborShapes<'_, S, P> {}

@@ -146,9 +146,6 @@ impl<'a> Solid<'a> {
         near: f64,
         rounding: f64,
     ) -> Option<Span> {
-        if self.is_one_piece() {
-            return Some(face);
-        }
         // The window's ends must not be taken for corners.
         let spare = 4.0 * rounding + 0.125 * (window[1] - window[0]);
         let window = [window[0] - spare, window[1] + spare];
@@ -184,14 +181,14 @@ fn cover(piece: &Piece<'_>, line: Line, rounding: f64) -> Option<Span> {
     }
     // The chord of a sliver that lies on the line is much shorter than its foot.
     let foot = corners_on(piece, line, -piece.radius(), rounding);
-    let chord = piece.chord(line.point(0.0) + line.normal * rounding, line.normal.perp());
     let has_edge_on_line = foot.is_some_and(|[from, to]| to > from);
     if has_edge_on_line {
         return foot;
     }
     // One that only leans over the line from a corner on it starts to hide it there.
+    piece.chord(line.point(0.0) + line.normal * rounding, line.normal.perp())?;
     let on_line = piece.chord(line.point(0.0), line.normal.perp());
-    chord.and(on_line).filter(|[from, to]| to - from > rounding)
+    on_line.filter(|[from, to]| to - from > rounding)
 }
 
 fn united(a: Span, b: Span) -> Span {
