@@ -84,6 +84,53 @@ impl Broad<2> for Broccoli {
     }
 }
 
+/// Runs a broad phase on fat boxes, and keeps its pairs until a box has left its fat one.
+pub struct Fat<B> {
+    broad: B,
+    margin: f32,
+    boxes: Vec<Aabb2>,
+    pairs: Vec<[u32; 2]>,
+}
+
+impl<B> Fat<B> {
+    pub fn new(broad: B, margin: f32) -> Self {
+        Self {
+            broad,
+            margin,
+            boxes: Vec::new(),
+            pairs: Vec::new(),
+        }
+    }
+}
+
+impl<B: Broad<2>> Broad<2> for Fat<B> {
+    fn update(&mut self, boxes: &[Aabb2]) {
+        let all_fit = self
+            .boxes
+            .iter()
+            .zip(boxes)
+            .all(|(fat, aabb)| fat.contains(aabb));
+        if !all_fit || self.boxes.len() != boxes.len() {
+            let fatten =
+                |aabb: &Aabb2| Aabb2::new(aabb.min() - self.margin, aabb.max() + self.margin);
+            self.boxes.clear();
+            self.boxes.extend(boxes.iter().map(fatten));
+            self.broad.update(&self.boxes);
+        }
+        self.pairs.resize(self.broad.pairs().len(), [0; 2]);
+        let mut kept = 0;
+        for &[a, b] in self.broad.pairs() {
+            self.pairs[kept] = [a, b];
+            kept += usize::from(boxes[a as usize].intersects(&boxes[b as usize]));
+        }
+        self.pairs.truncate(kept);
+    }
+
+    fn pairs(&self) -> &[[u32; 2]] {
+        &self.pairs
+    }
+}
+
 /// Bulk-loads a tree and joins it with itself.
 #[derive(Default)]
 pub struct Rstar(Vec<[u32; 2]>);

@@ -4,7 +4,7 @@ use jostle::Strategy;
 use jostle_scenes::{Recipe, Scene, space_frames};
 
 use crate::boxes::{Broccoli, Parry2, Parry3, Rstar, entrant, jostle};
-use crate::race::{Tally, race, same_pairs};
+use crate::race::{Tally, per_body, race, same_pairs};
 use crate::settings::Settings;
 
 /// `Auto` on every scene and size, and the grid and the quadtree on the five scenes at 100,000.
@@ -122,11 +122,4 @@ pub fn in_space(settings: &Settings) -> Vec<Tally> {
         tally.add(parry / times[2])
     );
     vec![tally]
-}
-
-pub fn per_body(seconds: Vec<f64>, bodies: usize) -> Vec<f64> {
-    seconds
-        .into_iter()
-        .map(|seconds| seconds * 1e9 / bodies as f64)
-        .collect()
 }

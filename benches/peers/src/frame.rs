@@ -1,7 +1,7 @@
 //! Whole frames: new poses in, manifolds out.
 
 use boxdd_sys::ffi::b2LocalManifold;
-use jostle::{Aabb2, Body, BodyId, Options, Strategy, World};
+use jostle::{Aabb2, Strategy};
 use jostle_scenes::{Mix, ShapeScene};
 use rapier2d::prelude::{
     ActiveCollisionTypes, BroadPhaseBvh, ColliderBuilder, ColliderSet, CollisionPipeline,
@@ -9,102 +9,83 @@ use rapier2d::prelude::{
 };
 use rayon::prelude::*;
 
-use crate::boxes::{Broad, Broccoli, Parry2, parallel};
-use crate::broad::per_body;
-use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, race};
+use crate::boxes::{Broad, Broccoli, Fat, Parry2, parallel};
+use crate::race::{Entrant, Tally, Timing, entrant_of, nearly_same_pairs, print_head, race};
 use crate::settings::Settings;
-use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
+use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape};
+use crate::worlds::{frames_of, shape_scene};
 
-/// Each scene has a row of its own: in `resting` a peer may redo work that jostle skips.
-const SCENES: [(&str, &str); 2] = [("uniform", "all moving"), ("resting", "mostly at rest")];
+/// The faster of these counts.
+const FAT_MARGINS: [f32; 2] = [0.05, 0.1];
+
+/// Each scene has a row of its own: in the last two a peer may redo work that jostle skips.
+const SCENES: [(&str, &str); 3] = [
+    ("uniform", "all moving"),
+    ("slow", "all moving slowly"),
+    ("resting", "mostly at rest"),
+];
 
 pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
-    let tally = |motion: &str| Tally::new(&format!("Frame, {motion}, against Box2D"), 3.0, 2.0);
-    run(settings, 100_000, tally, |shaped| {
-        vec![
+    let tally = |motion: &str| Tally::new(&format!("Frame, {motion}, against Box2D"), 5.0, 3.5);
+    run(settings, 100_000, tally, |scene, shaped| {
+        let mut peers = vec![
             glued(shaped, Broccoli::default()),
             glued(shaped, Parry2::new(false)),
             glued(shaped, Parry2::new(true)),
-        ]
+        ];
+        if scene == "slow" {
+            peers.extend(
+                FAT_MARGINS.map(|margin| glued(shaped, Fat::new(Broccoli::default(), margin))),
+            );
+        }
+        peers
     })
 }
 
 pub fn against_rapier(settings: &Settings) -> Vec<Tally> {
+    if parallel() != cfg!(feature = "parallel-rapier") {
+        println!(
+            "rapier is raced with the feature `parallel-rapier` on several threads, and without it on one"
+        );
+        return Vec::new();
+    }
     let tally = |motion: &str| Tally::new(&format!("Frame, {motion}, against rapier"), 10.0, 5.0);
-    run(settings, 20_000, tally, |shaped| vec![rapier(shaped)])
+    run(settings, 20_000, tally, |_, shaped| vec![rapier(shaped)])
 }
 
 fn run(
     settings: &Settings,
     bodies: usize,
     new_tally: fn(&str) -> Tally,
-    peers: fn(&ShapeScene) -> Vec<Entrant<'_>>,
+    peers: for<'a> fn(&str, &'a ShapeScene) -> Vec<Entrant<'a>>,
 ) -> Vec<Tally> {
-    println!(
-        "{:<9} {:<8} {:>9} {:>9} {:>7}   (ns a body)",
-        "scene", "shapes", "peer", "jostle", "ratio"
-    );
+    print_head("peer", "jostle", "ns a body");
     let mut tallies = Vec::new();
-    for (scene, motion) in SCENES {
+    for (scene, motion) in SCENES
+        .into_iter()
+        .filter(|(scene, _)| settings.includes(scene))
+    {
         let mut tally = new_tally(motion);
         for mix in [Mix::Circles, Mix::Both] {
             let shaped = shape_scene(scene, bodies, mix);
-            let mut entrants = vec![ours(&shaped, settings.options(Strategy::Auto))];
-            entrants.extend(peers(&shaped));
-            let seconds = race(
+            let mut entrants = vec![frames_of(&shaped, settings.options(Strategy::Auto))];
+            entrants.extend(peers(scene, &shaped));
+            let times = race(
                 &mut entrants,
                 shaped.poses.len(),
                 settings.budget(),
                 |answers| nearly_same_pairs(answers, 0.01),
             );
-            let times = per_body(seconds, bodies);
-            let peer = times[1..].iter().copied().fold(f64::MAX, f64::min);
-            let ratio = tally.add(peer / times[0]);
-            println!(
-                "{scene:<9} {:<8} {peer:>9.1} {:>9.1} {ratio:>7.2}",
-                mix.name(),
-                times[0]
+            let peer = times[1..].iter().copied().fold(times[1], Timing::faster);
+            tally.compare(
+                &format!("{scene}, {}", mix.name()),
+                peer.each(bodies),
+                times[0].each(bodies),
             );
         }
         tallies.push(tally);
     }
     tallies
-}
-
-pub fn world_of(shaped: &ShapeScene, options: Options) -> (World, Vec<BodyId>) {
-    let mut world = World::with_options(options);
-    let bodies = shaped
-        .shapes
-        .iter()
-        .zip(&shaped.poses[0])
-        .map(|(shape, &pose)| Body::new(shape.clone(), pose));
-    let ids = bodies
-        .map(|body| world.insert(body).expect("the scenes are valid"))
-        .collect();
-    (world, ids)
-}
-
-/// Calls `set_pose` for each body, which is the plain way and not the batch.
-fn ours(shaped: &ShapeScene, options: Options) -> Entrant<'_> {
-    entrant_of(
-        world_of(shaped, options),
-        |(world, ids), frame| {
-            let moved = ids
-                .iter()
-                .zip(&shaped.poses[frame])
-                .try_for_each(|(&id, &pose)| world.set_pose(id, pose));
-            moved
-                .and_then(|()| world.detect())
-                .expect("the scenes are valid");
-        },
-        |(world, _)| {
-            world
-                .contacts()
-                .iter()
-                .map(|contact| [contact.a(), contact.b()].map(|id| id.index() as u32))
-                .collect()
-        },
-    )
 }
 
 /// What a user would write: boxes, a peer's broad phase, and Box2D's manifolds, under rayon.

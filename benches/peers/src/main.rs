@@ -4,7 +4,10 @@ mod boxes;
 mod broad;
 #[rustfmt::skip]
 mod cell_list;
+mod floors;
 mod frame;
+mod game;
+mod grains;
 mod narrow;
 mod particles;
 mod queries;
@@ -12,6 +15,8 @@ mod race;
 mod scaling;
 mod settings;
 mod shapes;
+mod tiles;
+mod worlds;
 
 use clap::{Parser, ValueEnum};
 
@@ -27,8 +32,14 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
     let mut rows = Vec::new();
     for race in races {
         let threads = match race {
-            Race::Contact | Race::Particles | Race::Scaling => &[1],
-            _ => &settings.threads[..],
+            Race::Broad
+            | Race::Rtree
+            | Race::Space
+            | Race::Frame
+            | Race::Rapier
+            | Race::Rays
+            | Race::Neighbors => &settings.threads[..],
+            _ => &[1],
         };
         for &threads in threads {
             println!(
@@ -45,6 +56,12 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Rays => queries::rays,
                 Race::Neighbors => queries::neighbors,
                 Race::Particles => particles::against_the_cell_list,
+                Race::Grains => grains::contacts,
+                Race::Lists => grains::lists,
+                Race::Tiles => tiles::against_boxes,
+                Race::Floors => floors::against_side_by_side,
+                Race::Relax => grains::relax,
+                Race::Game => game::against_its_own_glue,
                 Race::Scaling => scaling::against_itself,
             };
             let tallies = rayon::ThreadPoolBuilder::new()

@@ -74,7 +74,7 @@ pub fn manifolds(settings: &Settings) -> Vec<Tally> {
             nearly_same_pairs(answers, 0.01)
         });
         let pairs = candidates.iter().map(Vec::len).sum::<usize>() / candidates.len();
-        let [ours, box2d, parry] = crate::broad::per_body(seconds, pairs)[..] else {
+        let [ours, box2d, parry] = crate::race::per_body(seconds, pairs)[..] else {
             unreachable!()
         };
         println!(

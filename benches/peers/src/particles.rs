@@ -9,7 +9,7 @@ use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::cell_list::{self, CellList, Verlet};
-use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, race};
+use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, per_body, race};
 use crate::settings::Settings;
 
 const COUNT: usize = 200_000;
@@ -152,10 +152,7 @@ fn race_one<const D: usize>(settings: &Settings, case: &Case<f32, D>, tallies: &
         nearly_same_pairs(&compared, share);
     };
     let seconds = race(&mut entrants, case.frames.len(), settings.budget(), check);
-    let times: Vec<f64> = seconds
-        .iter()
-        .map(|time| time * 1e9 / COUNT as f64)
-        .collect();
+    let times = per_body(seconds, COUNT);
     let [own, cells, in_double, on_two, ..] = times[..] else {
         unreachable!("there are at least five entrants");
     };

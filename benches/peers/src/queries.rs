@@ -6,11 +6,11 @@ use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 
 use crate::boxes::Parry2;
-use crate::broad::per_body;
-use crate::frame::{fill, world_of};
-use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
+use crate::frame::fill;
+use crate::race::{Tally, entrant_of, nearly_same_pairs, per_body, race};
 use crate::settings::Settings;
-use crate::shapes::{parry_pose, parry_shape, shape_scene};
+use crate::shapes::{parry_pose, parry_shape};
+use crate::worlds::{shape_scene, world_of};
 
 const BODIES: usize = 100_000;
 const RAYS: usize = 20_000;
@@ -125,13 +125,16 @@ pub fn neighbors(settings: &Settings) -> Vec<Tally> {
                     .map(|(&point, index)| GeomWithData::new(point, index))
                     .collect(),
             );
+            // In the tree's order, each query finds its nodes in the cache.
+            let in_order: Vec<_> = tree.iter().collect();
             lists
                 .par_iter_mut()
-                .zip(points.par_chunks(CHUNK))
-                .enumerate()
-                .for_each(|(chunk, (list, points))| {
+                .zip(in_order.par_chunks(CHUNK))
+                .for_each(|(list, items)| {
                     list.clear();
-                    for (&point, own) in points.iter().zip((chunk * CHUNK) as u32..) {
+                    for item in items {
+                        let point = *item.geom();
+                        let own = item.data;
                         list.extend(
                             tree.locate_within_distance(point, radius * radius)
                                 .filter(|near| near.data != own)

@@ -1,5 +1,6 @@
 //! Times contestants on the same frames, in turns, so that a noisy spell hits all alike.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
 /// Frames before timing starts, in which buffers grow and kept indexes are built.
@@ -17,7 +18,49 @@ pub trait Contestant {
 
 pub type Entrant<'a> = Box<dyn Contestant + 'a>;
 
-/// Each entrant's seconds a frame: the median over turns, where a turn plays all `frames` once.
+/// An entrant's seconds a frame.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// Over the turns, each of which counts with its mean.
+    pub median: f64,
+    /// The slowest single frame of any turn.
+    pub worst: f64,
+}
+
+impl Timing {
+    /// In nanoseconds for each of `count` bodies or rays.
+    pub fn each(self, count: usize) -> Self {
+        let scale = 1e9 / count as f64;
+        Self {
+            median: self.median * scale,
+            worst: self.worst * scale,
+        }
+    }
+
+    pub fn faster(self, other: Self) -> Self {
+        if other.median < self.median {
+            other
+        } else {
+            self
+        }
+    }
+}
+
+impl fmt::Display for Timing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:.1} ({:.1})", self.median, self.worst))
+    }
+}
+
+/// The head of a table whose rows [`Tally::compare`] prints.
+pub fn print_head(peer: &str, own: &str, unit: &str) {
+    println!(
+        "{:<26} {peer:>20} {own:>20} {:>7}   ({unit}; the worst frame in brackets)",
+        "case", "ratio"
+    );
+}
+
+/// Each entrant's time, where a turn plays all `frames` once.
 ///
 /// `check` gets every entrant's answer after each warm-up frame and each of the first turns.
 pub fn race(
@@ -25,7 +68,7 @@ pub fn race(
     frames: usize,
     budget: Duration,
     check: impl Fn(&[Vec<[u32; 2]>]),
-) -> Vec<f64> {
+) -> Vec<Timing> {
     let compare = |entrants: &[Entrant<'_>]| {
         check(
             &entrants
@@ -41,20 +84,39 @@ pub fn race(
         compare(entrants);
     }
     let mut turns = vec![Vec::new(); entrants.len()];
+    let mut worst = vec![0.0_f64; entrants.len()];
     let started = Instant::now();
     while turns[0].len() < FEWEST_TURNS
         || (started.elapsed() < budget && turns[0].len() < MOST_TURNS)
     {
-        for (entrant, turns) in entrants.iter_mut().zip(&mut turns) {
-            let start = Instant::now();
-            (0..frames).for_each(|frame| entrant.step((WARM_UP_FRAMES + frame) % frames));
-            turns.push(start.elapsed().as_secs_f64() / frames as f64);
+        for ((entrant, turns), worst) in entrants.iter_mut().zip(&mut turns).zip(&mut worst) {
+            let mut total = 0.0;
+            for frame in 0..frames {
+                let start = Instant::now();
+                entrant.step((WARM_UP_FRAMES + frame) % frames);
+                let seconds = start.elapsed().as_secs_f64();
+                total += seconds;
+                *worst = worst.max(seconds);
+            }
+            turns.push(total / frames as f64);
         }
         if turns[0].len() <= FEWEST_TURNS {
             compare(entrants);
         }
     }
-    turns.into_iter().map(median).collect()
+    let medians = turns.into_iter().map(median);
+    medians
+        .zip(worst)
+        .map(|(median, worst)| Timing { median, worst })
+        .collect()
+}
+
+/// The medians, in nanoseconds a body.
+pub fn per_body(timings: Vec<Timing>, bodies: usize) -> Vec<f64> {
+    timings
+        .iter()
+        .map(|timing| timing.each(bodies).median)
+        .collect()
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -118,6 +180,12 @@ impl Tally {
     pub fn add(&mut self, ratio: f64) -> f64 {
         self.ratios.push(ratio);
         ratio
+    }
+
+    /// Adds the ratio of two medians, and prints it as a row.
+    pub fn compare(&mut self, case: &str, peer: Timing, own: Timing) {
+        let ratio = self.add(peer.median / own.median);
+        println!("{case:<26} {peer:>20} {own:>20} {ratio:>7.2}");
     }
 
     /// A row of the closing table, unless nothing was raced.

@@ -26,6 +26,18 @@ pub enum Race {
     Neighbors,
     /// Particles against a cell list and kiddo; its scenes are touching, skin, lists and nearest
     Particles,
+    /// Frames of jammed grains against a cell list
+    Grains,
+    /// A world's neighbour lists against a cell list
+    Lists,
+    /// Frames and rays on a tile map against one static box a tile
+    Tiles,
+    /// Crowds on layers that lie on one spot, against the same side by side
+    Floors,
+    /// Pushing bodies apart against a frame
+    Relax,
+    /// A whole game as the guide recommends, against one with boxes and a separation of its own
+    Game,
     /// Two threads against one, and a million bodies against 100,000
     Scaling,
 }

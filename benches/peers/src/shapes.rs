@@ -2,13 +2,8 @@
 
 use boxdd_sys::ffi::{self, b2Circle, b2LocalManifold, b2Polygon, b2Rot, b2Transform, b2Vec2};
 use jostle::{Aabb2, Pose, Shape, ShapeKind, Vec2};
-use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
+use jostle_scenes::ShapeScene;
 use parry2d::shape::SharedShape;
-
-pub fn shape_scene(scene: &str, bodies: usize, mix: Mix) -> ShapeScene {
-    let scene = Scene::named(scene).expect("the scene is built in");
-    ShapeScene::new(&scene.bake(Recipe::new(bodies)), mix, 1)
-}
 
 /// A pose with its cosine and sine worked out ahead, as jostle's has.
 #[derive(Clone, Copy)]

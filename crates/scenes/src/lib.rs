@@ -4,6 +4,7 @@
 
 mod digest;
 mod layouts;
+mod maps;
 mod particles;
 mod random;
 mod recipe;
@@ -11,6 +12,7 @@ mod scene;
 mod shapes;
 
 pub use digest::{Digest, pair_set_digest};
+pub use maps::{TILES_A_SIDE, caves, specks};
 pub use particles::ParticleScene;
 pub use random::Random;
 pub use recipe::Recipe;
