@@ -14,6 +14,7 @@ type Imports = BTreeMap<Segments, BTreeSet<Segments>>;
 const LAYERS: [&str; 8] = [
     "dimension",
     "bodies",
+    "pairing",
     "frame",
     "query",
     "motion",

@@ -6,7 +6,8 @@ use parry2d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDis
 
 use crate::race::{Tally, entrant_of, nearly_same_pairs, race};
 use crate::settings::Settings;
-use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape, shape_scene};
+use crate::shapes::{Box2dShape, Transform, baked, parry_pose, parry_shape};
+use crate::worlds::shape_scene;
 
 pub fn manifolds(settings: &Settings) -> Vec<Tally> {
     let mut tally = Tally::new("contact, against Box2D and parry", 1.5, 1.0);

@@ -6,10 +6,9 @@ use jostle::{BroadPhase, Strategy};
 use jostle_scenes::{Mix, Recipe, Scene};
 use rayon::ThreadPoolBuilder;
 
-use crate::frame::world_of;
 use crate::race::Tally;
 use crate::settings::Settings;
-use crate::shapes::shape_scene;
+use crate::worlds::{shape_scene, world_of};
 
 const FEWEST_TURNS: usize = 7;
 

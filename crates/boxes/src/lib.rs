@@ -1,11 +1,17 @@
-//! Axis-aligned boxes, and a tree of them: all that the broad phase needs of geometry.
+//! Axis-aligned boxes and rods, and a tree of each: all that the broad phase needs of geometry.
 //!
 //! This crate is a part of `jostle`, which is the one to depend on.
 
 mod aabb;
+mod layers;
+mod rod;
+mod rod_tree;
 mod rounding;
 mod tree;
 
 pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of, empty_box};
+pub use layers::{Layers, Wanted};
+pub use rod::Rod;
+pub use rod_tree::RodTree;
 pub use rounding::two_sum;
 pub use tree::BoxTree;

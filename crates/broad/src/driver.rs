@@ -5,8 +5,7 @@ use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use crate::cells::Workspace;
 use crate::kernel::{Hits, Output, Quota};
-use crate::work::Work;
-use crate::{BroadError, Options, PairFinder, PairSink};
+use crate::{Options, PairFinder, PairSink};
 
 #[derive(Default)]
 pub(crate) struct Driver<const D: usize> {
@@ -14,25 +13,22 @@ pub(crate) struct Driver<const D: usize> {
 }
 
 impl<const D: usize> Driver<D> {
-    /// Replaces `pairs` with those of the `work` that `finder` has prepared.
+    /// Replaces `pairs` with those of the `tasks` that `finder` has prepared. Says whether they are within
+    /// the pair limit.
     pub(crate) fn run(
         &mut self,
         finder: &dyn PairFinder<D>,
-        work: &Work,
+        tasks: usize,
         boxes: &[Aabb<D>],
         options: &Options,
         pairs: &mut Buffer<[u32; 2]>,
-    ) -> Result<(), BroadError> {
-        debug_assert!(work.omitted_pairs <= options.pair_limit);
-        let quota = Quota::new(options.pair_limit - work.omitted_pairs);
+    ) -> bool {
+        let quota = Quota::new(options.pair_limit);
         // Only the sweep is so quick that a few thousand boxes are not worth a second thread.
         let parallel = worth_threads(boxes.len() * options.strategy.relative_cost());
         pairs.clear();
-        self.collector.collect(
-            parallel,
-            work.tasks.len(),
-            pairs,
-            |task, (hits, workspace), pairs| {
+        self.collector
+            .collect(parallel, tasks, pairs, |task, (hits, workspace), pairs| {
                 let output = Output::new(options.simd, hits, pairs, &quota);
                 let mut sink = PairSink {
                     boxes,
@@ -40,16 +36,10 @@ impl<const D: usize> Driver<D> {
                     workspace,
                 };
                 if !sink.is_full() {
-                    finder.run(work.tasks.start + task, boxes, &mut sink);
+                    finder.run(task, boxes, &mut sink);
                     sink.output.flush();
                 }
-            },
-        );
-        if quota.is_exceeded() {
-            return Err(BroadError::TooManyPairs {
-                limit: options.pair_limit,
             });
-        }
-        Ok(())
+        !quota.is_exceeded()
     }
 }

@@ -5,7 +5,6 @@ use jostle_boxes::Aabb;
 use crate::cells::Workspace;
 
 use crate::kernel::Output;
-use crate::work::{Moved, Work};
 
 /// A broad-phase strategy. Every built-in one implements this, and so can yours.
 ///
@@ -54,34 +53,14 @@ pub trait PairFinder<const D: usize>: Send + Sync {
     fn regions(&self, _boxes: &[Aabb<D>], _regions: &mut Vec<Aabb<D>>) {}
 }
 
-/// A finder as a broad phase holds it: behind a pointer, and able to leave out what is not wanted.
-pub(crate) trait BoxedFinder<const D: usize>: Send + Sync {
-    /// Like [`PairFinder::prepare`], but it may make use of what the caller knows.
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Work;
-    fn finder(&self) -> &dyn PairFinder<D>;
+/// A finder as a broad phase holds it: behind a pointer that can be cloned.
+pub(crate) trait BoxedFinder<const D: usize>: PairFinder<D> {
     fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>>;
 }
 
-/// Boxes a finder that always lists all pairs.
-pub(crate) fn boxed<const D: usize>(
-    finder: impl PairFinder<D> + Clone + 'static,
-) -> Box<dyn BoxedFinder<D>> {
-    Box::new(Whole(finder))
-}
-
-struct Whole<F>(F);
-
-impl<const D: usize, F: PairFinder<D> + Clone + 'static> BoxedFinder<D> for Whole<F> {
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], _: Moved<'_>) -> Work {
-        Work::all(self.0.prepare(boxes))
-    }
-
-    fn finder(&self) -> &dyn PairFinder<D> {
-        &self.0
-    }
-
+impl<const D: usize, F: PairFinder<D> + Clone + 'static> BoxedFinder<D> for F {
     fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>> {
-        boxed(self.0.clone())
+        Box::new(self.clone())
     }
 }
 

@@ -13,11 +13,11 @@ mod lanes;
 mod options;
 mod phase;
 mod strategies;
-mod work;
 
-pub use error::{BroadError, too_many_pairs};
+pub use error::{BroadError, Place, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
 pub use kernel::MAX_BODIES;
-pub use options::{Options, ParseStrategyError, Strategy, pair_limit_of, simd_of};
-pub use phase::{BroadPhase, update_knowing};
-pub use work::Moved;
+pub use options::{
+    Options, ParseStrategyError, Strategy, pair_limit_of, simd_of, strategy_of, with_strategy,
+};
+pub use phase::{BroadPhase, update_within};

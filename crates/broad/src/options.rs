@@ -117,6 +117,8 @@ impl Options {
     }
 
     /// Refuses a frame in which more than `pairs` pairs of boxes overlap.
+    ///
+    /// In a world, only pairs that may meet count: not those that their layers keep apart.
     #[must_use]
     pub fn with_pair_limit(self, pairs: usize) -> Self {
         Self {
@@ -205,4 +207,17 @@ pub fn pair_limit_of(options: &Options) -> usize {
 /// The vector instructions that `options` asks for.
 pub fn simd_of(options: &Options) -> SimdLevel {
     options.simd
+}
+
+/// The strategy that `options` names.
+pub fn strategy_of(options: &Options) -> Strategy {
+    options.strategy
+}
+
+/// The same options with another strategy.
+pub fn with_strategy(options: Options, strategy: Strategy) -> Options {
+    Options {
+        strategy,
+        ..options
+    }
 }

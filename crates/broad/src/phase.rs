@@ -4,14 +4,13 @@ use std::fmt;
 use std::mem;
 
 use fearless_simd::{dispatch, f32x16, mask32x16, prelude::*};
-use jostle_boxes::{Aabb, coordinates_of};
+use jostle_boxes::{Aabb, Layers, coordinates_of};
 use jostle_runtime::{Buffer, Scratch, SimdLevel, find_first, level_of, worth_threads};
 
 use crate::driver::Driver;
-use crate::finder::{BoxedFinder, boxed};
+use crate::finder::BoxedFinder;
 use crate::lanes::WIDTH;
-use crate::work::Moved;
-use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies};
+use crate::{BroadError, MAX_BODIES, Options, PairFinder, Strategy, strategies, too_many_pairs};
 
 /// Finds every pair of boxes that meet, frame after frame. `D` is 2 or 3.
 ///
@@ -47,7 +46,7 @@ impl<const D: usize> BroadPhase<D> {
 
     /// A broad phase with your own strategy. Of the options, the pair limit applies to it.
     pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
-        Self::assemble(boxed(finder), options)
+        Self::assemble(Box::new(finder), options)
     }
 
     fn assemble(finder: Box<dyn BoxedFinder<D>>, options: Options) -> Self {
@@ -72,22 +71,13 @@ impl<const D: usize> BroadPhase<D> {
     ///
     /// If a box or an option is invalid, or past the pair limit. The last pairs then remain.
     pub fn update(&mut self, boxes: &[Aabb<D>]) -> Result<(), BroadError> {
-        self.find_pairs(boxes, Moved::Unknown).map(|_| ())
-    }
-
-    fn find_pairs(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Result<usize, BroadError> {
-        self.options.check()?;
-        check_boxes(self.options.simd, boxes)?;
-        let work = self.finder.prepare_work(boxes, moved);
-        (self.driver).run(
-            self.finder.finder(),
-            &work,
-            boxes,
-            &self.options,
-            &mut self.next_pairs,
-        )?;
-        mem::swap(&mut self.pairs, &mut self.next_pairs);
-        Ok(work.omitted_pairs)
+        let limit = self.options.pair_limit;
+        if update_within(self, boxes, limit)? {
+            return Ok(());
+        }
+        Err(too_many_pairs(limit, boxes.len(), |index| {
+            (boxes[index], Layers::ALL)
+        }))
     }
 
     /// Each pair of boxes that meet or touch, once, as indices with the lower first.
@@ -109,21 +99,35 @@ impl<const D: usize> BroadPhase<D> {
             .is_ok()
         {
             let mut finder = self.finder.clone();
-            finder.prepare_work(boxes, Moved::Most);
-            finder.finder().regions(boxes, &mut regions);
+            finder.prepare(boxes);
+            finder.regions(boxes, &mut regions);
         }
         regions
     }
 }
 
-/// Like [`BroadPhase::update`], for a caller who knows which boxes have `moved`. It returns how many
-/// pairs it left out, which count toward the limit. It is no method, so that it stays out of jostle's API.
-pub fn update_knowing<const D: usize>(
+/// Like [`BroadPhase::update`] with another pair limit, and says whether the pairs are within it. It is no
+/// method, so that it stays out of jostle's API.
+pub fn update_within<const D: usize>(
     broad: &mut BroadPhase<D>,
     boxes: &[Aabb<D>],
-    moved: Moved<'_>,
-) -> Result<usize, BroadError> {
-    broad.find_pairs(boxes, moved)
+    limit: usize,
+) -> Result<bool, BroadError> {
+    let options = broad.options.clone().with_pair_limit(limit);
+    options.check()?;
+    check_boxes(options.simd, boxes)?;
+    let tasks = broad.finder.prepare(boxes);
+    let is_within = broad.driver.run(
+        &*broad.finder,
+        tasks,
+        boxes,
+        &options,
+        &mut broad.next_pairs,
+    );
+    if is_within {
+        mem::swap(&mut broad.pairs, &mut broad.next_pairs);
+    }
+    Ok(is_within)
 }
 
 impl<const D: usize> Default for BroadPhase<D> {

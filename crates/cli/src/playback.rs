@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use jostle::{Body, BodyId, Dimension, Options, WorldOf};
+use jostle::{Body, BodyId, BroadError, Dimension, Error, Options, WorldOf};
 use jostle_io::{Document, Label};
 
 use crate::console::tell;
@@ -130,7 +130,10 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
         }
         self.world
             .detect()
-            .map_err(|error| anyhow!("frame {frame}: {error}; --max-pairs raises it"))
+            .map_err(|error| match error {
+                Error::Broad(BroadError::TooManyPairs { limit, near, .. }) => anyhow!("frame {frame}: more than {limit} pairs of boxes overlap, most densely near {near}; --max-pairs raises that limit"),
+                other => anyhow!("frame {frame}: {other}"),
+            })
     }
 
     /// Keeps the ids of the bodies that stay, so that their contacts go on.

@@ -53,4 +53,16 @@ pub enum Error {
     /// A search among [`Particles`](crate::Particles) was refused.
     #[error(transparent)]
     Particles(#[from] ParticleError),
+    /// One of many bodies cannot be inserted.
+    #[error("the body at index {index} of the batch cannot be inserted: {reason}")]
+    #[non_exhaustive]
+    InvalidBody {
+        /// The first such body.
+        index: usize,
+        /// What is wrong with it. This is for people, and may be reworded.
+        reason: &'static str,
+    },
+    /// A batch names a body twice.
+    #[error("body {0} comes twice in the batch")]
+    RepeatedId(BodyId),
 }

@@ -36,7 +36,7 @@ mod error;
 mod frame;
 mod id;
 mod motion;
-mod pair_sorter;
+mod pairing;
 mod particle_error;
 mod particles;
 mod query;
@@ -48,7 +48,7 @@ mod world;
 
 pub use glam::{self, IVec2, UVec2, Vec2, Vec3};
 pub use jostle_broad::{
-    BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Strategy,
+    BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Place, Strategy,
 };
 pub use jostle_geometry::{
     Aabb, Aabb2, Aabb3, Mask, MassProperties, MassProperties3, MeshPoint, Pose, Pose3, Ray, Shape,

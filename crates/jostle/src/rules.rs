@@ -16,6 +16,8 @@ pub(crate) struct Rules {
     pub manifold_margin: Option<f32>,
     pub simd: SimdLevel,
     pub pair_limit: usize,
+    /// Whether the user has left the way to the pairs to us.
+    pub is_automatic: bool,
 }
 
 impl Rules {
@@ -26,6 +28,7 @@ impl Rules {
             manifold_margin: None,
             simd: simd_of(options),
             pair_limit: pair_limit_of(options),
+            is_automatic: false,
         }
     }
 

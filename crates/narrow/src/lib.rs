@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `jostle`, which is the one to depend on.
 
+mod balls;
 mod counting;
 mod plane;
 mod results;
@@ -9,11 +10,12 @@ mod space;
 mod surface;
 mod tolerance;
 
+pub use balls::{circle_contact, sphere_contact};
 pub use counting::Counting;
 pub use plane::{
-    BATCH, Kind, NeighborShapes, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray, contact,
-    contact_on, contains, distance, find_contacts, for_each_manifold, manifolds, relate, sweep,
-    thickness,
+    BATCH, Kind, NeighborShapes, Nudge, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray,
+    contact, contact_on, contains, distance, find_contacts, for_each_manifold, manifolds,
+    may_reach_into, relate, sweep, thickness,
 };
 pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed};
 pub use space::{cast_ray3, cast3, contact3, distance3, manifold3, manifolds3, relate3, sweep3};

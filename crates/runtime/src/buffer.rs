@@ -22,6 +22,19 @@ fn grow<T: Clone + Default>(storage: &mut Vec<T>, len: usize) {
     storage.resize(storage.capacity().min(len + 1024), T::default());
 }
 
+/// Moves the items that `keep` accepts to the front, without a branch on each, and returns them.
+#[inline(always)]
+pub fn retained<T: Copy>(items: &mut [T], keep: impl Fn(&T) -> bool) -> &mut [T] {
+    let mut kept = 0;
+    for index in 0..items.len() {
+        // Write always, advance by a bool: the next item overwrites one that was not kept.
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(keep(&item));
+    }
+    &mut items[..kept]
+}
+
 /// A list whose spare room stays initialised, so that safe code can write a whole vector past the
 /// end and keep only a part of it, and threads can fill parts side by side.
 #[derive(Default)]
@@ -73,6 +86,12 @@ impl<T: Copy + Default> Buffer<T> {
             kept += usize::from(keep(&item));
         }
         self.len += kept;
+    }
+
+    /// Drops the items that `keep` does not accept, without a branch on each.
+    #[inline]
+    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) {
+        self.len = retained(&mut self[..], keep).len();
     }
 
     /// Drops the items from `len` on.

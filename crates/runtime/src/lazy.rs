@@ -28,10 +28,31 @@ impl<T: Default> Lazy<T> {
         self.current.get_mut()
     }
 
+    /// The value, if it is built.
+    #[inline]
+    pub fn built(&self) -> Option<&T> {
+        self.current.get()
+    }
+
+    /// The outdated forerunner, if there is one.
+    pub fn outdated_mut(&mut self) -> Option<&mut T> {
+        let outdated = self.outdated.get_mut();
+        outdated.unwrap_or_else(PoisonError::into_inner).as_mut()
+    }
+
     /// Marks the value as outdated.
     pub fn reset(&mut self) {
         if let Some(value) = self.current.take() {
             self.outdated = Mutex::new(Some(value));
+        }
+    }
+}
+
+impl<T> From<T> for Lazy<T> {
+    fn from(value: T) -> Self {
+        Self {
+            current: value.into(),
+            outdated: Mutex::new(None),
         }
     }
 }

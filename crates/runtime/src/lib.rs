@@ -10,14 +10,19 @@ mod parts;
 mod prefetch;
 mod simd;
 mod sort;
+mod sparse_bits;
 mod tasks;
 
 pub use bits::BitSet;
-pub use buffer::{Buffer, Scratch, grown};
+pub use buffer::{Buffer, Scratch, grown, retained};
 pub use collect::Collector;
 pub use lazy::Lazy;
 pub use parts::{parts, take_front};
 pub use prefetch::{prefetch, prefetch_line};
 pub use simd::{SimdLevel, for_each_axis, level_of};
 pub use sort::{bin_range, counting_sort};
-pub use tasks::{find_first, for_each, for_each_among, for_each_with, thread_count, worth_threads};
+pub use sparse_bits::SparseBits;
+pub use tasks::{
+    find_first, for_each, for_each_among, for_each_off_the_pool, for_each_with, thread_count,
+    worth_threads,
+};

@@ -6,6 +6,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
+use std::{iter, thread};
 
 /// Below this many bodies, waking a thread costs more than it saves.
 const FEWEST_BODIES_FOR_THREADS: usize = 6_000;
@@ -25,6 +26,29 @@ where
     I: DoubleEndedIterator + Send,
 {
     for_each_with(parallel, &mut Vec::<()>::new(), tasks, |(), task| run(task));
+}
+
+/// Like [`for_each`], on as many new threads as the current pool has, the caller among them.
+///
+/// It is for work that the pool's own threads may be waiting for, and so could not take part in.
+pub fn for_each_off_the_pool<I>(parallel: bool, tasks: I, run: impl Fn(I::Item) + Sync)
+where
+    I: Iterator + Send,
+{
+    let threads = thread_count(parallel, tasks.size_hint().1.unwrap_or(usize::MAX));
+    if threads == 1 {
+        return tasks.for_each(run);
+    }
+    let queue = Mutex::new(tasks);
+    let take = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = || iter::from_fn(take).for_each(&run);
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // If a thread cannot be started, the others do its share.
+            drop(thread::Builder::new().spawn_scoped(scope, work));
+        }
+        work();
+    });
 }
 
 /// The result of the first task that has one.

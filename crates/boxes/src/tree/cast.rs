@@ -6,7 +6,7 @@ use jostle_runtime::{for_each_axis, level_of};
 use super::node::{Node, WIDTH, widened};
 use super::storage::BoxTree;
 use super::walk::{Measure, lower_bounds};
-use crate::Aabb;
+use crate::{Aabb, Wanted};
 
 /// Coordinates below this, and speeds between these two, leave `f32` eight powers of ten to spare:
 /// a difference of sides and the inverse of a speed are finite, so no time is NaN.
@@ -17,13 +17,14 @@ const LEAST_MODERATE: f32 = 1e-30;
 const ENTRY_SHRINK: f32 = 1.0 - 8.0 * f32::EPSILON;
 
 impl<const D: usize> BoxTree<D> {
-    /// Calls `visit` with each item that `start`, moved by `t * motion`, may meet for some `t` from
+    /// Calls `visit` with each wanted item that `start`, moved by `t * motion`, may meet for some `t` from
     /// 0 to `limit`, early ones mostly first. `visit` returns the limit from then on, and a
     /// negative one ends the search. `start` must be valid and `motion` finite.
     pub fn cast(
         &self,
         start: &Aabb<D>,
         motion: [f32; D],
+        wanted: Wanted,
         limit: f32,
         visit: &mut dyn FnMut(u32) -> f32,
     ) {
@@ -51,9 +52,9 @@ impl<const D: usize> BoxTree<D> {
         }
         if moderate {
             let measure = Time { slabs, inverse };
-            dispatch!(level_of(self.simd), simd => self.walk(simd, &measure, limit, visit));
+            dispatch!(level_of(self.simd), simd => self.walk(simd, &measure, wanted, limit, visit));
         } else {
-            dispatch!(level_of(self.simd), simd => self.walk(simd, &WideTime(slabs), limit, visit));
+            dispatch!(level_of(self.simd), simd => self.walk(simd, &WideTime(slabs), wanted, limit, visit));
         }
     }
 }

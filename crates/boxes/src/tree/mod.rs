@@ -1,11 +1,11 @@
 //! A bounding volume hierarchy (BVH) with sixteen boxes a node, for rays and region queries.
 //!
-//! A node has one array for each coordinate, so a visit is a few vector instructions. A box that
-//! changes after the build stays in its leaf if it still fits there, and otherwise goes to the
-//! *overflow*: a short list of leaves that every query scans.
+//! A node has one array for each coordinate, so a visit is a few vector instructions. It is built
+//! from boxes sorted along a curve, and then takes edits one by one, as an R-tree does.
 
 mod build;
 mod cast;
+mod edit;
 mod nearest;
 mod node;
 mod refit;

@@ -6,14 +6,20 @@ use jostle_runtime::level_of;
 use super::node::{Node, widened};
 use super::storage::BoxTree;
 use super::walk::{Measure, lower_bounds};
-use crate::Aabb;
+use crate::{Aabb, Wanted};
 
 impl<const D: usize> BoxTree<D> {
-    /// Calls `visit` with each item whose box may lie within `limit` of `region`, near ones mostly
+    /// Calls `visit` with each wanted item whose box may lie within `limit` of `region`, near ones mostly
     /// first. `visit` returns the limit from then on, and a negative one ends the search.
-    pub fn nearest(&self, region: &Aabb<D>, limit: f32, visit: &mut dyn FnMut(u32) -> f32) {
+    pub fn nearest(
+        &self,
+        region: &Aabb<D>,
+        wanted: Wanted,
+        limit: f32,
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) {
         debug_assert!(region.is_valid());
-        dispatch!(level_of(self.simd), simd => self.walk(simd, &Distance(*region), limit, visit));
+        dispatch!(level_of(self.simd), simd => self.walk(simd, &Distance(*region), wanted, limit, visit));
     }
 }
 

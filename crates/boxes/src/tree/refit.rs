@@ -1,87 +1,73 @@
 //! Gives the tree new boxes and keeps its shape, which is several times quicker than building it.
 
-use jostle_runtime::SimdLevel;
+use std::mem;
 
-use super::node::{ABSENT, ITEM, WIDTH};
-use super::storage::BoxTree;
-use crate::{Aabb, empty_box};
+use jostle_runtime::{SimdLevel, grown};
+
+use super::node::{ITEM, girth};
+use super::storage::{BoxTree, ROOT};
+use crate::{Aabb, Layers};
 
 /// The tree is built anew once its nodes' areas have grown by this factor on average.
 const MOST_GROWTH: f64 = 1.7;
+/// Inserting an item costs about as much as building so many.
+const COST_OF_AN_INSERT: usize = 8;
 
 impl<const D: usize> BoxTree<D> {
-    /// Like [`rebuild`](Self::rebuild), but quicker where the items are mostly those of the last
-    /// call, near where they were. It must be the only way in which this tree is built.
+    /// Like [`rebuild`](Self::rebuild), but quicker where most of `items` are in the tree, near where they
+    /// were. Each item that the tree has must be among them, with the same layers.
     pub fn refit_or_rebuild(
         &mut self,
         simd: SimdLevel,
         items: impl IntoIterator<Item = (u32, Aabb<D>)>,
+        layers_of: &(dyn Fn(u32) -> Layers + Sync),
     ) {
-        let mut sorter = self.take_sorter(items);
-        if !self.refit(&sorter.items) {
-            self.build(simd, &mut sorter);
-            self.as_built.places.clone_from(&self.places);
-            let half_perimeters = &mut self.as_built.half_perimeters;
-            half_perimeters.clear();
-            half_perimeters.extend(self.node_bounds.iter().map(half_perimeter));
+        self.sorter.load(items);
+        let count = self.sorter.items.len();
+        let newcomers = count - self.len;
+        if self.is_empty() || COST_OF_AN_INSERT * newcomers > count || !self.refit() {
+            return self.build(simd, layers_of);
         }
-        *self.sorter = sorter;
-    }
-
-    /// Puts each item back in the place that it was built into. Returns `false`, and leaves the
-    /// tree in disorder, if that does not give a good one.
-    fn refit(&mut self, items: &[(u32, Aabb<D>)]) -> bool {
-        if items.is_empty() || items.len().abs_diff(self.built_len) > self.built_len / 8 {
-            return false;
-        }
-        self.nodes.truncate(self.node_bounds.len());
-        self.overflow_len = 0;
-        self.places.fill(ABSENT);
-        self.as_built.boxes.clear();
-        self.as_built
-            .boxes
-            .resize(self.as_built.places.len(), empty_box());
-        for &(id, aabb) in items {
-            match self.as_built.places.get(id as usize) {
-                Some(&place) if place != ABSENT => {
-                    self.places[id as usize] = place;
-                    self.as_built.boxes[id as usize] = aabb;
-                }
-                // Each query scans the newcomers, so only a few are put up with.
-                _ if self.overflow_len >= 2 * WIDTH => return false,
-                _ => self.set(id, &aabb),
+        for index in 0..count {
+            if self.len == count {
+                break;
+            }
+            let (id, aabb) = self.sorter.items[index];
+            if self.place_of(id).is_none() {
+                self.insert(id, &aabb, layers_of(id));
             }
         }
+    }
 
-        // Children come after their parent, so going backward refits each before its bounds are read.
+    /// Gives each item its box from the sorter. Says whether the tree is still a good one.
+    fn refit(&mut self) -> bool {
+        let mut by_id = mem::take(&mut *self.new_boxes);
+        let boxes = grown(&mut by_id, self.places.len());
+        for &(id, aabb) in &self.sorter.items {
+            if let Some(own) = boxes.get_mut(id as usize) {
+                *own = aabb;
+            }
+        }
+        let growth = self.refit_below(ROOT, boxes);
+        *self.new_boxes = by_id;
+        growth <= MOST_GROWTH * (self.nodes.len() - self.spare.len()) as f64
+    }
+
+    /// Returns the sum of the factors by which the areas of a subtree's nodes have grown.
+    fn refit_below(&mut self, node: usize, boxes: &[Aabb<D>]) -> f64 {
         let mut growth = 0.0;
-        for index in (0..self.node_bounds.len()).rev() {
-            let node = &mut self.nodes[index];
-            let mut bounds = empty_box();
-            let children = node.children;
-            for (lane, &child) in children
-                .iter()
-                .take_while(|&&child| child != ABSENT)
-                .enumerate()
-            {
-                let aabb = if child & ITEM == 0 {
-                    self.node_bounds[child as usize]
-                } else {
-                    self.as_built.boxes[(child & !ITEM) as usize]
-                };
-                node.set(lane, &aabb, child);
-                bounds = bounds.union(&aabb);
-            }
-            self.node_bounds[index] = bounds;
-            // The square of the perimeter stands in for the area, which is zero for a flat node.
-            growth += (half_perimeter(&bounds) / self.as_built.half_perimeters[index]).powi(2);
+        for lane in 0..self.nodes[node].len() {
+            let child = self.nodes[node].children[lane];
+            let aabb = if child & ITEM == 0 {
+                growth += self.refit_below(child as usize, boxes);
+                self.links[child as usize].bounds
+            } else {
+                boxes[(child & !ITEM) as usize]
+            };
+            self.nodes[node].set_box(lane, &aabb);
         }
-        growth <= MOST_GROWTH * self.node_bounds.len() as f64
+        let link = &mut self.links[node];
+        link.bounds = self.nodes[node].bounds();
+        growth + (girth(&link.bounds) / link.settled_girth).powi(2)
     }
-}
-
-/// The sum of a box's sides. It is above zero, also for a point or an empty box.
-fn half_perimeter<const D: usize>(aabb: &Aabb<D>) -> f64 {
-    let side = |axis: usize| f64::from(aabb.upper()[axis]) - f64::from(aabb.lower()[axis]);
-    (0..D).map(side).sum::<f64>().max(f64::MIN_POSITIVE)
 }

@@ -3,23 +3,48 @@
 use std::array;
 use std::ops::Range;
 
+use jostle_runtime::{counting_sort, for_each_off_the_pool, parts, prefetch_line, take_front};
 use smallvec::{SmallVec, smallvec};
 
 use super::node::WIDTH;
 use crate::Aabb;
+
+/// The first sort deals the keys into buckets by so many leading bits.
+const BUCKET_BITS: u32 = 10;
+const FEWEST_ITEMS_FOR_BUCKETS: usize = 2048;
+const ITEMS_A_TASK: usize = 8192;
+
+/// Whether a tree of so many items pays for starting threads.
+pub(super) fn is_worth_threads(items: usize) -> bool {
+    items >= 4 * ITEMS_A_TASK
+}
 
 #[derive(Default)]
 pub(super) struct CurveSorter<const D: usize> {
     pub items: Vec<(u32, Aabb<D>)>,
     /// A Morton code in the upper half, and an index into `items` in the lower.
     order: Vec<u64>,
+    unsorted: Vec<u64>,
 }
 
 impl<const D: usize> CurveSorter<D> {
-    /// Forgets the order. All codes are then equal, so the first division lays the curve.
-    pub(super) fn restart(&mut self) {
+    pub(super) fn load(&mut self, items: impl IntoIterator<Item = (u32, Aabb<D>)>) {
+        self.items.clear();
+        self.items.extend(items);
+    }
+
+    /// Lays a curve over all items.
+    pub(super) fn sort(&mut self) {
         self.order.clear();
         self.order.extend(0..self.items.len() as u64);
+        self.sort_along_curve(0..self.items.len());
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, at: usize) {
+        if let Some(&key) = self.order.get(at) {
+            prefetch_line(&self.items, key as u32 as usize);
+        }
     }
 
     /// The item at a position of the order.
@@ -83,13 +108,28 @@ impl<const D: usize> CurveSorter<D> {
         }
         // Each axis gets an equal share of the code's 32 bits.
         let scale = f64::from((1u32 << (32 / D)) - 1) / side;
-        for key in order.iter_mut() {
-            let center = doubled_center(*key);
-            let step = |axis: usize| ((center[axis] - low[axis]) * scale) as u32;
-            let code = (0..D).fold(0, |code, axis| code | spread_bits::<D>(step(axis)) << axis);
-            *key = u64::from(code) << 32 | u64::from(*key as u32);
+        let parallel = is_worth_threads(order.len());
+        for_each_off_the_pool(parallel, order.chunks_mut(ITEMS_A_TASK), |keys| {
+            for key in keys {
+                let center = doubled_center(*key);
+                let step = |axis: usize| ((center[axis] - low[axis]) * scale) as u32;
+                let code = (0..D).fold(0, |code, axis| code | spread_bits::<D>(step(axis)) << axis);
+                *key = u64::from(code) << 32 | u64::from(*key as u32);
+            }
+        });
+        if order.len() < FEWEST_ITEMS_FOR_BUCKETS {
+            return order.sort_unstable();
         }
-        order.sort_unstable();
+        order.clone_into(&mut self.unsorted);
+        let shift = 32 + (32 / D * D) as u32 - BUCKET_BITS;
+        let mut bounds = [0; (1 << BUCKET_BITS) + 1];
+        let keys = || [self.unsorted.iter().copied()];
+        counting_sort(keys, |key| (key >> shift) as usize, &mut bounds[1..], order);
+        for_each_off_the_pool(
+            parallel,
+            parts(order, &bounds, take_front),
+            <[u64]>::sort_unstable,
+        );
     }
 }
 

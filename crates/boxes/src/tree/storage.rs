@@ -1,81 +1,87 @@
-//! The tree's memory, and changes to single items.
+//! The tree's memory.
 
 use jostle_runtime::{Scratch, SimdLevel};
 
-use super::node::{ABSENT, ITEM, Node, WIDTH};
+use super::node::{ABSENT, Entry, ITEM, Node, WIDTH};
 use super::sort::CurveSorter;
-use crate::{Aabb, empty_box};
+use crate::{Aabb, Layers, Wanted};
 
-/// Valid boxes with ids below 2^31. Its memory follows the greatest id.
+/// The root's index, if there are nodes.
+pub(super) const ROOT: usize = 0;
+
+/// Valid boxes with layers and with ids below 2^31. Its memory follows the greatest id.
+///
+/// A *place* is a lane of a node: `node * WIDTH + lane`.
 #[doc(alias = "BVH")]
 #[derive(Clone, Default)]
 pub struct BoxTree<const D: usize> {
-    /// The root first, each node before its children, and the leaves of the overflow last.
+    /// There are none while it has no items.
     pub(super) nodes: Vec<Node<D>>,
-    /// The box around each node before the overflow, as its parent has it.
-    pub(super) node_bounds: Vec<Aabb<D>>,
-    /// For each id, its *place*: `node * WIDTH + lane`.
+    /// For each node, the layers in each lane. They lie apart, since most searches do not read them.
+    pub(super) layers: Vec<[Layers; WIDTH]>,
+    pub(super) links: Vec<Link<D>>,
+    /// Nodes that are no part of the tree.
+    pub(super) spare: Vec<u32>,
+    /// For each id, its place.
     pub(super) places: Vec<u32>,
-    /// How many items the last build had.
-    pub(super) built_len: usize,
-    /// How many lanes of the overflow have been handed out. None is used twice.
-    pub(super) overflow_len: usize,
+    pub(super) len: usize,
     pub(super) simd: SimdLevel,
     pub(super) sorter: Scratch<CurveSorter<D>>,
-    pub(super) as_built: AsBuilt<D>,
+    /// Working memory of a refit: the new box of each id.
+    pub(super) new_boxes: Scratch<Vec<Aabb<D>>>,
 }
 
-/// What a refit needs to know of the last build.
-#[derive(Clone, Default)]
-pub(super) struct AsBuilt<const D: usize> {
-    pub places: Vec<u32>,
-    /// That of each node.
-    pub half_perimeters: Vec<f64>,
-    /// Working memory: the new box of each id.
-    pub boxes: Vec<Aabb<D>>,
+/// How a node hangs in the tree.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Link<const D: usize> {
+    /// The box that its parent has for it, which may be larger than it need be.
+    pub bounds: Aabb<D>,
+    /// Its place in its parent. The root has none.
+    pub place: u32,
+    /// The girth of `bounds` when its children were last chosen, against which swelling is measured.
+    pub settled_girth: f64,
 }
 
 impl<const D: usize> BoxTree<D> {
-    /// Adds an item or changes its box.
-    pub fn set(&mut self, id: u32, aabb: &Aabb<D>) {
-        debug_assert!(id < ITEM && aabb.is_valid());
-        // A leaf of the overflow has no bounds, so any box fits it.
-        let fits = |node: usize| {
-            let bounds = self.node_bounds.get(node);
-            bounds.is_none_or(|bounds| bounds.contains(aabb))
-        };
-        let place = match self.place_of(id) {
-            Some(place) if fits(place / WIDTH) => place,
-            _ => {
-                self.remove(id);
-                self.place_in_overflow(id)
-            }
-        };
-        self.nodes[place / WIDTH].set(place % WIDTH, aabb, id | ITEM);
+    /// The number of items.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    /// Removes an item, if it is there.
+    /// Whether it has no item.
     #[inline]
-    pub fn remove(&mut self, id: u32) {
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Whether it has an item with this id.
+    #[inline]
+    pub fn contains(&self, id: u32) -> bool {
+        self.place_of(id).is_some()
+    }
+
+    /// The union of its items' layers.
+    pub fn all_layers(&self) -> Layers {
+        let root = self.layers.first().into_iter().flatten();
+        root.copied().fold(Layers::default(), Layers::union)
+    }
+
+    /// Has the cache fetch the leaf of an item, if there is one.
+    #[inline]
+    pub fn prefetch_item(&self, id: u32) {
         if let Some(place) = self.place_of(id) {
-            debug_assert_eq!(self.nodes[place / WIDTH].children[place % WIDTH], id | ITEM);
-            // The lane keeps the id, so that a refit can fill it again.
-            self.nodes[place / WIDTH].set(place % WIDTH, &empty_box(), id | ITEM);
-            self.places[id as usize] = ABSENT;
+            self.prefetch((place / WIDTH) as u32);
+            jostle_runtime::prefetch_line(&self.links, place / WIDTH);
         }
     }
 
-    /// Whether scanning the overflow now costs enough to pay for a refit or a rebuild.
-    pub fn needs_rebuild(&self) -> bool {
-        // With a query after each change, k changes cost about k² in scans and a rebuild about n.
-        // The two balance where k is a multiple of √n.
-        self.overflow_len > 2 * WIDTH + 8 * self.built_len.isqrt()
-    }
-
-    /// Whether it has held no item since it was built.
-    #[inline]
-    pub fn is_unused(&self) -> bool {
-        self.nodes.is_empty()
+    pub(super) fn clear(&mut self) {
+        self.nodes.clear();
+        self.layers.clear();
+        self.links.clear();
+        self.spare.clear();
+        self.len = 0;
     }
 
     #[inline]
@@ -84,30 +90,51 @@ impl<const D: usize> BoxTree<D> {
         (place != ABSENT).then_some(place as usize)
     }
 
-    fn place_in_overflow(&mut self, id: u32) -> usize {
-        debug_assert!(self.place_of(id).is_none());
-        if self.overflow_len.is_multiple_of(WIDTH) {
-            self.nodes.push(Node::VACANT);
+    #[inline]
+    pub(super) fn entry_at(&self, place: usize) -> Entry<D> {
+        let node = &self.nodes[place / WIDTH];
+        Entry {
+            aabb: node.box_at(place % WIDTH),
+            layers: self.layers[place / WIDTH][place % WIDTH],
+            child: node.children[place % WIDTH],
         }
-        let place = self.node_bounds.len() * WIDTH + self.overflow_len;
-        self.overflow_len += 1;
-        if self.places.len() <= id as usize {
-            self.places.resize(id as usize + 1, ABSENT);
+    }
+
+    /// Fills a place, and tells the child where it now is.
+    #[inline]
+    pub(super) fn put(&mut self, place: usize, entry: &Entry<D>) {
+        let node = &mut self.nodes[place / WIDTH];
+        node.set_box(place % WIDTH, &entry.aabb);
+        node.children[place % WIDTH] = entry.child;
+        self.layers[place / WIDTH][place % WIDTH] = entry.layers;
+        match entry.child {
+            ABSENT => {}
+            child if child & ITEM != 0 => self.places[(child & !ITEM) as usize] = place as u32,
+            child => self.links[child as usize].place = place as u32,
         }
-        self.places[id as usize] = place as u32;
-        place
+    }
+
+    /// What the parent of a node should hold for it.
+    #[inline]
+    pub(super) fn entry_for(&self, node: usize) -> Entry<D> {
+        Entry {
+            aabb: self.nodes[node].bounds(),
+            layers: self.layers[node]
+                .into_iter()
+                .fold(Layers::default(), Layers::union),
+            child: node as u32,
+        }
+    }
+
+    /// Whether a lane may hold something `wanted`.
+    #[inline(always)]
+    pub(super) fn admits(&self, wanted: Wanted, node: u32, lane: usize) -> bool {
+        matches!(wanted, Wanted::All) || wanted.admits(&self.layers[node as usize][lane % WIDTH])
     }
 
     #[inline(always)]
     pub(super) fn prefetch(&self, node: u32) {
         let address = self.nodes.as_ptr().wrapping_add(node as usize);
         jostle_runtime::prefetch(address, size_of::<Node<D>>());
-    }
-
-    /// Where a search starts: the root, if there is one, and each leaf of the overflow.
-    #[inline(always)]
-    pub(super) fn roots(&self) -> impl Iterator<Item = u32> + Clone {
-        let built = self.node_bounds.len() as u32;
-        (0..built.min(1)).chain(built..self.nodes.len() as u32)
     }
 }

@@ -1,16 +1,16 @@
 //! Checks the tree's invariants, for tests.
 
-use std::array;
-
 use super::node::{ABSENT, ITEM, WIDTH};
-use super::storage::BoxTree;
-use crate::{Aabb, empty_box};
+use super::storage::{BoxTree, ROOT};
+use crate::{Aabb, Layers, empty_box};
 
 impl<const D: usize> BoxTree<D> {
-    /// Each item with its box, in the order of their ids.
-    pub fn items(&self) -> impl Iterator<Item = (u32, Aabb<D>)> {
-        let ids = 0..self.places.len() as u32;
-        ids.filter_map(|id| Some((id, self.box_at(self.place_of(id)?))))
+    /// Each item with its box and layers, in the order of their ids.
+    pub fn items(&self) -> impl Iterator<Item = (u32, Aabb<D>, Layers)> {
+        (0..self.places.len() as u32).filter_map(|id| {
+            let entry = self.entry_at(self.place_of(id)?);
+            Some((id, entry.aabb, entry.layers))
+        })
     }
 
     /// Checks that a search can find each item, once.
@@ -19,45 +19,37 @@ impl<const D: usize> BoxTree<D> {
     ///
     /// If an invariant is broken. That is a bug in the tree.
     pub fn validate(&self) {
-        let built = self.node_bounds.len();
-        assert_eq!(self.nodes.len(), built + self.overflow_len.div_ceil(WIDTH));
-        let mut parents = vec![0; built];
+        assert_eq!(self.items().count(), self.len);
+        assert_eq!(self.nodes.is_empty(), self.is_empty());
+        let mut waiting = Vec::from_iter((!self.is_empty()).then_some(ROOT));
+        let mut nodes = 0;
         let mut items = 0;
-        for (index, node) in self.nodes.iter().enumerate() {
+        while let Some(index) = waiting.pop() {
+            nodes += 1;
+            let node = &self.nodes[index];
+            assert!(node.len() > 0 && node.children.is_sorted_by_key(|&child| child == ABSENT));
             assert!(
-                index < built || node.is_leaf(),
-                "the overflow has only leaves"
+                self.links[index].bounds.contains(&node.bounds()),
+                "node {index} sticks out"
             );
-            assert!(node.children.is_sorted_by_key(|&child| child == ABSENT));
-            for (lane, &child) in node.children.iter().enumerate() {
-                let place = index * WIDTH + lane;
-                let aabb = self.box_at(place);
-                let bounds = self.node_bounds.get(index);
-                assert!(
-                    bounds.is_none_or(|bounds| bounds.contains(&aabb)),
-                    "lane {place} sticks out of its node"
-                );
-                if child == ABSENT {
-                    assert_eq!(aabb, empty_box());
-                } else if !node.is_leaf() {
-                    assert!(child as usize > index, "a node follows its parent");
-                    assert_eq!(aabb, self.node_bounds[child as usize]);
-                    parents[child as usize] += 1;
-                } else if aabb != empty_box() {
-                    assert!(child & ITEM != 0 && aabb.is_valid());
-                    assert_eq!(self.place_of(child & !ITEM), Some(place));
+            for place in index * WIDTH..(index + 1) * WIDTH {
+                let entry = self.entry_at(place);
+                if entry.child == ABSENT {
+                    assert_eq!((entry.aabb, entry.layers), (empty_box(), Layers::default()));
+                } else if node.is_leaf() {
+                    assert!(entry.child & ITEM != 0 && entry.aabb.is_valid());
+                    assert_eq!(self.place_of(entry.child & !ITEM), Some(place));
                     items += 1;
+                } else {
+                    let child = entry.child as usize;
+                    assert_eq!(self.links[child].place as usize, place);
+                    assert_eq!(self.links[child].bounds, entry.aabb);
+                    assert_eq!(self.entry_for(child).layers, entry.layers);
+                    waiting.push(child);
                 }
             }
         }
-        assert!(parents.iter().skip(1).all(|&count| count == 1));
-        assert_eq!(items, self.items().count(), "an id's place is empty");
-    }
-
-    fn box_at(&self, place: usize) -> Aabb<D> {
-        let node = &self.nodes[place / WIDTH];
-        let min: [f32; D] = array::from_fn(|axis| node.min[axis][place % WIDTH]);
-        let max: [f32; D] = array::from_fn(|axis| node.max[axis][place % WIDTH]);
-        Aabb::new(min, max)
+        assert_eq!(items, self.len);
+        assert_eq!(nodes + self.spare.len(), self.nodes.len(), "a node is lost");
     }
 }

@@ -7,10 +7,12 @@
 use std::hint::select_unpredictable;
 
 use fearless_simd::{f32x16, f64x8, mask32x16, prelude::*, u32x16};
+use jostle_runtime::BitSet;
 use smallvec::SmallVec;
 
 use super::node::{ITEM, Node, WIDTH};
-use super::storage::BoxTree;
+use super::storage::{BoxTree, ROOT};
+use crate::Wanted;
 
 /// A lower bound on how far away everything in a box is.
 pub(super) trait Measure<const D: usize> {
@@ -40,59 +42,62 @@ fn rank_after<S: Simd>(ranks: u32x16<S>, rank: u32) -> u32 {
 }
 
 impl<const D: usize> BoxTree<D> {
-    /// Calls `visit` with each item whose bound is within the limit, which `visit` may lower.
+    /// Calls `visit` with each wanted item whose bound is within the limit, which `visit` may lower.
     #[inline(always)]
     pub(super) fn walk<S: Simd>(
         &self,
         simd: S,
         measure: &impl Measure<D>,
+        wanted: Wanted,
         mut limit: f32,
         visit: &mut dyn FnMut(u32) -> f32,
     ) {
         debug_assert!(!limit.is_nan());
+        if self.is_empty() {
+            return;
+        }
         let lanes = u32x16::from_fn(simd, |lane| lane as u32);
         let mut levels = SmallVec::<[Level; 12]>::new();
-        for root in self.roots() {
-            let mut child = root;
-            loop {
-                if limit < 0.0 {
-                    return;
+        let mut child = ROOT as u32;
+        while limit >= 0.0 {
+            if child & ITEM == 0 {
+                // A node spans several cache lines: ask for all at once.
+                self.prefetch(child);
+                let (bounds, mut within) = measure.of(simd, &self.nodes[child as usize], limit);
+                if !matches!(wanted, Wanted::All) {
+                    let admitted = BitSet::ones(within.to_bitmask())
+                        .map(|lane| u64::from(self.admits(wanted, child, lane)) << lane);
+                    within = mask32x16::from_bitmask(simd, admitted.sum());
                 }
-                if child & ITEM == 0 {
-                    // A node spans several cache lines: ask for all at once.
-                    self.prefetch(child);
-                    let (bounds, within) = measure.of(simd, &self.nodes[child as usize], limit);
-                    // `abs` clears the sign of a minus zero, whose bits would sort last.
-                    let bits: u32x16<S> = bounds.max(0.0).abs().bitcast();
-                    let ranks =
-                        within.select(bits & !LANE_BITS | lanes, u32x16::splat(simd, NO_RANK));
-                    levels.push(Level {
-                        ranks: *ranks,
-                        node: child,
-                        next: ranks.reduce_min(),
-                    });
-                } else {
-                    limit = visit(child & !ITEM);
-                }
-
-                // Climb out of the nodes whose next child is past the limit, as all later ones are.
-                let last_rank = limit.abs().to_bits() | LANE_BITS;
-                while levels.last().is_some_and(|level| level.next > last_rank) {
-                    levels.pop();
-                }
-                let Some(level) = levels.last_mut() else {
-                    break;
-                };
-                let children = &self.nodes[level.node as usize].children;
-                child = children[(level.next & LANE_BITS) as usize];
-                level.next = rank_after(u32x16::load_array_ref(simd, &level.ranks), level.next);
-
-                // Fetch the next sibling meanwhile. Where there is none, ask for this node again,
-                // which is cached and so cheaper than a branch.
-                let sibling = children[(level.next & LANE_BITS) as usize];
-                let is_wanted = (level.next <= last_rank) & (sibling & ITEM == 0);
-                self.prefetch(select_unpredictable(is_wanted, sibling, level.node));
+                // `abs` clears the sign of a minus zero, whose bits would sort last.
+                let bits: u32x16<S> = bounds.max(0.0).abs().bitcast();
+                let ranks = within.select(bits & !LANE_BITS | lanes, u32x16::splat(simd, NO_RANK));
+                levels.push(Level {
+                    ranks: *ranks,
+                    node: child,
+                    next: ranks.reduce_min(),
+                });
+            } else {
+                limit = visit(child & !ITEM);
             }
+
+            // Climb out of the nodes whose next child is past the limit, as all later ones are.
+            let last_rank = limit.abs().to_bits() | LANE_BITS;
+            while levels.last().is_some_and(|level| level.next > last_rank) {
+                levels.pop();
+            }
+            let Some(level) = levels.last_mut() else {
+                return;
+            };
+            let children = &self.nodes[level.node as usize].children;
+            child = children[(level.next & LANE_BITS) as usize];
+            level.next = rank_after(u32x16::load_array_ref(simd, &level.ranks), level.next);
+
+            // Fetch the next sibling meanwhile. Where there is none, ask for this node again,
+            // which is cached and so cheaper than a branch.
+            let sibling = children[(level.next & LANE_BITS) as usize];
+            let is_near = (level.next <= last_rank) & (sibling & ITEM == 0);
+            self.prefetch(select_unpredictable(is_near, sibling, level.node));
         }
     }
 }

@@ -55,6 +55,17 @@ impl Lists {
         &words[place + 1..][..words[place] as usize]
     }
 
+    /// Has the cache fetch the start of a list, if there is such a ball.
+    #[inline]
+    pub fn prefetch(&self, index: usize) {
+        if let Some(address) = self.addresses.get(index)
+            && let (segment @ 1.., place) = split(address.load(Ordering::Relaxed))
+        {
+            prefetch_line(&self.segments[segment - 1].0, place);
+            prefetch_line(&self.segments[segment - 1].0, place + 16);
+        }
+    }
+
     /// Makes `count` empty lists.
     pub(super) fn reset(&mut self, count: usize) {
         self.addresses.clear();

@@ -30,7 +30,7 @@ pub struct PastLimit;
 /// The working memory of a search for pairs. It carries nothing from one to the next.
 #[derive(Default)]
 pub(super) struct Rounds<const D: usize> {
-    planner: Planner<D>,
+    pub planner: Planner<D>,
     sorter: Sorter,
     workspace: Workspace<D>,
     /// Here and below, one for each of the two sets.

@@ -14,6 +14,9 @@ use super::tree::Nearest;
 
 /// The searches, with their working memory. It carries nothing from one to the next.
 pub trait BallSearch<const D: usize>: Send + Sync {
+    /// Whether the many balls of `question` lie evenly and are of like size. Their search is then at its quickest.
+    fn is_even(&mut self, question: &Question<'_, D>) -> bool;
+
     /// Replaces `pairs` by the answer to `question`.
     fn find_pairs(
         &mut self,
@@ -91,6 +94,10 @@ struct Searches<const D: usize> {
 }
 
 impl<const D: usize> BallSearch<D> for Searches<D> {
+    fn is_even(&mut self, question: &Question<'_, D>) -> bool {
+        (self.rounds.planner).is_even(Subset::all(question.first), question.gap, &question.space)
+    }
+
     fn find_pairs(
         &mut self,
         question: &Question<'_, D>,

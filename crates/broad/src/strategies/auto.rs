@@ -5,8 +5,6 @@ use jostle_boxes::Aabb;
 use super::resting::Resting;
 use super::sweep::Sweep;
 use super::watch::Watch;
-use crate::finder::BoxedFinder;
-use crate::work::{Moved, Work};
 use crate::{Options, PairFinder, PairSink};
 
 /// A rest must last this many frames to pay for its index.
@@ -50,37 +48,38 @@ impl<const D: usize> Auto<D> {
         }
     }
 
-    fn next_mode(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Mode {
+    fn next_mode(&mut self, boxes: &[Aabb<D>]) -> Mode {
         match self.mode {
             Mode::Busy { quiet_frames } => {
-                if self.watch.is_still_quiet(boxes, moved) {
+                if self.watch.is_still_quiet(boxes) {
                     let quiet_frames = quiet_frames + 1;
                     if quiet_frames < self.wait {
                         return Mode::Busy { quiet_frames };
                     }
-                    self.watch.begin_rest(boxes, moved);
+                    self.watch.begin_rest(boxes);
                     return Mode::Settling;
                 }
             }
             Mode::Settling => {
-                if let Some(evidence) = self.watch.evidence(moved)
-                    && (self.resting).settle(boxes, evidence, &mut self.sweep, &self.options)
-                {
+                if (self.resting).settle(
+                    boxes,
+                    self.watch.remembered(),
+                    &mut self.sweep,
+                    &self.options,
+                ) {
                     return Mode::Resting { frames: 0 };
                 }
                 self.end_rest(0);
             }
             Mode::Resting { frames } => {
-                if let Some(evidence) = self.watch.evidence(moved)
-                    && self.resting.follow(boxes, evidence)
-                {
+                if self.resting.follow(boxes, self.watch.remembered()) {
                     let frames = frames.saturating_add(1);
                     return Mode::Resting { frames };
                 }
                 self.end_rest(frames);
             }
         }
-        self.watch.restart(boxes, moved);
+        self.watch.restart(boxes);
         Mode::Busy { quiet_frames: 0 }
     }
 
@@ -95,7 +94,11 @@ impl<const D: usize> Auto<D> {
 
 impl<const D: usize> PairFinder<D> for Auto<D> {
     fn prepare(&mut self, boxes: &[Aabb<D>]) -> usize {
-        self.prepare_work(boxes, Moved::Unknown).tasks.end
+        self.mode = self.next_mode(boxes);
+        match self.mode {
+            Mode::Resting { .. } => self.resting.prepare(),
+            _ => self.sweep.prepare(boxes),
+        }
     }
 
     fn run(&self, task: usize, boxes: &[Aabb<D>], pairs: &mut PairSink<'_, D>) {
@@ -106,31 +109,11 @@ impl<const D: usize> PairFinder<D> for Auto<D> {
     }
 
     fn regions(&self, boxes: &[Aabb<D>], regions: &mut Vec<Aabb<D>>) {
-        self.sweep.regions(boxes, regions);
-    }
-}
-
-impl<const D: usize> BoxedFinder<D> for Auto<D> {
-    fn prepare_work(&mut self, boxes: &[Aabb<D>], moved: Moved<'_>) -> Work {
-        self.mode = self.next_mode(boxes, moved);
-        let Mode::Resting { .. } = self.mode else {
-            return Work::all(self.sweep.prepare(boxes));
-        };
-        let tasks = self.resting.prepare();
-        match moved {
-            Moved::Only {
-                other_pairs_are_known: true,
-                ..
-            } => self.resting.without_kept_pairs(tasks),
-            _ => Work::all(tasks),
+        // While it rests, the sweep's plan is not kept up.
+        let mut sweep = self.sweep.clone();
+        if matches!(self.mode, Mode::Resting { .. }) {
+            sweep.prepare(boxes);
         }
-    }
-
-    fn finder(&self) -> &dyn PairFinder<D> {
-        self
-    }
-
-    fn boxed_clone(&self) -> Box<dyn BoxedFinder<D>> {
-        Box::new(self.clone())
+        sweep.regions(boxes, regions);
     }
 }

@@ -12,7 +12,7 @@ mod watch;
 
 use std::any::Any;
 
-use crate::finder::{BoxedFinder, boxed};
+use crate::finder::BoxedFinder;
 use crate::{Options, Strategy};
 
 /// The finder that `options` names.
@@ -35,10 +35,10 @@ fn build_in(dimensions: usize, options: &Options) -> Box<dyn Any> {
 fn instantiate<const D: usize>(options: Options) -> Box<dyn BoxedFinder<D>> {
     match options.strategy {
         Strategy::Auto => Box::new(auto::Auto::new(options)),
-        Strategy::Grid => boxed(grid::Grid::new(options)),
-        Strategy::Quadtree => boxed(quadtree::Quadtree::new(options)),
-        Strategy::RTree => boxed(rtree::RTree::default()),
-        Strategy::Sweep => boxed(sweep::Sweep::new(options.simd)),
-        Strategy::BruteForce => boxed(brute::BruteForce),
+        Strategy::Grid => Box::new(grid::Grid::new(options)),
+        Strategy::Quadtree => Box::new(quadtree::Quadtree::new(options)),
+        Strategy::RTree => Box::new(rtree::RTree::default()),
+        Strategy::Sweep => Box::new(sweep::Sweep::new(options.simd)),
+        Strategy::BruteForce => Box::new(brute::BruteForce),
     }
 }

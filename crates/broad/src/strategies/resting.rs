@@ -5,14 +5,13 @@
 
 use std::mem;
 
-use jostle_boxes::{Aabb, BoxTree};
+use jostle_boxes::{Aabb, BoxTree, Layers, Wanted};
 use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, worth_threads};
 
-use super::survey::{BOXES_PER_SURVEY, Evidence, Survey};
+use super::survey::{BOXES_PER_SURVEY, Survey};
 use super::sweep::Sweep;
 use crate::driver::Driver;
 use crate::entries::EntryList;
-use crate::work::Work;
 use crate::{Options, PairFinder, PairSink};
 
 const KEPT_PAIRS_PER_TASK: usize = 16_384;
@@ -69,48 +68,41 @@ impl<const D: usize> Resting<D> {
     pub(super) fn settle(
         &mut self,
         boxes: &[Aabb<D>],
-        evidence: Evidence<'_, D>,
+        remembered: &[Aabb<D>],
         sweep: &mut Sweep<D>,
         options: &Options,
     ) -> bool {
-        self.settled_len = match evidence {
-            Evidence::Remembered(remembered) => remembered.len(),
-            Evidence::Told(_) => boxes.len(),
-        };
+        self.settled_len = remembered.len();
         self.awake.clear();
-        self.sleepers.rebuild(self.simd, []);
+        self.sleepers.rebuild(self.simd, [], &|_| Layers::ALL);
         self.frames = 0;
-        if !self.follow(boxes, evidence) {
+        if !self.follow(boxes, remembered) {
             return false;
         }
         // All pairs are kept at first, and `prepare` drops those with an awake box.
-        let work = Work::all(sweep.prepare(boxes));
-        let swept = (self.driver).run(sweep, &work, boxes, options, &mut self.kept);
-        if swept.is_err() {
+        let tasks = sweep.prepare(boxes);
+        if !(self.driver).run(sweep, tasks, boxes, options, &mut self.kept) {
             return false;
         }
         self.kept_is_outdated = true;
         let settled = (0..).zip(boxes.iter().copied()).take(self.settled_len);
         let sleepers = settled.filter(|&(index, _)| !self.awake.contains(index as usize));
-        self.sleepers.rebuild(self.simd, sleepers);
+        self.sleepers.rebuild(self.simd, sleepers, &|_| Layers::ALL);
         true
     }
 
     /// Wakes the boxes that have changed. Returns `false` if the rest should end.
-    pub(super) fn follow(&mut self, boxes: &[Aabb<D>], evidence: Evidence<'_, D>) -> bool {
+    pub(super) fn follow(&mut self, boxes: &[Aabb<D>], remembered: &[Aabb<D>]) -> bool {
         let settled_len = self.settled_len;
-        // Comparing a box takes a quarter of the time of sweeping it, and being told next to none.
-        let cost = match evidence {
-            Evidence::Remembered(_) => boxes.len() / 4,
-            Evidence::Told(_) => boxes.len() / 32,
-        };
+        // Comparing a box takes a quarter of the time of sweeping it.
+        let cost = boxes.len() / 4;
         self.surveys
             .resize_with(settled_len.div_ceil(BOXES_PER_SURVEY), Survey::default);
         let tasks = self.surveys.iter_mut().enumerate();
         for_each(worth_threads(cost), tasks, |(task, survey)| {
             let first = task * BOXES_PER_SURVEY;
             let run = first..settled_len.min(first + BOXES_PER_SURVEY);
-            survey.take(self.simd, run, boxes, &self.awake, evidence);
+            survey.take(self.simd, run, boxes, &self.awake, remembered);
         });
 
         self.movers.clear();
@@ -126,11 +118,6 @@ impl<const D: usize> Resting<D> {
         for (index, &aabb) in boxes.iter().enumerate().skip(settled_len) {
             self.movers.push(aabb, index as u32);
         }
-        // Whoever says which boxes have moved must have named them all.
-        debug_assert!(
-            (self.sleepers.items()).all(|(index, aabb)| boxes.get(index as usize) == Some(&aabb))
-        );
-
         let awake = self.awake.count() + boxes.len().saturating_sub(settled_len);
         self.frames += 1;
         let is_overdue = self.frames > LONGEST_REST && awake > 0;
@@ -156,13 +143,6 @@ impl<const D: usize> Resting<D> {
         self.copy_tasks() + self.query_tasks() + sweep_tasks
     }
 
-    pub(crate) fn without_kept_pairs(&self, tasks: usize) -> Work {
-        Work {
-            tasks: self.copy_tasks()..tasks,
-            omitted_pairs: self.kept.len(),
-        }
-    }
-
     fn copy_tasks(&self) -> usize {
         self.kept.len().div_ceil(KEPT_PAIRS_PER_TASK)
     }
@@ -184,8 +164,10 @@ impl<const D: usize> Resting<D> {
         }
         let first = task * QUERIES_PER_TASK;
         let movers = &boxes[first..boxes.len().min(first + QUERIES_PER_TASK)];
-        self.sleepers.meeting_each(movers, |mover, sleeper| {
-            pairs.output.push(keys[first + mover], sleeper)
-        });
+        self.sleepers.meeting_each(
+            movers,
+            &[Wanted::All; QUERIES_PER_TASK][..movers.len()],
+            &mut |mover, sleeper| pairs.output.push(keys[first + mover], sleeper),
+        );
     }
 }

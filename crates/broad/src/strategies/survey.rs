@@ -12,15 +12,6 @@ use crate::lanes::{Block, WIDTH};
 /// A multiple of 64, and few enough that the boxes are still in the cache when they are picked out.
 pub(super) const BOXES_PER_SURVEY: usize = 2048;
 
-/// How to tell that a box has changed.
-#[derive(Clone, Copy)]
-pub(super) enum Evidence<'a, const D: usize> {
-    /// It differs from the box at its index here.
-    Remembered(&'a [Aabb<D>]),
-    /// Its index is in this set.
-    Told(&'a BitSet),
-}
-
 // Aligned so that two threads never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
@@ -38,25 +29,15 @@ impl<const D: usize> Survey<D> {
         run: Range<usize>,
         boxes: &[Aabb<D>],
         awake: &BitSet,
-        evidence: Evidence<'_, D>,
+        remembered: &[Aabb<D>],
     ) {
         debug_assert!(run.start.is_multiple_of(64) && run.len() <= BOXES_PER_SURVEY);
         let first_word = run.start / 64;
         let mut changed = [0; BOXES_PER_SURVEY / 64];
         let changed = &mut changed[..run.len().div_ceil(64)];
-        match evidence {
-            Evidence::Remembered(remembered) => {
-                let before = &remembered[run.clone()];
-                let now = boxes.get(run.start..).unwrap_or_default();
-                dispatch!(level_of(simd), simd => mark_differing(simd, before, now, changed));
-            }
-            Evidence::Told(moved) => {
-                for (number, word) in (first_word..).zip(changed.iter_mut()) {
-                    let gone = !bits_below(boxes.len(), number);
-                    *word = (moved.word(number) | gone) & bits_below(run.end, number);
-                }
-            }
-        }
+        let before = &remembered[run.clone()];
+        let now = boxes.get(run.start..).unwrap_or_default();
+        dispatch!(level_of(simd), simd => mark_differing(simd, before, now, changed));
 
         self.movers.clear();
         self.newly_awake.clear();
@@ -72,12 +53,6 @@ impl<const D: usize> Survey<D> {
             }
         }
     }
-}
-
-/// Word number `word` of the set of all indices below `end`.
-fn bits_below(end: usize, word: usize) -> u64 {
-    let count = end.saturating_sub(word * 64).min(64);
-    !u64::MAX.unbounded_shl(count as u32)
 }
 
 /// Sets a bit in `words` for each box of `before` that is missing from `now` or differs there.

@@ -87,6 +87,15 @@ impl Mask {
         x < self.size.x && y < self.size.y && self.row(y)[x as usize / 64] >> (x % 64) & 1 == 1
     }
 
+    /// The 64 cells of row `y` from column `x`, with the first in the lowest bit. Those outside are not solid.
+    #[inline]
+    pub(crate) fn run(&self, x: i32, y: i32) -> u64 {
+        if y as u32 >= self.size.y {
+            return 0;
+        }
+        bits_from(self.row(y as u32), x.into())
+    }
+
     /// Makes a cell solid or empty.
     ///
     /// # Errors

@@ -1,4 +1,4 @@
-//! Moving many bodies at once.
+//! Inserting, removing, moving and reading many bodies at once. Each call changes all of them, or on an error none.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -7,92 +7,195 @@ use jostle_runtime::{find_first, for_each, worth_threads};
 use super::flags::Flags;
 use super::parts::Bodies;
 use crate::dimension::PoseOps;
-use crate::{BodyId, Dimension, Error};
+use crate::{Body, BodyId, BroadError, Dimension, Error};
 
 /// A multiple of 64, so that each task has its own words of the set of changed slots.
 const CHUNK: usize = 4096;
+/// A batch with fewer than one slot in so many is not worth a pass over all chunks.
+const MOST_SLOTS_AN_ID: usize = 32;
 
 impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
-    /// Moves all bodies, or on an error none.
-    pub(crate) fn set_poses<P>(&mut self, ids: &[BodyId], poses: &[P]) -> Result<(), Error>
-    where
-        P: Into<S::Pose> + Copy + Sync,
-    {
-        if ids.len() != poses.len() {
-            return Err(Error::LengthMismatch {
-                ids: ids.len(),
-                poses: poses.len(),
-            });
+    pub(crate) fn insert_all(&mut self, bodies: Vec<Body<S>>) -> Result<Vec<BodyId>, Error> {
+        for (index, body) in bodies.iter().enumerate() {
+            let reason = match body.check() {
+                Ok(()) => continue,
+                Err(Error::InvalidMass(_)) => "its mass is not above zero",
+                Err(_) if body.pose.all_finite() => "its solid side is not finite",
+                Err(_) => "its pose is not finite",
+            };
+            return Err(Error::InvalidBody { index, reason });
         }
-        let parallel = worth_threads(ids.len() / 2);
-        let is_divisible = self.check_batch(parallel, ids, poses)?;
-        if is_divisible && !self.journal.is_on() {
-            self.move_in_parallel(ids, poses);
+        if !self.store.has_room_for(bodies.len()) {
+            return Err(BroadError::TooManyBoxes.into());
+        }
+        bodies.into_iter().map(|body| self.insert(body)).collect()
+    }
+
+    pub(crate) fn remove_all(&mut self, ids: &[BodyId]) -> Result<(), Error> {
+        self.in_batch.clear();
+        for &id in ids {
+            self.store.get(id)?;
+            if !self.in_batch.insert(id.index()) {
+                return Err(Error::RepeatedId(id));
+            }
+        }
+        ids.iter().for_each(|&id| self.put(id, None));
+        Ok(())
+    }
+
+    /// Writes what `read` makes of each body's pose to `values`.
+    pub(crate) fn read_all<P>(
+        &self,
+        ids: &[BodyId],
+        values: &mut [P],
+        read: impl Fn(&S::Pose) -> P,
+    ) -> Result<(), Error> {
+        check_lengths(ids, values)?;
+        if let Some(&stale) = ids.iter().find(|&&id| !self.store.holds(id)) {
+            return Err(Error::StaleId(stale));
+        }
+        for (value, id) in values.iter_mut().zip(ids) {
+            *value = read(&self.store.record(id.slot).pose);
+        }
+        Ok(())
+    }
+
+    /// Gives each of `ids` the pose that `posed` makes of its present one and of its item of `values`.
+    /// Whether that is finite must depend on the item alone.
+    pub(crate) fn move_all<P: Copy + Sync>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[P],
+        posed: impl Fn(&S::Pose, P) -> S::Pose + Sync,
+    ) -> Result<(), Error> {
+        check_lengths(ids, values)?;
+        let parallel = worth_threads(ids.len() / 4);
+        let is_finite = |value: P| posed(&S::Pose::default(), value).all_finite();
+        let ascend = self.check_batch(parallel, ids, values, is_finite)?;
+        if ascend
+            && !self.journal.is_on()
+            && MOST_SLOTS_AN_ID * ids.len() >= self.store.slot_count().max(CHUNK)
+        {
+            self.move_by_chunks(parallel, ids, values, posed);
         } else {
-            for (id, &pose) in ids.iter().zip(poses) {
-                self.move_to(id.slot, pose.into());
+            for (id, &value) in ids.iter().zip(values) {
+                self.move_to(id.slot, posed(&self.store.record(id.slot).pose, value));
             }
         }
         Ok(())
     }
 
-    /// Finds the first error. If there is none, it says whether to divide the batch among threads by
-    /// slot, which needs ascending ids and no static body.
-    fn check_batch<P>(&self, parallel: bool, ids: &[BodyId], poses: &[P]) -> Result<bool, Error>
-    where
-        P: Into<S::Pose> + Copy + Sync,
-    {
-        let is_divisible = AtomicBool::new(parallel);
+    /// Finds the first error. If there is none, it says whether the ids ascend.
+    fn check_batch<P: Copy + Sync>(
+        &self,
+        parallel: bool,
+        ids: &[BodyId],
+        values: &[P],
+        is_finite: impl Fn(P) -> bool + Sync,
+    ) -> Result<bool, Error> {
+        let is_here = |id: &BodyId| self.store.holds(*id);
+        let ascend = AtomicBool::new(true);
         let error = find_first(parallel, (0..ids.len()).step_by(CHUNK), |start| {
             let end = ids.len().min(start + CHUNK);
-            let mut all_flags = Flags::empty();
-            for (&id, &pose) in ids[start..end].iter().zip(&poses[start..end]) {
-                match self.store.get(id) {
-                    Ok(record) => all_flags |= record.flags,
-                    Err(error) => return Some(error),
-                }
-                if !pose.into().all_finite() {
-                    return Some(Error::NonFinitePose(id));
-                }
-            }
             // From one id earlier, so that the seam between two chunks is checked too.
-            let ascend = || ids[start.saturating_sub(1)..end].is_sorted_by_key(|id| id.slot);
-            if parallel && (all_flags.contains(Flags::STATIC) || !ascend()) {
-                is_divisible.store(false, Ordering::Relaxed);
+            if !ids[start.saturating_sub(1)..end].is_sorted_by_key(|id| id.slot) {
+                ascend.store(false, Ordering::Relaxed);
             }
-            None
+            // With no early exit, these loops are the quickest. Only a chunk with a fault is searched.
+            let are_here = ids[start..end]
+                .iter()
+                .fold(true, |all, id| all & is_here(id));
+            let are_finite = values[start..end]
+                .iter()
+                .fold(true, |all, &value| all & is_finite(value));
+            if are_here && are_finite {
+                return None;
+            }
+            ids[start..end]
+                .iter()
+                .zip(&values[start..end])
+                .find_map(|(id, &value)| {
+                    let error = if is_here(id) {
+                        Error::NonFinitePose(*id)
+                    } else {
+                        Error::StaleId(*id)
+                    };
+                    (!is_here(id) || !is_finite(value)).then_some(error)
+                })
         });
-        error.map_or(Ok(is_divisible.into_inner()), Err)
+        error.map_or(Ok(ascend.into_inner()), Err)
     }
 
     /// Each task owns a range of slots, with their records, starts and bits, and so needs no lock.
-    fn move_in_parallel<P: Into<S::Pose> + Copy + Sync>(&mut self, ids: &[BodyId], poses: &[P]) {
+    fn move_by_chunks<P: Copy + Sync>(
+        &mut self,
+        parallel: bool,
+        ids: &[BodyId],
+        values: &[P],
+        posed: impl Fn(&S::Pose, P) -> S::Pose + Sync,
+    ) {
         debug_assert!(ids.is_sorted_by_key(|id| id.slot) && !self.journal.is_on());
-        // Threads cannot tell the tree of each move, and after so many a refit is quicker anyway.
-        self.trees.forget_movers();
+        let slot_count = self.store.slot_count();
         let records = self.store.records.chunks_mut(CHUNK);
         let starts = self.changes.starts.chunks_mut(CHUNK);
-        let words = self.changes.slots.words_mut().chunks_mut(CHUNK / 64);
-        debug_assert!(words.len() >= records.len());
-        let tasks = records.zip(starts).zip(words).enumerate();
-        for_each(true, tasks, |(number, ((records, starts), words))| {
-            let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
-            let range = first_of(number)..first_of(number + 1);
-            for (id, &pose) in ids[range.clone()].iter().zip(&poses[range]) {
-                let at = id.index() % CHUNK;
-                let pose = pose.into();
-                let record = &mut records[at];
-                let word = &mut words[at / 64];
-                let bit = 1 << (at % 64);
-                if !record.pose.is_same(&pose) {
-                    // As `Changes::note`, on this task's share.
-                    if *word & bit == 0 {
-                        *word |= bit;
-                        starts[at] = record.pose.origin();
+        let changed = self
+            .changes
+            .slots
+            .words_mut(slot_count)
+            .chunks_mut(CHUNK / 64);
+        let mut all_moved = std::mem::take(&mut *self.in_batch);
+        all_moved.clear();
+        let moved = all_moved.words_mut(slot_count).chunks_mut(CHUNK / 64);
+        let has_static = AtomicBool::new(false);
+        let tasks = records.zip(starts).zip(changed.zip(moved)).enumerate();
+        for_each(
+            parallel,
+            tasks,
+            |(number, ((records, starts), (changed, moved)))| {
+                let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
+                let range = first_of(number)..first_of(number + 1);
+                let mut flags = Flags::empty();
+                for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+                    let at = id.index() % CHUNK;
+                    let record = &mut records[at];
+                    let pose = posed(&record.pose, value);
+                    if !record.pose.is_same(&pose) {
+                        // As `Changes::note`, on this task's share.
+                        let bit = 1 << (at % 64);
+                        if (changed[at / 64] | moved[at / 64]) & bit == 0 {
+                            starts[at] = record.pose.origin();
+                        }
+                        moved[at / 64] |= bit;
+                        flags |= record.flags;
+                        record.pose = pose;
                     }
-                    record.pose = pose;
                 }
+                changed
+                    .iter_mut()
+                    .zip(moved)
+                    .for_each(|(changed, moved)| *changed |= *moved);
+                has_static.fetch_or(flags.contains(Flags::STATIC), Ordering::Relaxed);
+            },
+        );
+
+        // Threads cannot tell the trees of each move.
+        let has_static = has_static.into_inner();
+        for slot in all_moved.iter() {
+            if !has_static && !self.trees.follows_movers() {
+                break;
             }
-        });
+            self.reindex(slot as u32);
+        }
+        *self.in_batch = all_moved;
     }
+}
+
+fn check_lengths<P>(ids: &[BodyId], values: &[P]) -> Result<(), Error> {
+    if ids.len() == values.len() {
+        return Ok(());
+    }
+    Err(Error::LengthMismatch {
+        ids: ids.len(),
+        poses: values.len(),
+    })
 }

@@ -1,5 +1,7 @@
 //! A body as users build it and get it back.
 
+use jostle_boxes::Layers;
+
 use super::flags::Flags;
 use crate::dimension::{PoseOps, VectorOps};
 use crate::{Error, Geometry, Shape};
@@ -55,9 +57,12 @@ impl<V: Default> Default for Details<V> {
 }
 
 impl<V> Details<V> {
-    #[inline]
-    pub(crate) fn meets(&self, other: &Self) -> bool {
-        (self.layers & other.mask != 0) & (other.layers & self.mask != 0)
+    #[inline(always)]
+    pub(crate) fn layering(&self) -> Layers {
+        Layers {
+            on: self.layers,
+            mask: self.mask,
+        }
     }
 
     /// Whether its layers and mask rule out no pair with another body of which the same holds.

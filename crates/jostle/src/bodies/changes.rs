@@ -2,19 +2,21 @@
 
 use std::mem;
 
-use jostle_runtime::BitSet;
+use jostle_runtime::SparseBits;
 
 use crate::BodyId;
 
 #[derive(Clone, Default)]
 pub(crate) struct Changes<V> {
-    pub(super) slots: BitSet,
+    pub(super) slots: SparseBits,
     /// For each changed slot, where its motion began. That of any other is from its latest change.
     pub(super) starts: Vec<V>,
-    last_slots: BitSet,
-    pub(super) relocated: BitSet,
+    last_slots: SparseBits,
+    /// The slots that have been filled or emptied. Their present bodies have no contacts to end.
+    replaced: SparseBits,
     pub(super) includes_static: bool,
-    /// The ids and tags of the bodies that were removed, since their contacts still have to end.
+    last_included_static: bool,
+    /// The ids and tags of the last frame's bodies that were removed, since their contacts still have to end.
     pub(super) removed: Vec<(BodyId, u64)>,
     last_removed: Vec<(BodyId, u64)>,
 }
@@ -22,23 +24,23 @@ pub(crate) struct Changes<V> {
 impl<V: Copy + Default> Changes<V> {
     /// The slots that have changed in any way.
     #[inline]
-    pub(crate) fn slots(&self) -> &BitSet {
+    pub(crate) fn slots(&self) -> &SparseBits {
         &self.slots
     }
 
     /// The slots that changed on the way to the last frame.
-    pub(crate) fn last_slots(&self) -> &BitSet {
+    pub(crate) fn last_slots(&self) -> &SparseBits {
         &self.last_slots
-    }
-
-    /// The slots of the movers that were given another place.
-    pub(crate) fn relocated(&self) -> &BitSet {
-        &self.relocated
     }
 
     /// Whether one of the changed bodies is static.
     pub(crate) fn includes_static(&self) -> bool {
         self.includes_static
+    }
+
+    /// The same for the [last slots](Self::last_slots).
+    pub(crate) fn last_included_static(&self) -> bool {
+        self.last_included_static
     }
 
     /// Where the latest motion of a slot's body began, in whichever frame that was.
@@ -59,8 +61,6 @@ impl<V: Copy + Default> Changes<V> {
 
     pub(super) fn add_slot(&mut self) {
         self.starts.push(V::default());
-        // A parallel batch writes the words directly, so they must all be there.
-        self.slots.reserve(self.starts.len());
     }
 
     /// Notes that the body in `slot`, which is at `position`, changes. Says whether that is its first
@@ -74,11 +74,18 @@ impl<V: Copy + Default> Changes<V> {
         is_first
     }
 
+    /// Notes that a slot gets another body or none, in place of `occupant` with its tag.
+    pub(super) fn note_replacement(&mut self, slot: u32, occupant: Option<(BodyId, u64)>) {
+        if self.replaced.insert(slot as usize) {
+            self.removed.extend(occupant);
+        }
+    }
+
     pub(super) fn end_frame(&mut self) {
-        self.last_slots.copy_from(&self.slots);
+        mem::swap(&mut self.last_slots, &mut self.slots);
         self.slots.clear();
-        self.relocated.clear();
-        self.includes_static = false;
+        self.replaced.clear();
+        self.last_included_static = mem::take(&mut self.includes_static);
         mem::swap(&mut self.last_removed, &mut self.removed);
         self.removed.clear();
     }

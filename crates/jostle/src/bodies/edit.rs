@@ -61,7 +61,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 
     /// [`set_pose`](Self::set_pose) for a body that is known to be there and a finite pose.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_to(&mut self, slot: u32, pose: S::Pose) {
         if !self.store.record(slot).pose.is_same(&pose) {
             self.move_to_new_pose(slot, pose);
@@ -102,9 +102,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         let before = self.store.record(slot).flags;
         let occupant = self.store.id_at(slot);
         let stays = occupant == id && body.is_some();
-        if before.contains(Flags::PRESENT) && !stays {
-            let tag = self.store.details(slot).tag;
-            self.changes.removed.push((occupant, tag));
+        let layers_before = self.store.layers(slot);
+        if !(stays && before.contains(Flags::PRESENT)) {
+            let leaver = self.store.tag(occupant).map(|tag| (occupant, tag));
+            self.changes.note_replacement(slot, leaver);
         }
         // Only a body that was a mover already has a path. Any other appears where it is.
         let has_path = stays && before.is_mover();
@@ -129,11 +130,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.store.put(id, body);
 
         let after = self.store.record(slot).flags;
-        if let Some(relocated) = self.movers.follow(slot, before, after) {
-            self.changes.relocated.insert(relocated as usize);
-        }
-        let leaves_its_tree =
-            !after.contains(Flags::ACTIVE) || before.is_mover() != after.is_mover();
+        self.movers.follow(slot, before, after);
+        let leaves_its_tree = !after.contains(Flags::ACTIVE)
+            || before.is_mover() != after.is_mover()
+            || layers_before != self.store.layers(slot);
         if before.contains(Flags::ACTIVE) && leaves_its_tree {
             self.trees.remove(slot, before);
         }
@@ -187,11 +187,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
     /// Notes that a slot has changed, and so may have another box.
     #[inline]
-    fn reindex(&mut self, slot: u32) {
+    pub(super) fn reindex(&mut self, slot: u32) {
         debug_assert!(self.changes.slots.contains(slot as usize), "not touched");
-        let record = self.store.record(slot);
-        self.changes.includes_static |= record.flags.contains(Flags::STATIC);
-        self.trees.follow(slot, record);
+        let flags = self.store.record(slot).flags;
+        self.changes.includes_static |= flags.contains(Flags::STATIC);
+        self.trees.note(slot, flags);
     }
 }
 

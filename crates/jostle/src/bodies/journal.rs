@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
+use jostle_runtime::SparseBits;
+
 use super::body::Body;
 use super::store::Store;
 use crate::{BodyId, Error, Geometry};
@@ -33,6 +35,8 @@ pub(crate) struct Journal<S: Geometry> {
     capacity: usize,
     /// By age. The first leads from the present to the last frame.
     steps: VecDeque<Step<S>>,
+    /// For each kind of mark, the slots that have it in the first step. None gets it twice.
+    marked: [SparseBits; 2],
 }
 
 impl<S: Geometry> Journal<S> {
@@ -88,6 +92,7 @@ impl<S: Geometry> Journal<S> {
     pub(super) fn end_frame(&mut self) {
         debug_assert!(self.steps.len() <= self.capacity);
         self.frame += 1;
+        self.marked.iter_mut().for_each(SparseBits::clear);
         if self.capacity > 0 {
             // The oldest step's memory serves the newest.
             let is_full = self.steps.len() == self.capacity;
@@ -108,7 +113,9 @@ impl<S: Geometry> Journal<S> {
     }
 
     pub(super) fn mark(&mut self, slot: u32, mark: Mark) {
-        if let Some(step) = self.steps.front_mut() {
+        if let Some(step) = self.steps.front_mut()
+            && self.marked[mark as usize].insert(slot as usize)
+        {
             step.marks.push((slot, mark));
         }
     }

@@ -1,6 +1,6 @@
 //! The *movers*: the active bodies that are not static, whether they move or rest.
 //!
-//! They are packed without gaps for the broad phase. A mover's index in that list is its *place*.
+//! They are packed without gaps. A mover's index in that list is its *place*.
 
 use super::flags::Flags;
 
@@ -20,32 +20,28 @@ impl Movers {
         &self.slots
     }
 
-    pub(crate) fn any_is_fast(&self) -> bool {
-        self.fast > 0
+    pub(crate) fn fast_count(&self) -> usize {
+        self.fast
     }
 
     pub(super) fn add_slot(&mut self) {
         self.places.push(0);
     }
 
-    /// Follows a change of a slot's flags. If that opens a gap, the last mover fills it, and its slot
-    /// is returned.
-    pub(super) fn follow(&mut self, slot: u32, before: Flags, after: Flags) -> Option<u32> {
+    /// Follows a change of a slot's flags. If that opens a gap, the last mover fills it.
+    pub(super) fn follow(&mut self, slot: u32, before: Flags, after: Flags) {
         self.fast += usize::from(after.contains(Flags::HAS_PATH));
         self.fast -= usize::from(before.contains(Flags::HAS_PATH));
-        if after.is_mover() == before.is_mover() {
-            return None;
-        }
-        if after.is_mover() {
+        if after.is_mover() && !before.is_mover() {
             self.places[slot as usize] = self.slots.len() as u32;
             self.slots.push(slot);
-            return None;
+        } else if before.is_mover() && !after.is_mover() {
+            let place = self.places[slot as usize];
+            debug_assert_eq!(self.slots[place as usize], slot);
+            self.slots.swap_remove(place as usize);
+            if let Some(&relocated) = self.slots.get(place as usize) {
+                self.places[relocated as usize] = place;
+            }
         }
-        let place = self.places[slot as usize];
-        debug_assert_eq!(self.slots[place as usize], slot);
-        self.slots.swap_remove(place as usize);
-        let relocated = *self.slots.get(place as usize)?;
-        self.places[relocated as usize] = place;
-        Some(relocated)
     }
 }

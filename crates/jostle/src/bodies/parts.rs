@@ -1,6 +1,7 @@
 //! The six parts together, and what other folders may read of them.
 
-use jostle_boxes::BoxTree;
+use jostle_boxes::{BoxTree, Layers, Wanted};
+use jostle_runtime::{Scratch, SparseBits};
 
 use super::changes::Changes;
 use super::flags::Flags;
@@ -20,6 +21,8 @@ pub(crate) struct Bodies<S: Dimension<D>, const D: usize> {
     pub(super) turns: Turns<S::Pose>,
     pub(super) trees: Trees<D>,
     pub(super) journal: Journal<S>,
+    /// Working memory: the slots that a batch changes.
+    pub(super) in_batch: Scratch<SparseBits>,
 }
 
 impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
@@ -31,6 +34,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             turns: Turns::default(),
             trees: Trees::new(simd),
             journal: Journal::default(),
+            in_batch: Scratch::default(),
         }
     }
 
@@ -62,14 +66,19 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.trees.statics(&self.store)
     }
 
+    /// The tree of the movers, by slot.
+    pub(crate) fn mover_tree(&self) -> &BoxTree<D> {
+        self.trees.movers(&self.store, &self.movers)
+    }
+
     /// The trees that may hold a body on layers that are `wanted`. A query for walls alone then does
     /// not have the movers' tree built.
     #[inline]
-    pub(crate) fn trees_for(&self, wanted: impl Fn(u64) -> bool) -> [Option<&BoxTree<D>>; 2] {
-        let trees = &self.trees;
+    pub(crate) fn trees_for(&self, wanted: Wanted) -> [Option<&BoxTree<D>>; 2] {
+        let may_hold = |on: u64| wanted.admits(&Layers { on, ..Layers::ALL });
         [
-            wanted(trees.static_layers).then(|| trees.statics(&self.store)),
-            wanted(trees.mover_layers).then(|| trees.movers(&self.store, &self.movers)),
+            may_hold(self.trees.static_layers).then(|| self.static_tree()),
+            may_hold(self.trees.mover_layers).then(|| self.mover_tree()),
         ]
     }
 

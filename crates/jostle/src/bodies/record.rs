@@ -3,8 +3,8 @@
 use jostle_narrow::{Kind, Placed};
 
 use super::flags::Flags;
-use crate::dimension::Posed;
-use crate::{BodyId, Geometry, Shape};
+use crate::dimension::{Build, PoseOps, Posed};
+use crate::{BodyId, Dimension, Geometry, Shape};
 
 /// All that the narrow phase reads of a body, in one cache line.
 #[derive(Clone, Default)]
@@ -15,9 +15,10 @@ pub(crate) struct Record<S: Geometry> {
     /// That of the present occupant, or else of the last.
     pub(super) generation: u32,
     pub flags: Flags,
-    /// The shape's radius if it is a ball around its origin, and otherwise negative. This and the
-    /// kind repeat the shape in a form that can be read without a branch.
-    pub radius: f32,
+    /// A ball's radius, and for any other shape a little more than it reaches from its origin. This and the
+    /// next two repeat the shape in a form that can be read without a branch.
+    pub reach: f32,
+    pub build: Build,
     pub(super) kind: Kind,
 }
 
@@ -36,8 +37,31 @@ impl<S: Geometry> Placed<S, S::Pose> for Record<S> {
 }
 
 impl<S: Geometry> Record<S> {
-    /// The `radius` of a shape that is no ball.
-    pub(super) const NO_BALL: f32 = -1.0;
+    #[inline(always)]
+    pub(crate) fn is_ball(&self) -> bool {
+        self.build == Build::Ball
+    }
+
+    /// The ball that holds it, as its centre and radius.
+    #[inline(always)]
+    pub(crate) fn ball(&self) -> (S::Vector, f32) {
+        (self.pose.origin(), self.reach)
+    }
+
+    pub(super) fn set_shape<const D: usize>(&mut self, shape: S)
+    where
+        S: Dimension<D>,
+    {
+        /// Far more than a turned shape is off by rounding.
+        const ROOM: f64 = 1e-5;
+        self.build = shape.build();
+        self.reach = match shape.ball_radius() {
+            Some(radius) if self.is_ball() => radius,
+            _ => ((shape.reach() * (1.0 + ROOM)) as f32).next_up(),
+        };
+        self.kind = shape.narrow_kind();
+        self.shape = shape;
+    }
 
     #[inline(always)]
     pub(crate) fn posed(&self) -> Posed<'_, S> {

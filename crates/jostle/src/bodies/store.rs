@@ -2,13 +2,13 @@
 //!
 //! A *slot* is an index into the arrays here, and a part of its occupant's id.
 
-use std::mem;
-
+use jostle_boxes::Layers;
 use jostle_broad::MAX_BODIES;
 
 use super::body::{Body, Details};
 use super::flags::Flags;
 use super::record::Record;
+use crate::dimension::Build;
 use crate::rules::Rules;
 use crate::{BodyId, BroadError, Dimension, Error, Geometry};
 
@@ -16,11 +16,15 @@ use crate::{BodyId, BroadError, Dimension, Error, Geometry};
 pub(crate) struct Store<S: Geometry> {
     pub(super) records: Vec<Record<S>>,
     pub(super) details: Vec<Details<S::Vector>>,
+    /// The generation in each slot, or 0 if it is empty. With it, many ids are checked without their records.
+    pub(super) occupants: Vec<u32>,
     /// Empty slots, and perhaps some that a delta has filled since.
     pub(super) free: Vec<u32>,
     len: usize,
     /// How many bodies are [`Flags::LAYERED`].
     pub(super) layered: usize,
+    /// How many are [long](Build::Long).
+    pub(super) long: usize,
 }
 
 impl<S: Geometry> Store<S> {
@@ -32,6 +36,21 @@ impl<S: Geometry> Store<S> {
     /// The number of slots, full or empty.
     pub(crate) fn slot_count(&self) -> usize {
         self.records.len()
+    }
+
+    /// Whether the body `id` is still here.
+    #[inline(always)]
+    pub(crate) fn holds(&self, id: BodyId) -> bool {
+        (self.occupants.get(id.index()) == Some(&id.generation)) & (id.generation != 0)
+    }
+
+    /// Whether there are ids for so many more bodies.
+    pub(super) fn has_room_for(&self, count: usize) -> bool {
+        let is_usable = |slot: &&u32| {
+            self.occupants[**slot as usize] == 0 && self.record(**slot).generation < u32::MAX
+        };
+        let lacking = (self.slot_count() + count).saturating_sub(MAX_BODIES);
+        self.free.iter().filter(is_usable).take(lacking).count() == lacking
     }
 
     /// The record of the body `id`, if that is still here.
@@ -98,6 +117,15 @@ impl<S: Geometry> Store<S> {
         self.layered > 0
     }
 
+    pub(crate) fn has_long_bodies(&self) -> bool {
+        self.long > 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn layers(&self, slot: u32) -> Layers {
+        self.details(slot).layering()
+    }
+
     /// Whether the layers and the pair filter let two bodies meet. The lower slot comes first.
     #[inline]
     pub(crate) fn may_meet(&self, slots: [u32; 2], rules: &Rules) -> bool {
@@ -105,7 +133,8 @@ impl<S: Geometry> Store<S> {
         let [a, b] = slots.map(|slot| self.details(slot));
         let ids = || slots.map(|slot| self.id_at(slot));
         let filter = rules.pair_filter.as_ref();
-        a.meets(b) && filter.is_none_or(|accepts| accepts(ids(), [a.tag, b.tag]))
+        a.layering().meets(b.layering())
+            && filter.is_none_or(|accepts| accepts(ids(), [a.tag, b.tag]))
     }
 
     /// The id for a new body, which must then be [`put`](Self::put) there.
@@ -133,6 +162,7 @@ impl<S: Geometry> Store<S> {
     /// Adds an empty slot, which is about to be [`put`](Self::put).
     pub(super) fn add_slot(&mut self) {
         self.records.push(Record::default());
+        self.occupants.push(0);
         self.details.push(Details::default());
     }
 
@@ -144,6 +174,7 @@ impl<S: Geometry> Store<S> {
         debug_assert_ne!(id.generation, 0, "that is the generation of no body");
         let record = &mut self.records[id.index()];
         let before = record.flags;
+        self.long -= usize::from(record.build == Build::Long);
         record.generation = id.generation;
         if let Some(body) = body {
             debug_assert!(body.check().is_ok() && !body.flags.intersects(Flags::OF_THE_STORE));
@@ -151,20 +182,24 @@ impl<S: Geometry> Store<S> {
             flags.set(Flags::LAYERED, !body.details.meets_all());
             flags.set(Flags::HAS_PATH, flags.is_mover() && body.is_fast());
             record.flags = flags;
-            record.radius = body.shape.ball_radius().unwrap_or(Record::<S>::NO_BALL);
-            record.kind = body.shape.narrow_kind();
-            record.shape = body.shape;
+            record.set_shape(body.shape);
             record.pose = body.pose;
             self.details[id.index()] = body.details;
         } else {
             record.flags = Flags::LISTED_FREE;
             // A large shape is freed now, and not when the slot is next filled.
-            drop(mem::take(&mut record.shape));
+            record.set_shape(S::default());
             if !before.contains(Flags::LISTED_FREE) {
                 self.free.push(id.slot);
             }
         }
         let after = record.flags;
+        self.occupants[id.index()] = if after.contains(Flags::PRESENT) {
+            id.generation
+        } else {
+            0
+        };
+        self.long += usize::from(record.build == Build::Long);
         self.len += usize::from(after.contains(Flags::PRESENT));
         self.len -= usize::from(before.contains(Flags::PRESENT));
         self.layered += usize::from(after.contains(Flags::LAYERED));

@@ -1,28 +1,41 @@
 //! The trees that queries go through: one of the static bodies and one of the movers, by slot.
 //!
-//! Each is built on first use and then follows changes body by body, until so many have come that
-//! building it again is cheaper. So a world that asks nothing pays nothing.
+//! Each is built on first use. An edit only lists its slot, and the next use has the tree catch up: body by
+//! body, or after many edits by a refit. So a world that asks nothing pays nothing.
 
 use jostle_boxes::BoxTree;
 use jostle_runtime::{Lazy, SimdLevel};
 
 use super::flags::Flags;
 use super::movers::Movers;
-use super::record::Record;
 use super::store::Store;
 use crate::{Aabb, Dimension};
 
-/// How many bodies ahead the cache is asked for corners.
-const LOOKAHEAD: usize = 12;
+/// How many bodies ahead the cache is asked for what they need.
+const LOOKAHEAD: usize = 8;
+/// Following one body costs about as much as refitting so many.
+const COST_OF_FOLLOWING: usize = 6;
+/// So many edits are followed however small the tree is.
+const FEW_EDITS: usize = 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Trees<const D: usize> {
     simd: SimdLevel,
-    pub(super) statics: Lazy<BoxTree<D>>,
-    pub(super) movers: Lazy<BoxTree<D>>,
+    pub(super) statics: LazyTree<D>,
+    pub(super) movers: LazyTree<D>,
     /// Every layer that a static body has ever had, and the same for the others.
     pub(super) static_layers: u64,
     pub(super) mover_layers: u64,
+}
+
+#[derive(Default)]
+pub(super) struct LazyTree<const D: usize> {
+    /// Boxed, since it changes hands with each edit that follows a query.
+    pub(super) tree: Lazy<Box<BoxTree<D>>>,
+    /// While the tree is outdated, the slots whose bodies it lacks or has in another place.
+    behind: Vec<u32>,
+    /// How many more slots may be listed. With none left the list has no meaning.
+    room: usize,
 }
 
 impl<const D: usize> Trees<D> {
@@ -33,26 +46,18 @@ impl<const D: usize> Trees<D> {
         }
     }
 
+    #[inline]
     pub(super) fn statics<S: Dimension<D>>(&self, store: &Store<S>) -> &BoxTree<D> {
-        self.statics.get(|tree| {
-            let statics = (0..)
-                .zip(store.records())
-                .filter(|(_, record)| record.flags.contains(Flags::ACTIVE | Flags::STATIC));
-            tree.rebuild(self.simd, statics.map(item));
-        })
+        let is_static = |flags: Flags| flags.contains(Flags::ACTIVE | Flags::STATIC);
+        let all =
+            (0..store.slot_count() as u32).filter(|&slot| is_static(store.record(slot).flags));
+        self.statics.get(self.simd, store, is_static, all)
     }
 
+    #[inline]
     pub(super) fn movers<S: Dimension<D>>(&self, store: &Store<S>, movers: &Movers) -> &BoxTree<D> {
-        self.movers.get(|tree| {
-            let movers = movers.slots().iter().map(|&slot| {
-                // Movers mostly follow the order of their slots.
-                if let Some(ahead) = store.records().get(slot as usize + LOOKAHEAD) {
-                    ahead.shape.prefetch();
-                }
-                (slot, store.record(slot))
-            });
-            tree.refit_or_rebuild(self.simd, movers.map(item));
-        })
+        let all = movers.slots().iter().copied();
+        self.movers.get(self.simd, store, Flags::is_mover, all)
     }
 
     pub(super) fn note_layers(&mut self, flags: Flags, layers: u64) {
@@ -63,36 +68,33 @@ impl<const D: usize> Trees<D> {
         }
     }
 
-    /// Takes note of a body's present shape and pose.
+    /// Takes note that a body with `flags` is new, or has another shape or pose.
     #[inline]
-    pub(super) fn follow<S: Dimension<D>>(&mut self, slot: u32, record: &Record<S>) {
-        let tree = self.tree_for(record.flags);
-        if tree.built_mut().is_some() && record.flags.contains(Flags::ACTIVE) {
-            set(tree, slot, record);
+    pub(super) fn note(&mut self, slot: u32, flags: Flags) {
+        if flags.contains(Flags::ACTIVE) {
+            self.tree_for(flags).note(slot);
         }
     }
 
     /// Takes a body out of the tree in which it was when it had `flags`.
     pub(super) fn remove(&mut self, slot: u32, flags: Flags) {
         debug_assert!(flags.contains(Flags::ACTIVE));
-        if let Some(tree) = self.tree_for(flags).built_mut() {
+        let lazy = &mut self.tree_for(flags).tree;
+        if let Some(tree) = lazy.built_mut() {
+            tree.remove(slot);
+        } else if let Some(tree) = lazy.outdated_mut() {
             tree.remove(slot);
         }
     }
 
-    /// Whether the movers' tree is built, and so must hear of each change.
+    /// Whether the movers' tree must hear of each change.
     #[inline(always)]
     pub(super) fn follows_movers(&mut self) -> bool {
-        self.movers.built_mut().is_some()
-    }
-
-    /// Leaves the movers' tree to be brought up to date by the next query.
-    pub(super) fn forget_movers(&mut self) {
-        self.movers.reset();
+        (self.movers.room > 0) | self.movers.tree.built_mut().is_some()
     }
 
     #[inline]
-    fn tree_for(&mut self, flags: Flags) -> &mut Lazy<BoxTree<D>> {
+    fn tree_for(&mut self, flags: Flags) -> &mut LazyTree<D> {
         if flags.contains(Flags::STATIC) {
             &mut self.statics
         } else {
@@ -101,22 +103,76 @@ impl<const D: usize> Trees<D> {
     }
 }
 
-#[inline(always)]
-fn item<S: Dimension<D>, const D: usize>((slot, record): (u32, &Record<S>)) -> (u32, Aabb<D>) {
-    (slot, record.shape.bounds_at(&record.pose))
-}
-
-// Out of line, so that a move in a world without trees stays short.
-#[inline(never)]
-fn set<S: Dimension<D>, const D: usize>(
-    lazy: &mut Lazy<BoxTree<D>>,
-    slot: u32,
-    record: &Record<S>,
-) {
-    if let Some(tree) = lazy.built_mut() {
-        tree.set(slot, &record.shape.bounds_at(&record.pose));
-        if tree.needs_rebuild() {
-            lazy.reset();
+impl<const D: usize> LazyTree<D> {
+    #[inline]
+    fn note(&mut self, slot: u32) {
+        if let Some(tree) = self.tree.built_mut() {
+            self.room = FEW_EDITS + tree.len() / COST_OF_FOLLOWING;
+            self.behind.clear();
+            self.tree.reset();
+        }
+        if self.room > 0 {
+            self.room -= 1;
+            self.behind.push(slot);
         }
     }
+
+    /// The tree of the bodies whose flags say that they `belong`, which are in `all` slots.
+    #[inline]
+    fn get<S: Dimension<D>>(
+        &self,
+        simd: SimdLevel,
+        store: &Store<S>,
+        belong: impl Fn(Flags) -> bool,
+        all: impl Iterator<Item = u32>,
+    ) -> &BoxTree<D> {
+        self.tree.get(|tree| {
+            if self.room == 0 {
+                let items = all.map(|slot| {
+                    // The slots mostly ascend.
+                    if let Some(ahead) = store.records().get(slot as usize + LOOKAHEAD) {
+                        ahead.shape.prefetch();
+                    }
+                    (slot, box_of(store, slot))
+                });
+                return tree.refit_or_rebuild(simd, items, &|slot| store.layers(slot));
+            }
+            for (index, &slot) in self.behind.iter().enumerate() {
+                if let Some(&far) = self.behind.get(index + LOOKAHEAD) {
+                    store.prefetch(far);
+                    store
+                        .record(self.behind[index + LOOKAHEAD / 2])
+                        .shape
+                        .prefetch();
+                    tree.prefetch_item(far);
+                }
+                if tree.contains(slot) {
+                    tree.relocate(slot, &box_of(store, slot));
+                } else if belong(store.record(slot).flags) {
+                    tree.insert(slot, &box_of(store, slot), store.layers(slot));
+                }
+            }
+        })
+    }
+}
+
+/// A tree that is up to date is copied, so that a world which is rolled back need not build it again.
+impl<const D: usize> Clone for LazyTree<D> {
+    fn clone(&self) -> Self {
+        Self {
+            tree: self
+                .tree
+                .built()
+                .cloned()
+                .map(Lazy::from)
+                .unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
+
+#[inline(always)]
+fn box_of<S: Dimension<D>, const D: usize>(store: &Store<S>, slot: u32) -> Aabb<D> {
+    let (shape, pose) = store.record(slot).posed();
+    shape.bounds_at(pose)
 }

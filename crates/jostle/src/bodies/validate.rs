@@ -6,10 +6,11 @@ use super::flags::Flags;
 use super::parts::Bodies;
 use super::record::Record;
 use crate::Dimension;
+use crate::dimension::Build;
 
 impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     /// Panics if an invariant is broken. It builds no tree, and so leaves all as it is.
-    pub(crate) fn validate(&mut self) {
+    pub(crate) fn validate(&self) {
         self.validate_store();
         self.validate_movers();
         self.validate_trees();
@@ -33,6 +34,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         assert_eq!(store.details.len(), store.slot_count());
         assert_eq!(store.len(), self.slots_with(Flags::PRESENT).len());
         assert_eq!(store.layered, self.slots_with(Flags::LAYERED).len());
+        let long = store
+            .records()
+            .iter()
+            .filter(|record| record.build == Build::Long);
+        assert_eq!(store.long, long.count());
 
         let mut free = store.free.clone();
         free.sort_unstable();
@@ -44,6 +50,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
         for (slot, record) in (0..).zip(store.records()) {
             assert_ne!(record.generation, 0);
+            let occupant = store
+                .get(record.id_in(slot))
+                .map_or(0, |record| record.generation);
+            assert_eq!(store.occupants[slot as usize], occupant);
             let Some(body) = store.body_at(slot) else {
                 let is_retired = record.generation == u32::MAX && record.flags.is_empty();
                 assert!(
@@ -59,8 +69,9 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                 record.flags.contains(Flags::LAYERED),
                 !body.details.meets_all()
             );
-            let radius = body.shape.ball_radius().unwrap_or(Record::<S>::NO_BALL);
-            assert_eq!(record.radius, radius);
+            let mut fresh = Record::<S>::default();
+            fresh.set_shape(body.shape.clone());
+            assert_eq!((record.reach, record.build), (fresh.reach, fresh.build));
             assert_eq!(record.kind as u8, body.shape.narrow_kind() as u8);
         }
     }
@@ -77,11 +88,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         assert_eq!(listed, self.slots_where(Flags::is_mover));
     }
 
-    fn validate_trees(&mut self) {
+    fn validate_trees(&self) {
         let statics = self.slots_with(Flags::ACTIVE | Flags::STATIC);
         let movers = self.slots_where(Flags::is_mover);
         let store = &self.store;
-        let check = |tree: Option<&mut BoxTree<D>>, layers: u64, slots: &[u32]| {
+        let check = |tree: Option<&Box<BoxTree<D>>>, layers: u64, slots: &[u32]| {
             assert!(
                 slots
                     .iter()
@@ -91,14 +102,14 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                 tree.validate();
                 let expected = slots.iter().map(|&slot| {
                     let (shape, pose) = store.record(slot).posed();
-                    (slot, shape.bounds_at(pose))
+                    (slot, shape.bounds_at(pose), store.layers(slot))
                 });
                 assert_eq!(Vec::from_iter(tree.items()), Vec::from_iter(expected));
             }
         };
-        let trees = &mut self.trees;
-        check(trees.statics.built_mut(), trees.static_layers, &statics);
-        check(trees.movers.built_mut(), trees.mover_layers, &movers);
+        let trees = &self.trees;
+        check(trees.statics.tree.built(), trees.static_layers, &statics);
+        check(trees.movers.tree.built(), trees.mover_layers, &movers);
     }
 
     fn validate_turns(&self) {

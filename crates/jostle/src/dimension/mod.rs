@@ -6,7 +6,7 @@ mod space;
 mod traits;
 mod vector;
 
+pub(crate) use traits::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed};
 pub use traits::{Dimension, Geometry};
-pub(crate) use traits::{NarrowPhase, NeighborShapes, PoseOps, Posed};
 pub use vector::Vector;
 pub(crate) use vector::{VectorOps, grown, rounding_at};

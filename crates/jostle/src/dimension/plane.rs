@@ -2,10 +2,13 @@
 
 use std::f64::consts::{PI, TAU};
 
-use jostle_geometry::plane;
+use glam::DVec2;
+use jostle_boxes::Rod;
+use jostle_geometry::plane::{self, Form};
 use jostle_narrow::{BATCH, Counting, Kind, Placed};
 
-use super::{NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
+use super::traits::LEAST_SLENDERNESS;
+use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
 
 use crate::{
     Aabb2, Closest, Hit, Manifold, Pose, Relation, Shape, ShapeError, ShapeKind, SimdLevel,
@@ -26,6 +29,11 @@ impl PoseOps<Vec2> for Pose {
     #[inline]
     fn all_finite(&self) -> bool {
         self.is_finite()
+    }
+
+    #[inline]
+    fn is_turned(&self) -> bool {
+        self.angle() != 0.0
     }
 
     #[inline]
@@ -117,6 +125,50 @@ impl NarrowPhase<2> for Shape {
     #[inline(always)]
     fn ball_bounds(center: Vec2, radius: f32) -> Aabb2 {
         plane::broad_bounds_of_circle(center, radius)
+    }
+
+    #[inline(always)]
+    fn ball_contact(a: (Vec2, f32), b: (Vec2, f32)) -> Option<Manifold> {
+        jostle_narrow::circle_contact(a, b)
+    }
+
+    fn reach(&self) -> f64 {
+        plane::reach_of(self)
+    }
+
+    fn build(&self) -> Build {
+        /// A round shape has so much of the area of its ball, as a fairly even triangle has.
+        const LEAST_FILLING: f64 = 0.28;
+        match plane::form_of(self) {
+            &Form::Circle { center, .. } if plane::is_origin(center) => return Build::Ball,
+            Form::Circle { .. } => return Build::Other,
+            _ => {}
+        }
+        if let Some(hull) = plane::hull_of(self) {
+            let doubled_areas = hull
+                .edges()
+                .map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()));
+            if 0.5 * doubled_areas.sum::<f64>() >= LEAST_FILLING * PI * self.reach().powi(2) {
+                return Build::Round;
+            }
+        }
+        let ([from, to], radius) = plane::spine_of(self);
+        if from.distance(to) > LEAST_SLENDERNESS * 2.0 * radius {
+            Build::Long
+        } else {
+            Build::Other
+        }
+    }
+
+    fn rod_at(&self, pose: &Pose) -> Rod<2> {
+        let (ends, radius) = plane::spine_of(self);
+        let placed = |end: DVec2| pose.position().as_dvec2() + plane::rotation_of(pose).rotate(end);
+        Rod::new(ends.map(|end| placed(end).into()), radius)
+    }
+
+    #[inline]
+    fn may_reach_into(&self, pose: &Pose, region: &Aabb2) -> bool {
+        jostle_narrow::may_reach_into(self, pose, region)
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Poses and shapes in space.
 
+use jostle_boxes::Rod;
 use jostle_narrow::Counting;
 
-use super::{NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
+use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
 use crate::{
     Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, ShapeKind3, SimdLevel,
     SurfaceManifold, Vec3,
@@ -22,6 +23,11 @@ impl PoseOps<Vec3> for Pose3 {
     #[inline]
     fn all_finite(&self) -> bool {
         self.is_finite()
+    }
+
+    #[inline]
+    fn is_turned(&self) -> bool {
+        false
     }
 
     #[inline]
@@ -90,6 +96,28 @@ impl NarrowPhase<3> for Shape3 {
             ShapeKind3::Sphere(Vec3::ZERO, radius) => Some(radius),
             _ => None,
         }
+    }
+
+    #[inline(always)]
+    fn ball_contact(a: (Vec3, f32), b: (Vec3, f32)) -> Option<Manifold<Vec3>> {
+        jostle_narrow::sphere_contact(a, b)
+    }
+
+    fn reach(&self) -> f64 {
+        let bounds = self.bounds(Vec3::ZERO);
+        bounds.max().max(-bounds.min()).as_dvec3().length()
+    }
+
+    /// An upright box is never slanted, however long it is.
+    fn build(&self) -> Build {
+        self.ball_radius().map_or(Build::Other, |_| Build::Ball)
+    }
+
+    fn rod_at(&self, pose: &Pose3) -> Rod<3> {
+        let bounds = self.bounds(Vec3::ZERO);
+        let [min, max] = [bounds.min(), bounds.max()]
+            .map(|corner| corner.as_dvec3() + pose.position().as_dvec3());
+        Rod::new([min.midpoint(max).into(); 2], 0.5 * min.distance(max))
     }
 
     fn is_convex(&self) -> bool {

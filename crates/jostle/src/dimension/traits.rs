@@ -1,5 +1,6 @@
 //! What the world needs of a shape and a pose. `plane` and `space` provide it.
 
+use jostle_boxes::Rod;
 use jostle_narrow::{BATCH, Counting, Kind, Placed};
 
 use super::plain::Plain;
@@ -49,6 +50,7 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
     fn all_finite(&self) -> bool;
+    fn is_turned(&self) -> bool;
     /// Whether they agree bit for bit, which is quicker to test than `==`.
     fn is_same(&self, other: &Self) -> bool;
     /// The pose `share` of the way to `other`, turning the shorter way round.
@@ -57,6 +59,22 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn turn_to(&self, other: &Self) -> f64;
     /// How fast that turn moves the point at the end of `arm`, for each whole turn made.
     fn swing_to(&self, other: &Self, arm: V) -> V;
+}
+
+/// A shape is [long](Build::Long) if it is so many times as long as it is wide.
+pub(super) const LEAST_SLENDERNESS: f64 = 8.0;
+
+/// Which bounds suit a shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Build {
+    /// It is a ball around its origin.
+    Ball,
+    /// It fills much of the ball that it turns in, whose box is then as good as its own.
+    Round,
+    /// It is so thin that its box may be nearly empty.
+    Long,
+    #[default]
+    Other,
 }
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
@@ -87,11 +105,25 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
     /// The radius, if it is a ball around its origin.
     fn ball_radius(&self) -> Option<f32>;
+    /// As [`jostle_narrow::circle_contact`].
+    fn ball_contact(
+        a: (Self::Vector, f32),
+        b: (Self::Vector, f32),
+    ) -> Option<Manifold<Self::Vector>>;
+    /// A distance from its origin that it stays within, however it turns.
+    fn reach(&self) -> f64;
+    fn build(&self) -> Build;
+    /// A rod that holds it, and is thin if it is [long](Build::Long).
+    fn rod_at(&self, pose: &Self::Pose) -> Rod<D>;
+    /// Whether it may have a point in `region`, given that its box has. This is quick, and mostly says yes.
+    fn may_reach_into(&self, _pose: &Self::Pose, _region: &Aabb<D>) -> bool {
+        true
+    }
     fn is_convex(&self) -> bool;
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }
-    /// The manifolds of the first [`BATCH`] pairs. That of a pair without a contact says `Apart`.
+    /// The manifolds of up to [`BATCH`] pairs. That of a pair without a contact says `Apart`.
     fn find_contacts(
         simd: SimdLevel,
         bodies: &[impl Placed<Self, Self::Pose>],

@@ -2,11 +2,11 @@
 
 use jostle_narrow::{Counting, manifold_at};
 
-use super::boxes::path_box;
 use super::turning::{Path, first_block};
 use super::walls::Walls;
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::{NeighborShapes, PoseOps, Posed, VectorOps, rounding_at};
+use crate::pairing::path_box;
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
 use crate::{Aabb, Contact, Dimension, Hit, Manifold, Relation};
@@ -166,7 +166,10 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     /// Whether a first touch is that of a ball, within 60° of its motion, and so surely no graze.
     fn is_head_on(&self, touch: &Hit<S::Vector>) -> bool {
         let motion = self.motion();
-        let is_ball = |&slot: &u32| self.bodies.store().record(slot).radius > 0.0;
+        let is_ball = |&slot: &u32| {
+            let record = self.bodies.store().record(slot);
+            record.is_ball() && record.reach > 0.0
+        };
         touch.t() > 0.0
             && self.slots.iter().any(is_ball)
             && -motion.wide_dot(touch.normal()) > 0.5 * motion.wide_dot(motion).sqrt()

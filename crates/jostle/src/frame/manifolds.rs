@@ -1,153 +1,107 @@
 //! The table of manifolds. Its margin gives it other candidates than the contacts have, so it has a
-//! broad phase of its own.
+//! search of its own.
 
 use std::mem;
-use std::ops::Range;
 
-use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, Scratch, worth_threads};
 
 use super::walls::Walls;
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::grown;
-use crate::pair_sorter::{Grouped, PairSorter, rank};
+use crate::pairing::{PairSearch, Request, SortingRoom, Who, rank};
 use crate::rules::Rules;
-use crate::{Aabb, BodyManifold, BroadError, BroadPhase, Dimension, SurfaceManifold, Vector};
+use crate::{BodyManifold, BroadError, BroadPhase, Dimension, SurfaceManifold, Vector};
 
 /// A pair's manifolds take about as long as this many plain contacts.
 const COST_OF_A_PAIR: usize = 8;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Manifolds<V: Vector, const D: usize> {
-    broad: BroadPhase<D>,
     table: Buffer<BodyManifold<V>>,
     /// The margin of `table`, unless a pair filter had a say in it.
     lasting_margin: Option<f32>,
-    previous: Scratch<Buffer<BodyManifold<V>>>,
-    /// Those of the movers, grown by the margin.
-    boxes: Scratch<Vec<Aabb<D>>>,
-    with_statics: Scratch<Vec<[u32; 2]>>,
-    candidates: Scratch<PairSorter>,
-    collector: Scratch<Collector<BodyManifold<V>, Grouped>>,
+    /// Whether each row's previous index is its own.
+    is_settled: bool,
+    next: Scratch<Next<V, D>>,
+}
+
+/// The table of the frame that is being found.
+#[derive(Default)]
+struct Next<V: Vector, const D: usize> {
+    /// If so, there is no new table.
+    is_the_same: bool,
+    table: Buffer<BodyManifold<V>>,
+    search: PairSearch<D>,
+    collector: Collector<BodyManifold<V>, SortingRoom>,
 }
 
 impl<V: Vector, const D: usize> Manifolds<V, D> {
-    pub(super) fn new(broad: BroadPhase<D>) -> Self {
-        Self {
-            broad,
-            table: Buffer::default(),
-            lasting_margin: None,
-            previous: Scratch::default(),
-            boxes: Scratch::default(),
-            with_statics: Scratch::default(),
-            candidates: Scratch::default(),
-            collector: Scratch::default(),
-        }
-    }
-
     pub(super) fn table(&self) -> &[BodyManifold<V>] {
         &self.table
     }
 
-    /// Whether two bodies that have not changed have the manifolds that they had.
-    fn keeps_manifolds<S: Dimension<D>>(&self, bodies: &Bodies<S, D>, rules: &Rules) -> bool {
-        // A static body also changes the manifolds of those that it adjoins.
-        self.lasting_margin == rules.manifold_margin
-            && rules.pair_filter.is_none()
-            && !bodies.changes().includes_static()
-    }
-
-    fn is_up_to_date<S: Dimension<D>>(&self, bodies: &Bodies<S, D>, rules: &Rules) -> bool {
-        self.keeps_manifolds(bodies, rules) && bodies.changes().slots().count() == 0
-    }
-
-    /// The part of a frame that can fail. It leaves the table as it is.
-    pub(super) fn find_candidates<S: Dimension<D>>(
+    /// Works out the next table, and leaves the present one as it is.
+    pub(super) fn prepare<S: Dimension<D, Vector = V>>(
         &mut self,
         bodies: &Bodies<S, D>,
         rules: &Rules,
+        broad: &BroadPhase<D>,
     ) -> Result<(), BroadError> {
-        let Some(margin) = rules
-            .manifold_margin
-            .filter(|_| !self.is_up_to_date(bodies, rules))
-        else {
+        // A static body also changes the manifolds of those that it adjoins.
+        let keeps_manifolds = self.lasting_margin == rules.manifold_margin
+            && rules.pair_filter.is_none()
+            && !bodies.changes().includes_static();
+        let next = &mut *self.next;
+        next.table.clear();
+        next.is_the_same = false;
+        let Some(margin) = rules.manifold_margin else {
             return Ok(());
         };
-        let slots = bodies.movers().slots();
-        let grown_box = |&slot: &u32| {
-            let (shape, pose) = bodies.store().record(slot).posed();
-            grown(&shape.broad_bounds(pose), margin)
-        };
-        self.boxes.clear();
-        self.boxes.extend(slots.iter().map(grown_box));
-        self.broad.update(&self.boxes)?;
-        let of_places = self.broad.pairs();
-
-        let in_order = |a: u32, b: u32| [a.min(b), a.max(b)];
-        let statics = bodies.static_tree();
-        self.with_statics.clear();
-        for (&slot, aabb) in slots.iter().zip(self.boxes.iter()) {
-            statics.meeting(aabb, |fixed| self.with_statics.push(in_order(slot, fixed)));
-            if of_places.len() + self.with_statics.len() > rules.pair_limit {
-                return Err(too_many_pairs(rules.pair_limit));
-            }
+        next.is_the_same = keeps_manifolds && bodies.changes().slots().is_empty();
+        if next.is_the_same {
+            return Ok(());
         }
-
-        let with_statics = &self.with_statics[..];
-        let pair = |index: usize| match of_places.get(index) {
-            Some(&[a, b]) => in_order(slots[a as usize], slots[b as usize]),
-            None => with_statics[index - of_places.len()],
+        let request = Request {
+            who: Who::All,
+            margin,
+            follows_paths: false,
+            unwanted: Flags::SENSOR,
+            limit: rules.pair_limit,
         };
-        let fill = |range: Range<usize>, pairs: &mut Buffer<[u32; 2]>| {
-            range.for_each(|index| pairs.push(pair(index)))
-        };
-        let count = of_places.len() + with_statics.len();
-        (self.candidates).distribute(
-            worth_threads(count),
-            bodies.store().slot_count(),
-            count,
-            fill,
-        );
-        Ok(())
-    }
-
-    /// Makes the table of the candidates that were last found.
-    pub(super) fn fill<S: Dimension<D, Vector = V>>(
-        &mut self,
-        bodies: &Bodies<S, D>,
-        rules: &Rules,
-    ) {
-        let Some(margin) = rules.manifold_margin else {
-            self.lasting_margin = None;
-            return self.table.clear();
-        };
-        if self.is_up_to_date(bodies, rules) {
-            for (row, index) in self.table.iter_mut().zip(0..) {
-                row.previous_index = Some(index);
-            }
-            return;
-        }
-        let keeps_manifolds = self.keeps_manifolds(bodies, rules);
-        self.lasting_margin = Some(margin).filter(|_| rules.pair_filter.is_none());
-        mem::swap(&mut self.table, &mut self.previous);
-        self.table.clear();
+        next.search.find(bodies, rules, broad, request)?;
         let rows = Rows {
             bodies,
             rules,
             margin,
-            previous: &self.previous,
+            previous: &self.table,
             keeps_manifolds,
         };
-        let candidates = &*self.candidates;
-        let parallel = worth_threads(COST_OF_A_PAIR * candidates.offered());
-        (self.collector).collect(
+        let candidates = next.search.candidates();
+        let parallel = worth_threads(COST_OF_A_PAIR * candidates.len());
+        next.collector.collect(
             parallel,
             candidates.buckets(),
-            &mut self.table,
-            |bucket, grouped, table| {
-                rows.append_all(candidates.sorted(bucket, grouped), table);
+            &mut next.table,
+            |bucket, sorting, table| {
+                rows.append_all(candidates.sorted(rules.simd, bucket, sorting), table);
             },
         );
+        Ok(())
+    }
+
+    /// Takes the table that was last prepared.
+    pub(super) fn commit(&mut self, rules: &Rules) {
+        self.lasting_margin = rules
+            .manifold_margin
+            .filter(|_| rules.pair_filter.is_none());
+        if !self.next.is_the_same {
+            mem::swap(&mut self.table, &mut self.next.table);
+        } else if !self.is_settled {
+            for (row, index) in self.table.iter_mut().zip(0..) {
+                row.previous_index = Some(index);
+            }
+        }
+        self.is_settled = self.next.is_the_same;
     }
 }
 
@@ -208,12 +162,11 @@ impl<S: Dimension<D>, const D: usize> Rows<'_, S, D> {
         mut visit: impl FnMut(SurfaceManifold<S::Vector>),
     ) {
         let store = self.bodies.store();
-        let flags = pair.map(|slot| store.record(slot).flags);
-        if (flags[0] | flags[1]).contains(Flags::SENSOR) || !store.may_meet(pair, self.rules) {
+        if !store.may_meet(pair, self.rules) {
             return;
         }
         // Only the second body's neighbors are looked at.
-        let is_flipped = flags[0].contains(Flags::STATIC);
+        let is_flipped = store.record(pair[0]).flags.contains(Flags::STATIC);
         if is_flipped {
             pair.reverse();
         }

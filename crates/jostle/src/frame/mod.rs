@@ -1,22 +1,21 @@
-//! A frame. It reads the bodies, owns the boxes, contacts and events, and flows one way:
+//! A frame. It reads the bodies, owns the contacts and events, and flows one way:
 //!
 //! ```text
-//! plan → boxes → candidates (with outside) → contacts → impacts → events
+//! plan → candidates (from `pairing`) → contacts → impacts → book → events
 //! ```
 //!
-//! `pipeline` runs the steps, and `detector` keeps their results from one frame to the next. `impacts`
-//! has `turning` for swept turns, and `first_hits` sums it up by body. `manifolds` is a search of its own.
+//! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `impacts` has
+//! `turning` for swept turns, and `first_hits` sums it up by body. `manifolds` is a search of its own.
 
-mod boxes;
-mod candidates;
+mod book;
+mod by_body;
 mod contacts;
 mod detector;
 mod events;
 mod first_hits;
 mod impacts;
 mod manifolds;
-mod outside;
-mod pipeline;
+mod merge;
 mod plan;
 mod turning;
 mod walls;

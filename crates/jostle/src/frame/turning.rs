@@ -6,7 +6,6 @@
 
 use jostle_narrow::{Counting, manifold_at};
 
-use super::boxes::reach_of;
 use crate::bodies::Bodies;
 use crate::dimension::{NeighborShapes, PoseOps, VectorOps, rounding_at};
 use crate::{ContactPoint, Dimension, Geometry, Manifold};
@@ -83,7 +82,7 @@ pub(super) fn first_block<S: Dimension<D>, const D: usize>(
     // No point is moved faster than this by turning.
     let mut swing = 0.0;
     for path in paths.iter().filter(|path| path.turns()) {
-        let own = f64::from(reach_of(path.shape));
+        let own = path.shape.reach();
         reach = reach.max(own);
         swing += own * path.start.turn_to(path.end);
     }

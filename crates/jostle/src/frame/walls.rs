@@ -1,5 +1,6 @@
 //! Static bodies near one another. To what meets them they are one solid, with no surface between.
 
+use jostle_boxes::Wanted;
 use smallvec::SmallVec;
 
 use crate::bodies::{Bodies, Flags};
@@ -31,7 +32,7 @@ impl<'a, S: Geometry> Walls<'a, S> {
         let mut slots = SmallVec::<[u32; 8]>::new();
         let has_walls = is_wall(wall) && !store.record(mover).flags.contains(Flags::SENSOR);
         if let Some(region) = has_walls.then(region).filter(Aabb::is_valid) {
-            bodies.static_tree().meeting(&region, |slot| {
+            bodies.static_tree().meeting(&region, Wanted::All, |slot| {
                 if slot != wall
                     && is_wall(slot)
                     && store.may_meet([mover.min(slot), mover.max(slot)], rules)

@@ -1,7 +1,9 @@
 //! Which bodies can stand in the way of one.
 
+use std::ops::ControlFlow;
+
 use glam::DVec2;
-use jostle_boxes::BoxTree;
+use jostle_boxes::{BoxTree, Wanted};
 use jostle_narrow::narrowed;
 
 use super::footing::Footings;
@@ -45,7 +47,7 @@ impl<'a> Obstacles<'a> {
             rules,
             id,
             filter: &slide.filter,
-            trees: bodies.trees_for(|layers| slide.filter.accepts_layers(layers)),
+            trees: bodies.trees_for(slide.filter.wanted()),
             one_way: if slide.drops_through {
                 OneWay::LetThrough
             } else {
@@ -84,8 +86,28 @@ impl<'a> Obstacles<'a> {
     pub(super) fn for_each_in(&self, region: Region, mut visit: impl FnMut(BodyId)) {
         let region = region.rounded_outward();
         for tree in self.trees() {
-            tree.meeting(&region, |slot| self.accepted(slot).map_or((), &mut visit));
+            tree.meeting(&region, self.wanted(), |slot| {
+                self.accepted(slot).map_or((), &mut visit)
+            });
         }
+    }
+
+    /// Whether `holds` for any of those.
+    #[inline]
+    pub(super) fn any_in(&self, region: Region, holds: impl Fn(BodyId) -> bool) -> bool {
+        let region = region.rounded_outward();
+        let store = self.bodies.store();
+        let mut visit = |slot: u32| {
+            if holds(store.id_at(slot)) && self.accepted(slot).is_some() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        self.trees().any(|tree| {
+            tree.try_meeting(&region, self.wanted(), &mut visit)
+                .is_break()
+        })
     }
 
     /// Visits those that `region` may meet as it moves by a share of `motion`, early ones mostly first.
@@ -102,17 +124,33 @@ impl<'a> Obstacles<'a> {
         let start = region.grown(error).rounded_outward();
         let mut limit = 1.0;
         for tree in self.trees() {
-            tree.cast(&start, rounded.to_array(), limit, &mut |slot| {
-                if let Some(other) = self.accepted(slot) {
-                    limit = (visit(other) as f32).next_up();
-                }
-                limit
-            });
+            tree.cast(
+                &start,
+                rounded.to_array(),
+                self.wanted(),
+                limit,
+                &mut |slot| {
+                    if let Some(other) = self.accepted(slot) {
+                        limit = (visit(other) as f32).next_up();
+                    }
+                    limit
+                },
+            );
+        }
+    }
+
+    /// What the trees can rule out by the filter's layers, or else by the body's own.
+    fn wanted(&self) -> Wanted {
+        let own = self.bodies.store().layers(self.id.slot);
+        match self.filter.wanted() {
+            Wanted::On(layers) if own.mask == u64::MAX => Wanted::On(layers),
+            _ if self.bodies.store().has_layered_bodies() => Wanted::Meeting(own),
+            other => other,
         }
     }
 
     fn trees(&self) -> impl Iterator<Item = &'a BoxTree<2>> {
-        (self.trees.into_iter().flatten()).filter(|tree| !tree.is_unused())
+        (self.trees.into_iter().flatten()).filter(|tree| !tree.is_empty())
     }
 
     fn accepted(&self, slot: u32) -> Option<BodyId> {
@@ -175,7 +213,8 @@ impl Region {
         self.max.max(-self.min).max_element()
     }
 
-    fn rounded_outward(self) -> Aabb2 {
+    #[inline]
+    pub(super) fn rounded_outward(self) -> Aabb2 {
         let wider = self.grown(self.magnitude() * f64::from(f32::EPSILON));
         Aabb2::new(narrowed(wider.min), narrowed(wider.max))
     }

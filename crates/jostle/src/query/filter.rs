@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jostle_boxes::Wanted;
 use jostle_narrow::Counting;
 
 use crate::bodies::{Details, Flags, Store};
@@ -87,8 +88,8 @@ impl<'a> Filter<'a> {
     }
 
     #[inline]
-    pub(crate) fn accepts_layers(&self, layers: u64) -> bool {
-        self.layers.is_none_or(|wanted| wanted & layers != 0)
+    pub(crate) fn wanted(&self) -> Wanted {
+        self.layers.map_or(Wanted::All, Wanted::On)
     }
 
     /// Whether it accepts the body that is now in `slot`.
@@ -102,7 +103,7 @@ impl<'a> Filter<'a> {
     pub(crate) fn accepts<V>(&self, id: BodyId, flags: Flags, details: &Details<V>) -> bool {
         id != self.excluded
             && !flags.intersects(self.unwanted)
-            && self.accepts_layers(details.layers)
+            && self.wanted().admits(&details.layering())
             && self.predicate.is_none_or(|holds| holds(id, details.tag))
     }
 }

@@ -1,24 +1,26 @@
-//! The pairs of bodies whose positions lie within a radius: a broad phase over points, grown by half.
+//! The bodies whose positions lie near each other, by the searches of `Particles`.
 
-use jostle_runtime::{Buffer, Collector, for_each, grown, worth_threads};
+use jostle_boxes::Layers;
+use jostle_broad::balls::{
+    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, new_search,
+};
+use jostle_broad::too_many_pairs;
+use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use crate::bodies::{Flags, Store};
 use crate::dimension::PoseOps;
-use crate::pair_sorter::PairSorter;
 use crate::rules::Rules;
-use crate::{Aabb, BodyId, BroadPhase, Dimension, Error, Filter, Options, Strategy};
+use crate::{BodyId, Dimension, Error, Filter};
 
 /// So many slots make a task.
 const CHUNK: usize = 4096;
 
-#[derive(Default)]
 pub(super) struct NeighborSearch<const D: usize> {
-    /// With the options that it was made for.
-    broad: Option<(Options, BroadPhase<D>)>,
     members: Buffer<Member<D>>,
     collector: Collector<Member<D>, ()>,
-    boxes: Vec<Aabb<D>>,
-    sorter: PairSorter,
+    coordinates: Vec<f32>,
+    search: Box<dyn BallSearch<D>>,
+    lists: Lists,
 }
 
 /// A body that takes part.
@@ -46,88 +48,110 @@ impl<const D: usize> Member<D> {
     }
 }
 
+impl<const D: usize> Default for NeighborSearch<D> {
+    fn default() -> Self {
+        Self {
+            members: Buffer::default(),
+            collector: Collector::default(),
+            coordinates: Vec::new(),
+            search: new_search(),
+            lists: Lists::default(),
+        }
+    }
+}
+
 impl<const D: usize> NeighborSearch<D> {
     /// The bodies that took part, by slot.
     pub(super) fn members(&self) -> &[Member<D>] {
         &self.members
     }
 
-    /// Each pair both ways round, as one body's slot and the other's index among the members.
-    pub(super) fn pairs(&self) -> &PairSorter {
-        &self.sorter
+    /// For each member, the indices of those within the radius, or of its nearest wherever they are.
+    pub(super) fn lists(&self) -> &Lists {
+        &self.lists
     }
 
+    /// With `most`, a list need have only so many of the nearest.
     pub(super) fn run<S: Dimension<D>>(
         &mut self,
         store: &Store<S>,
         rules: &Rules,
         filter: Filter<'_>,
         radius: f32,
+        most: Option<usize>,
     ) -> Result<(), Error> {
         // This checks the radius, and names it in the error.
         S::ball(radius)?;
-        // Halving the smallest numbers rounds, so round up.
-        let half_ball = S::ball((radius / 2.0).next_up())?;
-        let slots = store.slot_count();
-        let parallel = worth_threads(slots);
-        self.list_members(parallel, store, filter);
+        self.list_members(store, filter);
+        let count = self.members.len();
+        self.coordinates.clear();
+        self.coordinates
+            .extend(self.members.iter().flat_map(|member| member.position));
+        let points = Balls {
+            coordinates: Numbers::Single(&self.coordinates),
+            radii: None,
+            largest_radius: 0.0,
+        };
+        let question = Question {
+            first: points,
+            second: None,
+            gap: radius.into(),
+            space: Space::OPEN,
+        };
 
-        let members = &self.members[..];
-        let boxes = grown(&mut self.boxes, members.len());
-        let chunks = boxes.chunks_mut(CHUNK).zip(members.chunks(CHUNK));
-        for_each(parallel, chunks, |(boxes, members)| {
-            for (aabb, member) in boxes.iter_mut().zip(members) {
-                *aabb = half_ball.bounds_at(&S::vector(member.position).into());
-            }
-        });
-
-        // Always the sweep, whose order of pairs does not depend on the world's strategy.
-        let options = Options::new(Strategy::Sweep)
-            .with_simd(rules.simd)
-            .with_pair_limit(rules.pair_limit);
-        self.broad.take_if(|(made_for, _)| *made_for != options);
-        let (_, broad) = (self.broad)
-            .get_or_insert_with(|| (options.clone(), BroadPhase::with_options(options)));
-        broad.update(boxes)?;
-
-        let pairs = broad.pairs();
-        let radius_squared = f64::from(radius) * f64::from(radius);
-        let parallel = worth_threads(pairs.len());
-        (self.sorter).distribute(parallel, slots, pairs.len(), |range, near| {
-            let room = near.room(2 * range.len());
-            let mut len = 0;
-            for &[a, b] in &pairs[range] {
-                let first = &members[a as usize];
-                let second = &members[b as usize];
-                // Write always, advance by a bool: boxes also meet in their corners, past the radius.
-                room[len..len + 2].copy_from_slice(&[[first.id.slot, b], [second.id.slot, a]]);
-                len += 2 * usize::from(first.distance_squared(second) <= radius_squared);
-            }
-            near.advance(len);
-        });
+        // Lists by the radius are quicker while they are no longer on average than those of the nearest.
+        let nearest = most.map(|most| most.min(count.saturating_sub(1)));
+        let nearest = nearest.filter(|nearest| nearest * count / 2 <= rules.pair_limit);
+        let settings = Settings {
+            simd: rules.simd,
+            pair_limit: nearest.map_or(rules.pair_limit, |nearest| nearest * count / 2),
+        };
+        if self
+            .search
+            .find_lists(&question, settings, &mut self.lists)
+            .is_ok()
+        {
+            return Ok(());
+        }
+        let Some(nearest) = nearest else {
+            let around = |index: usize| {
+                (
+                    S::ball_bounds(S::vector(self.members[index].position), radius / 2.0),
+                    Layers::ALL,
+                )
+            };
+            return Err(too_many_pairs(rules.pair_limit, count, around).into());
+        };
+        self.search.find_nearest(
+            rules.simd,
+            &Space::OPEN,
+            points,
+            None,
+            nearest,
+            &mut self.lists,
+        );
         Ok(())
     }
 
-    fn list_members<S: Dimension<D>>(
-        &mut self,
-        parallel: bool,
-        store: &Store<S>,
-        filter: Filter<'_>,
-    ) {
+    fn list_members<S: Dimension<D>>(&mut self, store: &Store<S>, filter: Filter<'_>) {
         let slots = store.slot_count();
-        let tasks = slots.div_ceil(CHUNK);
         self.members.clear();
-        (self.collector).collect(parallel, tasks, &mut self.members, |task, (), members| {
-            for slot in (task * CHUNK) as u32..slots.min((task + 1) * CHUNK) as u32 {
-                let record = store.record(slot);
-                if record.flags.contains(Flags::ACTIVE) && filter.accepts_slot(store, slot) {
-                    members.push(Member {
-                        id: record.id_in(slot),
-                        position: S::coordinates(record.pose.origin()),
-                    });
+        (self.collector).collect(
+            worth_threads(slots),
+            slots.div_ceil(CHUNK),
+            &mut self.members,
+            |task, (), members| {
+                for slot in (task * CHUNK) as u32..slots.min((task + 1) * CHUNK) as u32 {
+                    let record = store.record(slot);
+                    if record.flags.contains(Flags::ACTIVE) && filter.accepts_slot(store, slot) {
+                        members.push(Member {
+                            id: record.id_in(slot),
+                            position: S::coordinates(record.pose.origin()),
+                        });
+                    }
                 }
-            }
-        });
+            },
+        );
         debug_assert!(self.members.is_sorted_by_key(|member| member.id));
     }
 }

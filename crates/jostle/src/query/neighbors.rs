@@ -1,14 +1,18 @@
-//! Every body's neighbours at once, as lists that lie end to end in one buffer.
+//! Every body's neighbours at once, as lists that lie end to end.
 
-use std::{array, fmt};
+use std::fmt;
 
-use jostle_runtime::{Buffer, Scratch, for_each_with, worth_threads};
+use jostle_runtime::{Buffer, Scratch, for_each_with, prefetch_line, worth_threads};
 
 use super::neighbor_search::NeighborSearch;
 use crate::bodies::Store;
-use crate::pair_sorter::{Grouped, PairSorter};
 use crate::rules::Rules;
 use crate::{BodyId, Dimension, Error, Filter, Neighbor};
+
+/// The lists of so many slots are one task, and lie in one buffer.
+const SLOTS_A_PART: usize = 2048;
+/// A list is fetched so many bodies ahead, and its bodies half as many.
+const LOOKAHEAD: usize = 8;
 
 /// Each body's neighbours, as [`World::find_neighbors`](crate::WorldOf::find_neighbors) last found them.
 /// Keep it from frame to frame, and it stops allocating.
@@ -28,12 +32,17 @@ use crate::{BodyId, Dimension, Error, Filter, Neighbor};
 pub struct Neighbors<const D: usize = 2> {
     radius: f32,
     most: Option<usize>,
+    parts: Vec<Part>,
+    search: Scratch<NeighborSearch<D>>,
+    /// For each thread, room for a list that is yet to be cut down.
+    uncut: Scratch<Vec<Vec<Neighbor>>>,
+}
+
+#[derive(Clone, Default)]
+struct Part {
     /// For each slot, its body's generation and its part of `list`.
     spans: Vec<Span>,
     list: Buffer<Neighbor>,
-    search: Scratch<NeighborSearch<D>>,
-    /// One for each thread.
-    grouped: Scratch<Vec<Grouped>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,10 +58,9 @@ impl<const D: usize> Neighbors<D> {
         Self {
             radius,
             most: None,
-            spans: Vec::new(),
-            list: Buffer::default(),
+            parts: Vec::new(),
             search: Scratch::default(),
-            grouped: Scratch::default(),
+            uncut: Scratch::default(),
         }
     }
 
@@ -71,9 +79,12 @@ impl<const D: usize> Neighbors<D> {
     /// on every strategy, thread count and machine.
     #[inline]
     pub fn of(&self, id: BodyId) -> &[Neighbor] {
-        match self.spans.get(id.index()) {
+        let Some(part) = self.parts.get(id.index() / SLOTS_A_PART) else {
+            return &[];
+        };
+        match part.spans.get(id.index() % SLOTS_A_PART) {
             Some(span) if span.generation == id.generation => {
-                &self.list[span.start..][..span.len as usize]
+                &part.list[span.start..][..span.len as usize]
             }
             _ => &[],
         }
@@ -81,7 +92,9 @@ impl<const D: usize> Neighbors<D> {
 
     /// Each body that has neighbours, with them, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &[Neighbor])> {
-        let spans = (0..).zip(&self.spans).filter(|(_, span)| span.len > 0);
+        let spans = (0..)
+            .zip(self.parts.iter().flat_map(|part| &part.spans))
+            .filter(|(_, span)| span.len > 0);
         spans
             .map(|(slot, &Span { generation, .. })| BodyId { slot, generation })
             .map(|id| (id, self.of(id)))
@@ -102,73 +115,74 @@ impl<const D: usize> Neighbors<D> {
         rules: &Rules,
         filter: Filter<'_>,
     ) -> Result<(), Error> {
-        self.search.run(store, rules, filter, self.radius)?;
+        self.search
+            .run(store, rules, filter, self.radius, self.most)?;
         self.write_lists(store.slot_count());
         Ok(())
     }
 
     fn write_lists(&mut self, slots: usize) {
         let members = self.search.members();
-        let sorter = self.search.pairs();
-        let most = self.most;
-
-        // Each bucket of slots is a task, with its own part of the spans and of the list.
-        self.spans.resize(slots, Span::default());
-        self.list.clear();
-        let total = (0..sorter.buckets())
-            .map(|bucket| sorter.len_of(bucket))
-            .sum();
-        let mut room = self.list.room(total);
-        let mut tasks: [_; PairSorter::MOST_BUCKETS] = array::from_fn(|_| None);
-        let mut offset = 0;
-        for (bucket, spans) in self.spans.chunks_mut(sorter.bucket_width()).enumerate() {
-            let len = sorter.len_of(bucket);
-            tasks[bucket] = room
-                .split_off_mut(..len)
-                .map(|list| (bucket, spans, offset, list));
-            offset += len;
-        }
-        debug_assert!(room.is_empty());
-
-        let parallel = worth_threads(sorter.offered());
-        let tasks = tasks.into_iter().flatten();
+        let lists = self.search.lists();
+        let squared_radius = f64::from(self.radius).powi(2);
+        self.parts
+            .resize_with(slots.div_ceil(SLOTS_A_PART), Part::default);
+        let tasks = self.parts.iter_mut().enumerate();
         for_each_with(
-            parallel,
-            &mut self.grouped,
+            worth_threads(members.len()),
+            &mut self.uncut,
             tasks,
-            |grouped, (bucket, spans, offset, list)| {
-                sorter.group(bucket, grouped);
-                let slots = sorter.slots_of(bucket);
-                let first_at =
-                    |slot: usize| members.partition_point(|member| member.id.index() < slot);
-                spans.fill(Span::default());
-                for member in &members[first_at(slots.start)..first_at(slots.end)] {
-                    // A body's neighbours take the same places in the list as its pairs in the bucket.
-                    let index = member.id.index() - slots.start;
-                    let range = grouped.range_of(index);
-                    let list = &mut list[range.clone()];
-                    for (neighbor, pair) in list.iter_mut().zip(&grouped.pairs()[range.clone()]) {
-                        let other = &members[pair[1] as usize];
-                        let distance = member.distance_squared(other).sqrt() as f32;
-                        *neighbor = Neighbor {
-                            id: other.id,
-                            distance,
-                        };
+            |uncut, (number, part)| {
+                part.spans.clear();
+                part.spans.resize(
+                    SLOTS_A_PART.min(slots - number * SLOTS_A_PART),
+                    Span::default(),
+                );
+                part.list.clear();
+                let first_of = |part: usize| {
+                    members.partition_point(|member| member.id.index() < part * SLOTS_A_PART)
+                };
+                for index in first_of(number)..first_of(number + 1) {
+                    // The lists lie in the order of space, and so all over memory.
+                    lists.prefetch(index + LOOKAHEAD);
+                    for &other in lists.of(index + LOOKAHEAD / 2) {
+                        prefetch_line(members, other as usize);
                     }
-                    spans[index] = Span {
-                        start: offset + range.start,
-                        len: most.map_or(list.len(), |most| keep_nearest(list, most)) as u32,
+                    let member = &members[index];
+                    let others = lists
+                        .of(index)
+                        .iter()
+                        .map(|&other| &members[other as usize]);
+                    let squares = others.map(|other| (other.id, member.distance_squared(other)));
+                    let neighbor = |(id, square): (BodyId, f64)| Neighbor {
+                        id,
+                        distance: square.sqrt() as f32,
+                    };
+                    let start = part.list.len();
+                    if let Some(most) = self.most {
+                        uncut.clear();
+                        uncut.extend(
+                            squares
+                                .filter(|&(_, square)| square <= squared_radius)
+                                .map(neighbor),
+                        );
+                        part.list.extend_from_slice(nearest_of(uncut, most));
+                    } else {
+                        part.list.extend_where(squares.map(neighbor), |_| true);
+                    }
+                    part.spans[member.id.index() % SLOTS_A_PART] = Span {
+                        start,
+                        len: (part.list.len() - start) as u32,
                         generation: member.id.generation,
                     };
                 }
             },
         );
-        self.list.advance(total);
     }
 }
 
-/// Sorts the `most` nearest to the front, and says how many they are.
-fn keep_nearest(list: &mut [Neighbor], most: usize) -> usize {
+/// Sorts the `most` nearest to the front, and returns them.
+fn nearest_of(list: &mut [Neighbor], most: usize) -> &[Neighbor] {
     // The bits of a distance, which is never negative, sort as it does.
     let rank = |neighbor: &Neighbor| {
         u64::from(neighbor.distance.to_bits()) << 32 | u64::from(neighbor.id.slot)
@@ -178,5 +192,5 @@ fn keep_nearest(list: &mut [Neighbor], most: usize) -> usize {
     }
     let kept = most.min(list.len());
     list[..kept].sort_unstable_by_key(rank);
-    kept
+    &list[..kept]
 }

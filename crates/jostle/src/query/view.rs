@@ -4,6 +4,7 @@
 //! sorted, or is the least by time and then id.
 
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
 
 use jostle_boxes::BoxTree;
 use jostle_runtime::{for_each, worth_threads};
@@ -55,11 +56,13 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         mut visit: impl FnMut(BodyId, Posed<'_, S>, &mut f32),
     ) {
         let store = self.bodies.store();
-        let trees = self
+        for tree in self
             .bodies
-            .trees_for(|layers| self.filter.accepts_layers(layers));
-        for tree in trees.into_iter().flatten() {
-            if tree.is_unused() || limit < 0.0 {
+            .trees_for(self.filter.wanted())
+            .into_iter()
+            .flatten()
+        {
+            if tree.is_empty() || limit < 0.0 {
                 continue;
             }
             search(tree, limit, &mut |slot| {
@@ -83,24 +86,60 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         }
     }
 
+    /// Calls `visit` with each body that meets `probe`, in no order, until it breaks.
+    #[inline]
+    fn for_each_meeting(
+        &self,
+        probe: Posed<'_, S>,
+        mut visit: impl FnMut(BodyId) -> ControlFlow<()>,
+    ) {
+        if !probe.1.all_finite() {
+            return;
+        }
+        let region = probe.0.bounds_at(probe.1);
+        let least_relation = self.rules.least_relation();
+        self.explore(
+            0.0,
+            |tree, _, offer| {
+                let _ = tree.try_meeting(&region, self.filter.wanted(), &mut |item| {
+                    if offer(item) == STOP {
+                        ControlFlow::Break(())
+                    } else {
+                        ControlFlow::Continue(())
+                    }
+                });
+            },
+            |id, body, limit| {
+                if S::relate(probe, body) >= least_relation && visit(id).is_break() {
+                    *limit = STOP;
+                }
+            },
+        );
+    }
+
+    /// Replaces `found` with the bodies that meet `probe`.
+    pub(crate) fn list_meeting(&self, probe: Posed<'_, S>, found: &mut Vec<BodyId>) {
+        found.clear();
+        self.for_each_meeting(probe, |id| {
+            found.push(id);
+            ControlFlow::Continue(())
+        });
+        found.sort_unstable();
+    }
+
     pub(crate) fn meeting(&self, probe: Posed<'_, S>) -> Vec<BodyId> {
         let mut found = Vec::new();
-        if probe.1.all_finite() {
-            let region = probe.0.bounds_at(probe.1);
-            let least_relation = self.rules.least_relation();
-
-            self.explore(
-                0.0,
-                |tree, _, offer| tree.meeting(&region, |item| _ = offer(item)),
-                |id, body, _| {
-                    if S::relate(probe, body) >= least_relation {
-                        found.push(id);
-                    }
-                },
-            );
-        }
-        found.sort_unstable();
+        self.list_meeting(probe, &mut found);
         found
+    }
+
+    pub(crate) fn any_meeting(&self, probe: Posed<'_, S>) -> bool {
+        let mut any = false;
+        self.for_each_meeting(probe, |_| {
+            any = true;
+            ControlFlow::Break(())
+        });
+        any
     }
 
     pub(crate) fn nearest(&self, point: S::Vector, count: usize) -> Vec<Nearby<S::Vector>> {
@@ -115,7 +154,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         let mut points = Vec::new();
         self.explore(
             f32::INFINITY,
-            |tree, limit, offer| tree.nearest(&region, limit, offer),
+            |tree, limit, offer| tree.nearest(&region, self.filter.wanted(), limit, offer),
             |id, body, limit| {
                 let Some(closest) = S::distance(probe, body).filter(|c| c.distance() <= *limit)
                 else {
@@ -156,7 +195,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         let motion = S::coordinates(cast.motion);
         self.explore(
             cast.max_t,
-            |tree, limit, offer| tree.cast(&start, motion, limit, offer),
+            |tree, limit, offer| tree.cast(&start, motion, self.filter.wanted(), limit, offer),
             // Each body gets the whole of `max_t`, so that its hit does not depend on who came before.
             |id, body, limit| {
                 if let Some(hit) = S::cast(

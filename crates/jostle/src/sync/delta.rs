@@ -12,7 +12,7 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
     let store = bodies.store();
     let changes = bodies.changes();
     // With nothing changed since the last frame, the follower is to repeat that frame, with its paths.
-    let repeats = changes.slots().count() == 0;
+    let repeats = changes.slots().is_empty();
     let in_motion = if repeats {
         changes.last_slots()
     } else {

@@ -12,9 +12,18 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         Some(state_of(flags, self.contacts_of(id)))
     }
 
-    /// The cells, leaves or strips into which the strategy divided the last frame, for drawing.
+    /// The cells, leaves or strips into which the strategy divides the bodies that are not static, for drawing.
     pub fn regions(&self) -> Vec<Aabb<D>> {
-        self.detector.regions()
+        let records = self
+            .bodies
+            .movers()
+            .slots()
+            .iter()
+            .map(|&slot| self.bodies.store().record(slot));
+        let boxes: Vec<_> = records
+            .map(|record| record.shape.broad_bounds(&record.pose))
+            .collect();
+        self.broad.regions(&boxes)
     }
 }
 

@@ -77,21 +77,6 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.bodies.set_pose(id, pose.into())
     }
 
-    /// Gives each of `ids` the pose, or plain position, at the same index.
-    ///
-    /// A plain position sets the angle to 0; [`Pose::with_position`](crate::Pose::with_position) keeps it.
-    /// It runs in parallel where the ids ascend, none is static and no history is kept.
-    ///
-    /// # Errors
-    ///
-    /// If the lengths differ, an id is stale or a pose not finite. No body is moved then.
-    pub fn set_poses<P>(&mut self, ids: &[BodyId], poses: &[P]) -> Result<(), Error>
-    where
-        P: Into<S::Pose> + Copy + Sync,
-    {
-        self.bodies.set_poses(ids, poses)
-    }
-
     /// Moves a body and keeps its angle.
     #[inline]
     pub fn set_position(&mut self, id: BodyId, position: S::Vector) -> Result<(), Error> {

@@ -12,7 +12,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Past the [pair limit](crate::Options::with_pair_limit), or if an option is invalid. The frame
     /// then does not count, and the last one's contacts and events remain.
     pub fn detect(&mut self) -> Result<(), Error> {
-        self.detector.detect(&self.bodies, &self.rules)?;
+        self.detector
+            .detect(&self.bodies, &self.rules, &self.broad)?;
         self.bodies.end_frame();
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The world as users see it. Every `impl WorldOf` is here, and each method is its documentation
 //! and a call into another folder.
 
+mod batches;
 mod debug;
 mod edit;
 mod frames;

@@ -53,6 +53,12 @@ impl World {
     /// Past the pair limit. No body is moved then.
     #[doc(alias = "depenetration")]
     pub fn relax(&mut self, rounds: usize) -> Result<f32, Error> {
-        (self.relaxation).relax(&mut self.bodies, &self.rules, &mut self.detector, rounds)
+        Ok(self.relaxation.relax(
+            &mut self.bodies,
+            &self.rules,
+            &self.broad,
+            &self.detector,
+            rounds,
+        )?)
     }
 }

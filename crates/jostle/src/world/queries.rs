@@ -45,6 +45,63 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         self.view(filter).meeting((shape, &pose.into()))
     }
 
+    /// Replaces `found` with the [bodies at](Self::bodies_at) a point. Keep it, and it stops allocating.
+    pub fn bodies_at_into(&self, point: S::Vector, filter: Filter<'_>, found: &mut Vec<BodyId>) {
+        self.bodies_meeting_into(&S::default(), point, filter, found);
+    }
+
+    /// Replaces `found` with the [bodies in a box](Self::bodies_in_box).
+    pub fn bodies_in_box_into(&self, aabb: Aabb<D>, filter: Filter<'_>, found: &mut Vec<BodyId>) {
+        match S::of_box(aabb) {
+            Ok(shape) => self.bodies_meeting_into(&shape, S::Pose::default(), filter, found),
+            Err(_) => found.clear(),
+        }
+    }
+
+    /// Replaces `found` with the [bodies within](Self::bodies_within) a radius.
+    pub fn bodies_within_into(
+        &self,
+        center: S::Vector,
+        radius: f32,
+        filter: Filter<'_>,
+        found: &mut Vec<BodyId>,
+    ) {
+        match S::ball(radius) {
+            Ok(ball) => self.bodies_meeting_into(&ball, center, filter, found),
+            Err(_) => found.clear(),
+        }
+    }
+
+    /// Replaces `found` with the [bodies that meet](Self::bodies_meeting) a shape.
+    pub fn bodies_meeting_into(
+        &self,
+        shape: &S,
+        pose: impl Into<S::Pose>,
+        filter: Filter<'_>,
+        found: &mut Vec<BodyId>,
+    ) {
+        self.view(filter).list_meeting((shape, &pose.into()), found);
+    }
+
+    /// Whether any body meets a shape. It stops at the first, and allocates nothing.
+    ///
+    /// ```
+    /// # use jostle::{Body, Filter, Shape, Vec2, World};
+    /// # let mut world = World::new();
+    /// let disc = Shape::circle(0.5)?;
+    /// let mover = world.insert(Body::new(disc.clone(), Vec2::ZERO))?;
+    /// world.insert(Body::new(disc.clone(), Vec2::new(2.0, 0.0)))?;
+    ///
+    /// let others = Filter::ALL.excluding(mover);
+    /// assert!(!world.meets_any(&disc, Vec2::new(0.5, 0.0), others));
+    /// assert!(world.meets_any(&disc, Vec2::new(1.5, 0.0), others));
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    #[doc(alias = "overlaps", alias = "intersection_test", alias = "is_free")]
+    pub fn meets_any(&self, shape: &S, pose: impl Into<S::Pose>, filter: Filter<'_>) -> bool {
+        self.view(filter).any_meeting((shape, &pose.into()))
+    }
+
     /// The `count` bodies whose shapes are nearest to `point`, the nearest first.
     pub fn nearest(
         &self,
@@ -59,7 +116,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// # Errors
     ///
-    /// If the radius is negative or not finite, or past the pair limit. The lists then remain.
+    /// If the radius is negative or not finite, or past the pair limit. The lists then remain. A search for the
+    /// [nearest](Neighbors::nearest) counts only those toward the limit, however wide its radius is.
     pub fn find_neighbors(
         &self,
         filter: Filter<'_>,

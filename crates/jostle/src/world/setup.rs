@@ -3,13 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use jostle_broad::{strategy_of, with_strategy};
 use jostle_runtime::Scratch;
 
 use crate::bodies::Bodies;
 use crate::frame::Detector;
 use crate::motion::{Footings, Relaxation};
 use crate::rules::Rules;
-use crate::{BodyId, BroadPhase, Dimension, Error, Options, PairFinder, Shape, Shape3};
+use crate::{BodyId, BroadPhase, Dimension, Error, Options, PairFinder, Shape, Shape3, Strategy};
 
 /// Bodies in the plane. In its methods `S` is [`Shape`], `S::Pose` is [`Pose`](crate::Pose) and
 /// `S::Vector` is [`Vec2`](crate::Vec2).
@@ -31,6 +32,8 @@ pub type World3 = WorldOf<Shape3, 3>;
 pub struct WorldOf<S: Dimension<D>, const D: usize> {
     pub(super) bodies: Bodies<S, D>,
     pub(super) rules: Rules,
+    /// It is never run. Each search works with clones of it.
+    pub(super) broad: BroadPhase<D>,
     pub(super) detector: Detector<S, D>,
     pub(super) footings: Footings,
     pub(super) relaxation: Scratch<Relaxation>,
@@ -42,11 +45,19 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         Self::with_options(Options::default())
     }
 
-    /// An empty world with a [`Strategy`](crate::Strategy) or other [`Options`].
+    /// An empty world with a [`Strategy`] or other [`Options`].
     /// [`detect`](Self::detect) reports any that are invalid.
     pub fn with_options(options: impl Into<Options>) -> Self {
         let options = options.into();
-        Self::assemble(Rules::new(&options), BroadPhase::with_options(options))
+        let mut rules = Rules::new(&options);
+        rules.is_automatic = strategy_of(&options) == Strategy::Auto;
+        // A world knows who rests, so its broad phase need not watch for that.
+        let options = if rules.is_automatic {
+            with_strategy(options, Strategy::Sweep)
+        } else {
+            options
+        };
+        Self::assemble(rules, BroadPhase::with_options(options))
     }
 
     /// An empty world with your own broad-phase strategy.
@@ -61,7 +72,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         Self {
             bodies: Bodies::new(rules.simd),
             rules,
-            detector: Detector::new(broad),
+            broad,
+            detector: Detector::default(),
             footings: Footings::default(),
             relaxation: Scratch::default(),
         }
@@ -115,7 +127,7 @@ impl<S: Dimension<D>, const D: usize> fmt::Debug for WorldOf<S, D> {
         f.debug_struct("World")
             .field("frame", &self.frame())
             .field("bodies", &self.len())
-            .field("contacts", &self.contacts().len())
+            .field("contacts", &self.detector.contact_count())
             .finish_non_exhaustive()
     }
 }

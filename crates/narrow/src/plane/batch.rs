@@ -5,7 +5,7 @@
 use fearless_simd::dispatch;
 use jostle_geometry::plane::{Form, form_of, is_origin, prefetch_corners};
 use jostle_geometry::{Pose, Shape};
-use jostle_runtime::{SimdLevel, level_of, prefetch};
+use jostle_runtime::{SimdLevel, level_of};
 
 use super::contact::{Posed, contact_on, polygon_and_circle, signed, two_circles, two_polygons};
 use super::convex::Undecided;
@@ -14,9 +14,7 @@ use crate::Manifold;
 /// How many pairs make a batch. A place in it fits a byte.
 pub const BATCH: usize = 256;
 const _: () = assert!(BATCH - 1 <= u8::MAX as usize);
-/// Bodies are fetched this many pairs ahead, since they lie all over memory.
-const BODIES_AHEAD: usize = 16;
-/// The same for their corners.
+/// Corners are fetched this many pairs ahead, since they lie all over memory.
 const CORNERS_AHEAD: usize = 6;
 
 /// Which method a shape is likely to take. It decides only the order of the work.
@@ -58,8 +56,8 @@ pub trait Placed<S = Shape, P = Pose> {
     fn kind(&self) -> Kind;
 }
 
-/// Writes [`contact_on`] for the first [`BATCH`] of `pairs`, which are indices into `bodies`, to
-/// `manifolds`. Further pairs tell the cache what comes next.
+/// Writes [`contact_on`] for up to [`BATCH`] `pairs`, which are indices into `bodies`, to
+/// `manifolds`. The bodies should be in the cache.
 #[inline(always)]
 pub fn find_contacts<B: Placed>(
     simd: SimdLevel,
@@ -67,17 +65,11 @@ pub fn find_contacts<B: Placed>(
     pairs: &[[u32; 2]],
     manifolds: &mut [Manifold; BATCH],
 ) {
+    debug_assert!(pairs.len() <= BATCH);
     // First pass: deal the pairs into one list for each pairing of kinds, without a branch.
     let mut lists = [[0_u8; BATCH]; OTHERS + 1];
     let mut lens = [0; OTHERS + 1];
-    let fetch = |pair: &[u32; 2]| {
-        for &index in pair {
-            prefetch(bodies.as_ptr().wrapping_add(index as usize), size_of::<B>());
-        }
-    };
-    pairs.iter().take(BODIES_AHEAD).for_each(fetch);
-    for (place, &[a, b]) in pairs.iter().take(BATCH).enumerate() {
-        pairs.get(place + BODIES_AHEAD).inspect(|pair| fetch(pair));
+    for (place, &[a, b]) in pairs.iter().enumerate() {
         let list =
             OTHERS.min(2 * bodies[a as usize].kind() as usize + bodies[b as usize].kind() as usize);
         // No list can outgrow the batch. `% BATCH` shows that to the compiler, in place of a bounds check.

@@ -7,6 +7,7 @@ use jostle_geometry::{Pose, Ray, Shape};
 use super::composite::Pair;
 use super::convex::{Difference, passes_by};
 use super::surfaces::{Cast, NeighborShapes};
+use super::tiles::ball_cast;
 use crate::{Counting, Hit};
 
 /// Where `ray` first meets a shape, for `t` up to `max_t`.
@@ -68,9 +69,22 @@ pub fn cast(
         center: Vec2::ZERO,
         radius,
     } = form_of(a)
-        && passes_by(pose_a.position(), radius, motion, b, pose_b)
     {
-        return None;
+        let center = pose_a.position();
+        if let Form::Tiles(tiles) = form_of(b)
+            && let Ok(hit) = ball_cast(
+                tiles.cells(pose_b),
+                counting,
+                (center, radius),
+                motion,
+                max_t,
+            )
+        {
+            return hit;
+        }
+        if passes_by(center, radius, motion, b, pose_b) {
+            return None;
+        }
     }
     match (hull_of(a), hull_of(b)) {
         (Some(a), Some(b)) => Difference::new(&a, pose_a, &b, pose_b).cast(counting, motion, max_t),

@@ -12,7 +12,9 @@ use jostle_runtime::{SimdLevel, level_of};
 
 use super::composite::Pair;
 use super::convex::{self, Undecided, boxes, circles, sat};
+use super::tiles::{ball_contact, block_contact};
 use crate::Manifold;
+use crate::balls::circle_contact;
 
 pub(super) type Posed<'a> = (&'a Shape, &'a Pose);
 
@@ -66,11 +68,11 @@ pub fn contact(
 
 /// [`contact`] for poses that are known to be finite, with a choice of vector instructions. For
 /// shapes that are apart it gives a manifold that says so.
-pub fn contact_on(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
+pub fn contact_on(level: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
     debug_assert!(a.1.is_finite() && b.1.is_finite());
-    dispatch!(level_of(simd), simd => match quick_contact(simd, a, b) {
+    dispatch!(level_of(level), simd => match quick_contact(simd, a, b) {
         Ok(found) => found,
-        Err(Undecided) => general_contact(a, b),
+        Err(Undecided) => slow_contact(level, a, b),
     })
 }
 
@@ -78,7 +80,7 @@ pub fn contact_on(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
 pub(crate) fn two_circles(a: Posed<'_>, b: Posed<'_>) -> Result<Manifold, Undecided> {
     let radius_a = centered_radius(a.0)?;
     let radius_b = centered_radius(b.0)?;
-    circles::contact(a.1.position(), radius_a, b.1.position(), radius_b)
+    circle_contact((a.1.position(), radius_a), (b.1.position(), radius_b)).ok_or(Undecided)
 }
 
 #[inline(always)]
@@ -197,6 +199,12 @@ fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Manifol
                 circle.1.position(),
                 centered_radius(circle.0)?,
             ),
+            Form::Tiles(ref tiles) => ball_contact(
+                tiles.cells(other.1),
+                other.1,
+                circle.1.position(),
+                centered_radius(circle.0)?,
+            ),
             _ => polygon_and_circle(simd, other, circle),
         };
         return Ok(signed(found?, sign));
@@ -218,6 +226,20 @@ fn as_small<'a>(
 }
 
 #[inline(never)]
+fn slow_contact(simd: SimdLevel, a: Posed<'_>, b: Posed<'_>) -> Manifold {
+    let (map, other, sign) = in_order(is_convex(a.0), a, b);
+    // A point or a segment can overlap a map along a cut, where it only touches the cells on each side.
+    if let Form::Tiles(tiles) = form_of(map.0)
+        && hull_of(other.0).is_some_and(|hull| !hull.is_thin())
+        && let Ok(found) = block_contact(tiles.cells(map.1), &other.0.bounds(*other.1), |block| {
+            contact_on(simd, (block, map.1), other)
+        })
+    {
+        return signed(found, sign);
+    }
+    general_contact(a, b)
+}
+
 fn general_contact(a: Posed<'_>, b: Posed<'_>) -> Manifold {
     let ((a, pose_a), (b, pose_b), sign) = in_order(comes_later(a, b), a, b);
     let found = match (hull_of(a), hull_of(b)) {

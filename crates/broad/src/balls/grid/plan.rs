@@ -75,6 +75,18 @@ impl<const D: usize> Planner<D> {
         best
     }
 
+    /// Whether one grid would hold nearly all of `subset`, and waste few tests.
+    pub(in crate::balls) fn is_even(
+        &mut self,
+        subset: Subset<'_, D>,
+        gap: f64,
+        space: &Space<D>,
+    ) -> bool {
+        let planned = self.try_fence(subset, gap, space, FENCES[0]);
+        let holds_all = self.sample.len() * 32 >= sample_size(subset.len()) * 31;
+        holds_all && planned.is_some_and(|(_, strangers)| strangers <= FEW_STRANGERS)
+    }
+
     /// A layout, and about how many strangers each of its balls has.
     fn try_fence(
         &mut self,
@@ -111,7 +123,7 @@ impl<const D: usize> Planner<D> {
     }
 
     fn take_sample(&mut self, subset: Subset<'_, D>, space: &Space<D>) {
-        let count = subset.len().isqrt().clamp(32, 2048);
+        let count = sample_size(subset.len());
         let indices = spread_indices(subset.len(), count).map(|at| subset.index(at));
         self.sample.clear();
         self.sample.extend(indices.map(|index| Ball {
@@ -258,4 +270,8 @@ fn lay_out<const D: usize>(
     let bin_length = (length(along) / bins_a_row).max(reach / BINS_A_REACH);
     axes[along] = axis_with(along, bin_length, 0.0)?;
     (reach < 1e290).then(|| Layout::new(axes, along, radius, gap))
+}
+
+fn sample_size(balls: usize) -> usize {
+    balls.isqrt().clamp(32, 2048)
 }

@@ -1,7 +1,7 @@
 //! Finds the edges that cross.
 
 use glam::Vec2;
-use jostle_boxes::{Aabb2, BoxTree};
+use jostle_boxes::{Aabb2, BoxTree, Wanted};
 
 use crate::error::ShapeError;
 use crate::exact::orientation;
@@ -16,7 +16,7 @@ pub(super) fn crossing_pairs(edges: &[[Vec2; 2]]) -> Result<Vec<[usize; 2]>, Sha
     let tree = BoxTree::new((0..).zip(edges.iter().map(bounds_of)));
     let mut pairs = Vec::new();
     for (first, &edge) in edges.iter().enumerate() {
-        tree.meeting(&bounds_of(&edge), |second| {
+        tree.meeting(&bounds_of(&edge), Wanted::All, |second| {
             let second = second as usize;
             if first < second && straddles(edge, edges[second]) && straddles(edges[second], edge) {
                 pairs.push([first, second]);

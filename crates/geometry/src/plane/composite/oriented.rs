@@ -38,8 +38,15 @@ impl OrientedBox {
         }
     }
 
+    #[inline]
     pub(crate) fn upright(aabb: &Aabb2) -> Self {
-        Self::fitted(DVec2::X, [(aabb.min(), 0.0), (aabb.max(), 0.0)].into_iter())
+        let low = aabb.min().as_dvec2();
+        let high = aabb.max().as_dvec2();
+        Self {
+            center: (low + high) * 0.5,
+            axis: DVec2::X,
+            half: (high - low) * 0.5 + PADDING * high.max(-low).element_sum(),
+        }
     }
 
     /// Half the length of its projection onto a unit vector.

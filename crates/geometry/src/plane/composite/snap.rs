@@ -4,7 +4,7 @@
 //! of every hot cell that it passes. Edges may then lie on each other, but never cross (Hobby, 1999).
 
 use glam::{I64Vec2, Vec2};
-use jostle_boxes::BoxTree;
+use jostle_boxes::{BoxTree, Wanted};
 
 use super::edge_pairs::{bounds_of, crossing_pairs};
 use crate::error::ShapeError;
@@ -33,7 +33,9 @@ pub(super) fn snap_rounded(rings: &[Vec<Vec2>]) -> Result<Vec<Vec<Vec2>>, ShapeE
 
     let mut routes = edges.iter().zip(&placed).map(|(&[from, to], placed)| {
         let mut route = Vec::new();
-        tree.meeting(&bounds_of(placed), |cell| route.push(hot[cell as usize]));
+        tree.meeting(&bounds_of(placed), Wanted::All, |cell| {
+            route.push(hot[cell as usize])
+        });
         route.retain(|&cell| cell != to && passes([from, to], cell));
         route.sort_by_key(|&cell| (cell - from).dot(to - from));
         route.into_iter().map(center_of)

@@ -3,11 +3,13 @@
 use glam::{UVec2, Vec2};
 use jostle_boxes::Aabb2;
 
+use super::cells::{Cells, Lines};
 use super::node::{Node, Split};
 use super::oriented::OrientedBox;
 use crate::error::ShapeError;
 use crate::plane::hull::Hull;
 use crate::plane::mask::Mask;
+use crate::plane::pose::Pose;
 
 /// A tile map or a pixel mask.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,7 @@ pub struct Tiles {
     /// Level 0 is the mask. `levels[n - 1]` is level `n`: the blocks of 2^n cells a side, row by
     /// row, up to a single one.
     levels: Vec<Vec<Block>>,
+    lines: Option<Lines>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +33,7 @@ enum Block {
 impl Tiles {
     pub(crate) fn new(mask: Mask, origin: Vec2, cell_size: Vec2) -> Result<Self, ShapeError> {
         let mut tiles = Self {
+            lines: Lines::new(&mask, origin, cell_size),
             mask,
             origin,
             cell_size,
@@ -52,6 +56,17 @@ impl Tiles {
             tiles.levels.push(blocks);
         }
         Ok(tiles)
+    }
+
+    /// The map at `pose` as a grid, unless it lies so far from its origin that rounding makes that uneven.
+    #[inline]
+    pub fn cells<'a>(&'a self, pose: &'a Pose) -> Option<Cells<'a>> {
+        let lines = self.lines.as_ref()?;
+        Some(Cells {
+            mask: &self.mask,
+            lines,
+            pose,
+        })
     }
 
     pub(crate) fn mask(&self) -> &Mask {

@@ -1,0 +1,47 @@
+//! Joins new contacts with the earlier ones that still hold.
+
+use std::ops::Range;
+
+use jostle_runtime::{Buffer, SparseBits};
+
+use crate::pairing::rank;
+use crate::{Contact, Vector};
+
+/// Appends, in order, all of `fresh` and those of `earlier` that have no `outdated` body. Each fresh one has.
+pub(super) fn merge<V: Vector>(
+    earlier: &[Contact<V>],
+    outdated: &SparseBits,
+    fresh: &[Contact<V>],
+    merged: &mut Buffer<Contact<V>>,
+) {
+    let is_outdated = outdated.lookup();
+    let room = merged.room(earlier.len() + fresh.len());
+    let mut len = 0;
+    let mut earlier = earlier;
+    for next in fresh.iter().map(Some).chain([None]) {
+        let until = next.map_or(u64::MAX, |contact| rank(contact.slots()));
+        while let [contact, rest @ ..] = earlier
+            && rank(contact.slots()) < until
+        {
+            // Write always, advance by a bool.
+            let [a, b] = contact.slots();
+            room[len] = *contact;
+            len += usize::from(!(is_outdated(a) | is_outdated(b)));
+            earlier = rest;
+        }
+        if let Some(contact) = next {
+            room[len] = *contact;
+            len += 1;
+        }
+    }
+    merged.advance(len);
+}
+
+/// Those of sorted `contacts` whose first body is in `slots`.
+pub(super) fn with_first_in<V: Vector>(
+    contacts: &[Contact<V>],
+    slots: Range<usize>,
+) -> &[Contact<V>] {
+    let first_at = |slot: usize| contacts.partition_point(|contact| contact.a().index() < slot);
+    &contacts[first_at(slots.start)..first_at(slots.end)]
+}

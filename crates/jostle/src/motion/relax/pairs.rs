@@ -1,0 +1,108 @@
+//! The pairs of movers that lay within a margin when they were last searched, as in a Verlet list.
+
+use jostle_runtime::{Buffer, Collector, SparseBits, worth_threads};
+
+use super::discs::Discs;
+use crate::bodies::{Bodies, Flags};
+use crate::pairing::{PairSearch, Request, SortingRoom, Who};
+use crate::rules::Rules;
+use crate::{BroadError, BroadPhase, Shape, Vec2};
+
+#[derive(Default)]
+pub(super) struct Pairs {
+    pub list: Buffer<[u32; 2]>,
+    pub margin: f32,
+    /// The bodies whose pairs are all listed, unless every body's are.
+    searched: SparseBits,
+    has_all: bool,
+    search: PairSearch<2>,
+    collector: Collector<[u32; 2], SortingRoom>,
+}
+
+impl Pairs {
+    pub(super) fn clear(&mut self, margin: f32) {
+        self.list.clear();
+        self.margin = margin;
+        self.searched.clear();
+        self.has_all = false;
+    }
+
+    pub(super) fn has_all(&self) -> bool {
+        self.has_all
+    }
+
+    /// Whether a body that was searched at `anchor` may meet, at `position`, one that it has no pair with.
+    #[inline]
+    pub(super) fn has_lost(&self, slot: u32, anchor: Vec2, position: Vec2) -> bool {
+        let is_searched = self.has_all || self.searched.contains(slot as usize);
+        let leeway = if is_searched { 0.5 * self.margin } else { 0.0 };
+        (position != anchor) & (position.distance_squared(anchor) >= leeway * leeway)
+    }
+
+    /// Lists the pairs of the bodies in `few`, or else of all, anew. Their bodies become members of `discs`.
+    pub(super) fn search(
+        &mut self,
+        bodies: &Bodies<Shape, 2>,
+        rules: &Rules,
+        broad: &BroadPhase<2>,
+        few: Option<&SparseBits>,
+        discs: &mut Discs,
+    ) -> Result<(), BroadError> {
+        let store = bodies.store();
+        let mut request = Request {
+            who: few.map_or(Who::All, Who::Few),
+            margin: self.margin,
+            follows_paths: false,
+            unwanted: Flags::STATIC | Flags::SENSOR,
+            limit: rules.pair_limit,
+        };
+        // The margin must not be what passes the limit.
+        if self.margin == 0.0
+            || !self
+                .search
+                .find_within_limit(bodies, rules, broad, request)?
+        {
+            self.margin = 0.0;
+            request.margin = 0.0;
+            self.search.find(bodies, rules, broad, request)?;
+        }
+
+        if let Some(few) = few {
+            self.list
+                .retain(|&[a, b]| !(few.contains(a as usize) | few.contains(b as usize)));
+            self.searched.union_with(few);
+        } else {
+            self.list.clear();
+            self.has_all = true;
+        }
+        let kept = self.list.len();
+        let candidates = self.search.candidates();
+        let parallel = worth_threads(candidates.len() / 2);
+        self.collector.collect(
+            parallel,
+            candidates.buckets(),
+            &mut self.list,
+            |bucket, sorting, list| {
+                list.extend_from_slice(candidates.sorted(rules.simd, bucket, sorting));
+            },
+        );
+
+        if let Some(few) = few {
+            let movers = few
+                .iter()
+                .map(|slot| slot as u32)
+                .filter(|&slot| store.record(slot).flags.is_mover());
+            movers
+                .chain(self.list[kept..].iter().flatten().copied())
+                .for_each(|slot| discs.add(store, slot));
+        } else {
+            discs.add_all(bodies);
+        }
+        if discs.has_one_way || rules.pair_filter.is_some() {
+            let is_solid = |slot: u32| store.details(slot).solid_side == Vec2::ZERO;
+            self.list
+                .retain(|&pair| pair.into_iter().all(is_solid) && store.may_meet(pair, rules));
+        }
+        Ok(())
+    }
+}

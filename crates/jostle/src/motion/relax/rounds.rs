@@ -1,0 +1,286 @@
+//! The rounds of pushes, and when their pairs are searched anew.
+//!
+//! The store keeps each body where its pairs were last searched, its *anchor*, until the end. A body that has
+//! been pushed so far from there that it may have a new pair is a *stray*.
+
+use jostle_runtime::{SparseBits, for_each, grown, worth_threads};
+
+use super::discs::Discs;
+use super::pairs::Pairs;
+use super::walls::end_among_walls;
+use crate::bodies::{Bodies, Flags};
+use crate::frame::Detector;
+use crate::motion::obstacles::{Obstacles, is_one_way};
+use crate::pairing::usual_width;
+use crate::rules::Rules;
+use crate::{BroadError, BroadPhase, Shape, Vec2};
+
+/// The margin of the pairs, as a share of a usual body's width.
+const MARGIN: f32 = 0.25;
+/// The pairs of up to one mover in so many are searched on their own.
+const MOVERS_FOR_ONE_OF_FEW: usize = 16;
+/// Among fewer movers than this, every search is of all.
+const FEWEST_MOVERS_TO_SPARE: usize = 1024;
+/// While many stray, as in a crowd that is far from free, one search serves so many rounds.
+const ROUNDS_A_SEARCH: usize = 4;
+/// A move among walls takes about as long as this many bodies in the broad phase.
+const COST_OF_A_MOVE: usize = 4;
+const MOVES_A_TASK: usize = 256;
+
+/// The working memory of [`relax`](Self::relax).
+#[derive(Default)]
+pub(crate) struct Relaxation {
+    discs: Discs,
+    pairs: Pairs,
+    meeting: Vec<[u32; 2]>,
+    /// The bodies whose pairs are to be searched next, if they are few.
+    few: SparseBits,
+    /// For each member of `discs`, where it began this round, and whether a wall may still push it.
+    starts: Vec<(Vec2, bool)>,
+    moves: Vec<Move>,
+    /// The first anchor of each body that has given it up, to go back to after an error.
+    anchors: Vec<(u32, Vec2)>,
+    has_anchor: SparseBits,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Move {
+    member: usize,
+    end: Vec2,
+    depth: f32,
+}
+
+impl Relaxation {
+    /// Runs up to `rounds` rounds, and returns the greatest depth that the last one met.
+    pub(crate) fn relax(
+        &mut self,
+        bodies: &mut Bodies<Shape, 2>,
+        rules: &Rules,
+        broad: &BroadPhase<2>,
+        detector: &Detector<Shape, 2>,
+        rounds: usize,
+    ) -> Result<f32, BroadError> {
+        if rounds == 0 {
+            return Ok(0.0);
+        }
+        let margin = if rounds > 1 {
+            MARGIN * usual_width(bodies, bodies.movers().slots()).min(f32::MAX)
+        } else {
+            0.0
+        };
+        self.pairs.clear(margin);
+        self.discs.clear(bodies.store());
+        self.starts.clear();
+        self.anchors.clear();
+        self.has_anchor.clear();
+        let few = self
+            .list_unsettled(bodies, rules, detector)
+            .then_some(&self.few);
+        self.pairs
+            .search(bodies, rules, broad, few, &mut self.discs)?;
+
+        let deepest = self.run(bodies, rules, broad, rounds);
+        if deepest.is_ok() {
+            self.discs
+                .members()
+                .iter()
+                .for_each(|&slot| place(bodies, slot, self.discs.of(slot).position));
+        } else {
+            self.anchors
+                .iter()
+                .for_each(|&(slot, anchor)| place(bodies, slot, anchor));
+        }
+        deepest
+    }
+
+    /// Makes `few` the bodies that may overlap another, and says whether they are few.
+    fn list_unsettled(
+        &mut self,
+        bodies: &Bodies<Shape, 2>,
+        rules: &Rules,
+        detector: &Detector<Shape, 2>,
+    ) -> bool {
+        let changes = bodies.changes();
+        if changes.includes_static()
+            || !detector.holds_under(rules)
+            || !are_few(changes.slots().count(), bodies)
+        {
+            return false;
+        }
+        self.few.clear();
+        self.few.union_with(changes.slots());
+        // The contact of a fast body says nothing of where it has ended.
+        let is_unsettled = |contact: &&crate::Contact| {
+            !contact.is_sensor() && (contact.depth() > 0.0 || contact.time_of_impact().is_some())
+        };
+        let slots = detector
+            .contacts()
+            .iter()
+            .filter(is_unsettled)
+            .flat_map(|contact| contact.slots());
+        slots.for_each(|slot| _ = self.few.insert(slot as usize));
+        are_few(self.few.count(), bodies)
+    }
+
+    fn run(
+        &mut self,
+        bodies: &mut Bodies<Shape, 2>,
+        rules: &Rules,
+        broad: &BroadPhase<2>,
+        rounds: usize,
+    ) -> Result<f32, BroadError> {
+        let mut rounds_since_search = 0;
+        for rounds_left in (0..rounds).rev() {
+            let store = bodies.store();
+            let has_walls = !bodies.static_tree().is_empty();
+            if has_walls {
+                self.note_starts();
+            }
+            let meeting = self.discs.meeting(&self.pairs.list, &mut self.meeting);
+            let depth_at_start =
+                (rounds_left == 0).then(|| self.discs.deepest(rules.simd, store, meeting));
+            let mut has_moved = self.discs.push_apart(rules.simd, store, meeting);
+            let depth_at_rest =
+                (!has_moved).then(|| self.discs.deepest(rules.simd, store, meeting));
+            let mut deepest = depth_at_start.or(depth_at_rest).unwrap_or(0.0);
+            if has_walls {
+                has_moved |= self.move_among_walls(bodies, rules);
+                deepest = self
+                    .moves
+                    .iter()
+                    .fold(deepest, |deepest, made| deepest.max(made.depth));
+            }
+            if rounds_left == 0 {
+                return Ok(deepest);
+            }
+
+            rounds_since_search += 1;
+            let strays = self.list_strays(bodies);
+            let may_wait =
+                has_moved && self.pairs.has_all() && rounds_since_search < ROUNDS_A_SEARCH;
+            if strays == 0 && !has_moved {
+                return Ok(deepest);
+            } else if strays == 0 {
+            } else if are_few(strays, bodies) {
+                self.give_up_anchors(bodies, true);
+                self.pairs
+                    .search(bodies, rules, broad, Some(&self.few), &mut self.discs)?;
+            } else if !may_wait || bodies.movers().slots().len() < FEWEST_MOVERS_TO_SPARE {
+                self.give_up_anchors(bodies, false);
+                self.pairs
+                    .search(bodies, rules, broad, None, &mut self.discs)?;
+                rounds_since_search = 0;
+            }
+        }
+        Ok(0.0)
+    }
+
+    fn note_starts(&mut self) {
+        let members = self.discs.members();
+        // A new member may be in a wall.
+        self.starts.resize(members.len(), (Vec2::ZERO, true));
+        for (start, &slot) in self.starts.iter_mut().zip(members) {
+            start.0 = self.discs.of(slot).position;
+        }
+    }
+
+    /// Has each member that was pushed, or may be in a wall, end where the walls let it. Says whether any
+    /// member has moved in this round.
+    fn move_among_walls(&mut self, bodies: &Bodies<Shape, 2>, rules: &Rules) -> bool {
+        let store = bodies.store();
+        let discs = &self.discs;
+        let moves = grown(&mut self.moves, discs.members().len());
+        let mut len = 0;
+        for (member, (&slot, &(start, may_be_walled))) in
+            discs.members().iter().zip(&self.starts).enumerate()
+        {
+            let end = discs.of(slot).position;
+            // Write always, advance by a bool.
+            moves[len] = Move {
+                member,
+                end,
+                depth: 0.0,
+            };
+            len += usize::from(may_be_walled | (end != start));
+        }
+        self.moves.truncate(len);
+
+        // Walls stay put, so each body's way among them is found on its own.
+        let parallel = worth_threads(len * COST_OF_A_MOVE);
+        for_each(parallel, self.moves.chunks_mut(MOVES_A_TASK), |moves| {
+            for made in moves {
+                let slot = discs.members()[made.member];
+                let id = store.id_at(slot);
+                if !store.record(slot).flags.contains(Flags::SENSOR)
+                    && !(discs.has_one_way && is_one_way(store, id))
+                {
+                    let walls = Obstacles::walls(bodies, rules, id);
+                    (made.end, made.depth) =
+                        end_among_walls(walls, self.starts[made.member].0, made.end);
+                }
+            }
+        });
+
+        let mut has_moved = false;
+        for made in &self.moves {
+            let slot = self.discs.members()[made.member];
+            let (start, may_be_walled) = &mut self.starts[made.member];
+            *may_be_walled = made.depth > 0.0;
+            if !self.discs.of(slot).is_immovable() {
+                has_moved |= made.end != *start;
+                self.discs.place(slot, made.end);
+            }
+        }
+        has_moved
+    }
+
+    /// Says how many members stray. If they are few, it makes them `few`.
+    fn list_strays(&mut self, bodies: &Bodies<Shape, 2>) -> usize {
+        let has_strayed = |&&slot: &&u32| {
+            self.pairs.has_lost(
+                slot,
+                bodies.store().record(slot).pose.position(),
+                self.discs.of(slot).position,
+            )
+        };
+        self.few.clear();
+        let mut count = 0;
+        for &slot in self.discs.members().iter().filter(has_strayed) {
+            self.few.insert(slot as usize);
+            count += 1;
+            if !are_few(count, bodies) {
+                break;
+            }
+        }
+        count
+    }
+
+    /// Moves the members in the store to where they now are: all, or only the few.
+    fn give_up_anchors(&mut self, bodies: &mut Bodies<Shape, 2>, only_few: bool) {
+        for &slot in self
+            .discs
+            .members()
+            .iter()
+            .filter(|&&slot| !only_few || self.few.contains(slot as usize))
+        {
+            if self.has_anchor.insert(slot as usize) {
+                self.anchors
+                    .push((slot, bodies.store().record(slot).pose.position()));
+            }
+            place(bodies, slot, self.discs.of(slot).position);
+        }
+    }
+}
+
+fn are_few(count: usize, bodies: &Bodies<Shape, 2>) -> bool {
+    let movers = bodies.movers().slots().len();
+    movers >= FEWEST_MOVERS_TO_SPARE && count * MOVERS_FOR_ONE_OF_FEW <= movers
+}
+
+#[inline(always)]
+fn place(bodies: &mut Bodies<Shape, 2>, slot: u32, position: Vec2) {
+    let pose = bodies.store().record(slot).pose;
+    if pose.position() != position {
+        bodies.move_to(slot, pose.with_position(position));
+    }
+}

@@ -1,0 +1,192 @@
+//! The pairs of boxes among some movers, by the broad phase.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jostle_broad::balls::{
+    BallSearch, Balls, Numbers, Question, Settings, Space, largest_if_valid, new_search,
+};
+use jostle_broad::update_within;
+use jostle_runtime::{Buffer, for_each, grown, retained, worth_threads};
+
+use super::bounds::{BATCH, Span};
+use super::job::{Job, Stop};
+use super::sorter::PairSorter;
+use crate::{Aabb, BroadPhase, Dimension};
+
+const BODIES_A_TASK: usize = 8 * BATCH;
+const PAIRS_A_TASK: usize = 32 * BATCH;
+/// Fewer spheres than this do not pay for the choice of a search.
+const FEWEST_SPHERES: usize = 1024;
+/// Spheres are paired up to this share of the largest radius apart. Exact touches, of which a lattice is
+/// full, then need no exact arithmetic here.
+const SPHERE_GAP: f64 = 1e-4;
+
+#[derive(Default)]
+pub(super) struct Crowd<const D: usize> {
+    broad: Option<BroadPhase<D>>,
+    boxes: Vec<Aabb<D>>,
+    spheres: Option<Spheres<D>>,
+    /// Whether the last pairs are those of `spheres`.
+    took_spheres: bool,
+}
+
+/// In space, half of the boxes of spheres that meet have spheres that do not. So spheres that lie evenly go
+/// through the search of `Particles`. In the plane the sweep is quicker all the same.
+struct Spheres<const D: usize> {
+    search: Box<dyn BallSearch<D>>,
+    centers: Vec<f32>,
+    radii: Vec<f32>,
+    pairs: Buffer<[u32; 2]>,
+}
+
+impl<const D: usize> Crowd<D> {
+    /// Finds the pairs among the bodies in `slots`, if they are at most `limit`.
+    pub(super) fn update<S: Dimension<D>>(
+        &mut self,
+        job: &Job<'_, S, D>,
+        span: Span,
+        slots: &[u32],
+        limit: usize,
+    ) -> Result<(), Stop> {
+        self.took_spheres = D == 3
+            && span == Span::End
+            && job.rules.is_automatic
+            && slots.len() >= FEWEST_SPHERES
+            && self
+                .spheres
+                .get_or_insert_with(Spheres::new)
+                .update(job, slots, limit)?;
+        if self.took_spheres {
+            return Ok(());
+        }
+        let boxes = grown(&mut self.boxes, slots.len());
+        let tasks = boxes
+            .chunks_mut(BODIES_A_TASK)
+            .zip(slots.chunks(BODIES_A_TASK));
+        for_each(worth_threads(slots.len() / 2), tasks, |(boxes, slots)| {
+            for (boxes, slots) in boxes.chunks_mut(BATCH).zip(slots.chunks(BATCH)) {
+                job.bounds
+                    .find_boxes(span, 0.5 * job.bounds.margin, slots, boxes);
+            }
+        });
+        let broad = self.broad.get_or_insert_with(|| job.broad.clone());
+        let is_within = update_within(broad, boxes, limit).map_err(Stop::Invalid)?;
+        is_within.then_some(()).ok_or(Stop::PastLimit)
+    }
+
+    /// Those of the last update, as indices into its slots.
+    pub(super) fn pairs(&self) -> &[[u32; 2]] {
+        match (&self.spheres, &self.broad) {
+            (Some(spheres), _) if self.took_spheres => &spheres.pairs,
+            (_, Some(broad)) => broad.pairs(),
+            _ => &[],
+        }
+    }
+
+    /// Hands the sorter those of its pairs that may meet. Layers are looked at only if they can `differ`.
+    pub(super) fn hand_over<S: Dimension<D>>(
+        &self,
+        job: &Job<'_, S, D>,
+        span: Span,
+        slots: &[u32],
+        layers_differ: bool,
+        sorter: &mut PairSorter,
+    ) {
+        let store = job.bounds.bodies.store();
+        let pairs = self.pairs();
+        sorter.add(
+            worth_threads(pairs.len()),
+            pairs.chunks(PAIRS_A_TASK),
+            |pairs, buckets| {
+                let mut room = [[0; 2]; BATCH];
+                for pairs in pairs.chunks(BATCH) {
+                    let mut batch = &mut room[..pairs.len()];
+                    for (pair, indices) in batch.iter_mut().zip(pairs) {
+                        *pair = indices.map(|index| slots[index as usize]);
+                    }
+                    if job.involving.is_some() {
+                        batch = retained(batch, |&pair| job.involves(pair));
+                    }
+                    if layers_differ {
+                        batch = retained(batch, |&[a, b]| store.layers(a).meets(store.layers(b)));
+                    }
+                    if job.bounds.has_rods(span) {
+                        batch = retained(batch, |&pair| job.bounds.may_meet(pair));
+                    }
+                    batch.iter().for_each(|&pair| buckets.push(pair));
+                }
+            },
+        );
+    }
+}
+
+impl<const D: usize> Spheres<D> {
+    fn new() -> Self {
+        Self {
+            search: new_search(),
+            centers: Vec::new(),
+            radii: Vec::new(),
+            pairs: Buffer::default(),
+        }
+    }
+
+    /// Finds the pairs if the bodies are all spheres and lie evenly, and says whether they do.
+    fn update<S: Dimension<D>>(
+        &mut self,
+        job: &Job<'_, S, D>,
+        slots: &[u32],
+        limit: usize,
+    ) -> Result<bool, Stop> {
+        let store = job.bounds.bodies.store();
+        let centers = grown(&mut self.centers, D * slots.len());
+        let radii = grown(&mut self.radii, slots.len());
+        let are_balls = AtomicBool::new(true);
+        let columns = centers
+            .as_chunks_mut::<D>()
+            .0
+            .chunks_mut(BODIES_A_TASK)
+            .zip(radii.chunks_mut(BODIES_A_TASK));
+        for_each(
+            worth_threads(slots.len() / 2),
+            columns.zip(slots.chunks(BODIES_A_TASK)),
+            |((centers, radii), slots)| {
+                let mut all = are_balls.load(Ordering::Relaxed);
+                for ((center, radius), &slot) in centers.iter_mut().zip(radii).zip(slots) {
+                    let record = store.record(slot);
+                    all &= record.is_ball();
+                    if !all {
+                        return are_balls.store(false, Ordering::Relaxed);
+                    }
+                    *center = S::coordinates(record.ball().0);
+                    *radius = record.reach;
+                }
+            },
+        );
+        if !are_balls.into_inner() {
+            return Ok(false);
+        }
+        let radii = Numbers::Single(radii);
+        let Ok(largest_radius) = largest_if_valid(job.rules.simd, radii) else {
+            unreachable!("the radii are those of shapes");
+        };
+        let question = Question {
+            first: Balls {
+                coordinates: Numbers::Single(centers),
+                radii: Some(radii),
+                largest_radius,
+            },
+            second: None,
+            gap: f64::from(job.bounds.margin) + SPHERE_GAP * largest_radius,
+            space: Space::OPEN,
+        };
+        if !self.search.is_even(&question) {
+            return Ok(false);
+        }
+        let settings = Settings {
+            simd: job.rules.simd,
+            pair_limit: limit,
+        };
+        let found = self.search.find_pairs(&question, settings, &mut self.pairs);
+        found.map(|()| true).map_err(|_| Stop::PastLimit)
+    }
+}

@@ -1,0 +1,23 @@
+//! Bodies to *candidates*: the pairs that may meet, sorted by slot. Frames, manifolds and `relax` all ask here.
+//!
+//! | File | Finds |
+//! | --- | --- |
+//! | `search` | all that a request asks for, by way of the others |
+//! | `among` | the pairs within a list of movers; if its boxes mislead, by `groups` of like layers |
+//! | `crowd` | the pairs of boxes within one such group, by the broad phase |
+//! | `lookup` | the pairs of some bodies with those in a tree |
+//!
+//! They share a `job`, take their boxes and rods from `bounds`, and hand their pairs to the `sorter`.
+
+mod among;
+mod bounds;
+mod crowd;
+mod groups;
+mod job;
+mod lookup;
+mod search;
+mod sorter;
+
+pub(crate) use bounds::{path_box, usual_width};
+pub(crate) use search::{PairSearch, Request, Who};
+pub(crate) use sorter::{SortingRoom, rank};
