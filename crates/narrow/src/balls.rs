@@ -1,5 +1,6 @@
 //! Two circles or two spheres, by their squared distance in `f32`.
 
+use fearless_simd::{f32x8, prelude::*};
 use glam::{Vec2, Vec3};
 
 use crate::Manifold;
@@ -44,3 +45,74 @@ macro_rules! ball_contact {
 
 ball_contact!(circle_contact, Vec2);
 ball_contact!(sphere_contact, Vec3);
+
+/// How many pairs [`BallContacts`] has.
+pub const BALL_LANES: usize = 8;
+
+/// A centre and a radius in each lane.
+pub type BallLanes<S, const D: usize> = ([f32x8<S>; D], f32x8<S>);
+
+/// The contacts of eight pairs of balls. They have the bits of those of [`circle_contact`] or [`sphere_contact`].
+pub struct BallContacts<const D: usize> {
+    normals: [[f32; BALL_LANES]; D],
+    middles: [[f32; BALL_LANES]; D],
+    depths: [f32; BALL_LANES],
+}
+
+impl<const D: usize> Default for BallContacts<D> {
+    fn default() -> Self {
+        Self {
+            normals: [[0.0; BALL_LANES]; D],
+            middles: [[0.0; BALL_LANES]; D],
+            depths: [0.0; BALL_LANES],
+        }
+    }
+}
+
+impl<const D: usize> BallContacts<D> {
+    /// Works them out. It returns a bit for each pair that may meet, and one for each that is too near
+    /// touching to tell.
+    #[inline(always)]
+    pub fn find<S: Simd>(
+        &mut self,
+        (centers_a, radii_a): BallLanes<S, D>,
+        (centers_b, radii_b): BallLanes<S, D>,
+    ) -> [u64; 2] {
+        let mut between = centers_b;
+        let mut squared = f32x8::splat(radii_a.simd, 0.0);
+        for axis in 0..D {
+            between[axis] -= centers_a[axis];
+            squared += between[axis] * between[axis];
+        }
+        let radii = radii_a + radii_b;
+        let margin = radii * radii - squared;
+        let is_clear = margin
+            .abs()
+            .simd_gt((radii * radii + squared) * SQUARE_ROUNDING)
+            & squared.simd_gt(LEAST_SQUARE);
+
+        let distance = squared.sqrt();
+        let shift = (radii_a - radii_b) * 0.5;
+        for axis in 0..D {
+            let normal = between[axis] / distance;
+            normal.store_array(&mut self.normals[axis]);
+            ((centers_a[axis] * 0.5 + centers_b[axis] * 0.5) + normal * shift)
+                .store_array(&mut self.middles[axis]);
+        }
+        (radii - distance).store_array(&mut self.depths);
+        let undecided = (!is_clear).to_bitmask();
+        [margin.simd_gt(0.0).to_bitmask() | undecided, undecided]
+    }
+
+    /// That of one pair, with `vector` to make its vectors.
+    #[inline(always)]
+    pub fn manifold<V: Copy>(&self, lane: usize, vector: impl Fn([f32; D]) -> V) -> Manifold<V> {
+        let in_lane =
+            |axes: &[[f32; BALL_LANES]; D]| vector(std::array::from_fn(|axis| axes[axis][lane]));
+        Manifold {
+            points: [in_lane(&self.middles); 2],
+            normal: in_lane(&self.normals),
+            depth: self.depths[lane],
+        }
+    }
+}

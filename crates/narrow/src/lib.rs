@@ -10,7 +10,7 @@ mod space;
 mod surface;
 mod tolerance;
 
-pub use balls::{circle_contact, sphere_contact};
+pub use balls::{BALL_LANES, BallContacts, BallLanes, circle_contact};
 pub use counting::Counting;
 pub use plane::{
     BATCH, Kind, NeighborShapes, Nudge, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray,

@@ -136,7 +136,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     ) {
         debug_assert!(ids.is_sorted_by_key(|id| id.slot) && !self.journal.is_on());
         let slot_count = self.store.slot_count();
-        let records = self.store.records.chunks_mut(CHUNK);
+        let records = self
+            .store
+            .records
+            .chunks_mut(CHUNK)
+            .zip(self.store.balls.chunks_mut(CHUNK));
         let starts = self.changes.starts.chunks_mut(CHUNK);
         let changed = self
             .changes
@@ -151,7 +155,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         for_each(
             parallel,
             tasks,
-            |(number, ((records, starts), (changed, moved)))| {
+            |(number, (((records, balls), starts), (changed, moved)))| {
                 let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
                 let range = first_of(number)..first_of(number + 1);
                 let mut flags = Flags::empty();
@@ -168,6 +172,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                         moved[at / 64] |= bit;
                         flags |= record.flags;
                         record.pose = pose;
+                        balls[at].center = pose.origin();
                     }
                 }
                 changed

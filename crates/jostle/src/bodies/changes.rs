@@ -16,6 +16,7 @@ pub(crate) struct Changes<V> {
     replaced: SparseBits,
     pub(super) includes_static: bool,
     last_included_static: bool,
+    pub(super) are_only_moves: bool,
     /// The ids and tags of the last frame's bodies that were removed, since their contacts still have to end.
     pub(super) removed: Vec<(BodyId, u64)>,
     last_removed: Vec<(BodyId, u64)>,
@@ -41,6 +42,11 @@ impl<V: Copy + Default> Changes<V> {
     /// The same for the [last slots](Self::last_slots).
     pub(crate) fn last_included_static(&self) -> bool {
         self.last_included_static
+    }
+
+    /// Whether nothing has changed but the poses of movers.
+    pub(crate) fn are_only_moves(&self) -> bool {
+        self.are_only_moves && !self.includes_static
     }
 
     /// Where the latest motion of a slot's body began, in whichever frame that was.
@@ -85,6 +91,7 @@ impl<V: Copy + Default> Changes<V> {
         mem::swap(&mut self.last_slots, &mut self.slots);
         self.slots.clear();
         self.replaced.clear();
+        self.are_only_moves = true;
         self.last_included_static = mem::take(&mut self.includes_static);
         mem::swap(&mut self.last_removed, &mut self.removed);
         self.removed.clear();

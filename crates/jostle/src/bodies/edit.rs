@@ -3,8 +3,6 @@
 //! Each call that returns a `Result` checks its input first, and on an error changes nothing. Each
 //! write then goes the same way: `touch` the slot, change the store, `reindex` the slot.
 
-use std::mem;
-
 use super::body::Body;
 use super::flags::Flags;
 use super::journal::Mark;
@@ -98,6 +96,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         }
         self.touch(slot);
         self.journal.mark(slot, Mark::Altered);
+        self.changes.are_only_moves = false;
 
         let before = self.store.record(slot).flags;
         let occupant = self.store.id_at(slot);
@@ -154,7 +153,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.journal.end_frame();
     }
 
-    /// The usual move is inlined into the user's loop, and writes only the pose, a bit and a start.
+    /// The usual move is inlined into the user's loop, and writes only the pose, the ball, a bit and a start.
     #[inline(always)]
     fn move_to_new_pose(&mut self, slot: u32, pose: S::Pose) {
         let flags = self.store.record(slot).flags;
@@ -163,7 +162,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         if flags.contains(Flags::STATIC) | self.journal.is_on() | self.trees.follows_movers() {
             self.move_and_report(slot, pose);
         } else {
-            let from = mem::replace(&mut self.store.records[slot as usize].pose, pose);
+            let from = self.store.replace_pose(slot, pose);
             self.changes.note(slot, from.origin());
         }
     }
@@ -172,7 +171,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     #[inline(never)]
     fn move_and_report(&mut self, slot: u32, pose: S::Pose) {
         self.touch(slot);
-        self.store.records[slot as usize].pose = pose;
+        self.store.replace_pose(slot, pose);
         self.reindex(slot);
     }
 
@@ -209,6 +208,7 @@ impl Bodies<Shape, 2> {
         }
         self.touch(id.slot);
         self.journal.mark(id.slot, Mark::Altered);
+        self.changes.are_only_moves = false;
         let shape = &mut self.store.records[id.index()].shape;
         shape.set_tile(x, y, is_solid)?;
         self.reindex(id.slot);

@@ -13,6 +13,7 @@
 //!
 //! Every write goes through `edit` or `batch`, which keep the parts in step, as `validate` checks.
 
+mod ball;
 mod batch;
 mod body;
 mod changes;
@@ -28,10 +29,10 @@ mod turns;
 #[cfg(test)]
 mod validate;
 
+pub(crate) use ball::Ball;
 pub(crate) use body::Details;
 pub use body::{Body, Body3};
 pub(crate) use flags::Flags;
 pub(crate) use journal::{Mark, SlotState};
 pub(crate) use parts::Bodies;
-pub(crate) use record::Record;
 pub(crate) use store::Store;

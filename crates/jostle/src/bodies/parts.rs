@@ -85,11 +85,13 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     /// Where a body's path since the last frame begins. A static body has none: it jumps.
     #[inline]
     pub(crate) fn path_start(&self, slot: u32) -> S::Vector {
-        let record = self.store.record(slot);
-        if self.changes.slots.contains(slot as usize) && !record.flags.contains(Flags::STATIC) {
+        let is_static = || {
+            self.changes.includes_static && self.store.record(slot).flags.contains(Flags::STATIC)
+        };
+        if self.changes.slots.contains(slot as usize) && !is_static() {
             self.changes.latest_start(slot)
         } else {
-            record.pose.origin()
+            self.store.balls[slot as usize].center
         }
     }
 

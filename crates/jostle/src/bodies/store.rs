@@ -5,16 +5,18 @@
 use jostle_boxes::Layers;
 use jostle_broad::MAX_BODIES;
 
+use super::ball::Ball;
 use super::body::{Body, Details};
 use super::flags::Flags;
 use super::record::Record;
-use crate::dimension::Build;
+use crate::dimension::{Build, PoseOps};
 use crate::rules::Rules;
 use crate::{BodyId, BroadError, Dimension, Error, Geometry};
 
 #[derive(Clone, Default)]
 pub(crate) struct Store<S: Geometry> {
     pub(super) records: Vec<Record<S>>,
+    pub(super) balls: Vec<Ball<S::Vector>>,
     pub(super) details: Vec<Details<S::Vector>>,
     /// The generation in each slot, or 0 if it is empty. With it, many ids are checked without their records.
     pub(super) occupants: Vec<u32>,
@@ -69,6 +71,12 @@ impl<S: Geometry> Store<S> {
     #[inline(always)]
     pub(crate) fn records(&self) -> &[Record<S>] {
         &self.records
+    }
+
+    /// All balls, by slot.
+    #[inline(always)]
+    pub(crate) fn balls(&self) -> &[Ball<S::Vector>] {
+        &self.balls
     }
 
     #[inline(always)]
@@ -159,9 +167,17 @@ impl<S: Geometry> Store<S> {
         }
     }
 
+    /// Returns the pose that it had.
+    #[inline(always)]
+    pub(super) fn replace_pose(&mut self, slot: u32, pose: S::Pose) -> S::Pose {
+        self.balls[slot as usize].center = pose.origin();
+        std::mem::replace(&mut self.records[slot as usize].pose, pose)
+    }
+
     /// Adds an empty slot, which is about to be [`put`](Self::put).
     pub(super) fn add_slot(&mut self) {
         self.records.push(Record::default());
+        self.balls.push(Ball::default());
         self.occupants.push(0);
         self.details.push(Details::default());
     }
@@ -194,6 +210,7 @@ impl<S: Geometry> Store<S> {
             }
         }
         let after = record.flags;
+        self.balls[id.index()] = Ball::of(record);
         self.occupants[id.index()] = if after.contains(Flags::PRESENT) {
             id.generation
         } else {

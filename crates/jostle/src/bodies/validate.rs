@@ -2,6 +2,7 @@
 
 use jostle_boxes::BoxTree;
 
+use super::ball::Ball;
 use super::flags::Flags;
 use super::parts::Bodies;
 use super::record::Record;
@@ -50,6 +51,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
         for (slot, record) in (0..).zip(store.records()) {
             assert_ne!(record.generation, 0);
+            assert_eq!(store.balls[slot as usize], Ball::of(record));
             let occupant = store
                 .get(record.id_in(slot))
                 .map_or(0, |record| record.generation);

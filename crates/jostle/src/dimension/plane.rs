@@ -32,11 +32,6 @@ impl PoseOps<Vec2> for Pose {
     }
 
     #[inline]
-    fn is_turned(&self) -> bool {
-        self.angle() != 0.0
-    }
-
-    #[inline]
     fn is_same(&self, other: &Self) -> bool {
         let bits = |pose: &Self| {
             (
@@ -127,11 +122,6 @@ impl NarrowPhase<2> for Shape {
         plane::broad_bounds_of_circle(center, radius)
     }
 
-    #[inline(always)]
-    fn ball_contact(a: (Vec2, f32), b: (Vec2, f32)) -> Option<Manifold> {
-        jostle_narrow::circle_contact(a, b)
-    }
-
     fn reach(&self) -> f64 {
         plane::reach_of(self)
     }
@@ -144,9 +134,9 @@ impl NarrowPhase<2> for Shape {
             Form::Circle { .. } => return Build::Other,
             _ => {}
         }
-        if let Some(hull) = plane::hull_of(self) {
-            let doubled_areas = hull
-                .edges()
+        // A box is mostly upright, and its corners lie behind no pointer.
+        if let Form::Polygon(polygon) = plane::form_of(self) {
+            let doubled_areas = plane::edges_of(&polygon.corners)
                 .map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()));
             if 0.5 * doubled_areas.sum::<f64>() >= LEAST_FILLING * PI * self.reach().powi(2) {
                 return Build::Round;

@@ -26,11 +26,6 @@ impl PoseOps<Vec3> for Pose3 {
     }
 
     #[inline]
-    fn is_turned(&self) -> bool {
-        false
-    }
-
-    #[inline]
     fn is_same(&self, other: &Self) -> bool {
         let bits = |pose: &Self| pose.position().to_array().map(f32::to_bits);
         bits(self) == bits(other)
@@ -96,11 +91,6 @@ impl NarrowPhase<3> for Shape3 {
             ShapeKind3::Sphere(Vec3::ZERO, radius) => Some(radius),
             _ => None,
         }
-    }
-
-    #[inline(always)]
-    fn ball_contact(a: (Vec3, f32), b: (Vec3, f32)) -> Option<Manifold<Vec3>> {
-        jostle_narrow::sphere_contact(a, b)
     }
 
     fn reach(&self) -> f64 {

@@ -50,7 +50,6 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
     fn all_finite(&self) -> bool;
-    fn is_turned(&self) -> bool;
     /// Whether they agree bit for bit, which is quicker to test than `==`.
     fn is_same(&self, other: &Self) -> bool;
     /// The pose `share` of the way to `other`, turning the shorter way round.
@@ -69,7 +68,7 @@ pub(super) const LEAST_SLENDERNESS: f64 = 8.0;
 pub enum Build {
     /// It is a ball around its origin.
     Ball,
-    /// It fills much of the ball that it turns in, whose box is then as good as its own.
+    /// It is a polygon that fills much of the ball that it turns in, whose box is then as good as its own.
     Round,
     /// It is so thin that its box may be nearly empty.
     Long,
@@ -105,11 +104,6 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
     /// The radius, if it is a ball around its origin.
     fn ball_radius(&self) -> Option<f32>;
-    /// As [`jostle_narrow::circle_contact`].
-    fn ball_contact(
-        a: (Self::Vector, f32),
-        b: (Self::Vector, f32),
-    ) -> Option<Manifold<Self::Vector>>;
     /// A distance from its origin that it stays within, however it turns.
     fn reach(&self) -> f64;
     fn build(&self) -> Build;

@@ -1,45 +1,48 @@
 //! Sorted candidates to contacts.
+//!
+//! All bodies are first taken for the balls that hold them, which most of them are, and tested in lanes. The
+//! pairs that this leaves *open* then go through the narrow phase.
 
-use jostle_narrow::BATCH;
-use jostle_runtime::{Buffer, retained};
+use std::array;
+
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use jostle_narrow::{BALL_LANES, BATCH, BallContacts, BallLanes};
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, retained};
 
 use super::impacts::follow_paths;
-use crate::bodies::{Bodies, Flags};
+use crate::bodies::{Ball, Bodies, Flags, Store};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
 use crate::{Contact, Dimension, Manifold};
 
-/// A pair's records are fetched this many pairs ahead, since the second bodies lie all over memory.
-const LOOKAHEAD: usize = 16;
+/// Balls are fetched this many pairs ahead, since the second ones lie all over memory.
+const BALLS_AHEAD: usize = 32;
+/// The same for the memory of the contacts.
+const CONTACTS_AHEAD: usize = 32;
+/// So many pairs have a bit each in a word.
+const WORD: usize = 64;
 
 /// Appends the contacts of `pairs`, in their order.
 #[inline(never)]
 pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     rules: &Rules,
-    mut pairs: &mut [[u32; 2]],
+    pairs: &[[u32; 2]],
     contacts: &mut Buffer<Contact<S::Vector>>,
 ) {
     if pairs.is_empty() {
         return;
     }
-    if rules.pair_filter.is_some() {
-        pairs = retained(pairs, |&pair| bodies.store().may_meet(pair, rules));
-    }
-    pairs
-        .iter()
-        .take(LOOKAHEAD)
-        .flatten()
-        .for_each(|&slot| bodies.store().prefetch(slot));
+    let store = bodies.store();
     let mut open = Open::default();
     let mut manifolds = [Manifold::default(); BATCH];
     for start in (0..pairs.len()).step_by(BATCH) {
         let room = contacts.room(BATCH);
-        let mut len = test_balls(bodies, &pairs[start..], room, &mut open);
+        let mut len = dispatch!(level_of(rules.simd), simd => test_balls(simd, store, &pairs[start..], room, &mut open));
         if open.len > 0 {
             S::find_contacts(
                 rules.simd,
-                bodies.store().records(),
+                store.records(),
                 &open.pairs[..open.len],
                 &mut manifolds,
             );
@@ -67,50 +70,107 @@ impl Default for Open {
     }
 }
 
-/// Takes the bodies of the first [`BATCH`] pairs for the balls that hold them, which most bodies are. It writes
-/// the contacts of those that meet, and returns their number. Those that still need a manifold are `open`.
+/// Writes the contacts of those of the first [`BATCH`] pairs whose balls may meet, and returns their number.
 #[inline(always)]
-fn test_balls<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
+    simd: L,
+    store: &Store<S>,
     pairs: &[[u32; 2]],
     room: &mut [Contact<S::Vector>],
     open: &mut Open,
 ) -> usize {
-    let store = bodies.store();
-    let records = store.records();
+    let balls = store.balls();
     let room = &mut room[..BATCH];
+    let mut found: [BallContacts<D>; WORD / BALL_LANES] = Default::default();
     let mut len = 0;
-    let mut open_len = 0;
-    for (index, &pair) in pairs.iter().take(BATCH).enumerate() {
-        if let Some(&[a, b]) = pairs.get(index + LOOKAHEAD) {
-            store.prefetch(a);
-            store.prefetch(b);
+    open.len = 0;
+    for start in (0..pairs.len().min(BATCH)).step_by(WORD) {
+        // The last word is made up with copies of its first pair.
+        let count = (pairs.len() - start).min(WORD);
+        let mut padded;
+        let word = if let Some(word) = pairs[start..].first_chunk::<WORD>() {
+            word
+        } else {
+            padded = [pairs[start]; WORD];
+            padded[..count].copy_from_slice(&pairs[start..]);
+            &padded
+        };
+
+        let mut meeting = 0;
+        let mut undecided = 0;
+        for (number, (lanes, found)) in word
+            .as_chunks::<BALL_LANES>()
+            .0
+            .iter()
+            .zip(&mut found)
+            .enumerate()
+            .take(count.div_ceil(BALL_LANES))
+        {
+            if let Some(ahead) = pairs
+                .get(start + number * BALL_LANES + BALLS_AHEAD..)
+                .and_then(<[_]>::first_chunk::<BALL_LANES>)
+            {
+                ahead
+                    .iter()
+                    .for_each(|pair| prefetch_line(balls, pair[1] as usize));
+            }
+            let (first, signed_a) = gather::<L, S, D>(simd, balls, lanes, 0);
+            let (second, signed_b) = gather::<L, S, D>(simd, balls, lanes, 1);
+            let [may_meet, is_unclear] =
+                found.find((first, signed_a.abs()), (second, signed_b.abs()));
+            let has_other_shape = signed_a.min(signed_b).simd_lt(0.0).to_bitmask();
+            meeting |= may_meet << (number * BALL_LANES);
+            undecided |= (is_unclear | has_other_shape) << (number * BALL_LANES);
         }
-        let [a, b] = pair.map(|slot| &records[slot as usize]);
-        let flags = a.flags | b.flags;
-        // Whether a pair has a contact cannot be predicted. So each is written, and the cursors pass only
-        // those that count. `% BATCH` changes nothing, but spares a bounds check.
-        let contact = &mut room[len % BATCH];
-        contact.ids = [a.id_in(pair[0]), b.id_in(pair[1])];
-        contact.impact_and_sensor = ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
-        open.pairs[open_len % BATCH] = pair;
-        open.places[open_len % BATCH] = len as u8;
-        match S::ball_contact(a.ball(), b.ball()) {
-            Some(manifold) if !flags.contains(Flags::HAS_PATH) => {
-                contact.manifold = manifold;
-                // Balls that only touch are left undecided, so no rule has a say here.
-                let meet = manifold.depth() > 0.0;
-                len += usize::from(meet);
-                open_len += usize::from(meet & !(a.is_ball() & b.is_ball()));
-            }
-            _ => {
-                len += 1;
-                open_len += 1;
-            }
+        meeting &= u64::MAX >> (WORD - count);
+
+        // `% BATCH` changes nothing, but spares a bounds check.
+        for bit in BitSet::ones(meeting & undecided) {
+            word[bit].into_iter().for_each(|slot| store.prefetch(slot));
+            open.pairs[open.len % BATCH] = word[bit];
+            open.places[open.len % BATCH] =
+                (len + (meeting & !(u64::MAX << bit)).count_ones() as usize) as u8;
+            open.len += 1;
+        }
+        for bit in BitSet::ones(meeting) {
+            prefetch_line(room, len + CONTACTS_AHEAD);
+            room[len % BATCH] = Contact {
+                ids: word[bit].map(|slot| balls[slot as usize].id_in(slot)),
+                manifold: found[bit / BALL_LANES].manifold(bit % BALL_LANES, S::vector),
+                impact_and_sensor: ImpactAndSensor::new(false, None),
+            };
+            len += 1;
         }
     }
-    open.len = open_len;
     len
+}
+
+/// The balls on one `side` of some pairs, with their signed radii.
+#[inline(always)]
+fn gather<L: Simd, S: Dimension<D>, const D: usize>(
+    simd: L,
+    balls: &[Ball<S::Vector>],
+    pairs: &[[u32; 2]; BALL_LANES],
+    side: usize,
+) -> BallLanes<L, D> {
+    let balls: [_; BALL_LANES] = array::from_fn(
+        #[inline(always)]
+        |lane| &balls[pairs[lane][side] as usize],
+    );
+    let radii = f32x8::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| balls[lane].signed_radius,
+    );
+    let mut centers = [radii; D];
+    for (axis, center) in centers.iter_mut().enumerate() {
+        *center = f32x8::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| S::coordinates(balls[lane].center)[axis],
+        );
+    }
+    (centers, radii)
 }
 
 /// Gives the open contacts their manifolds, drops those that do not count, and says how many are left.
@@ -122,12 +182,13 @@ fn settle<S: Dimension<D>, const D: usize>(
     manifolds: &[Manifold<S::Vector>],
     contacts: &mut [Contact<S::Vector>],
 ) -> usize {
-    let has_paths = bodies.movers().fast_count() > 0;
-    let has_path = |slot: u32| bodies.store().record(slot).flags.contains(Flags::HAS_PATH);
-    for (&place, manifold) in open.places[..open.len].iter().zip(manifolds) {
+    let opened = open.places.iter().zip(&open.pairs[..open.len]);
+    for ((&place, pair), manifold) in opened.zip(manifolds) {
+        let [a, b] = pair.map(|slot| bodies.store().record(slot).flags);
         let contact = &mut contacts[usize::from(place)];
         contact.manifold = *manifold;
-        if has_paths && contact.slots().into_iter().any(has_path) {
+        contact.impact_and_sensor = ImpactAndSensor::new((a | b).contains(Flags::SENSOR), None);
+        if (a | b).contains(Flags::HAS_PATH) {
             follow_paths(bodies, rules, contact);
         }
     }

@@ -1,23 +1,23 @@
 //! Runs the steps of a frame, and keeps what they found.
 
-use jostle_runtime::{Buffer, Collector, Lazy, Scratch, SparseBits, worth_threads};
+use jostle_runtime::{Lazy, Scratch};
 
 use super::book::Book;
-use super::contacts::find_contacts;
 use super::events::{list_events, list_previous_indices};
 use super::first_hits::FirstHits;
 use super::manifolds::Manifolds;
-use super::merge::{merge, with_first_in};
 use super::plan::Planner;
+use super::skin::Skin;
+use super::tasks::Contacts;
 use crate::bodies::{Bodies, Flags};
-use crate::pairing::{PairSearch, Request, SortingRoom, Who};
+use crate::pairing::{PairSearch, Request, Who};
 use crate::rules::Rules;
-use crate::{BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Impact, Vector};
+use crate::{BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Geometry, Impact};
 
 #[derive(Clone, Default)]
 pub(crate) struct Detector<S: Dimension<D>, const D: usize> {
     planner: Planner,
-    room: Scratch<Room<S::Vector, D>>,
+    room: Scratch<Room<S, D>>,
     book: Book<S::Vector>,
     events: Lazy<Vec<Event>>,
     previous_indices: Lazy<Vec<Option<usize>>>,
@@ -26,10 +26,10 @@ pub(crate) struct Detector<S: Dimension<D>, const D: usize> {
 }
 
 #[derive(Default)]
-struct Room<V: Vector, const D: usize> {
+struct Room<S: Geometry, const D: usize> {
     search: PairSearch<D>,
-    collector: Collector<Contact<V>, (SortingRoom, Buffer<Contact<V>>)>,
-    contacts: Buffer<Contact<V>>,
+    skin: Skin<S>,
+    contacts: Contacts<S::Vector>,
 }
 
 impl<S: Dimension<D>, const D: usize> Detector<S, D> {
@@ -46,6 +46,7 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
         self.manifolds.prepare(bodies, rules, broad)?;
         let room = &mut *self.room;
         let book = &mut self.book;
+        room.skin.note(bodies);
         if let Some(who) = plan.who {
             let request = Request {
                 who,
@@ -54,18 +55,7 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
                 unwanted: Flags::empty(),
                 limit: rules.pair_limit,
             };
-            let outdated = room.find_candidates(bodies, rules, broad, request, book.len())?;
-            if let Some(outdated) = outdated.filter(|slots| book.is_worth_patching(slots.count())) {
-                room.find_contacts(bodies, rules, None);
-                book.patch(outdated, &room.contacts);
-            } else {
-                if rules.pair_filter.is_none() {
-                    // Nothing can fail now, so the frame takes the memory of the one before the last.
-                    book.lend_memory(&mut room.contacts);
-                }
-                room.find_contacts(bodies, rules, outdated.map(|slots| (book.all(), slots)));
-                book.replace_all(&mut room.contacts);
-            }
+            room.write_frame(bodies, rules, broad, request, book)?;
         } else {
             book.keep_all();
         }
@@ -130,70 +120,57 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
     }
 }
 
-impl<V: Vector, const D: usize> Room<V, D> {
-    /// Returns the bodies whose candidates it has found, unless it has found those of all.
-    fn find_candidates<'a, S: Dimension<D>>(
+impl<S: Dimension<D>, const D: usize> Room<S, D> {
+    fn write_frame(
         &mut self,
         bodies: &Bodies<S, D>,
         rules: &Rules,
         broad: &BroadPhase<D>,
-        request: Request<'a>,
-        earlier_contacts: usize,
-    ) -> Result<Option<&'a SparseBits>, Error> {
-        if let Who::Many { slots, .. } | Who::Few(slots) = request.who {
-            // Kept contacts count toward the limit. Near it, only a search among all can tell.
-            let limit = request.limit.saturating_sub(earlier_contacts);
-            if self
+        request: Request<'_>,
+        book: &mut Book<S::Vector>,
+    ) -> Result<(), Error> {
+        let contacts = &mut self.contacts;
+        // Once nothing can fail, the frame takes the memory of the one before the last.
+        let borrow_memory = |book: &mut Book<S::Vector>, contacts: &mut Contacts<S::Vector>| {
+            if rules.pair_filter.is_none() {
+                book.lend_memory(&mut contacts.found);
+            }
+        };
+
+        // Kept contacts count toward the limit. Near it, only a search among all can tell.
+        let limit = request.limit.saturating_sub(book.len());
+        if let Who::Many { slots, .. } | Who::Few(slots) = request.who
+            && self
                 .search
                 .find_within_limit(bodies, rules, broad, Request { limit, ..request })?
-            {
-                return Ok(Some(slots));
+        {
+            if book.is_worth_patching(slots.count()) {
+                contacts.of_search(bodies, rules, &self.search, None);
+                book.patch(slots, &contacts.found);
+                return Ok(());
             }
+            borrow_memory(book, contacts);
+            contacts.of_search(bodies, rules, &self.search, Some((book.all(), slots)));
+        } else if let Some(pairs) = self
+            .skin
+            .candidates(bodies, rules, broad, &mut self.search)?
+        {
+            borrow_memory(book, contacts);
+            contacts.of_list(bodies, rules, pairs);
+        } else {
+            self.search.find(
+                bodies,
+                rules,
+                broad,
+                Request {
+                    who: Who::All,
+                    ..request
+                },
+            )?;
+            borrow_memory(book, contacts);
+            contacts.of_search(bodies, rules, &self.search, None);
         }
-        self.search.find(
-            bodies,
-            rules,
-            broad,
-            Request {
-                who: Who::All,
-                ..request
-            },
-        )?;
-        Ok(None)
-    }
-
-    /// Makes `contacts` those of the candidates. With `kept`, it merges in the earlier contacts that have no
-    /// outdated body.
-    fn find_contacts<S: Dimension<D, Vector = V>>(
-        &mut self,
-        bodies: &Bodies<S, D>,
-        rules: &Rules,
-        kept: Option<(&[Contact<V>], &SparseBits)>,
-    ) {
-        let candidates = self.search.candidates();
-        // Each bucket of slots is a task. Keeping a contact takes about half as long as a candidate.
-        let parallel =
-            worth_threads(candidates.len() + kept.map_or(0, |(earlier, _)| earlier.len() / 2));
-        self.contacts.clear();
-        self.collector.collect(
-            parallel,
-            candidates.buckets(),
-            &mut self.contacts,
-            |bucket, (sorting, fresh), contacts| {
-                let pairs = candidates.sorted(rules.simd, bucket, sorting);
-                let Some((earlier, outdated)) = kept else {
-                    return find_contacts(bodies, rules, pairs, contacts);
-                };
-                fresh.clear();
-                find_contacts(bodies, rules, pairs, fresh);
-                merge(
-                    with_first_in(earlier, candidates.slots_of(bucket)),
-                    outdated,
-                    fresh,
-                    contacts,
-                );
-            },
-        );
-        debug_assert!(self.contacts.is_sorted_by(|a, b| a.slots() < b.slots()));
+        book.replace_all(&mut contacts.found);
+        Ok(())
     }
 }

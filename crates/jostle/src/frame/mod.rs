@@ -1,7 +1,7 @@
 //! A frame. It reads the bodies, owns the contacts and events, and flows one way:
 //!
 //! ```text
-//! plan → candidates (from `pairing`) → contacts → impacts → book → events
+//! plan → candidates (from `pairing`, or kept in the `skin`) → contacts → impacts → book → events
 //! ```
 //!
 //! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `impacts` has
@@ -17,6 +17,8 @@ mod impacts;
 mod manifolds;
 mod merge;
 mod plan;
+mod skin;
+mod tasks;
 mod turning;
 mod walls;
 

@@ -2,7 +2,7 @@
 
 use jostle_boxes::Rod;
 
-use crate::bodies::{Bodies, Flags, Record};
+use crate::bodies::{Bodies, Flags};
 use crate::dimension::{Build, PoseOps, VectorOps, grown};
 use crate::{Aabb, Dimension};
 
@@ -14,6 +14,8 @@ const LOOKAHEAD: usize = 12;
 const MOTION_ROUNDING: f32 = 4.0 * f32::EPSILON;
 /// A swept turn may find a hit a little early, and so past the body's reach.
 const REACH_OF_A_TURN: f32 = 1.001;
+/// No shape reaches further, though its reach may be infinite in `f32`.
+const GREATEST_REACH: f64 = 4.0 * f32::MAX as f64;
 
 /// How much of a body's way since the last frame is bounded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +36,7 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
     /// The boxes of up to [`BATCH`] bodies, each grown by `growth`.
     ///
     /// They are rounded to nearest, which keeps the order of any two numbers and so loses no pair. A
-    /// round shape that is turned gets the box of its ball, which spares fetching its corners.
+    /// round polygon gets the box of its ball, which spares fetching its corners.
     #[inline(never)]
     pub(super) fn find_boxes(&self, span: Span, growth: f32, slots: &[u32], boxes: &mut [Aabb<D>]) {
         debug_assert!(slots.len() <= BATCH && slots.len() <= boxes.len());
@@ -58,16 +60,18 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         let mut others = [0_u8; BATCH];
         let mut len = 0;
         for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
-            store.prefetch(*slots.get(index + LOOKAHEAD).unwrap_or(&slot));
-            let record = &records[slot as usize];
-            *aabb = S::ball_bounds(record.pose.origin(), (record.reach + growth) * rounding_up);
+            let ball = &store.balls()[slot as usize];
+            *aabb = S::ball_bounds(ball.center, (ball.radius() + growth) * rounding_up);
             // Write always, advance by a bool. `% BATCH` changes nothing, but spares a bounds check.
             others[len % BATCH] = index as u8;
-            len += usize::from(!is_paired_as_a_ball(record));
+            len += usize::from(ball.has_own_box());
         }
 
         // Second pass: those others, whose corners lie behind a pointer and are fetched ahead.
         let others = &others[..len];
+        others
+            .iter()
+            .for_each(|&index| store.prefetch(slots[usize::from(index)]));
         let fetch = |&index: &u8| records[slots[usize::from(index)] as usize].shape.prefetch();
         others.iter().take(LOOKAHEAD).for_each(fetch);
         for (number, &index) in others.iter().enumerate() {
@@ -107,10 +111,10 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
             return self.ball_on_its_path(slot);
         }
         let record = self.bodies.store().record(slot);
-        let rod = if record.is_ball() {
+        let rod = if matches!(record.build, Build::Ball | Build::Round) {
             Rod::new(
                 [widened::<S, D>(record.pose.origin()); 2],
-                record.reach.into(),
+                f64::from(record.reach).min(GREATEST_REACH),
             )
         } else {
             record.shape.rod_at(&record.pose)
@@ -130,10 +134,9 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
     fn ball_on_its_path(&self, slot: u32) -> Rod<D> {
         let (end, reach) = self.bodies.store().record(slot).ball();
         let ends = [self.bodies.path_start(slot), end].map(widened::<S, D>);
-        // A reach past the range of `f32` is infinite.
         Rod::new(
             ends,
-            (f64::from(reach) * f64::from(REACH_OF_A_TURN)).min(4.0 * f64::from(f32::MAX)),
+            (f64::from(reach) * f64::from(REACH_OF_A_TURN)).min(GREATEST_REACH),
         )
     }
 
@@ -178,11 +181,6 @@ pub(crate) fn usual_width<S: Dimension<D>, const D: usize>(
 }
 
 #[inline(always)]
-fn is_paired_as_a_ball<S: Dimension<D>, const D: usize>(record: &Record<S>) -> bool {
-    record.is_ball() | ((record.build == Build::Round) & record.pose.is_turned())
-}
-
-#[inline(always)]
 fn widened<S: Dimension<D>, const D: usize>(point: S::Vector) -> [f64; D] {
     S::coordinates(point).map(f64::from)
 }
@@ -193,21 +191,26 @@ pub(crate) fn path_box<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     slot: u32,
 ) -> Aabb<D> {
-    let record = bodies.store().record(slot);
-    let ends = [bodies.path_start(slot), record.pose.origin()];
+    let ball = &bodies.store().balls()[slot as usize];
+    let ends = [bodies.path_start(slot), ball.center];
     let rounding = MOTION_ROUNDING * ends[0].largest_magnitude().max(ends[1].largest_magnitude());
-    if !is_paired_as_a_ball(record) {
-        let start = bodies.start_pose(slot);
-        if start.turn_to(&record.pose) == 0.0 {
-            let shape = &record.shape;
-            return grown(
-                &shape
-                    .bounds_at(&start)
-                    .union(&shape.bounds_at(&record.pose)),
-                rounding,
-            );
+    let mut reach = ball.radius();
+    if ball.has_own_box() {
+        let record = bodies.store().record(slot);
+        reach = record.reach;
+        if !record.is_ball() {
+            let start = bodies.start_pose(slot);
+            if start.turn_to(&record.pose) == 0.0 {
+                return grown(
+                    &record
+                        .shape
+                        .bounds_at(&start)
+                        .union(&record.shape.bounds_at(&record.pose)),
+                    rounding,
+                );
+            }
         }
     }
-    let reach = record.reach * REACH_OF_A_TURN + rounding;
+    let reach = reach * REACH_OF_A_TURN + rounding;
     S::ball_bounds(ends[0], reach).union(&S::ball_bounds(ends[1], reach))
 }

@@ -94,6 +94,11 @@ impl<const D: usize> Crowd<D> {
     ) {
         let store = job.bounds.bodies.store();
         let pairs = self.pairs();
+        // Mostly the slots count up, and need not be looked up all over memory.
+        let first = slots.first().copied().unwrap_or(0);
+        let count_up = (first..)
+            .zip(slots)
+            .fold(true, |all, (expected, &slot)| all & (slot == expected));
         sorter.add(
             worth_threads(pairs.len()),
             pairs.chunks(PAIRS_A_TASK),
@@ -101,8 +106,14 @@ impl<const D: usize> Crowd<D> {
                 let mut room = [[0; 2]; BATCH];
                 for pairs in pairs.chunks(BATCH) {
                     let mut batch = &mut room[..pairs.len()];
-                    for (pair, indices) in batch.iter_mut().zip(pairs) {
-                        *pair = indices.map(|index| slots[index as usize]);
+                    let copies = batch
+                        .as_flattened_mut()
+                        .iter_mut()
+                        .zip(pairs.as_flattened());
+                    if count_up {
+                        copies.for_each(|(slot, index)| *slot = first + index);
+                    } else {
+                        copies.for_each(|(slot, &index)| *slot = slots[index as usize]);
                     }
                     if job.involving.is_some() {
                         batch = retained(batch, |&pair| job.involves(pair));
@@ -152,13 +163,13 @@ impl<const D: usize> Spheres<D> {
             |((centers, radii), slots)| {
                 let mut all = are_balls.load(Ordering::Relaxed);
                 for ((center, radius), &slot) in centers.iter_mut().zip(radii).zip(slots) {
-                    let record = store.record(slot);
-                    all &= record.is_ball();
+                    let ball = &store.balls()[slot as usize];
+                    all &= !ball.has_own_box();
                     if !all {
                         return are_balls.store(false, Ordering::Relaxed);
                     }
-                    *center = S::coordinates(record.ball().0);
-                    *radius = record.reach;
+                    *center = S::coordinates(ball.center);
+                    *radius = ball.radius();
                 }
             },
         );

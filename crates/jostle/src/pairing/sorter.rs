@@ -7,13 +7,14 @@ use std::array;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, i64x4, prelude::*};
-use jostle_runtime::{SimdLevel, counting_sort, for_each_with, grown, level_of};
+use jostle_runtime::{SimdLevel, counting_sort, for_each_with, grown, level_of, prefetch_line};
 
 const BUCKETS: usize = 64;
 /// A bucket is a task, and fewer slots are not worth one.
 const NARROWEST_BUCKET: usize = 512;
 /// Groups of up to this many pairs are put in order by counting.
 const SHORT_GROUP: usize = 16;
+const RANKS_AHEAD: usize = 16;
 const LANES: usize = 4;
 
 #[derive(Default)]
@@ -56,7 +57,10 @@ impl Buckets {
     pub(super) fn push(&mut self, [a, b]: [u32; 2]) {
         let pair = [a.min(b), a.max(b)];
         // The `%` changes nothing, but shows the compiler that no bounds check is needed.
-        self.ranks[(pair[0] >> self.shift) as usize % BUCKETS].push(rank(pair) as i64);
+        let ranks = &mut self.ranks[(pair[0] >> self.shift) as usize % BUCKETS];
+        // The cache does not foresee so many streams.
+        prefetch_line(ranks, ranks.len() + RANKS_AHEAD);
+        ranks.push(rank(pair) as i64);
     }
 }
 

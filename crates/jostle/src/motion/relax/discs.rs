@@ -1,5 +1,6 @@
 //! A compact copy of the bodies that are being pushed, and the pushes themselves.
 
+use jostle_narrow::circle_contact;
 use jostle_runtime::{SparseBits, grown, prefetch_line};
 
 use crate::bodies::{Bodies, Store};
@@ -177,7 +178,7 @@ impl Discs {
 fn contact(simd: SimdLevel, store: &Store<Shape>, discs: &[Disc], pair: [u32; 2]) -> (Vec2, f32) {
     let [a, b] = pair.map(|slot| discs[slot as usize]);
     if a.reach.is_sign_positive() & b.reach.is_sign_positive()
-        && let Some(found) = Shape::ball_contact((a.position, a.reach), (b.position, b.reach))
+        && let Some(found) = circle_contact((a.position, a.reach), (b.position, b.reach))
     {
         return (found.normal(), found.depth());
     }

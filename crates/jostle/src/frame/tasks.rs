@@ -1,0 +1,86 @@
+//! Shares out the work from candidates to contacts among threads.
+
+use jostle_runtime::{Buffer, Collector, SparseBits, retained, worth_threads};
+
+use super::contacts::find_contacts;
+use super::merge::{merge, with_first_in};
+use crate::bodies::Bodies;
+use crate::pairing::{PairSearch, SortingRoom};
+use crate::rules::Rules;
+use crate::{Contact, Dimension, Vector};
+
+const PAIRS_A_TASK: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Contacts<V: Vector> {
+    /// Sorted.
+    pub found: Buffer<Contact<V>>,
+    collector: Collector<Contact<V>, (SortingRoom, Buffer<Contact<V>>)>,
+}
+
+impl<V: Vector> Contacts<V> {
+    /// Finds those of the candidates of a search that the pair filter allows. With `kept`, it merges in the
+    /// earlier contacts that have no outdated body.
+    pub(super) fn of_search<S: Dimension<D, Vector = V>, const D: usize>(
+        &mut self,
+        bodies: &Bodies<S, D>,
+        rules: &Rules,
+        search: &PairSearch<D>,
+        kept: Option<(&[Contact<V>], &SparseBits)>,
+    ) {
+        let candidates = search.candidates();
+        // Each bucket of slots is a task. Keeping a contact takes about half as long as a candidate.
+        let parallel =
+            worth_threads(candidates.len() + kept.map_or(0, |(earlier, _)| earlier.len() / 2));
+        self.found.clear();
+        self.collector.collect(
+            parallel,
+            candidates.buckets(),
+            &mut self.found,
+            |bucket, (sorting, fresh), found| {
+                let mut pairs = candidates.sorted(rules.simd, bucket, sorting);
+                if rules.pair_filter.is_some() {
+                    pairs = retained(pairs, |&pair| bodies.store().may_meet(pair, rules));
+                }
+                let Some((earlier, outdated)) = kept else {
+                    return find_contacts(bodies, rules, pairs, found);
+                };
+                fresh.clear();
+                find_contacts(bodies, rules, pairs, fresh);
+                merge(
+                    with_first_in(earlier, candidates.slots_of(bucket)),
+                    outdated,
+                    fresh,
+                    found,
+                );
+            },
+        );
+        debug_assert!(self.found.is_sorted_by(|a, b| a.slots() < b.slots()));
+    }
+
+    /// Finds those of sorted candidates. There must be no pair filter.
+    pub(super) fn of_list<S: Dimension<D, Vector = V>, const D: usize>(
+        &mut self,
+        bodies: &Bodies<S, D>,
+        rules: &Rules,
+        pairs: &[[u32; 2]],
+    ) {
+        debug_assert!(rules.pair_filter.is_none());
+        let tasks = pairs.len().div_ceil(PAIRS_A_TASK);
+        self.found.clear();
+        self.collector.collect(
+            worth_threads(pairs.len() / 2),
+            tasks,
+            &mut self.found,
+            |task, _, found| {
+                let first = task * PAIRS_A_TASK;
+                find_contacts(
+                    bodies,
+                    rules,
+                    &pairs[first..pairs.len().min(first + PAIRS_A_TASK)],
+                    found,
+                );
+            },
+        );
+    }
+}
