@@ -11,7 +11,7 @@ type Segments = Vec<String>;
 type Imports = BTreeMap<Segments, BTreeSet<Segments>>;
 
 /// The folders of the `jostle` crate. Each may import only those before it.
-const LAYERS: [&str; 8] = [
+const LAYERS: [&str; 9] = [
     "dimension",
     "bodies",
     "pairing",

@@ -12,7 +12,7 @@
 
 use fearless_simd::{prelude::*, u32x16};
 use jostle_boxes::Aabb;
-use jostle_runtime::{for_each_axis, grown};
+use jostle_runtime::{for_each_axis, grown, prefetch};
 
 use super::counting::{count, place, running_sum};
 use super::{Cuts, Layout};
@@ -127,7 +127,20 @@ impl<const D: usize> Scattered<D> {
         );
         let bins_a_cell = placing.bins_a_cell();
         let strides = layout.strides().map(|stride| stride * bins_a_cell as u32);
-        let straddlers = space.locate(simd, layout, strides, placing, boxes);
+        // The boxes will be strewn over memory that has left the cache, which cannot foresee where. So it
+        // is fetched in order meanwhile, with a quarter more for the copies.
+        let fetch_room = |block: usize| {
+            let first = block * (WIDTH + WIDTH / 4);
+            prefetch(
+                self.boxes.as_ptr().wrapping_add(first),
+                (WIDTH + WIDTH / 4) * size_of::<Aabb<D>>(),
+            );
+            prefetch(
+                self.keys.as_ptr().wrapping_add(first),
+                WIDTH * size_of::<u32>(),
+            );
+        };
+        let straddlers = space.locate(simd, layout, strides, placing, boxes, fetch_room);
         let most_copies = match placing {
             // With room for two boxes that cover every cell, such as a floor and a sensor, which
             // would else have the cells of a small chunk made larger.
@@ -206,6 +219,7 @@ impl ScatterSpace {
         strides: [u32; D],
         placing: Placing,
         boxes: &[Aabb<D>],
+        with_each_block: impl Fn(usize),
     ) -> usize {
         let room = boxes.len() + 2 * WIDTH;
         let homes = grown(&mut self.homes, room).as_chunks_mut::<WIDTH>().0;
@@ -221,6 +235,7 @@ impl ScatterSpace {
         let mut indices = u32x16::from_fn(simd, |lane| lane as u32);
         let mut count = 0;
         for (number, home_room) in homes[..=blocks.len()].iter_mut().enumerate() {
+            with_each_block(number);
             let block = Block::load(simd, blocks.get(number).unwrap_or(&last));
             let mut home = u32x16::splat(simd, 0);
             let mut span = u32x16::splat(simd, 0);

@@ -19,6 +19,19 @@ pub enum Hierarchy<'a> {
 }
 
 impl<'a> Hierarchy<'a> {
+    /// [`cut`](Self::cut) leaves a convex polygon of up to so many corners whole.
+    pub const MOST_UNCUT_CORNERS: usize = 64;
+
+    /// The tree of `shape`, in which a convex polygon of many corners is cut into triangles too.
+    pub fn cut(shape: &'a Shape) -> Self {
+        match &shape.0 {
+            Form::Polygon(polygon) if polygon.corners.len() > Self::MOST_UNCUT_CORNERS => {
+                Self::Pieces(polygon.triangles())
+            }
+            _ => Self::of(shape),
+        }
+    }
+
     /// The tree of `shape`.
     #[inline]
     pub fn of(shape: &'a Shape) -> Self {

@@ -1,12 +1,16 @@
 //! Convex polygons, laid out for the narrow phase.
 
 use std::array;
+use std::sync::OnceLock;
 
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
+use super::composite::Pieces;
+use super::hull::Hull;
+
 /// A strictly convex polygon.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 #[repr(C)]
 pub struct Polygon {
     /// The polygon again, if it has few enough corners and a moderate size. It comes first, so that
@@ -16,6 +20,14 @@ pub struct Polygon {
     pub bounds: Aabb2,
     /// Counter-clockwise.
     pub corners: Box<[Vec2]>,
+    /// It is made on first use.
+    triangles: OnceLock<Box<Pieces>>,
+}
+
+impl PartialEq for Polygon {
+    fn eq(&self, other: &Self) -> bool {
+        self.corners == other.corners
+    }
 }
 
 impl Polygon {
@@ -27,7 +39,25 @@ impl Polygon {
             small: SmallPolygon::new(&corners, anchor_in(&bounds)),
             bounds,
             corners: corners.into(),
+            triangles: OnceLock::new(),
         }
+    }
+
+    /// Each triangle halves the run of corners over its base, so that few are long.
+    pub(super) fn triangles(&self) -> &Pieces {
+        self.triangles.get_or_init(|| {
+            let mut triangles = Vec::new();
+            let mut runs = vec![[0, self.corners.len() - 1]];
+            while let Some([first, last]) = runs.pop() {
+                let middle = first.midpoint(last);
+                if middle > first {
+                    triangles.push([first, middle, last].map(|corner| self.corners[corner]));
+                    runs.extend([[first, middle], [middle, last]]);
+                }
+            }
+            let pieces = Pieces::new(triangles.iter().map(|corners| Hull::new(corners, 0.0)));
+            Box::new(pieces.expect("a polygon has three corners"))
+        })
     }
 }
 

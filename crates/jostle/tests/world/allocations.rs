@@ -1,8 +1,8 @@
 use allocation_counter::measure;
-use jostle::{Body, BroadPhase, Filter, Neighbors, Ray, Strategy, Vec2, World};
-use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
+use jostle::{Body, BroadPhase, Filter, Mask, Neighbors, Pose, Ray, Shape, Strategy, Vec2, World};
+use jostle_scenes::{Mix, Random, Recipe, Scene, ShapeScene};
 
-use crate::{ball, insert_all, on_threads};
+use crate::{ball, insert_all, on_threads, scattered};
 
 /// rstar builds its own tree in every frame.
 fn strategies() -> impl Iterator<Item = Strategy> {
@@ -88,5 +88,88 @@ fn the_broad_phase_peaks_below_128_bytes_a_body() {
             measure(|| frames.iter().for_each(|boxes| broad.update(boxes).unwrap())).bytes_max
         });
         assert!(peak <= 128 * 100_000, "{strategy}: {peak}");
+    }
+}
+
+#[test]
+fn a_warm_frame_with_concave_shapes_allocates_nothing() {
+    let corners = [
+        [0.0, 0.0],
+        [3.0, 0.0],
+        [3.0, 1.0],
+        [1.0, 1.0],
+        [1.0, 3.0],
+        [0.0, 3.0],
+    ]
+    .map(Vec2::from);
+    let map = Mask::from_fn(3, 3, |x, y| x == 0 || y == 0).unwrap();
+    for level in [
+        Shape::polygon(&corners),
+        Shape::polyline(&corners),
+        Shape::tiles(map, Vec2::ONE),
+    ] {
+        for shape in [
+            Shape::circle(0.3),
+            Shape::circle(0.8),
+            Shape::rectangle(Vec2::ONE),
+            Shape::polygon(&corners),
+        ] {
+            let mut world = World::new();
+            world
+                .insert(Body::new(level.clone().unwrap(), Vec2::ZERO).with_static(true))
+                .unwrap();
+            let id = world.insert(Body::new(shape.unwrap(), Vec2::ZERO)).unwrap();
+            let mut play = || {
+                for step in 0..8 {
+                    world
+                        .set_pose(id, Pose::new(Vec2::new(0.2 + 0.1 * step as f32, 0.25), 0.3))
+                        .unwrap();
+                    world.detect().unwrap();
+                    assert_eq!(world.contacts().len(), 1);
+                }
+            };
+            play();
+            assert_eq!(measure(play).count_total, 0);
+        }
+    }
+}
+
+#[test]
+fn warm_queries_between_moves_allocate_nothing() {
+    let mut world = World::new();
+    let ids = insert_all(&mut world, scattered(500, 30.0, &mut Random::new(1)));
+    let mut found = Vec::new();
+    let mut play = || {
+        for (&id, step) in ids.iter().flat_map(|id| [(id, 0.25), (id, -0.25)]) {
+            let position = world.pose(id).unwrap().position() + step;
+            world.set_position(id, position).unwrap();
+            world.bodies_within_into(position, 2.0, Filter::ALL, &mut found);
+            assert!(
+                world.meets_any(&Shape::default(), position, Filter::ALL) && found.contains(&id)
+            );
+        }
+    };
+    (0..3).for_each(|_| play());
+    assert_eq!(measure(play).count_total, 0);
+}
+
+#[test]
+fn a_world_without_frames_does_not_leak() {
+    for history in [0, 3] {
+        let mut world = World::new();
+        world.keep_history(history);
+        let lasting = world.insert(ball(1.0, 0.0, 0.0)).unwrap();
+        world.detect().unwrap();
+        let held = measure(|| {
+            for step in 0..100_000 {
+                let id = world.insert(ball(1.0, 0.0, 0.0)).unwrap();
+                world.teleport(lasting, Vec2::X * step as f32).unwrap();
+                if step % 1000 == 0 {
+                    assert!(world.bodies_at(Vec2::ZERO, Filter::ALL).contains(&id));
+                }
+                world.remove(id).unwrap();
+            }
+        });
+        assert!(held.bytes_current < 20_000, "{}", held.bytes_current);
     }
 }

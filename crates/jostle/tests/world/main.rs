@@ -1,6 +1,7 @@
 //! The world against brute force, with a file for each subject.
 
 mod allocations;
+mod batches;
 mod characters;
 mod corners;
 mod cuts;
@@ -11,13 +12,17 @@ mod events;
 mod fast_bodies;
 mod first_hits;
 mod history;
+mod layers;
 mod manifolds;
 mod model;
 mod platforms;
 mod refusals;
+mod relaxing;
 mod response;
 mod resting;
 mod rooms;
+mod slanted;
+mod slow;
 mod space;
 mod stage;
 mod stairs;

@@ -101,3 +101,35 @@ fn a_box_that_is_inside_out_is_refused() {
     let mirrored = Shape::aabb(Aabb2::new([-1.0, 1.0], [-3.0, 2.0]));
     assert!(matches!(mirrored, Err(ShapeError::NegativeSize(_))));
 }
+
+#[test]
+fn a_pair_filter_that_panics_leaves_the_last_frame() {
+    for margin in [None, Some(0.1)] {
+        let mut world = world_of(
+            Options::default(),
+            [
+                ball(1.0, 0.0, 0.0),
+                ball(1.0, 1.0, 0.0),
+                ball(1.0, 9.0, 0.0),
+            ],
+        );
+        world.set_manifold_margin(margin).unwrap();
+        world.detect().unwrap();
+        world.insert(ball(1.0, 9.0, 1.0)).unwrap();
+        world.detect().unwrap();
+        let spared = world.clone();
+        world.set_pair_filter(|ids, _| ids[0].index() == 0 || panic!("the user's own"));
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| world.detect())).is_err());
+        assert_eq!(
+            (world.frame(), world.contacts(), world.events()),
+            (2, spared.contacts(), spared.events())
+        );
+        assert_eq!(
+            (world.manifolds(), world.previous_indices()),
+            (spared.manifolds(), spared.previous_indices())
+        );
+        world.clear_pair_filter();
+        assert_frame_is_right(&mut world);
+        assert_eq!(world.events(), []);
+    }
+}

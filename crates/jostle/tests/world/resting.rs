@@ -4,7 +4,7 @@ use jostle::{Body, BroadError, Error, Options, Pose, Strategy, Vec2, World};
 use jostle_scenes::Random;
 
 use crate::determinism::mixed_bodies;
-use crate::{assert_frame_is_right, ball, count, insert_all, on_threads};
+use crate::{assert_frame_is_right, ball, count, insert_all, on_threads, scattered};
 
 #[test]
 fn edits_that_leave_a_box_as_it_was_are_seen() {
@@ -54,6 +54,77 @@ fn a_large_resting_world_agrees_with_one_that_keeps_no_pairs() {
         (0..8).map(frame).collect::<Vec<_>>()
     };
     assert!(on_threads(3, || play(Strategy::Auto)) == on_threads(1, || play(Strategy::Grid)));
+}
+
+#[test]
+fn a_few_changes_among_many_give_all_that_a_whole_frame_does() {
+    let play = |redoes_all: bool| {
+        let mut random = Random::new(7);
+        let mut world = World::new();
+        if redoes_all {
+            world.set_pair_filter(|_, _| true);
+        }
+        let floor = ball(9.0, 30.0, 30.0).with_static(true);
+        let mut ids = insert_all(
+            &mut world,
+            [floor]
+                .into_iter()
+                .chain(scattered(6000, 60.0, &mut random)),
+        );
+        ids.extend(insert_all(
+            &mut world,
+            (0..8).map(|_| ball(0.3, 20.0, random.between(0.0, 60.0)).with_fast(true)),
+        ));
+        let frame = |frame: usize| {
+            let changes = if frame % 40 == 39 { 500 } else { frame % 4 };
+            for _ in 0..changes {
+                let index = [
+                    random.below(ids.len()),
+                    ids.len() - 1 - random.below(8),
+                    random.below(40),
+                ][random.below(3)];
+                let id = ids[index];
+                let position = world.pose(id).unwrap().position();
+                match random.below(5) {
+                    0 => {
+                        let body = world.remove(id).unwrap();
+                        ids[index] = world
+                            .insert(body.with_pose(position + random.point(-1.0, 1.0)))
+                            .unwrap();
+                    }
+                    1 => world.set_position(id, random.point(0.0, 60.0)).unwrap(),
+                    2 => world
+                        .update(id, |body| body.with_sensor(frame % 2 == 0))
+                        .unwrap(),
+                    _ => world
+                        .set_position(id, position + random.point(-0.7, 0.7))
+                        .unwrap(),
+                }
+            }
+            world.detect().unwrap();
+            let touched = world
+                .events()
+                .iter()
+                .map(|event| event.b())
+                .chain(ids[..40].iter().copied());
+            let of_some: Vec<_> = touched.flat_map(|id| world.contacts_of(id)).collect();
+            let hits: Vec<_> = ids[ids.len() - 8..]
+                .iter()
+                .map(|&id| world.first_hit(id))
+                .collect();
+            // In most frames nobody asks for all.
+            let all = (frame % 7 == 0)
+                .then(|| (world.contacts().to_vec(), world.previous_indices().to_vec()));
+            if frame == 50 {
+                world = world.clone();
+            }
+            (world.events().to_vec(), of_some, hits, all)
+        };
+        (0..130).map(frame).collect::<Vec<_>>()
+    };
+    for (frame, (found, expected)) in play(false).into_iter().zip(play(true)).enumerate() {
+        assert!(found == expected, "frame {frame}");
+    }
 }
 
 #[test]

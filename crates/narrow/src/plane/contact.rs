@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use fearless_simd::{Simd, dispatch};
 use glam::Vec2;
 use jostle_geometry::plane::{
-    Form, Hull, SmallPolygon, form_of, hull_of, is_origin, prefetch_corners,
+    Form, Hierarchy, Hull, SmallPolygon, form_of, hull_of, is_origin, prefetch_corners,
 };
 use jostle_geometry::{Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
@@ -13,8 +13,8 @@ use jostle_runtime::{SimdLevel, level_of};
 use super::composite::Pair;
 use super::convex::{self, Undecided, boxes, circles, sat};
 use super::tiles::{ball_contact, block_contact};
-use crate::Manifold;
 use crate::balls::circle_contact;
+use crate::{Manifold, Relation};
 
 pub(super) type Posed<'a> = (&'a Shape, &'a Pose);
 
@@ -244,6 +244,12 @@ fn general_contact(a: Posed<'_>, b: Posed<'_>) -> Manifold {
     let ((a, pose_a), (b, pose_b), sign) = in_order(comes_later(a, b), a, b);
     let found = match (hull_of(a), hull_of(b)) {
         (Some(a), Some(b)) => convex::Difference::new(&a, pose_a, &b, pose_b).contact(),
+        (Some(hull), _) | (_, Some(hull))
+            if hull.corners().len() > Hierarchy::MOST_UNCUT_CORNERS
+                && Pair::of_pieces((a, pose_a), (b, pose_b)).relation() == Relation::Apart =>
+        {
+            None
+        }
         _ => Pair::of((a, pose_a), (b, pose_b)).contact(),
     };
     found.map_or_else(Manifold::default, |found| signed(found, sign))

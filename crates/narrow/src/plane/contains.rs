@@ -2,15 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use jostle_geometry::plane::{Hierarchy, Hull, edges_of};
-use jostle_geometry::{Pose, Shape};
+use jostle_geometry::{Pose, Shape, ShapeKind};
 
 use super::composite::{BOX_ROUNDING, Pair};
 use super::convex::HalfPlane;
 
 /// Where a round piece must be cut away from a shape, it counts as a polygon of this many sides.
 const SIDES_OF_A_CIRCLE: usize = 256;
+/// A polygon with more corners than this is not gone through for each piece of the other shape.
+const MANY_CORNERS: usize = 32;
 
 /// Whether every point of `inner` lies in `outer` or on its border.
 ///
@@ -32,26 +34,76 @@ fn covers(outer: &Shape, outer_pose: Pose, inner: &Shape, inner_pose: Pose) -> b
     }
     let pair = Pair::of((outer, &outer_pose), (inner, &inner_pose));
     let (rotation, offset) = pair.b_into_a();
-    pair.b.pieces().all(|piece| {
-        let corners = piece
-            .corners()
-            .iter()
-            .map(|corner| rotation.rotate(corner.as_dvec2()) + offset);
-        let tolerance = BOX_ROUNDING * pair.scale;
-        let radius = f64::from(piece.radius);
+    let tolerance = BOX_ROUNDING * pair.scale;
+    let is_covered = |corners: &[Vec2], radius: f32| {
         let piece = Piece {
-            core: corners.collect(),
+            core: corners
+                .iter()
+                .map(|corner| rotation.rotate(corner.as_dvec2()) + offset)
+                .collect(),
             // A radius that is lost in rounding leaves no room in which to look for a point.
-            radius: if radius > tolerance { radius } else { 0.0 },
+            radius: Some(f64::from(radius))
+                .filter(|&radius| radius > tolerance)
+                .unwrap_or(0.0),
             tolerance,
         };
-        let mut is_in_one = false;
-        pair.a
-            .for_each_near(piece.core[0], piece.tolerance, |_, hull| {
-                is_in_one |= piece.lies_in(&hull)
-            });
-        is_in_one || (!matches!(pair.a, Hierarchy::Convex(_)) && piece.is_covered_by(pair.a))
-    })
+        match pair.a {
+            Hierarchy::Convex(hull) => piece.lies_in(&hull),
+            _ => piece.lies_in_a_piece_of(pair.a) || piece.is_covered_by(pair.a),
+        }
+    };
+
+    // The long triangles of one large polygon cross very many of another's, and its edges do not. With
+    // all of those covered, it can only stick out by holding a hole, and so a point beside an outer edge.
+    let outer_rings = rings_of(outer);
+    let inner_rings = rings_of(inner);
+    let corner_count = |rings: &[&[Vec2]]| rings.iter().map(|ring| ring.len()).sum::<usize>();
+    if matches!(pair.a, Hierarchy::Convex(_))
+        || outer_rings.is_empty()
+        || corner_count(&inner_rings) <= MANY_CORNERS
+    {
+        return pair
+            .b
+            .pieces()
+            .all(|piece| is_covered(piece.corners(), piece.radius));
+    }
+    let holds = |tree: Hierarchy<'_>, point: DVec2| {
+        Piece {
+            core: vec![point],
+            radius: 0.0,
+            tolerance,
+        }
+        .lies_in_a_piece_of(tree)
+    };
+    let is_a_hole_in_inner = |point: DVec2| {
+        holds(
+            Hierarchy::cut(inner),
+            (rotation * DVec2::new(1.0, -1.0)).rotate(point - offset),
+        ) && !holds(pair.a, point)
+    };
+    let beside = |[from, to]: [Vec2; 2]| {
+        let middle = from.as_dvec2().midpoint(to.as_dvec2());
+        let aside = (to.as_dvec2() - from.as_dvec2()).normalize_or_zero().perp() * 3.0 * tolerance;
+        [middle + aside, middle - aside]
+    };
+    inner_rings
+        .iter()
+        .flat_map(|ring| edges_of(ring))
+        .all(|edge| is_covered(&edge, 0.0))
+        && !outer_rings
+            .iter()
+            .flat_map(|ring| edges_of(ring))
+            .flat_map(beside)
+            .any(is_a_hole_in_inner)
+}
+
+/// Those of a polygon, convex or not. Other shapes have none.
+fn rings_of(shape: &Shape) -> Vec<&[Vec2]> {
+    match shape.kind() {
+        ShapeKind::Convex(corners) => vec![corners],
+        ShapeKind::Area(rings) => rings.iter().map(Vec::as_slice).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// A convex piece of the inner shape, in the coordinates of the outer.
@@ -62,7 +114,20 @@ struct Piece {
 }
 
 impl Piece {
+    fn lies_in_a_piece_of(&self, outer: Hierarchy<'_>) -> bool {
+        outer
+            .leaves_near(self.core[0], self.tolerance)
+            .any(|(_, hull)| self.lies_in(&hull))
+    }
+
     fn lies_in(&self, hull: &Hull<'_>) -> bool {
+        let corners = hull.corners();
+        if corners.len() > MANY_CORNERS && self.radius == 0.0 {
+            return self
+                .core
+                .iter()
+                .all(|&point| is_in_convex(corners, point, self.tolerance));
+        }
         let polygon: Vec<DVec2> = hull
             .corners()
             .iter()
@@ -140,6 +205,25 @@ impl Piece {
         let room = self.radius - off_core(&nearest);
         (room > 0.0).then(|| nearest.move_towards(middle, room / 2.0))
     }
+}
+
+/// Whether `point` is within `tolerance` of a convex, counter-clockwise polygon, in logarithmic time.
+fn is_in_convex(corners: &[Vec2], point: DVec2, tolerance: f64) -> bool {
+    // The diagonals from the first corner cut it into a fan of triangles.
+    let first = corners[0].as_dvec2();
+    let is_left_of = |corner: &Vec2| (corner.as_dvec2() - first).perp_dot(point - first) > 0.0;
+    let found = 1 + corners[2..corners.len() - 1].partition_point(is_left_of);
+    // Rounding may have picked a neighbour of the right one, or any at all for a point at the first corner.
+    let mut near = (found - 1).max(1)..=(found + 1).min(corners.len() - 2);
+    near.any(|second| {
+        let triangle = [
+            first,
+            corners[second].as_dvec2(),
+            corners[second + 1].as_dvec2(),
+        ];
+        let (nearest, is_inside) = nearest_on(&triangle, point);
+        is_inside || nearest.distance(point) <= tolerance
+    })
 }
 
 /// The nearest point on the border of a convex, counter-clockwise polygon, and whether `point` is inside.

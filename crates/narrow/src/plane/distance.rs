@@ -23,6 +23,6 @@ fn closest(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> 
     }
     match (hull_of(a), hull_of(b)) {
         (Some(a), Some(b)) => Some(Difference::new(&a, &pose_a, &b, &pose_b).closest()),
-        _ => Pair::of((a, &pose_a), (b, &pose_b)).closest(),
+        _ => Pair::of_pieces((a, &pose_a), (b, &pose_b)).closest(),
     }
 }

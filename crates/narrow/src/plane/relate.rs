@@ -16,7 +16,7 @@ pub fn relate(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<P
 fn relation_of((a, &pose_a): Posed<'_>, (b, &pose_b): Posed<'_>) -> Relation {
     // A concave contact takes a search for the way out, which the relation does not need.
     if !(is_convex(a) && is_convex(b)) && pose_a.is_finite() && pose_b.is_finite() {
-        return Pair::of((a, &pose_a), (b, &pose_b)).relation();
+        return Pair::of_pieces((a, &pose_a), (b, &pose_b)).relation();
     }
     contact(a, pose_a, b, pose_b).map_or(Relation::Apart, |manifold| manifold.relation())
 }

@@ -3,9 +3,11 @@
 mod casts;
 mod contacts;
 mod figures;
+mod large;
 mod oracle;
 mod relations;
 mod space;
+mod tiles;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -21,7 +21,7 @@ impl Pair<'_> {
     pub(crate) fn relation(&self) -> Relation {
         let mut relation = Relation::Apart;
         // The points and segments of each shape that touch an area of the other.
-        let mut thin: [Vec<Hull<'_>>; 2] = Default::default();
+        let mut thin: [SmallVec<[Hull<'_>; 8]>; 2] = Default::default();
         self.for_each_meeting(|pieces| {
             let found = pieces.difference.relation();
             if found == Relation::Touching && pieces.a.is_thin() != pieces.b.is_thin() {
@@ -35,7 +35,7 @@ impl Pair<'_> {
             }
         });
         let sides = [(self.a, self.pose_a), (self.b, self.pose_b)];
-        let is_on_a_cut = |(side, mut thin): (usize, Vec<Hull<'_>>)| {
+        let is_on_a_cut = |(side, mut thin): (usize, SmallVec<[Hull<'_>; 8]>)| {
             // It takes two pieces to make a cut, so only what was found twice can lie on one.
             thin.sort_by_key(|hull| hull.corners().as_ptr());
             let same = thin.chunk_by(|a, b| a == b);
@@ -51,7 +51,7 @@ impl Pair<'_> {
 
     pub(crate) fn contact(&self) -> Option<Manifold> {
         let relation = Some(self.relation()).filter(|&relation| relation != Relation::Apart)?;
-        let mut manifolds = SmallVec::<[Manifold; 8]>::new();
+        let mut manifolds = SmallVec::<[Manifold; MOST_MANIFOLDS]>::new();
         self.for_each_near(0.0, |pieces| {
             manifolds.extend(pieces.difference.contact());
             if manifolds.len() < MOST_MANIFOLDS {

@@ -52,7 +52,7 @@ struct Search<'a> {
 #[derive(Default)]
 struct Blocker {
     /// Each corner, and the edge that leaves it.
-    edges: SmallVec<[[DVec2; 2]; 8]>,
+    edges: SmallVec<[[DVec2; 2]; 32]>,
     radius: f64,
     /// The shortest way out of them, from the move that was blocked.
     normal: DVec2,
@@ -123,14 +123,15 @@ impl Search<'_> {
     /// Always tries the shortest move that is not yet known to be blocked, so the first that is clear
     /// is the shortest. It gives up past the budget.
     fn nearest_clear(&mut self) -> Option<DVec2> {
-        let mut frontier = Frontier::new(0.5 * SLACK * self.scale);
-        let mut motion = DVec2::ZERO;
-        while self.is_blocked(motion) {
-            let budget = BUDGET.checked_sub(WORK_OF_A_PAIR * self.tested)?;
-            frontier.add(&self.blocker.edges, self.blocker.radius, budget);
-            motion = frontier.take_nearest(budget)?;
-        }
-        Some(motion)
+        Frontier::with_empty(0.5 * SLACK * self.scale, |frontier| {
+            let mut motion = DVec2::ZERO;
+            while self.is_blocked(motion) {
+                let budget = BUDGET.checked_sub(WORK_OF_A_PAIR * self.tested)?;
+                frontier.add(&self.blocker.edges, self.blocker.radius, budget);
+                motion = frontier.take_nearest(budget)?;
+            }
+            Some(motion)
+        })
     }
 
     /// Goes straight out in twelve directions, and then square to the best surface found so far.

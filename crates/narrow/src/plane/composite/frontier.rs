@@ -3,6 +3,7 @@
 //! The nearest is the foot of the origin on one border, or a crossing of two. So each new polygon adds
 //! those, and any that a polygon covers is dropped when its turn comes.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -29,6 +30,7 @@ struct Region {
     max: DVec2,
 }
 
+#[derive(Default)]
 pub(super) struct Frontier {
     /// A point that is covered by no more than this is outside.
     slack: f64,
@@ -41,14 +43,21 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
-    pub(super) fn new(slack: f64) -> Self {
-        Self {
-            slack,
-            sides: Vec::new(),
-            regions: Vec::new(),
-            waiting: BinaryHeap::new(),
-            work: 0,
+    /// Calls `search` with an empty one, in the memory of this thread's last.
+    pub(super) fn with_empty<R>(slack: f64, search: impl FnOnce(&mut Self) -> R) -> R {
+        thread_local! {
+            static SPARE: Cell<Frontier> = Cell::default();
         }
+        let mut frontier = SPARE.try_with(Cell::take).unwrap_or_default();
+        frontier.slack = slack;
+        frontier.sides.clear();
+        frontier.regions.clear();
+        frontier.waiting.clear();
+        frontier.work = 0;
+        let found = search(&mut frontier);
+        // A thread that is ending has no use for it.
+        let _ = SPARE.try_with(|spare| spare.set(frontier));
+        found
     }
 
     /// Adds the points within `radius` of a counter-clockwise polygon, given as each corner with the edge

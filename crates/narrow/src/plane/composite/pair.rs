@@ -54,6 +54,12 @@ impl<'a> Pair<'a> {
         Self::new((Hierarchy::of(a.0), a.1), (Hierarchy::of(b.0), b.1))
     }
 
+    /// The same, with a convex polygon of many corners cut into pieces too. Each piece of the other shape
+    /// then costs their logarithm, and not their number.
+    pub(crate) fn of_pieces(a: (&'a Shape, &'a Pose), b: (&'a Shape, &'a Pose)) -> Self {
+        Self::new((Hierarchy::cut(a.0), a.1), (Hierarchy::cut(b.0), b.1))
+    }
+
     pub(super) fn new(
         (a, pose_a): (Hierarchy<'a>, &'a Pose),
         (b, pose_b): (Hierarchy<'a>, &'a Pose),
@@ -126,7 +132,15 @@ impl<'a> Pair<'a> {
             let gaps = a
                 .separating_axes(b)
                 .map(|(axis, radii)| axis.dot(b.center - a.center).abs() - radii);
-            gaps.into_iter().fold(f64::MIN, f64::max) - tolerance
+            let gap = gaps.into_iter().fold(f64::MIN, f64::max);
+            if gap <= tolerance || limit <= tolerance {
+                return gap - tolerance;
+            }
+            // Far apart, the sides of the boxes give a bound that is short by a share of the distance.
+            let way = (b.center - a.center).normalize();
+            let along_way =
+                way.dot(b.center - a.center) - a.radius_along(way) - b.radius_along(way);
+            gap.max(along_way) - tolerance
         };
         self.walk(gap, limit, visit);
     }
@@ -244,7 +258,7 @@ impl<'a> Pair<'a> {
         };
         let entry = |a: Branch, b: Branch| (bound(&a.bounds, &b.bounds), a, b);
 
-        let mut waiting = SmallVec::<[(f64, Branch, Branch); 24]>::new();
+        let mut waiting = SmallVec::<[(f64, Branch, Branch); 64]>::new();
         waiting.push(entry(of_a(root_a), of_b(root_b)));
         while let Some((least, a, b)) = waiting.pop() {
             // The limit may have fallen since it was pushed.
