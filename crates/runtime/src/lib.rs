@@ -8,6 +8,7 @@ mod collect;
 mod lazy;
 mod parts;
 mod prefetch;
+pub mod ranked;
 mod simd;
 mod sort;
 mod sparse_bits;

@@ -6,7 +6,7 @@ use fearless_simd::{dispatch, prelude::*};
 use jostle_runtime::{BitSet, level_of};
 use smallvec::SmallVec;
 
-use super::node::ITEM;
+use super::node::{ITEM, WIDTH};
 use super::storage::{BoxTree, ROOT};
 use crate::{Aabb, Wanted};
 
@@ -37,31 +37,22 @@ impl<const D: usize> BoxTree<D> {
         });
     }
 
-    /// Calls `visit` with the index of each of the valid `regions` and each item that it meets and wants.
-    /// `wanted` has one for each region.
+    /// Finds each wanted item that each of the valid `regions` meets. `wanted` has one for each region. It
+    /// calls `visit` with a few pairs at a time, of a region's index and an item, until that breaks.
     ///
-    /// Several searches advance in turn, so that each waits for memory while the others work.
+    /// Many searches advance in turn, so that each waits for memory while the others work, and none has a
+    /// branch of its own to mispredict.
     pub fn meeting_each(
         &self,
         regions: &[Aabb<D>],
         wanted: &[Wanted],
-        visit: &mut dyn FnMut(usize, u32),
-    ) {
+        visit: &mut dyn FnMut(&mut [[u32; 2]]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         debug_assert!(regions.iter().all(Aabb::is_valid) && regions.len() == wanted.len());
-        if self.is_empty() {
-            return;
+        if self.is_empty() || regions.is_empty() {
+            return ControlFlow::Continue(());
         }
-        dispatch!(level_of(self.simd), simd => {
-            if self.nodes.len() > MOST_CACHED_NODES {
-                return self.search_each(simd, regions, wanted, visit);
-            }
-            for (index, (region, &wanted)) in regions.iter().zip(wanted).enumerate() {
-                let _ = self.search(simd, region, wanted, #[inline(always)] |id| {
-                    visit(index, id);
-                    ControlFlow::Continue(())
-                });
-            }
-        });
+        dispatch!(level_of(self.simd), simd => self.search_each(simd, regions, wanted, visit))
     }
 
     #[inline(always)]
@@ -70,42 +61,74 @@ impl<const D: usize> BoxTree<D> {
         simd: S,
         regions: &[Aabb<D>],
         wanted: &[Wanted],
-        visit: &mut dyn FnMut(usize, u32),
-    ) {
+        visit: &mut dyn FnMut(&mut [[u32; 2]]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         /// How many visits lie between the request for a node and its use.
-        const AT_ONCE: usize = 16;
+        const AT_ONCE: usize = 32;
+        const MOST_LANES: usize = AT_ONCE * WIDTH;
+        let is_cached = self.nodes.len() <= MOST_CACHED_NODES;
         let mut unstarted = 0..regions.len() as u32;
         // A stack of visits, each a region and a node that it meets.
-        let mut waiting = SmallVec::<[(u32, u32); 1024]>::new();
+        let mut waiting = SmallVec::<[[u32; 2]; 2 * MOST_LANES]>::new();
+        let mut lanes = [[0; 2]; MOST_LANES];
+        let mut found = [[0; 2]; MOST_LANES];
         loop {
-            while waiting.len() < AT_ONCE
-                && let Some(region) = unstarted.next()
-            {
-                waiting.push((region, ROOT as u32));
+            let lacking = AT_ONCE.saturating_sub(waiting.len());
+            waiting.extend(
+                unstarted
+                    .by_ref()
+                    .take(lacking)
+                    .map(|region| [region, ROOT as u32]),
+            );
+            if waiting.is_empty() {
+                return ControlFlow::Continue(());
             }
-            let len = waiting.len().min(AT_ONCE);
-            if len == 0 {
-                return;
-            }
-            // The top of the stack is taken off whole, so the children that it adds wait for the next turn.
-            let mut turn = [(0, 0); AT_ONCE];
-            turn[..len].copy_from_slice(&waiting[waiting.len() - len..]);
-            waiting.truncate(waiting.len() - len);
-            for &(region, index) in &turn[..len] {
-                let node = &self.nodes[index as usize];
-                let meeting = node.meeting(simd, &regions[region as usize]);
-                for lane in BitSet::ones(meeting.to_bitmask()) {
-                    let child = node.children[lane];
-                    if !self.admits(wanted[region as usize], index, lane) {
-                        continue;
+
+            // First the places that the visits on top meet. Most meet up to two, which are written unseen.
+            let turn = waiting.len().saturating_sub(AT_ONCE);
+            let mut len = 0;
+            for &[region, index] in &waiting[turn..] {
+                let mut bits = self.nodes[index as usize]
+                    .meeting(simd, &regions[region as usize])
+                    .to_bitmask();
+                let end = len + bits.count_ones() as usize;
+                loop {
+                    for _ in 0..2 {
+                        // `%` changes nothing that is kept, but spares a bounds check.
+                        lanes[len % MOST_LANES] =
+                            [region, index * WIDTH as u32 + bits.trailing_zeros()];
+                        bits &= bits.wrapping_sub(1);
+                        len += 1;
                     }
-                    if child & ITEM == 0 {
-                        self.prefetch(child);
-                        waiting.push((region, child));
-                    } else {
-                        visit(region as usize, child & !ITEM);
+                    if bits == 0 {
+                        break;
                     }
                 }
+                len = end;
+            }
+            waiting.truncate(turn);
+
+            // Then what lies there. Each is written to both lists, and a cursor passes it in one at most.
+            let mut nodes = 0;
+            let mut items = 0;
+            for at in 0..len {
+                let [region, place] = lanes[at % MOST_LANES];
+                let (index, lane) = (place / WIDTH as u32, place as usize % WIDTH);
+                let child = self.nodes[index as usize].children[lane];
+                let is_wanted = self.admits(wanted[region as usize], index, lane);
+                lanes[nodes % MOST_LANES] = [region, child];
+                found[items % MOST_LANES] = [region, child & !ITEM];
+                nodes += usize::from(is_wanted & (child & ITEM == 0));
+                items += usize::from(is_wanted & (child & ITEM != 0));
+            }
+            if !is_cached {
+                lanes[..nodes]
+                    .iter()
+                    .for_each(|&[_, child]| self.prefetch(child));
+            }
+            waiting.extend_from_slice(&lanes[..nodes]);
+            if items > 0 {
+                visit(&mut found[..items])?;
             }
         }
     }

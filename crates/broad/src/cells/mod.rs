@@ -4,7 +4,6 @@
 //! `sample` → `plan` (a `layout` of cells) → `partition` (a `scatter` for each chunk of boxes) →
 //! `solve` (`sort` one cell, and hand it to the kernel).
 
-mod counting;
 mod layout;
 mod partition;
 mod plan;

@@ -12,9 +12,9 @@
 
 use fearless_simd::{prelude::*, u32x16};
 use jostle_boxes::Aabb;
+use jostle_runtime::ranked::{count, place, running_sum};
 use jostle_runtime::{for_each_axis, grown, prefetch};
 
-use super::counting::{count, place, running_sum};
 use super::{Cuts, Layout};
 use crate::entries::Entries;
 use crate::kernel::{INDEX_MASK, guest_bit};

@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 use jostle_boxes::Aabb;
+use jostle_runtime::ranked::{self, running_sum};
 use jostle_runtime::{BitSet, grown};
 
 use super::Cuts;
-use super::counting::{self, running_sum};
 use crate::lanes::WIDTH;
 
 /// A bin with more boxes than this is sorted again.
@@ -136,7 +136,7 @@ impl Bins {
         starts.fill(0);
         let counts = &mut starts[1..];
         let ranks = grown(&mut self.ranks, len);
-        counting::count(of_item, counts, ranks);
+        ranked::count(of_item, counts, ranks);
         let mut most = u32x16::splat(simd, 0);
         for block in counts.as_chunks::<WIDTH>().0 {
             most = most.max(u32x16::load_array_ref(simd, block));
@@ -152,7 +152,7 @@ impl Bins {
                 }
             }
         }
-        counting::place(items, of_item, starts, ranks, |&item, _, at| {
+        ranked::place(items, of_item, starts, ranks, |&item, _, at| {
             sorted[at] = item
         });
     }

@@ -4,6 +4,7 @@
 //! those of each awake box with the tree of sleepers, and those of a sweep over the awake boxes.
 
 use std::mem;
+use std::ops::ControlFlow;
 
 use jostle_boxes::{Aabb, BoxTree, Layers, Wanted};
 use jostle_runtime::{BitSet, Buffer, Scratch, SimdLevel, for_each, worth_threads};
@@ -164,10 +165,12 @@ impl<const D: usize> Resting<D> {
         }
         let first = task * QUERIES_PER_TASK;
         let movers = &boxes[first..boxes.len().min(first + QUERIES_PER_TASK)];
-        self.sleepers.meeting_each(
-            movers,
-            &[Wanted::All; QUERIES_PER_TASK][..movers.len()],
-            &mut |mover, sleeper| pairs.output.push(keys[first + mover], sleeper),
-        );
+        let wanted = &[Wanted::All; QUERIES_PER_TASK][..movers.len()];
+        let _ = self.sleepers.meeting_each(movers, wanted, &mut |found| {
+            for &mut [mover, sleeper] in found {
+                pairs.output.push(keys[first + mover as usize], sleeper);
+            }
+            ControlFlow::Continue(())
+        });
     }
 }

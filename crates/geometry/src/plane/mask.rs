@@ -88,12 +88,33 @@ impl Mask {
     }
 
     /// The 64 cells of row `y` from column `x`, with the first in the lowest bit. Those outside are not solid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(&self, x: i32, y: i32) -> u64 {
-        if y as u32 >= self.size.y {
-            return 0;
-        }
-        bits_from(self.row(y as u32), x.into())
+        let low = self.word_at(x >> 6, y);
+        let high = self.word_at((x >> 6) + 1, y);
+        ((u128::from(high) << 64 | u128::from(low)) >> (x & 63)) as u64
+    }
+
+    /// Like [`get`](Self::get), for a cell that may lie before the first.
+    #[inline(always)]
+    pub(crate) fn bit(&self, x: i32, y: i32) -> bool {
+        self.word_at(x >> 6, y) >> (x & 63) & 1 == 1
+    }
+
+    /// The word number `column` of a row, or none solid if there is no such word.
+    #[inline(always)]
+    fn word_at(&self, column: i32, y: i32) -> u64 {
+        // A number below zero wraps round to one past all cells.
+        let column = column as u32 as usize;
+        let index = (y as u32 as usize)
+            .wrapping_mul(self.words_a_row())
+            .wrapping_add(column);
+        let is_within = (column < self.words_a_row()) & ((y as u32) < self.size.y);
+        self.words
+            .get(index)
+            .copied()
+            .filter(|_| is_within)
+            .unwrap_or(0)
     }
 
     /// Makes a cell solid or empty.

@@ -46,6 +46,11 @@ impl<V: Copy> Ball<V> {
     }
 
     #[inline(always)]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.signed_radius.is_sign_positive()
+    }
+
+    #[inline(always)]
     pub(crate) fn has_own_box(&self) -> bool {
         self.signed_radius.to_bits() & (1 << 31 | 1) == 1 << 31
     }

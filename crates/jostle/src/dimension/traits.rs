@@ -117,7 +117,7 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }
-    /// The manifolds of up to [`BATCH`] pairs. That of a pair without a contact says `Apart`.
+    /// The manifolds of the first [`BATCH`] pairs. That of a pair without a contact says `Apart`.
     fn find_contacts(
         simd: SimdLevel,
         bodies: &[impl Placed<Self, Self::Pose>],

@@ -22,55 +22,44 @@ const CONTACTS_AHEAD: usize = 32;
 /// So many pairs have a bit each in a word.
 const WORD: usize = 64;
 
+/// The balls of so many pairs are tested before the open ones go on. Their contacts stay in the cache meanwhile.
+const STAGE: usize = 2048;
+
+/// The pairs of a stage that their balls do not decide.
+#[derive(Default)]
+pub(super) struct Open {
+    pairs: Vec<[u32; 2]>,
+    /// Where the contact of each is.
+    places: Vec<usize>,
+}
+
 /// Appends the contacts of `pairs`, in their order.
 #[inline(never)]
 pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     rules: &Rules,
     pairs: &[[u32; 2]],
+    open: &mut Open,
     contacts: &mut Buffer<Contact<S::Vector>>,
 ) {
-    if pairs.is_empty() {
-        return;
-    }
-    let store = bodies.store();
-    let mut open = Open::default();
-    let mut manifolds = [Manifold::default(); BATCH];
-    for start in (0..pairs.len()).step_by(BATCH) {
-        let room = contacts.room(BATCH);
-        let mut len = dispatch!(level_of(rules.simd), simd => test_balls(simd, store, &pairs[start..], room, &mut open));
-        if open.len > 0 {
-            S::find_contacts(
-                rules.simd,
-                store.records(),
-                &open.pairs[..open.len],
-                &mut manifolds,
-            );
-            len = settle(bodies, rules, &open, &manifolds, &mut room[..len]);
+    for pairs in pairs.chunks(STAGE) {
+        let room = contacts.room(pairs.len());
+        let mut len = dispatch!(level_of(rules.simd), simd => test_balls(simd, bodies.store(), pairs, room, open));
+        if let Some(&first_open) = open.places.first() {
+            settle(bodies, rules, open, room);
+            // Shapes that are apart have a negative depth.
+            let least_depth = rules.least_depth();
+            len = first_open
+                + retained(&mut room[first_open..len], |contact| {
+                    contact.depth() >= least_depth
+                })
+                .len();
         }
         contacts.advance(len);
     }
 }
 
-/// The pairs of a batch that their balls do not decide.
-struct Open {
-    pairs: [[u32; 2]; BATCH],
-    /// Where the contact of each is.
-    places: [u8; BATCH],
-    len: usize,
-}
-
-impl Default for Open {
-    fn default() -> Self {
-        Self {
-            pairs: [[0; 2]; BATCH],
-            places: [0; BATCH],
-            len: 0,
-        }
-    }
-}
-
-/// Writes the contacts of those of the first [`BATCH`] pairs whose balls may meet, and returns their number.
+/// Writes the contacts of the pairs whose balls may meet, and returns their number.
 #[inline(always)]
 fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
     simd: L,
@@ -80,11 +69,11 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
     open: &mut Open,
 ) -> usize {
     let balls = store.balls();
-    let room = &mut room[..BATCH];
     let mut found: [BallContacts<D>; WORD / BALL_LANES] = Default::default();
     let mut len = 0;
-    open.len = 0;
-    for start in (0..pairs.len().min(BATCH)).step_by(WORD) {
+    open.pairs.clear();
+    open.places.clear();
+    for start in (0..pairs.len()).step_by(WORD) {
         // The last word is made up with copies of its first pair.
         let count = (pairs.len() - start).min(WORD);
         let mut padded;
@@ -124,17 +113,14 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
         }
         meeting &= u64::MAX >> (WORD - count);
 
-        // `% BATCH` changes nothing, but spares a bounds check.
         for bit in BitSet::ones(meeting & undecided) {
-            word[bit].into_iter().for_each(|slot| store.prefetch(slot));
-            open.pairs[open.len % BATCH] = word[bit];
-            open.places[open.len % BATCH] =
-                (len + (meeting & !(u64::MAX << bit)).count_ones() as usize) as u8;
-            open.len += 1;
+            open.pairs.push(word[bit]);
+            open.places
+                .push(len + (meeting & !(u64::MAX << bit)).count_ones() as usize);
         }
         for bit in BitSet::ones(meeting) {
             prefetch_line(room, len + CONTACTS_AHEAD);
-            room[len % BATCH] = Contact {
+            room[len] = Contact {
                 ids: word[bit].map(|slot| balls[slot as usize].id_in(slot)),
                 manifold: found[bit / BALL_LANES].manifold(bit % BALL_LANES, S::vector),
                 impact_and_sensor: ImpactAndSensor::new(false, None),
@@ -173,31 +159,32 @@ fn gather<L: Simd, S: Dimension<D>, const D: usize>(
     (centers, radii)
 }
 
-/// Gives the open contacts their manifolds, drops those that do not count, and says how many are left.
-#[inline(always)]
+/// Gives the open contacts their manifolds.
 fn settle<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     rules: &Rules,
     open: &Open,
-    manifolds: &[Manifold<S::Vector>],
     contacts: &mut [Contact<S::Vector>],
-) -> usize {
-    let opened = open.places.iter().zip(&open.pairs[..open.len]);
-    for ((&place, pair), manifold) in opened.zip(manifolds) {
-        let [a, b] = pair.map(|slot| bodies.store().record(slot).flags);
-        let contact = &mut contacts[usize::from(place)];
-        contact.manifold = *manifold;
-        contact.impact_and_sensor = ImpactAndSensor::new((a | b).contains(Flags::SENSOR), None);
-        if (a | b).contains(Flags::HAS_PATH) {
-            follow_paths(bodies, rules, contact);
+) {
+    let store = bodies.store();
+    let mut manifolds = [Manifold::default(); BATCH];
+    open.pairs
+        .iter()
+        .take(BATCH)
+        .flatten()
+        .for_each(|&slot| store.prefetch(slot));
+    for (number, places) in open.places.chunks(BATCH).enumerate() {
+        // The narrow phase tests one batch, and reads the pairs past it only to prefetch them.
+        let pairs = &open.pairs[number * BATCH..];
+        S::find_contacts(rules.simd, store.records(), pairs, &mut manifolds);
+        for ((&place, pair), manifold) in places.iter().zip(pairs).zip(&manifolds) {
+            let flags = store.record(pair[0]).flags | store.record(pair[1]).flags;
+            let contact = &mut contacts[place];
+            contact.manifold = *manifold;
+            contact.impact_and_sensor = ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
+            if flags.contains(Flags::HAS_PATH) {
+                follow_paths(bodies, rules, contact);
+            }
         }
     }
-    let least_depth = rules.least_depth();
-    let first_open = usize::from(open.places[0]);
-    // Shapes that are apart have a negative depth.
-    first_open
-        + retained(&mut contacts[first_open..], |contact| {
-            contact.depth() >= least_depth
-        })
-        .len()
 }

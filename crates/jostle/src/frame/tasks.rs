@@ -2,7 +2,7 @@
 
 use jostle_runtime::{Buffer, Collector, SparseBits, retained, worth_threads};
 
-use super::contacts::find_contacts;
+use super::contacts::{Open, find_contacts};
 use super::merge::{merge, with_first_in};
 use crate::bodies::Bodies;
 use crate::pairing::{PairSearch, SortingRoom};
@@ -15,7 +15,7 @@ const PAIRS_A_TASK: usize = 4096;
 pub(super) struct Contacts<V: Vector> {
     /// Sorted.
     pub found: Buffer<Contact<V>>,
-    collector: Collector<Contact<V>, (SortingRoom, Buffer<Contact<V>>)>,
+    collector: Collector<Contact<V>, (SortingRoom, Open, Buffer<Contact<V>>)>,
 }
 
 impl<V: Vector> Contacts<V> {
@@ -37,16 +37,16 @@ impl<V: Vector> Contacts<V> {
             parallel,
             candidates.buckets(),
             &mut self.found,
-            |bucket, (sorting, fresh), found| {
+            |bucket, (sorting, open, fresh), found| {
                 let mut pairs = candidates.sorted(rules.simd, bucket, sorting);
                 if rules.pair_filter.is_some() {
                     pairs = retained(pairs, |&pair| bodies.store().may_meet(pair, rules));
                 }
                 let Some((earlier, outdated)) = kept else {
-                    return find_contacts(bodies, rules, pairs, found);
+                    return find_contacts(bodies, rules, pairs, open, found);
                 };
                 fresh.clear();
-                find_contacts(bodies, rules, pairs, fresh);
+                find_contacts(bodies, rules, pairs, open, fresh);
                 merge(
                     with_first_in(earlier, candidates.slots_of(bucket)),
                     outdated,
@@ -72,12 +72,13 @@ impl<V: Vector> Contacts<V> {
             worth_threads(pairs.len() / 2),
             tasks,
             &mut self.found,
-            |task, _, found| {
+            |task, (_, open, _), found| {
                 let first = task * PAIRS_A_TASK;
                 find_contacts(
                     bodies,
                     rules,
                     &pairs[first..pairs.len().min(first + PAIRS_A_TASK)],
+                    open,
                     found,
                 );
             },

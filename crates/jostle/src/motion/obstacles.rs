@@ -1,10 +1,8 @@
 //! Which bodies can stand in the way of one.
 
-use std::ops::ControlFlow;
-
 use glam::DVec2;
 use jostle_boxes::{BoxTree, Wanted};
-use jostle_narrow::narrowed;
+use jostle_narrow::{may_reach_into, narrowed};
 
 use super::footing::Footings;
 use crate::bodies::{Bodies, Flags, Store};
@@ -92,22 +90,20 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    /// Whether `holds` for any of those.
+    /// How many of those may have a point in `region`.
     #[inline]
-    pub(super) fn any_in(&self, region: Region, holds: impl Fn(BodyId) -> bool) -> bool {
+    pub(super) fn count_reaching(&self, region: Region) -> usize {
         let region = region.rounded_outward();
-        let store = self.bodies.store();
-        let mut visit = |slot: u32| {
-            if holds(store.id_at(slot)) && self.accepted(slot).is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        self.trees().any(|tree| {
-            tree.try_meeting(&region, self.wanted(), &mut visit)
-                .is_break()
-        })
+        let mut count = 0;
+        for tree in self.trees() {
+            tree.meeting(&region, self.wanted(), |slot| {
+                let (shape, pose) = self.bodies.store().record(slot).posed();
+                count += usize::from(
+                    may_reach_into(shape, pose, &region) && self.accepted(slot).is_some(),
+                );
+            });
+        }
+        count
     }
 
     /// Visits those that `region` may meet as it moves by a share of `motion`, early ones mostly first.
@@ -214,7 +210,7 @@ impl Region {
     }
 
     #[inline]
-    pub(super) fn rounded_outward(self) -> Aabb2 {
+    fn rounded_outward(self) -> Aabb2 {
         let wider = self.grown(self.magnitude() * f64::from(f32::EPSILON));
         Aabb2::new(narrowed(wider.min), narrowed(wider.max))
     }

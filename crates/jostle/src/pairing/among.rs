@@ -107,7 +107,7 @@ impl<const D: usize> Among<D> {
             job,
             span,
             &seekers.slots,
-            Targets::Index(&self.targets),
+            Targets::Index(&self.targets, &targets.slots),
             sorter,
             |seeker, _, target| {
                 let own = (seekers.groups[seeker], seekers.slots[seeker]);
@@ -116,7 +116,7 @@ impl<const D: usize> Among<D> {
                     targets.slots[target as usize],
                 );
                 // Two misfits find each other, and the one in the lower slot has the pair.
-                (own.0 < other.0 || (own.0 == MISFITS && own < other)).then_some(other.1)
+                (own.0 < other.0) | ((own.0 == MISFITS) & (own < other))
             },
         )
     }

@@ -90,9 +90,9 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
     /// The body's rod, if that is many times narrower than its box, and the box than `least_width`.
     #[inline]
     pub(super) fn slanted_rod(&self, span: Span, slot: u32, least_width: f32) -> Option<Rod<D>> {
-        let record = self.bodies.store().record(slot);
-        let may_slant =
-            record.build == Build::Long || (span == Span::Path && self.has_gone_far(slot));
+        let store = self.bodies.store();
+        let is_long = store.has_long_bodies() && store.record(slot).build == Build::Long;
+        let may_slant = is_long || (span == Span::Path && self.has_gone_far(slot));
         may_slant
             .then(|| self.rod(span, slot))
             .filter(|rod| rod.is_slanted(least_width))
@@ -101,8 +101,14 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
     /// Whether the body's path is longer than the body is wide.
     #[inline]
     fn has_gone_far(&self, slot: u32) -> bool {
-        let (end, reach) = self.bodies.store().record(slot).ball();
-        (end - self.bodies.path_start(slot)).largest_magnitude() > 2.0 * reach
+        let store = self.bodies.store();
+        let ball = &store.balls()[slot as usize];
+        let reach = if ball.has_own_box() {
+            store.record(slot).reach
+        } else {
+            ball.radius()
+        };
+        (ball.center - self.bodies.path_start(slot)).largest_magnitude() > 2.0 * reach
     }
 
     /// It is grown by half the margin.
@@ -186,7 +192,7 @@ fn widened<S: Dimension<D>, const D: usize>(point: S::Vector) -> [f64; D] {
 }
 
 /// The box around a body's whole motion since the last frame.
-#[inline]
+#[inline(always)]
 pub(crate) fn path_box<S: Dimension<D>, const D: usize>(
     bodies: &Bodies<S, D>,
     slot: u32,
@@ -196,21 +202,27 @@ pub(crate) fn path_box<S: Dimension<D>, const D: usize>(
     let rounding = MOTION_ROUNDING * ends[0].largest_magnitude().max(ends[1].largest_magnitude());
     let mut reach = ball.radius();
     if ball.has_own_box() {
-        let record = bodies.store().record(slot);
-        reach = record.reach;
-        if !record.is_ball() {
-            let start = bodies.start_pose(slot);
-            if start.turn_to(&record.pose) == 0.0 {
-                return grown(
-                    &record
-                        .shape
-                        .bounds_at(&start)
-                        .union(&record.shape.bounds_at(&record.pose)),
-                    rounding,
-                );
-            }
+        if let Some(aabb) = box_of_a_straight_path(bodies, slot) {
+            return grown(&aabb, rounding);
         }
+        reach = bodies.store().record(slot).reach;
     }
     let reach = reach * REACH_OF_A_TURN + rounding;
     S::ball_bounds(ends[0], reach).union(&S::ball_bounds(ends[1], reach))
+}
+
+/// That of a body which does not turn on its way, unless it is a ball.
+#[inline(never)]
+fn box_of_a_straight_path<S: Dimension<D>, const D: usize>(
+    bodies: &Bodies<S, D>,
+    slot: u32,
+) -> Option<Aabb<D>> {
+    let record = Some(bodies.store().record(slot)).filter(|record| !record.is_ball())?;
+    let start = Some(bodies.start_pose(slot)).filter(|start| start.turn_to(&record.pose) == 0.0)?;
+    Some(
+        record
+            .shape
+            .bounds_at(&start)
+            .union(&record.shape.bounds_at(&record.pose)),
+    )
 }

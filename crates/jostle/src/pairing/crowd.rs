@@ -115,16 +115,12 @@ impl<const D: usize> Crowd<D> {
                     } else {
                         copies.for_each(|(slot, &index)| *slot = slots[index as usize]);
                     }
-                    if job.involving.is_some() {
-                        batch = retained(batch, |&pair| job.involves(pair));
-                    }
                     if layers_differ {
                         batch = retained(batch, |&[a, b]| store.layers(a).meets(store.layers(b)));
                     }
-                    if job.bounds.has_rods(span) {
-                        batch = retained(batch, |&pair| job.bounds.may_meet(pair));
-                    }
-                    batch.iter().for_each(|&pair| buckets.push(pair));
+                    job.sift(span, batch)
+                        .iter()
+                        .for_each(|&pair| buckets.push(pair));
                 }
             },
         );

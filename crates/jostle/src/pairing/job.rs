@@ -1,8 +1,8 @@
 //! What the parts of one search share.
 
-use jostle_runtime::SparseBits;
+use jostle_runtime::{SparseBits, retained};
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, Span};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Dimension};
 
@@ -24,10 +24,17 @@ pub(super) enum Stop {
 }
 
 impl<S: Dimension<D>, const D: usize> Job<'_, S, D> {
+    /// Those of some pairs of slots, whose boxes meet, that count and whose rods may meet.
     #[inline]
-    pub(super) fn involves(&self, [a, b]: [u32; 2]) -> bool {
-        self.involving
-            .is_none_or(|slots| slots.contains(a as usize) | slots.contains(b as usize))
+    pub(super) fn sift<'p>(&self, span: Span, mut pairs: &'p mut [[u32; 2]]) -> &'p mut [[u32; 2]] {
+        if let Some(slots) = self.involving {
+            let is_involved = slots.lookup();
+            pairs = retained(pairs, |&[a, b]| is_involved(a) | is_involved(b));
+        }
+        if self.bounds.has_rods(span) {
+            pairs = retained(pairs, |&pair| self.bounds.may_meet(pair));
+        }
+        pairs
     }
 
     /// How many more candidates there may be after `found`.

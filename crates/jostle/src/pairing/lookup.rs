@@ -1,9 +1,10 @@
 //! The pairs of some bodies, the *seekers*, with those in a tree.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use jostle_boxes::{BoxTree, Layers, RodTree, Wanted};
-use jostle_runtime::worth_threads;
+use jostle_runtime::{retained, worth_threads};
 
 use super::bounds::{BATCH, Span};
 use super::job::{Job, Stop};
@@ -11,8 +12,6 @@ use super::sorter::PairSorter;
 use crate::{Aabb, Dimension};
 
 const SEEKERS_A_TASK: usize = 4 * BATCH;
-/// So many go down a tree together, and between two looks at the pair limit.
-const SEEKERS_AT_ONCE: usize = 64;
 /// A look-up takes about as long as this many bodies in the broad phase.
 const COST_OF_A_LOOKUP: usize = 4;
 
@@ -71,126 +70,183 @@ impl<const D: usize> Index<D> {
 pub(super) enum Targets<'a, const D: usize> {
     /// One of the bodies' own trees, whose items are slots.
     Tree(&'a BoxTree<D>),
-    Index(&'a Index<D>),
+    /// An index, and the slots that it was made of.
+    Index(&'a Index<D>, &'a [u32]),
+}
+
+/// A batch of seekers. Each array has the same order.
+struct Seekers<const D: usize> {
+    /// Their indices in the list of all.
+    indices: [usize; BATCH],
+    slots: [u32; BATCH],
+    boxes: [Aabb<D>; BATCH],
+    wanted: [Wanted; BATCH],
+    len: usize,
 }
 
 /// Hands the sorter each pair of a seeker with a target that it may meet.
 ///
-/// `accept` gets the seeker's index and box and the target's item. It returns the target's slot, if it wants the pair.
+/// `accepts` gets the seeker's index and box and the target's item, and says whether it wants the pair.
 pub(super) fn look_up<S: Dimension<D>, const D: usize>(
     job: &Job<'_, S, D>,
     span: Span,
-    seekers: &[u32],
+    slots: &[u32],
     targets: Targets<'_, D>,
     sorter: &mut PairSorter,
-    accept: impl Fn(usize, &Aabb<D>, u32) -> Option<u32> + Sync,
+    accepts: impl Fn(usize, &Aabb<D>, u32) -> bool + Sync,
 ) -> Result<(), Stop> {
     let is_empty = match targets {
         Targets::Tree(tree) => tree.is_empty(),
-        Targets::Index(index) => index.boxes.is_empty(),
+        Targets::Index(_, slots) => slots.is_empty(),
     };
-    if is_empty || seekers.is_empty() {
+    if is_empty || slots.is_empty() {
         return Ok(());
     }
-    let has_rods = job.bounds.has_rods(span);
     let total = AtomicUsize::new(sorter.len());
-    let parallel = worth_threads(COST_OF_A_LOOKUP * seekers.len());
+    let parallel = worth_threads(COST_OF_A_LOOKUP * slots.len());
     sorter.add(
         parallel,
-        (0..seekers.len()).step_by(SEEKERS_A_TASK),
+        (0..slots.len()).step_by(SEEKERS_A_TASK),
         |first, buckets| {
-            for start in (first..seekers.len().min(first + SEEKERS_A_TASK)).step_by(SEEKERS_AT_ONCE)
-            {
-                // Tasks stop early only once the total has passed the limit. So whether a search is refused does
-                // not depend on the order in which they ran.
-                if total.load(Ordering::Relaxed) > job.limit {
-                    return;
-                }
-                let batch = &seekers[start..seekers.len().min(start + SEEKERS_AT_ONCE)];
-                let mut found = 0;
-                for_each_meeting(job, span, batch, targets, &mut |seeker, aabb, item| {
-                    let pair =
-                        accept(start + seeker, aabb, item).map(|target| [batch[seeker], target]);
-                    if let Some(pair) = pair.filter(|&pair| {
-                        job.involves(pair) && (!has_rods || job.bounds.may_meet(pair))
-                    }) {
-                        buckets.push(pair);
-                        found += 1;
-                    }
+            let mut seekers = Seekers::new();
+            let _ = (first..slots.len().min(first + SEEKERS_A_TASK))
+                .step_by(BATCH)
+                .try_for_each(|start| {
+                    seekers.load(job, span, slots, start, targets);
+                    seekers.search(job, span, targets, &mut |seekers, found| {
+                        let found = retained(found, |&[at, item]| {
+                            accepts(
+                                seekers.indices[at as usize],
+                                &seekers.boxes[at as usize],
+                                item,
+                            )
+                        });
+                        for pair in found.iter_mut() {
+                            pair[0] = seekers.slots[pair[0] as usize];
+                            if let Targets::Index(_, slots) = targets {
+                                pair[1] = slots[pair[1] as usize];
+                            }
+                        }
+                        let pairs = job.sift(span, found);
+                        pairs.iter().for_each(|&pair| buckets.push(pair));
+                        // Tasks stop early only once the total has passed the limit. So whether a search is refused
+                        // does not depend on the order in which they ran.
+                        if total.fetch_add(pairs.len(), Ordering::Relaxed) > job.limit {
+                            ControlFlow::Break(())
+                        } else {
+                            ControlFlow::Continue(())
+                        }
+                    })
                 });
-                total.fetch_add(found, Ordering::Relaxed);
-            }
         },
     );
     job.room_after(total.into_inner()).map(drop)
 }
 
-/// Calls `visit` with the index and the box of each of a few `seekers`, and each item that it may meet.
-#[inline(always)]
-fn for_each_meeting<S: Dimension<D>, const D: usize>(
-    job: &Job<'_, S, D>,
-    span: Span,
-    seekers: &[u32],
-    targets: Targets<'_, D>,
-    visit: &mut impl FnMut(usize, &Aabb<D>, u32),
-) {
-    let bounds = &job.bounds;
-    let store = bounds.bodies.store();
-    // The boxes of an index have half the margin already.
-    let (tree, index, growth) = match targets {
-        Targets::Tree(tree) => (tree, None, bounds.margin),
-        Targets::Index(index) => (&index.upright, Some(index), 0.5 * bounds.margin),
-    };
-    let all_layers = index.map_or_else(|| tree.all_layers(), |index| index.layers);
+/// Takes pairs of a place among some seekers and an item.
+type Visit<'a, const D: usize> = dyn FnMut(&Seekers<D>, &mut [[u32; 2]]) -> ControlFlow<()> + 'a;
 
-    // Those whose layers rule out every target need no box.
-    let mut numbers = [0; SEEKERS_AT_ONCE];
-    let mut slots = [0; SEEKERS_AT_ONCE];
-    let mut wanted = [Wanted::All; SEEKERS_AT_ONCE];
-    let mut len = 0;
-    for (number, &slot) in seekers.iter().enumerate() {
-        numbers[len] = number;
-        slots[len] = slot;
-        if store.has_layered_bodies() {
-            wanted[len] = Wanted::Meeting(store.layers(slot));
-        }
-        len += usize::from(wanted[len].admits(&all_layers));
-    }
-    let mut boxes = [Aabb::default(); SEEKERS_AT_ONCE];
-    bounds.find_boxes(span, growth, &slots[..len], &mut boxes);
-
-    if let Some(index) = index.filter(|index| !index.slanted.is_empty()) {
-        for at in 0..len {
-            index
-                .slanted
-                .meeting(&bounds.rod(span, slots[at]), wanted[at], &mut |item| {
-                    if index.boxes[item as usize].intersects(&boxes[at]) {
-                        visit(numbers[at], &boxes[at], item);
-                    }
-                });
+impl<const D: usize> Seekers<D> {
+    fn new() -> Self {
+        Self {
+            indices: [0; BATCH],
+            slots: [0; BATCH],
+            boxes: [Aabb::default(); BATCH],
+            wanted: [Wanted::All; BATCH],
+            len: 0,
         }
     }
-    if bounds.has_rods(span) {
-        // A slanted seeker is cast along its length, and leaves the list.
-        for at in (0..len).rev() {
-            let rod = bounds.slanted_rod(span, slots[at], 0.0);
-            if let Some((start, motion)) =
-                rod.and_then(|rod| rod.grown(0.5 * bounds.margin).as_moving_box())
+
+    /// Takes a batch of `slots` from `start` on, without those whose layers rule out every target.
+    fn load<S: Dimension<D>>(
+        &mut self,
+        job: &Job<'_, S, D>,
+        span: Span,
+        slots: &[u32],
+        start: usize,
+        targets: Targets<'_, D>,
+    ) {
+        let store = job.bounds.bodies.store();
+        // The boxes of an index have half the margin already.
+        let (all_layers, growth) = match targets {
+            Targets::Tree(tree) => (tree.all_layers(), job.bounds.margin),
+            Targets::Index(index, _) => (index.layers, 0.5 * job.bounds.margin),
+        };
+        let has_layers = store.has_layered_bodies();
+        let mut len = 0;
+        for (index, &slot) in (start..).zip(&slots[start..]).take(BATCH) {
+            // Write always, advance by a bool. `% BATCH` changes nothing, but spares a bounds check.
+            self.indices[len % BATCH] = index;
+            self.slots[len % BATCH] = slot;
+            if has_layers {
+                self.wanted[len % BATCH] = Wanted::Meeting(store.layers(slot));
+            }
+            len += usize::from(!has_layers || store.layers(slot).meets(all_layers));
+        }
+        self.len = len;
+        job.bounds
+            .find_boxes(span, growth, &self.slots[..len], &mut self.boxes);
+    }
+
+    fn search<S: Dimension<D>>(
+        &mut self,
+        job: &Job<'_, S, D>,
+        span: Span,
+        targets: Targets<'_, D>,
+        visit: &mut Visit<'_, D>,
+    ) -> ControlFlow<()> {
+        let bounds = &job.bounds;
+        let (tree, index) = match targets {
+            Targets::Tree(tree) => (tree, None),
+            Targets::Index(index, _) => (&index.upright, Some(index)),
+        };
+        // Pairs that are found by a rod must have boxes that meet too, as those of a broad phase have.
+        let mut flow = ControlFlow::Continue(());
+        let mut offer = |seekers: &Self, at: usize, item: u32| {
+            if flow.is_continue()
+                && index
+                    .is_none_or(|index| index.boxes[item as usize].intersects(&seekers.boxes[at]))
             {
-                tree.cast(&start, motion, wanted[at], 1.0, &mut |item| {
-                    if index.is_none_or(|index| index.boxes[item as usize].intersects(&boxes[at])) {
-                        visit(numbers[at], &boxes[at], item);
-                    }
-                    1.0
-                });
-                len -= 1;
-                numbers[at] = numbers[len];
-                wanted[at] = wanted[len];
-                boxes[at] = boxes[len];
+                flow = visit(seekers, &mut [[at as u32, item]]);
+            }
+        };
+        if let Some(index) = index.filter(|index| !index.slanted.is_empty()) {
+            for at in 0..self.len {
+                index.slanted.meeting(
+                    &bounds.rod(span, self.slots[at]),
+                    self.wanted[at],
+                    &mut |item| offer(self, at, item),
+                );
             }
         }
+        if bounds.has_rods(span) {
+            // A slanted seeker is cast along its length, and leaves the batch.
+            for at in (0..self.len).rev() {
+                let rod = bounds.slanted_rod(span, self.slots[at], 0.0);
+                if let Some((start, motion)) =
+                    rod.and_then(|rod| rod.grown(0.5 * bounds.margin).as_moving_box())
+                {
+                    tree.cast(&start, motion, self.wanted[at], 1.0, &mut |item| {
+                        offer(self, at, item);
+                        1.0
+                    });
+                    self.swap_remove(at);
+                }
+            }
+        }
+        flow?;
+        tree.meeting_each(
+            &self.boxes[..self.len],
+            &self.wanted[..self.len],
+            &mut |found| visit(self, found),
+        )
     }
-    tree.meeting_each(&boxes[..len], &wanted[..len], &mut |at, item| {
-        visit(numbers[at], &boxes[at], item)
-    });
+
+    fn swap_remove(&mut self, at: usize) {
+        self.len -= 1;
+        self.indices[at] = self.indices[self.len];
+        self.slots[at] = self.slots[self.len];
+        self.boxes[at] = self.boxes[self.len];
+        self.wanted[at] = self.wanted[self.len];
+    }
 }

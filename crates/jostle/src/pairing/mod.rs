@@ -19,5 +19,5 @@ mod search;
 mod sorter;
 
 pub(crate) use bounds::{path_box, usual_width};
-pub(crate) use search::{PairSearch, Request, Who};
+pub(crate) use search::{PairSearch, Request, Who, past_the_limit};
 pub(crate) use sorter::{SortingRoom, rank};

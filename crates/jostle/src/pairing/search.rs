@@ -76,13 +76,7 @@ impl<const D: usize> PairSearch<D> {
         if self.find_within_limit(bodies, rules, broad, request)? {
             return Ok(());
         }
-        let store = bodies.store();
-        let takes_part = |&slot: &u32| store.record(slot).flags.contains(Flags::ACTIVE);
-        let slots: Vec<u32> = (0..store.slot_count() as u32).filter(takes_part).collect();
-        Err(too_many_pairs(rules.pair_limit, slots.len(), |index| {
-            let (shape, pose) = store.record(slots[index]).posed();
-            (shape.bounds_at(pose), store.layers(slots[index]))
-        }))
+        Err(past_the_limit(bodies, rules))
     }
 
     /// The same, but it only says whether they are within the limit.
@@ -148,9 +142,9 @@ impl<const D: usize> PairSearch<D> {
                 job,
                 Span::Path,
                 ordinary,
-                Targets::Index(&self.paths),
+                Targets::Index(&self.paths, fast),
                 sorter,
-                |_, _, index| Some(fast[index as usize]),
+                |_, _, _| true,
             )?;
         }
 
@@ -178,9 +172,8 @@ impl<const D: usize> PairSearch<D> {
                     sorter,
                     |_, aabb, slot| {
                         let record = store.record(slot);
-                        (!record.flags.intersects(request.unwanted)
-                            && record.shape.may_reach_into(&record.pose, aabb))
-                        .then_some(slot)
+                        !record.flags.intersects(request.unwanted)
+                            & record.shape.may_reach_into(&record.pose, aabb)
                     },
                 )?;
             }
@@ -198,9 +191,17 @@ impl<const D: usize> PairSearch<D> {
         self.fast.clear();
         self.statics.clear();
         let mut add = |slot: u32| {
+            // A mover that is a plain ball needs no look at its record.
+            if !matches!(request.who, Who::Few(_))
+                && bodies.store().balls()[slot as usize].is_plain()
+            {
+                return self.ordinary.push(slot);
+            }
             let flags = bodies.store().record(slot).flags;
             if !flags.contains(Flags::ACTIVE) || flags.intersects(request.unwanted) {
-            } else if flags.contains(Flags::STATIC) {
+                return;
+            }
+            if flags.contains(Flags::STATIC) {
                 self.statics.push(slot);
             } else if flags.intersects(job.bounds.path_flag) {
                 self.fast.push(slot);
@@ -234,10 +235,9 @@ impl<const D: usize> PairSearch<D> {
         let mut seek = |span: Span, seekers: &[u32], needed: Flags, unwanted: Flags| {
             let has_flags = |flags: Flags| flags.contains(needed) && !flags.intersects(unwanted);
             look_up(job, span, seekers, tree, &mut self.sorter, |_, _, slot| {
-                let is_wanted = !seeking.contains(slot as usize)
+                !seeking.contains(slot as usize)
                     && ((needed | unwanted).is_empty()
-                        || has_flags(bodies.store().record(slot).flags));
-                is_wanted.then_some(slot)
+                        || has_flags(bodies.store().record(slot).flags))
             })
         };
         seek(Span::End, &self.statics, Flags::empty(), unwanted)?;
@@ -253,4 +253,18 @@ impl<const D: usize> PairSearch<D> {
         }
         seek(Span::End, &self.ordinary, Flags::empty(), unwanted)
     }
+}
+
+/// The error of bodies that have too many pairs.
+pub(crate) fn past_the_limit<S: Dimension<D>, const D: usize>(
+    bodies: &Bodies<S, D>,
+    rules: &Rules,
+) -> BroadError {
+    let store = bodies.store();
+    let is_active = |&slot: &u32| store.record(slot).flags.contains(Flags::ACTIVE);
+    let slots: Vec<u32> = (0..store.slot_count() as u32).filter(is_active).collect();
+    too_many_pairs(rules.pair_limit, slots.len(), |index| {
+        let (shape, pose) = store.record(slots[index]).posed();
+        (shape.bounds_at(pose), store.layers(slots[index]))
+    })
 }

@@ -7,7 +7,7 @@ use std::array;
 use std::ops::Range;
 
 use fearless_simd::{dispatch, i64x4, prelude::*};
-use jostle_runtime::{SimdLevel, counting_sort, for_each_with, grown, level_of, prefetch_line};
+use jostle_runtime::{SimdLevel, for_each_with, grown, level_of, prefetch_line, ranked};
 
 const BUCKETS: usize = 64;
 /// A bucket is a task, and fewer slots are not worth one.
@@ -36,8 +36,11 @@ pub(super) struct Buckets {
 /// One thread's working memory for sorting buckets.
 #[derive(Default)]
 pub(crate) struct SortingRoom {
-    /// Where each group ends.
-    ends: Vec<u32>,
+    /// For each pair, its group and how many came before it there.
+    groups: Vec<u32>,
+    turns: Vec<u32>,
+    /// Where each group starts.
+    starts: Vec<u32>,
     grouped: Vec<i64>,
     sorted: Vec<[u32; 2]>,
 }
@@ -119,38 +122,66 @@ impl PairSorter {
         bucket: usize,
         room: &'a mut SortingRoom,
     ) -> &'a mut [[u32; 2]] {
-        let pieces = || {
-            self.dealt
-                .iter()
-                .map(|buckets| buckets.ranks[bucket].iter().copied())
-        };
-        let len: usize = pieces().map(|piece| piece.len()).sum();
+        let len: usize = self
+            .dealt
+            .iter()
+            .map(|buckets| buckets.ranks[bucket].len())
+            .sum();
         if len == 0 {
             return &mut [];
         }
+        dispatch!(level_of(simd), simd => self.sort(simd, bucket, len, room));
+        debug_assert!(
+            room.sorted[..len].is_sorted_by(|a, b| a < b),
+            "a pair came twice"
+        );
+        &mut room.sorted[..len]
+    }
+
+    #[inline(always)]
+    fn sort<S: Simd>(&self, simd: S, bucket: usize, len: usize, room: &mut SortingRoom) {
         // Where pairs are few, several slots share a group, so that the cost follows the pairs.
         let slots = self.slots_of(bucket);
         let shift = (slots.len() / len).max(1).ilog2();
-        let group_of = |rank: &i64| ((rank >> 32) as usize - slots.start) >> shift;
-        let ends = grown(&mut room.ends, slots.len().div_ceil(1 << shift));
+        let pieces = || self.dealt.iter().map(|buckets| &buckets.ranks[bucket][..]);
+        room.groups.clear();
+        for piece in pieces() {
+            room.groups.extend(
+                piece
+                    .iter()
+                    .map(|rank| ((rank >> 32) as u32 - slots.start as u32) >> shift),
+            );
+        }
+
+        // Counts go one place up, so that their running sum gives each group's start.
+        let starts = grown(&mut room.starts, slots.len().div_ceil(1 << shift) + 1);
+        starts.fill(0);
+        let turns = grown(&mut room.turns, len);
+        ranked::count(&room.groups, &mut starts[1..], turns);
+        let mut longest = starts.iter().copied().max().unwrap_or(0) as usize;
+        ranked::running_sum(simd, &mut starts[1..]);
 
         // The ranks lie between the least and the greatest that there are, as far as any look around goes.
         let padded = grown(&mut room.grouped, len + 2 * SHORT_GROUP + LANES);
         padded[..SHORT_GROUP].fill(i64::MIN);
         padded[SHORT_GROUP + len..].fill(i64::MAX);
         let grouped = &mut padded[SHORT_GROUP..][..len];
-        let mut longest = counting_sort(pieces, group_of, ends, grouped) as usize;
-        if longest > SHORT_GROUP {
-            longest = sort_long_groups(grouped, ends);
+        let mut first = 0;
+        for piece in pieces() {
+            let part = first..first + piece.len();
+            ranked::place(
+                piece,
+                &room.groups[part.clone()],
+                starts,
+                &turns[part],
+                |&rank, _, at| grouped[at] = rank,
+            );
+            first += piece.len();
         }
-
-        let sorted = grown(&mut room.sorted, len + LANES);
-        dispatch!(level_of(simd), simd => place_by_counting(simd, padded, longest, sorted));
-        debug_assert!(
-            sorted[..len].is_sorted_by(|a, b| a < b),
-            "a pair came twice"
-        );
-        &mut sorted[..len]
+        if longest > SHORT_GROUP {
+            longest = sort_long_groups(grouped, &starts[1..]);
+        }
+        place_by_counting(simd, padded, longest, grown(&mut room.sorted, len + LANES));
     }
 }
 

@@ -5,7 +5,7 @@
 use fearless_simd::dispatch;
 use jostle_geometry::plane::{Form, form_of, is_origin, prefetch_corners};
 use jostle_geometry::{Pose, Shape};
-use jostle_runtime::{SimdLevel, level_of};
+use jostle_runtime::{SimdLevel, level_of, prefetch_line};
 
 use super::contact::{Posed, contact_on, polygon_and_circle, signed, two_circles, two_polygons};
 use super::convex::Undecided;
@@ -56,8 +56,8 @@ pub trait Placed<S = Shape, P = Pose> {
     fn kind(&self) -> Kind;
 }
 
-/// Writes [`contact_on`] for up to [`BATCH`] `pairs`, which are indices into `bodies`, to
-/// `manifolds`. The bodies should be in the cache.
+/// Writes [`contact_on`] for the first [`BATCH`] of `pairs`, which are indices into `bodies`, to
+/// `manifolds`. Their bodies should be in the cache, and those of the next batch are fetched meanwhile.
 #[inline(always)]
 pub fn find_contacts<B: Placed>(
     simd: SimdLevel,
@@ -65,11 +65,10 @@ pub fn find_contacts<B: Placed>(
     pairs: &[[u32; 2]],
     manifolds: &mut [Manifold; BATCH],
 ) {
-    debug_assert!(pairs.len() <= BATCH);
     // First pass: deal the pairs into one list for each pairing of kinds, without a branch.
     let mut lists = [[0_u8; BATCH]; OTHERS + 1];
     let mut lens = [0; OTHERS + 1];
-    for (place, &[a, b]) in pairs.iter().enumerate() {
+    for (place, &[a, b]) in pairs.iter().take(BATCH).enumerate() {
         let list =
             OTHERS.min(2 * bodies[a as usize].kind() as usize + bodies[b as usize].kind() as usize);
         // No list can outgrow the batch. `% BATCH` shows that to the compiler, in place of a bounds check.
@@ -128,6 +127,9 @@ impl<B: Placed> Batch<'_, B> {
             places
                 .get(number + CORNERS_AHEAD)
                 .inspect(|place| fetch(place));
+            for &index in pairs.get(BATCH + usize::from(place)).into_iter().flatten() {
+                prefetch_line(bodies, index as usize);
+            }
             let a = posed(place, 0);
             let b = posed(place, 1);
             let manifold = &mut self.manifolds[usize::from(place)];

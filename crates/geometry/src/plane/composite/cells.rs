@@ -16,8 +16,12 @@ pub(super) struct Lines {
     origin: DVec2,
     size: DVec2,
     inverse_size: DVec2,
+    /// The numbers of columns and of rows.
+    count: DVec2,
     /// No line lies further from zero.
     extent: f64,
+    /// Nor is any moved further by rounding.
+    rounding: f64,
 }
 
 impl Lines {
@@ -34,7 +38,9 @@ impl Lines {
             origin,
             size,
             inverse_size: size.recip(),
+            count,
             extent,
+            rounding,
         })
     }
 }
@@ -66,6 +72,12 @@ impl Cells<'_> {
     #[inline(always)]
     pub fn extent(&self) -> f64 {
         self.lines.extent
+    }
+
+    /// A bound on how far rounding has moved a line.
+    #[inline(always)]
+    pub fn rounding(&self) -> f64 {
+        self.lines.rounding
     }
 
     /// Whether its axes are the world's, so that coordinates are not rounded by a turn.
@@ -117,7 +129,7 @@ impl Cells<'_> {
     /// The first and the last cell that may meet the box from `min` to `max`.
     #[inline(always)]
     pub fn range(&self, min: DVec2, max: DVec2) -> [IVec2; 2] {
-        let rounding = f64::from(f32::EPSILON) * self.lines.extent + f64::from(f32::MIN_POSITIVE);
+        let rounding = self.lines.rounding;
         [
             self.cell_near(min - rounding),
             self.cell_near(max + rounding),
@@ -127,13 +139,12 @@ impl Cells<'_> {
     /// The cell that holds `point`, if the lines were not rounded.
     #[inline(always)]
     fn cell_near(&self, point: DVec2) -> IVec2 {
-        // From 0 up, a cast rounds down.
-        let from_ring = (point - self.lines.origin) * self.lines.inverse_size + 1.0;
-        from_ring
-            .max(DVec2::ZERO)
-            .min(self.count().as_dvec2() + 1.0)
-            .as_ivec2()
-            - 1
+        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number. That is
+        /// several times quicker than a cast.
+        const WHOLE: f64 = (3_u64 << 51) as f64;
+        let from_middle = (point - self.lines.origin) * self.lines.inverse_size - 0.5;
+        let rounded = from_middle.max(DVec2::NEG_ONE).min(self.lines.count) + WHOLE;
+        IVec2::new(rounded.x.to_bits() as i32, rounded.y.to_bits() as i32)
     }
 
     /// The cell that holds `point`, if that lies within a cell's size of the map.
@@ -148,8 +159,21 @@ impl Cells<'_> {
     /// Whether a cell is solid.
     #[inline(always)]
     pub fn is_solid(&self, cell: IVec2) -> bool {
-        // A number below zero wraps round to one past all cells.
-        self.mask.get(cell.x as u32, cell.y as u32)
+        self.mask.bit(cell.x, cell.y)
+    }
+
+    /// Whether one from `first` to `last` may be solid. For a very large range it says so unseen.
+    #[inline(always)]
+    pub fn may_have_solid(&self, [first, last]: [IVec2; 2]) -> bool {
+        if (last - first).max_element() > 1 {
+            let rows = self.rows([first, last]);
+            return rows.is_none_or(|rows| rows.fold(0, |any, (_, solid)| any | solid) != 0);
+        }
+        // Whether it has one, two or four cells cannot be predicted, so some are looked at twice.
+        self.is_solid(first)
+            | self.is_solid(last)
+            | self.is_solid(first.with_x(last.x))
+            | self.is_solid(first.with_y(last.y))
     }
 
     /// A bit for each of the 64 cells from `first` on in its row, set where it is solid.

@@ -3,6 +3,7 @@
 use jostle_runtime::{Buffer, Collector, SparseBits, worth_threads};
 
 use super::discs::Discs;
+use super::pushes::Rows;
 use crate::bodies::{Bodies, Flags};
 use crate::pairing::{PairSearch, Request, SortingRoom, Who};
 use crate::rules::Rules;
@@ -10,8 +11,9 @@ use crate::{BroadError, BroadPhase, Shape, Vec2};
 
 #[derive(Default)]
 pub(super) struct Pairs {
-    pub list: Buffer<[u32; 2]>,
-    pub margin: f32,
+    list: Buffer<[u32; 2]>,
+    pub rows: Rows,
+    margin: f32,
     /// The bodies whose pairs are all listed, unless every body's are.
     searched: SparseBits,
     has_all: bool,
@@ -25,6 +27,15 @@ impl Pairs {
         self.margin = margin;
         self.searched.clear();
         self.has_all = false;
+    }
+
+    /// How many count toward the pair limit. Those within a margin might be apart, and do not.
+    pub(super) fn sure_count(&self) -> usize {
+        if self.margin == 0.0 {
+            self.list.len()
+        } else {
+            0
+        }
     }
 
     pub(super) fn has_all(&self) -> bool {
@@ -103,6 +114,7 @@ impl Pairs {
             self.list
                 .retain(|&pair| pair.into_iter().all(is_solid) && store.may_meet(pair, rules));
         }
+        self.rows.deal(&self.list);
         Ok(())
     }
 }

@@ -3,15 +3,18 @@
 //! The store keeps each body where its pairs were last searched, its *anchor*, until the end. A body that has
 //! been pushed so far from there that it may have a new pair is a *stray*.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use jostle_runtime::{SparseBits, for_each, grown, worth_threads};
 
 use super::discs::Discs;
 use super::pairs::Pairs;
+use super::pushes::Pass;
 use super::walls::end_among_walls;
 use crate::bodies::{Bodies, Flags};
 use crate::frame::Detector;
 use crate::motion::obstacles::{Obstacles, is_one_way};
-use crate::pairing::usual_width;
+use crate::pairing::{past_the_limit, usual_width};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Shape, Vec2};
 
@@ -32,7 +35,6 @@ const MOVES_A_TASK: usize = 256;
 pub(crate) struct Relaxation {
     discs: Discs,
     pairs: Pairs,
-    meeting: Vec<[u32; 2]>,
     /// The bodies whose pairs are to be searched next, if they are few.
     few: SparseBits,
     /// For each member of `discs`, where it began this round, and whether a wall may still push it.
@@ -136,15 +138,18 @@ impl Relaxation {
             if has_walls {
                 self.note_starts();
             }
-            let meeting = self.discs.meeting(&self.pairs.list, &mut self.meeting);
-            let depth_at_start =
-                (rounds_left == 0).then(|| self.discs.deepest(rules.simd, store, meeting));
-            let mut has_moved = self.discs.push_apart(rules.simd, store, meeting);
-            let depth_at_rest =
-                (!has_moved).then(|| self.discs.deepest(rules.simd, store, meeting));
+            let mut pass = Pass {
+                simd: rules.simd,
+                store,
+                discs: &mut self.discs.by_slot,
+            };
+            let rows = &self.pairs.rows;
+            let depth_at_start = (rounds_left == 0).then(|| pass.deepest(rows));
+            let mut has_moved = pass.push_apart(rows);
+            let depth_at_rest = (!has_moved && rounds_left > 0).then(|| pass.deepest(rows));
             let mut deepest = depth_at_start.or(depth_at_rest).unwrap_or(0.0);
             if has_walls {
-                has_moved |= self.move_among_walls(bodies, rules);
+                has_moved = self.move_among_walls(bodies, rules)? || has_moved;
                 deepest = self
                     .moves
                     .iter()
@@ -186,7 +191,11 @@ impl Relaxation {
 
     /// Has each member that was pushed, or may be in a wall, end where the walls let it. Says whether any
     /// member has moved in this round.
-    fn move_among_walls(&mut self, bodies: &Bodies<Shape, 2>, rules: &Rules) -> bool {
+    fn move_among_walls(
+        &mut self,
+        bodies: &Bodies<Shape, 2>,
+        rules: &Rules,
+    ) -> Result<bool, BroadError> {
         let store = bodies.store();
         let discs = &self.discs;
         let moves = grown(&mut self.moves, discs.members().len());
@@ -207,7 +216,12 @@ impl Relaxation {
 
         // Walls stay put, so each body's way among them is found on its own.
         let parallel = worth_threads(len * COST_OF_A_MOVE);
+        let pairs = AtomicUsize::new(self.pairs.sure_count());
         for_each(parallel, self.moves.chunks_mut(MOVES_A_TASK), |moves| {
+            if pairs.load(Ordering::Relaxed) > rules.pair_limit {
+                return;
+            }
+            let mut walls_met = 0;
             for made in moves {
                 let slot = discs.members()[made.member];
                 let id = store.id_at(slot);
@@ -215,11 +229,19 @@ impl Relaxation {
                     && !(discs.has_one_way && is_one_way(store, id))
                 {
                     let walls = Obstacles::walls(bodies, rules, id);
-                    (made.end, made.depth) =
-                        end_among_walls(walls, self.starts[made.member].0, made.end);
+                    (made.end, made.depth) = end_among_walls(
+                        walls,
+                        self.starts[made.member].0,
+                        made.end,
+                        &mut walls_met,
+                    );
                 }
             }
+            pairs.fetch_add(walls_met, Ordering::Relaxed);
         });
+        if pairs.into_inner() > rules.pair_limit {
+            return Err(past_the_limit(bodies, rules));
+        }
 
         let mut has_moved = false;
         for made in &self.moves {
@@ -231,7 +253,7 @@ impl Relaxation {
                 self.discs.place(slot, made.end);
             }
         }
-        has_moved
+        Ok(has_moved)
     }
 
     /// Says how many members stray. If they are few, it makes them `few`.
@@ -239,7 +261,7 @@ impl Relaxation {
         let has_strayed = |&&slot: &&u32| {
             self.pairs.has_lost(
                 slot,
-                bodies.store().record(slot).pose.position(),
+                bodies.store().balls()[slot as usize].center,
                 self.discs.of(slot).position,
             )
         };
@@ -279,8 +301,10 @@ fn are_few(count: usize, bodies: &Bodies<Shape, 2>) -> bool {
 
 #[inline(always)]
 fn place(bodies: &mut Bodies<Shape, 2>, slot: u32, position: Vec2) {
-    let pose = bodies.store().record(slot).pose;
-    if pose.position() != position {
-        bodies.move_to(slot, pose.with_position(position));
+    if bodies.store().balls()[slot as usize].center != position {
+        bodies.move_to(
+            slot,
+            bodies.store().record(slot).pose.with_position(position),
+        );
     }
 }

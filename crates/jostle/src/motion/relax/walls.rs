@@ -1,7 +1,7 @@
 //! The move of one pushed body among the walls.
 
 use glam::DVec2;
-use jostle_narrow::{Nudge, may_reach_into, narrowed};
+use jostle_narrow::{Nudge, narrowed};
 
 use crate::dimension::{NarrowPhase, rounding_at};
 use crate::motion::mover::Mover;
@@ -9,25 +9,34 @@ use crate::motion::obstacles::{Obstacles, Region};
 use crate::motion::recover::Arrival;
 use crate::{Pose, Relation, Shape, Vec2};
 
-/// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts.
+/// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts. It adds the walls
+/// that it may meet to `count`.
 #[inline]
-pub(super) fn end_among_walls(walls: Obstacles<'_>, start: Vec2, goal: Vec2) -> (Vec2, f32) {
+pub(super) fn end_among_walls(
+    walls: Obstacles<'_>,
+    start: Vec2,
+    goal: Vec2,
+    count: &mut usize,
+) -> (Vec2, f32) {
     let record = walls.bodies.store().record(walls.id.slot);
     let motion = goal.as_dvec2() - start.as_dvec2();
-    if !record.is_ball() {
-        return glide(walls, &record.pose.with_position(start), goal, motion);
-    }
+    let pose = record.pose.with_position(start);
     let center = Region {
         min: start.as_dvec2(),
         max: start.as_dvec2(),
     };
-    let around = center.grown(f64::from(record.reach) + motion.abs().max_element());
-    let is_near = |wall| {
-        let (shape, pose) = walls.posed(wall);
-        may_reach_into(shape, pose, &around.rounded_outward())
+    let bounds = if record.is_ball() {
+        center.grown(record.reach.into())
+    } else {
+        Region::around((&record.shape, &pose))
     };
-    if !walls.any_in(around, is_near) {
+    let near = walls.count_reaching(bounds.grown(motion.abs().max_element()));
+    *count += near;
+    if near == 0 {
         return (goal, 0.0);
+    }
+    if !record.is_ball() {
+        return glide(walls, &pose, goal, motion);
     }
     let mut nudge = Nudge::new(start, goal, record.reach);
     walls.for_each_in(center.grown(nudge.reach()), |wall| {
@@ -36,7 +45,7 @@ pub(super) fn end_among_walls(walls: Obstacles<'_>, start: Vec2, goal: Vec2) -> 
     });
     match nudge.finish() {
         Some((moved, depth)) => (narrowed(start.as_dvec2() + moved), depth as f32),
-        None => glide(walls, &record.pose.with_position(start), goal, motion),
+        None => glide(walls, &pose, goal, motion),
     }
 }
 
@@ -77,10 +86,11 @@ fn is_near_a_wall(walls: &Obstacles<'_>, pose: &Pose, distance: f64) -> bool {
         .map_or(0.5 * region.size().length(), f64::from)
         + distance;
     let disc = Shape::circle(radius as f32 * 1.001 + 2.0 * rounding_at(center));
-    let around = region.grown(distance);
-    walls.any_in(around, |wall| {
-        let (wall, place) = walls.posed(wall);
-        let is_apart = |disc: &Shape| crate::relate(disc, center, wall, *place) == Relation::Apart;
-        may_reach_into(wall, place, &around.rounded_outward()) && !disc.as_ref().is_ok_and(is_apart)
-    })
+    let mut is_near = false;
+    walls.for_each_in(region.grown(distance), |wall| {
+        let (wall, &place) = walls.posed(wall);
+        let is_apart = |disc: &Shape| crate::relate(disc, center, wall, place) == Relation::Apart;
+        is_near = is_near || !disc.as_ref().is_ok_and(is_apart);
+    });
+    is_near
 }

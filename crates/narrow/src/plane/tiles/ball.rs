@@ -203,39 +203,45 @@ impl<'a> Ball<'a> {
     pub(super) fn escape_from(&self, cell: IVec2) -> Result<DVec2, Undecided> {
         let cells = &self.cells;
         let mut best = (f64::INFINITY, DVec2::ZERO);
-        let gap_to = |other: IVec2| {
-            (cells.corner(other) - self.center)
-                .max(self.center - cells.corner(other + 1))
-                .max(DVec2::ZERO)
-        };
-        let mut search_row = |y: i32| {
-            if gap_to(cell.with_y(y)).y.powi(2) >= best.0 {
-                return Ok(false);
-            }
-            let empty = !cells.run(IVec2::new(cell.x - SEARCH_RADIUS, y));
-            let to_the_left = (empty << (64 - SEARCH_RADIUS)).leading_zeros() as i32 + 1;
-            let to_the_right = (empty >> (SEARCH_RADIUS + 1)).trailing_zeros() as i32 + 1;
-            let straight = if empty >> SEARCH_RADIUS & 1 == 1 {
-                0
+        // How far the centre must at least go on one axis, to come so many cells on.
+        let below = self.center - cells.corner(cell);
+        let above = cells.corner(cell + 1) - self.center;
+        let stride = cells.size() - 2.0 * cells.rounding();
+        let gap = |axis: usize, offset: i32| {
+            let first = if offset < 0 { below[axis] } else { above[axis] };
+            if offset == 0 {
+                0.0
             } else {
-                i32::MAX
-            };
-            for offset in [straight, -to_the_left, to_the_right] {
-                if offset.abs() <= SEARCH_RADIUS
-                    && gap_to(IVec2::new(cell.x + offset, y)).length_squared() < best.0
-                {
-                    let way = self.nearest_in_room(IVec2::new(cell.x + offset, y))? - self.center;
-                    if way.length_squared() < best.0 {
-                        best = (way.length_squared(), way);
-                    }
-                }
+                first + f64::from(offset.abs() - 1) * stride[axis]
             }
-            Ok(true)
         };
-        search_row(cell.y)?;
-        for step in 1..=SEARCH_RADIUS {
-            if !(search_row(cell.y - step)? | search_row(cell.y + step)?) {
+        let least_square = |x: f64, y: f64| x * x + y * y;
+
+        // The rows go outward, on the nearer side first.
+        let nearer = if below.y < above.y { -1 } else { 1 };
+        for turn in 0..2 * SEARCH_RADIUS {
+            let rise = if turn % 2 == 1 { nearer } else { -nearer } * ((turn + 1) / 2);
+            let gap_y = gap(1, rise);
+            if least_square(0.0, gap_y) >= best.0 {
                 break;
+            }
+            let empty = !cells.run(cell + IVec2::new(-SEARCH_RADIUS, rise));
+            let to_the_left = -1 - (empty << (64 - SEARCH_RADIUS)).leading_zeros() as i32;
+            let to_the_right = 1 + (empty >> (SEARCH_RADIUS + 1)).trailing_zeros() as i32;
+            let is_open = empty >> SEARCH_RADIUS & 1 == 1;
+            let sides = if gap(0, to_the_left) < gap(0, to_the_right) {
+                [to_the_left, to_the_right]
+            } else {
+                [to_the_right, to_the_left]
+            };
+            for run in is_open.then_some(0).into_iter().chain(sides) {
+                if run.abs() > SEARCH_RADIUS || least_square(gap(0, run), gap_y) >= best.0 {
+                    break;
+                }
+                let way = self.nearest_in_room(cell + IVec2::new(run, rise))? - self.center;
+                if way.length_squared() < best.0 {
+                    best = (way.length_squared(), way);
+                }
             }
         }
         let least = self.tolerance / f64::from(f32::EPSILON);
@@ -255,11 +261,10 @@ impl<'a> Ball<'a> {
         if (max - min).min_element() < 2.0 * self.radius {
             return Err(Undecided);
         }
-        let strips = |step: i32| {
-            DVec2::from(
-                IVec2::AXES.map(|axis| f64::from(u8::from(cells.is_solid(cell + axis * step)))),
-            ) * self.radius
+        let strip = |x: i32, y: i32| {
+            f64::from(u8::from(cells.is_solid(cell + IVec2::new(x, y)))) * self.radius
         };
+        let strips = |step: i32| DVec2::new(strip(step, 0), strip(0, step));
         let point = self.center.max(min + strips(-1)).min(max - strips(1));
 
         // A corner that a strip covers is at least the radius away.

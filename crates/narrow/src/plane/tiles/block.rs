@@ -19,15 +19,14 @@ pub fn may_reach_into(shape: &Shape, pose: &Pose, region: &Aabb2) -> bool {
     let Some(cells) = tiles.cells(pose).filter(Cells::is_upright) else {
         return true;
     };
-    let rows = cells.rows(range_of(&cells, region, DVec2::ZERO));
-    rows.is_none_or(|rows| rows.fold(0, |any, (_, solid)| any | solid) != 0)
+    cells.may_have_solid(range_of(&cells, region, DVec2::ZERO))
 }
 
 /// The cells of an upright map that `region` may meet after a `motion`.
 #[inline(always)]
 fn range_of(cells: &Cells<'_>, region: &Aabb2, motion: DVec2) -> [IVec2; 2] {
-    let [a, b] = [region.min(), region.max()]
-        .map(|corner| cells.point_from_world(corner.as_dvec2() + motion));
+    let a = cells.point_from_world(region.min().as_dvec2() + motion);
+    let b = cells.point_from_world(region.max().as_dvec2() + motion);
     let rounding = BOX_ROUNDING * region.max().max(-region.min()).as_dvec2();
     cells.range(a.min(b) - rounding, a.max(b) + rounding)
 }

@@ -99,7 +99,7 @@ impl Walk<'_> {
         // Within half a strip and its reach of there, the ball sweeps over `spread` to each side.
         let size = cells.size()[MAIN];
         let slowness = self.direction[MAIN].abs().recip();
-        let half_strip = 0.5 * size + reach + 2.0 * f64::from(f32::EPSILON) * cells.extent();
+        let half_strip = 0.5 * size + reach + 2.0 * cells.rounding();
         let middle = cells.corner(IVec2::splat(first_strip))[MAIN] + 0.5 * size;
         let mut passes_at = (middle - center[MAIN]) * f64::from(step) * slowness;
         let spread = half_strip * slowness * self.direction[across].abs() + reach;
@@ -118,17 +118,24 @@ impl Walk<'_> {
             }
             let passing = center + self.direction * passes_at;
             let [from, to] = cells.range(passing - spread, passing + spread);
-            for other in from[across]..to[across] + 1 {
-                let cell = if MAIN == 0 {
+            let cell_at = |other: i32| {
+                if MAIN == 0 {
                     IVec2::new(strip, other)
                 } else {
                     IVec2::new(other, strip)
-                };
-                if cells.is_solid(cell)
-                    && let Some(entry) = self.entry_into(cell, limit)?
+                }
+            };
+            // Whether it passes one cell or two cannot be predicted, so both ends are looked at.
+            let [from, to] = [from[across], to[across]];
+            if cells.is_solid(cell_at(from)) | cells.is_solid(cell_at(to)) | (to - from > 1) {
+                for cell in (from..to + 1)
+                    .map(cell_at)
+                    .filter(|&cell| cells.is_solid(cell))
                 {
-                    first = Some(self.earlier(first, entry)?);
-                    limit = limit.min(entry.0 + self.graze);
+                    if let Some(entry) = self.entry_into(cell, limit)? {
+                        first = Some(self.earlier(first, entry)?);
+                        limit = limit.min(entry.0 + self.graze);
+                    }
                 }
             }
             passes_at += size * slowness;

@@ -1,6 +1,6 @@
-//! The steps of the counting sort that every box of every frame goes through.
+//! The steps of the counting sort that every box and every pair of a frame goes through.
 //!
-//! Unlike `jostle_runtime::counting_sort`, it takes bins that vector code has worked out, can count
+//! Unlike [`counting_sort`](crate::counting_sort), it takes bins that vector code has worked out, can count
 //! two lists into one order, and is tuned for about one bin an item.
 //!
 //! Each item gets its rank within its bin while the bins are counted, so that placing it changes no
@@ -9,13 +9,12 @@
 
 use fearless_simd::{prelude::*, u32x16};
 
-use crate::lanes::WIDTH;
-
+const WIDTH: usize = 16;
 const GROUP: usize = 8;
 
 /// Adds each of `bins` to `counts`, and sets its place in `ranks` to the count before.
 #[inline(always)]
-pub(crate) fn count(bins: &[u32], counts: &mut [u32], ranks: &mut [u32]) {
+pub fn count(bins: &[u32], counts: &mut [u32], ranks: &mut [u32]) {
     debug_assert!(ranks.len() >= bins.len());
     let mut rank = |bin: u32| {
         counts[bin as usize] += 1;
@@ -35,7 +34,7 @@ pub(crate) fn count(bins: &[u32], counts: &mut [u32], ranks: &mut [u32]) {
 
 /// Replaces each count by the sum up to and including it, and returns the total.
 #[inline(always)]
-pub(crate) fn running_sum<S: Simd>(simd: S, counts: &mut [u32]) -> u32 {
+pub fn running_sum<S: Simd>(simd: S, counts: &mut [u32]) -> u32 {
     let (blocks, rest) = counts.as_chunks_mut::<WIDTH>();
     let mut total = 0;
     for block in blocks {
@@ -57,7 +56,7 @@ pub(crate) fn running_sum<S: Simd>(simd: S, counts: &mut [u32]) -> u32 {
 
 /// Calls `put` with each of `items`, its index, and its place in the sorted order.
 #[inline(always)]
-pub(crate) fn place<T>(
+pub fn place<T>(
     items: &[T],
     bins: &[u32],
     starts: &[u32],
