@@ -8,6 +8,8 @@ mod floors;
 mod frame;
 mod game;
 mod grains;
+mod growth;
+mod hexagons;
 mod narrow;
 mod particles;
 mod queries;
@@ -62,6 +64,8 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Floors => floors::against_side_by_side,
                 Race::Relax => grains::relax,
                 Race::Game => game::against_its_own_glue,
+                Race::Hexagons => hexagons::against_own_cells,
+                Race::Growth => growth::against_a_tenth,
                 Race::Scaling => scaling::against_itself,
             };
             let tallies = rayon::ThreadPoolBuilder::new()

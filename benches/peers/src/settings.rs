@@ -38,6 +38,10 @@ pub enum Race {
     Relax,
     /// A whole game as the guide recommends, against one with boxes and a separation of its own
     Game,
+    /// Hard-hexagon Monte Carlo against cells of its own
+    Hexagons,
+    /// Steps that must cost what has changed, in a world and in one ten times as large
+    Growth,
     /// Two threads against one, and a million bodies against 100,000
     Scaling,
 }

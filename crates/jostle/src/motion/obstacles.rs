@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use jostle_boxes::{BoxTree, Wanted};
-use jostle_narrow::{may_reach_into, narrowed};
+use jostle_narrow::narrowed;
 
 use super::footing::Footings;
 use crate::bodies::{Bodies, Flags, Store};
@@ -88,22 +88,6 @@ impl<'a> Obstacles<'a> {
                 self.accepted(slot).map_or((), &mut visit)
             });
         }
-    }
-
-    /// How many of those may have a point in `region`.
-    #[inline]
-    pub(super) fn count_reaching(&self, region: Region) -> usize {
-        let region = region.rounded_outward();
-        let mut count = 0;
-        for tree in self.trees() {
-            tree.meeting(&region, self.wanted(), |slot| {
-                let (shape, pose) = self.bodies.store().record(slot).posed();
-                count += usize::from(
-                    may_reach_into(shape, pose, &region) && self.accepted(slot).is_some(),
-                );
-            });
-        }
-        count
     }
 
     /// Visits those that `region` may meet as it moves by a share of `motion`, early ones mostly first.

@@ -7,6 +7,7 @@ use jostle_boxes::{BoxTree, Layers, RodTree, Wanted};
 use jostle_runtime::{retained, worth_threads};
 
 use super::bounds::{BATCH, Span};
+use super::footprint::Footprint;
 use super::job::{Job, Stop};
 use super::sorter::PairSorter;
 use crate::{Aabb, Dimension};
@@ -21,6 +22,7 @@ pub(super) struct Index<const D: usize> {
     upright: BoxTree<D>,
     slanted: RodTree<D>,
     layers: Layers,
+    footprint: Footprint,
     /// Working memory: the indices of the slanted ones, and the boxes of all.
     aslant: Vec<u32>,
     boxes: Vec<Aabb<D>>,
@@ -55,6 +57,7 @@ impl<const D: usize> Index<D> {
         for (boxes, slots) in self.boxes.chunks_mut(BATCH).zip(slots.chunks(BATCH)) {
             bounds.find_boxes(span, 0.5 * bounds.margin, slots, boxes);
         }
+        self.footprint.draw(&self.boxes);
         let mut aslant = self.aslant.iter().peekable();
         let upright = indices().filter(|index| aslant.next_if_eq(&index).is_none());
         self.upright.rebuild(
@@ -183,9 +186,17 @@ impl<const D: usize> Seekers<D> {
             }
             len += usize::from(!has_layers || store.layers(slot).meets(all_layers));
         }
-        self.len = len;
         job.bounds
             .find_boxes(span, growth, &self.slots[..len], &mut self.boxes);
+        self.len = len;
+        if let Targets::Index(index, _) = targets {
+            self.len = 0;
+            for at in 0..len {
+                let is_near = index.footprint.may_meet(&self.boxes[at]);
+                self.copy(at, self.len);
+                self.len += usize::from(is_near);
+            }
+        }
     }
 
     fn search<S: Dimension<D>>(
@@ -230,7 +241,8 @@ impl<const D: usize> Seekers<D> {
                         offer(self, at, item);
                         1.0
                     });
-                    self.swap_remove(at);
+                    self.len -= 1;
+                    self.copy(self.len, at);
                 }
             }
         }
@@ -242,11 +254,12 @@ impl<const D: usize> Seekers<D> {
         )
     }
 
-    fn swap_remove(&mut self, at: usize) {
-        self.len -= 1;
-        self.indices[at] = self.indices[self.len];
-        self.slots[at] = self.slots[self.len];
-        self.boxes[at] = self.boxes[self.len];
-        self.wanted[at] = self.wanted[self.len];
+    #[inline(always)]
+    fn copy(&mut self, from: usize, to: usize) {
+        let (from, to) = (from % BATCH, to % BATCH);
+        self.indices[to] = self.indices[from];
+        self.slots[to] = self.slots[from];
+        self.boxes[to] = self.boxes[from];
+        self.wanted[to] = self.wanted[from];
     }
 }

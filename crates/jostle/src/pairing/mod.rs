@@ -5,13 +5,14 @@
 //! | `search` | all that a request asks for, by way of the others |
 //! | `among` | the pairs within a list of movers; if its boxes mislead, by `groups` of like layers |
 //! | `crowd` | the pairs of boxes within one such group, by the broad phase |
-//! | `lookup` | the pairs of some bodies with those in a tree |
+//! | `lookup` | the pairs of some bodies with those in a tree, after a glance at their `footprint` |
 //!
 //! They share a `job`, take their boxes and rods from `bounds`, and hand their pairs to the `sorter`.
 
 mod among;
 mod bounds;
 mod crowd;
+mod footprint;
 mod groups;
 mod job;
 mod lookup;

@@ -2,7 +2,7 @@
 
 use jostle_runtime::{SparseBits, grown};
 
-use crate::bodies::{Bodies, Store};
+use crate::bodies::{Bodies, Flags, Store};
 use crate::{Shape, Vec2};
 
 /// Two of these still have a finite sum.
@@ -58,10 +58,9 @@ impl Discs {
         self.has_one_way = false;
     }
 
-    /// Makes a mover a member, as it is in the store, unless it is one.
+    /// Makes a mover a member, as it is in the store, unless it is one or is a sensor.
     pub(super) fn add(&mut self, store: &Store<Shape>, slot: u32) {
         if !self.has_all && self.listed.insert(slot as usize) {
-            self.members.push(slot);
             self.load(store, slot);
         }
     }
@@ -70,7 +69,6 @@ impl Discs {
     pub(super) fn add_all(&mut self, bodies: &Bodies<Shape, 2>) {
         let movers = bodies.movers().slots();
         if self.members.is_empty() {
-            self.members.extend_from_slice(movers);
             movers
                 .iter()
                 .for_each(|&slot| self.load(bodies.store(), slot));
@@ -89,12 +87,16 @@ impl Discs {
             ball.radius()
         } else {
             let record = store.record(slot);
+            if record.flags.contains(Flags::SENSOR) {
+                return;
+            }
             if record.is_ball() {
                 record.reach
             } else {
                 -record.reach
             }
         };
+        self.members.push(slot);
         let details = store.details(slot);
         self.has_one_way |= details.solid_side != Vec2::ZERO;
         self.by_slot[slot as usize] = Disc {

@@ -11,19 +11,20 @@ use crate::{BroadError, BroadPhase, Shape, Vec2};
 
 #[derive(Default)]
 pub(super) struct Pairs {
-    list: Buffer<[u32; 2]>,
     pub rows: Rows,
     margin: f32,
     /// The bodies whose pairs are all listed, unless every body's are.
     searched: SparseBits,
     has_all: bool,
     search: PairSearch<2>,
+    /// What the last search found.
+    list: Buffer<[u32; 2]>,
     collector: Collector<[u32; 2], SortingRoom>,
 }
 
 impl Pairs {
     pub(super) fn clear(&mut self, margin: f32) {
-        self.list.clear();
+        self.rows.deal(&[]);
         self.margin = margin;
         self.searched.clear();
         self.has_all = false;
@@ -32,7 +33,7 @@ impl Pairs {
     /// How many count toward the pair limit. Those within a margin might be apart, and do not.
     pub(super) fn sure_count(&self) -> usize {
         if self.margin == 0.0 {
-            self.list.len()
+            self.rows.len()
         } else {
             0
         }
@@ -78,15 +79,7 @@ impl Pairs {
             self.search.find(bodies, rules, broad, request)?;
         }
 
-        if let Some(few) = few {
-            self.list
-                .retain(|&[a, b]| !(few.contains(a as usize) | few.contains(b as usize)));
-            self.searched.union_with(few);
-        } else {
-            self.list.clear();
-            self.has_all = true;
-        }
-        let kept = self.list.len();
+        self.list.clear();
         let candidates = self.search.candidates();
         let parallel = worth_threads(candidates.len() / 2);
         self.collector.collect(
@@ -104,7 +97,7 @@ impl Pairs {
                 .map(|slot| slot as u32)
                 .filter(|&slot| store.record(slot).flags.is_mover());
             movers
-                .chain(self.list[kept..].iter().flatten().copied())
+                .chain(self.list.iter().flatten().copied())
                 .for_each(|slot| discs.add(store, slot));
         } else {
             discs.add_all(bodies);
@@ -114,7 +107,17 @@ impl Pairs {
             self.list
                 .retain(|&pair| pair.into_iter().all(is_solid) && store.may_meet(pair, rules));
         }
-        self.rows.deal(&self.list);
+        if let Some(few) = few {
+            // Their earlier pairs in full rows stay. To come twice in a pass does a pair no harm.
+            self.rows
+                .rest
+                .retain(|&[a, b]| !(few.contains(a as usize) | few.contains(b as usize)));
+            self.rows.rest.extend_from_slice(&self.list);
+            self.searched.union_with(few);
+        } else {
+            self.rows.deal(&self.list);
+            self.has_all = true;
+        }
         Ok(())
     }
 }

@@ -3,10 +3,8 @@
 //! A *row* of pairs from far apart in the list is worked out at once, in lanes. Such pairs seldom share a body, and one
 //! whose body has been pushed meanwhile is worked out again on its own.
 
-use std::array;
-
 use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
-use jostle_runtime::{BitSet, level_of, prefetch_line};
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
 
 use super::discs::Disc;
 use crate::bodies::Store;
@@ -24,7 +22,8 @@ const LEAST_SQUARE: f32 = 1e-30;
 pub(super) struct Rows {
     /// Each column goes through its own part of the list.
     full: Vec<[[u32; 2]; ROW]>,
-    rest: Vec<[u32; 2]>,
+    /// These are taken one by one.
+    pub rest: Buffer<[u32; 2]>,
 }
 
 pub(super) struct Pass<'a> {
@@ -52,12 +51,26 @@ struct Overlaps<S: Simd> {
 }
 
 impl Rows {
+    pub(super) fn len(&self) -> usize {
+        self.full.len() * ROW + self.rest.len()
+    }
+
     pub(super) fn deal(&mut self, pairs: &[[u32; 2]]) {
         let rows = pairs.len() / ROW;
-        self.full.clear();
-        self.full
-            .extend((0..rows).map(|row| array::from_fn(|column| pairs[column * rows + row])));
-        pairs[rows * ROW..].clone_into(&mut self.rest);
+        self.full.resize(rows, [[0; 2]; ROW]);
+        // A few rows at a time, so that each cache line of the list is read once.
+        for (number, block) in self.full.chunks_mut(LANES).enumerate() {
+            for column in 0..ROW {
+                let first = column * rows + number * LANES;
+                prefetch_line(pairs, first + 2 * LANES);
+                block
+                    .iter_mut()
+                    .zip(&pairs[first..])
+                    .for_each(|(row, &pair)| row[column] = pair);
+            }
+        }
+        self.rest.clear();
+        self.rest.extend_from_slice(&pairs[rows * ROW..]);
     }
 }
 

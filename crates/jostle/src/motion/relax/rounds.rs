@@ -10,10 +10,9 @@ use jostle_runtime::{SparseBits, for_each, grown, worth_threads};
 use super::discs::Discs;
 use super::pairs::Pairs;
 use super::pushes::Pass;
-use super::walls::end_among_walls;
-use crate::bodies::{Bodies, Flags};
+use super::walls::{MOVES_A_TASK, Move, make_moves};
+use crate::bodies::Bodies;
 use crate::frame::Detector;
-use crate::motion::obstacles::{Obstacles, is_one_way};
 use crate::pairing::{past_the_limit, usual_width};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Shape, Vec2};
@@ -28,7 +27,6 @@ const FEWEST_MOVERS_TO_SPARE: usize = 1024;
 const ROUNDS_A_SEARCH: usize = 4;
 /// A move among walls takes about as long as this many bodies in the broad phase.
 const COST_OF_A_MOVE: usize = 4;
-const MOVES_A_TASK: usize = 256;
 
 /// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
@@ -43,13 +41,6 @@ pub(crate) struct Relaxation {
     /// The first anchor of each body that has given it up, to go back to after an error.
     anchors: Vec<(u32, Vec2)>,
     has_anchor: SparseBits,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Move {
-    member: usize,
-    end: Vec2,
-    depth: f32,
 }
 
 impl Relaxation {
@@ -196,17 +187,18 @@ impl Relaxation {
         bodies: &Bodies<Shape, 2>,
         rules: &Rules,
     ) -> Result<bool, BroadError> {
-        let store = bodies.store();
         let discs = &self.discs;
         let moves = grown(&mut self.moves, discs.members().len());
         let mut len = 0;
         for (member, (&slot, &(start, may_be_walled))) in
-            discs.members().iter().zip(&self.starts).enumerate()
+            (0..).zip(discs.members().iter().zip(&self.starts))
         {
             let end = discs.of(slot).position;
             // Write always, advance by a bool.
             moves[len] = Move {
                 member,
+                slot,
+                start,
                 end,
                 depth: 0.0,
             };
@@ -218,26 +210,9 @@ impl Relaxation {
         let parallel = worth_threads(len * COST_OF_A_MOVE);
         let pairs = AtomicUsize::new(self.pairs.sure_count());
         for_each(parallel, self.moves.chunks_mut(MOVES_A_TASK), |moves| {
-            if pairs.load(Ordering::Relaxed) > rules.pair_limit {
-                return;
+            if let Some(room) = rules.pair_limit.checked_sub(pairs.load(Ordering::Relaxed)) {
+                pairs.fetch_add(make_moves(bodies, rules, moves, room), Ordering::Relaxed);
             }
-            let mut walls_met = 0;
-            for made in moves {
-                let slot = discs.members()[made.member];
-                let id = store.id_at(slot);
-                if !store.record(slot).flags.contains(Flags::SENSOR)
-                    && !(discs.has_one_way && is_one_way(store, id))
-                {
-                    let walls = Obstacles::walls(bodies, rules, id);
-                    (made.end, made.depth) = end_among_walls(
-                        walls,
-                        self.starts[made.member].0,
-                        made.end,
-                        &mut walls_met,
-                    );
-                }
-            }
-            pairs.fetch_add(walls_met, Ordering::Relaxed);
         });
         if pairs.into_inner() > rules.pair_limit {
             return Err(past_the_limit(bodies, rules));
@@ -245,12 +220,10 @@ impl Relaxation {
 
         let mut has_moved = false;
         for made in &self.moves {
-            let slot = self.discs.members()[made.member];
-            let (start, may_be_walled) = &mut self.starts[made.member];
-            *may_be_walled = made.depth > 0.0;
-            if !self.discs.of(slot).is_immovable() {
-                has_moved |= made.end != *start;
-                self.discs.place(slot, made.end);
+            self.starts[made.member as usize].1 = made.depth > 0.0;
+            if !self.discs.of(made.slot).is_immovable() {
+                has_moved |= made.end != made.start;
+                self.discs.place(made.slot, made.end);
             }
         }
         Ok(has_moved)

@@ -1,43 +1,111 @@
-//! The move of one pushed body among the walls.
+//! The moves of pushed bodies among the walls.
+
+use std::ops::ControlFlow;
 
 use glam::DVec2;
-use jostle_narrow::{Nudge, narrowed};
+use jostle_boxes::Wanted;
+use jostle_narrow::{Nudge, may_reach_into, narrowed};
 
+use crate::bodies::Bodies;
 use crate::dimension::{NarrowPhase, rounding_at};
 use crate::motion::mover::Mover;
-use crate::motion::obstacles::{Obstacles, Region};
+use crate::motion::obstacles::{Obstacles, Region, is_one_way};
 use crate::motion::recover::Arrival;
-use crate::{Pose, Relation, Shape, Vec2};
+use crate::rules::Rules;
+use crate::{Aabb2, Pose, Relation, Shape, Vec2};
 
-/// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts. It adds the walls
-/// that it may meet to `count`.
-#[inline]
-pub(super) fn end_among_walls(
-    walls: Obstacles<'_>,
-    start: Vec2,
-    goal: Vec2,
-    count: &mut usize,
-) -> (Vec2, f32) {
+pub(super) const MOVES_A_TASK: usize = 256;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Move {
+    /// The body's index among those that are being pushed.
+    pub member: u32,
+    pub slot: u32,
+    pub start: Vec2,
+    /// Where it heads for, and then where the walls let it end.
+    pub end: Vec2,
+    /// How deep in a wall it starts.
+    pub depth: f32,
+}
+
+/// Makes up to [`MOVES_A_TASK`] moves, and says how many pairs of a body and a wall may meet in them. It stops
+/// if those are more than `limit`.
+pub(super) fn make_moves(
+    bodies: &Bodies<Shape, 2>,
+    rules: &Rules,
+    moves: &mut [Move],
+    limit: usize,
+) -> usize {
+    let store = bodies.store();
+    let mut regions = [Aabb2::default(); MOVES_A_TASK];
+    let mut wanted = [Wanted::All; MOVES_A_TASK];
+    for ((made, region), wanted) in moves.iter().zip(&mut regions).zip(&mut wanted) {
+        let ball = &store.balls()[made.slot as usize];
+        let bounds = if ball.has_own_box() {
+            let (shape, pose) = store.record(made.slot).posed();
+            shape.broad_bounds(&pose.with_position(made.start))
+        } else {
+            Shape::ball_bounds(made.start, ball.radius())
+        };
+        let growth = (made.end - made.start).abs().max_element()
+            + rounding_at(bounds.max().max(-bounds.min()));
+        *region = Aabb2::new(
+            (bounds.min() - growth).max(Vec2::MIN),
+            (bounds.max() + growth).min(Vec2::MAX),
+        );
+        if store.has_layered_bodies() {
+            *wanted = Wanted::Meeting(store.layers(made.slot));
+        }
+    }
+
+    // Most bodies are far from any wall, which is found out for all at once.
+    let mut is_near = [false; MOVES_A_TASK];
+    let mut pairs = 0;
+    let _ = bodies.static_tree().meeting_each(
+        &regions[..moves.len()],
+        &wanted[..moves.len()],
+        &mut |found| {
+            for &mut [index, wall] in found {
+                let (shape, pose) = store.record(wall).posed();
+                let may_meet = may_reach_into(shape, pose, &regions[index as usize]);
+                is_near[index as usize] |= may_meet;
+                pairs += usize::from(may_meet);
+            }
+            if pairs > limit {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        },
+    );
+    if pairs <= limit {
+        for (made, _) in moves
+            .iter_mut()
+            .zip(is_near)
+            .filter(|&(_, is_near)| is_near)
+        {
+            let id = store.id_at(made.slot);
+            if !is_one_way(store, id) {
+                (made.end, made.depth) =
+                    end_among_walls(Obstacles::walls(bodies, rules, id), made.start, made.end);
+            }
+        }
+    }
+    pairs
+}
+
+/// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts.
+fn end_among_walls(walls: Obstacles<'_>, start: Vec2, goal: Vec2) -> (Vec2, f32) {
     let record = walls.bodies.store().record(walls.id.slot);
     let motion = goal.as_dvec2() - start.as_dvec2();
     let pose = record.pose.with_position(start);
+    if !record.is_ball() {
+        return glide(walls, &pose, goal, motion);
+    }
     let center = Region {
         min: start.as_dvec2(),
         max: start.as_dvec2(),
     };
-    let bounds = if record.is_ball() {
-        center.grown(record.reach.into())
-    } else {
-        Region::around((&record.shape, &pose))
-    };
-    let near = walls.count_reaching(bounds.grown(motion.abs().max_element()));
-    *count += near;
-    if near == 0 {
-        return (goal, 0.0);
-    }
-    if !record.is_ball() {
-        return glide(walls, &pose, goal, motion);
-    }
     let mut nudge = Nudge::new(start, goal, record.reach);
     walls.for_each_in(center.grown(nudge.reach()), |wall| {
         let (shape, pose) = walls.posed(wall);
