@@ -44,27 +44,6 @@ impl BitSet {
         u32::try_from(index).is_ok_and(self.lookup())
     }
 
-    /// A bit for each of up to 64 numbers, set where the set holds it.
-    #[inline]
-    pub fn contains_each(&self, numbers: &[u32]) -> u64 {
-        debug_assert!(numbers.len() <= 64);
-        let first = numbers.first().copied().unwrap_or(0);
-        // Zero if the numbers count up from the first. With no early exit, the loop is vectorised.
-        let gaps = (0..).zip(numbers).fold(0, |gaps, (place, number)| {
-            gaps | (number ^ first.wrapping_add(place))
-        });
-        if gaps == 0 && numbers.len() == 64 {
-            // Consecutive numbers, as is usual, lie in two words.
-            let word = first as usize / 64;
-            let both = u128::from(self.word(word + 1)) << 64 | u128::from(self.word(word));
-            return (both >> (first % 64)) as u64;
-        }
-        let contains = self.lookup();
-        numbers
-            .iter()
-            .rfold(0, |bits, &number| bits << 1 | u64::from(contains(number)))
-    }
-
     /// The numbers from `64 * index`, as bits.
     #[inline]
     pub fn word(&self, index: usize) -> u64 {
@@ -86,22 +65,13 @@ impl BitSet {
         self.words.fill(0);
     }
 
-    /// Makes this set equal to `other`, in its own memory.
-    pub fn copy_from(&mut self, other: &Self) {
-        self.words.clone_from(&other.words);
-    }
-
-    /// Adds the numbers of `other`.
-    pub fn union_with(&mut self, other: &Self) {
-        self.reserve(other.words.len() * 64);
-        for (word, other) in self.words.iter_mut().zip(&other.words) {
-            *word |= other;
-        }
-    }
-
     /// The numbers in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        let words = self.words.iter().enumerate();
+        let words = self
+            .words
+            .iter()
+            .enumerate()
+            .filter(|&(_, &word)| word != 0);
         words.flat_map(|(index, &word)| Self::ones(word).map(move |bit| index * 64 + bit))
     }
 

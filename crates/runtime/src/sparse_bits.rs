@@ -1,12 +1,16 @@
+use std::mem;
+
 use crate::BitSet;
 
 /// A [`BitSet`] that knows which of its words are in use. So going through it, counting it and clearing it
-/// cost what it holds, and a 4,096th of its range.
+/// cost what it holds, and unless it is empty a 4,096th of its range.
 #[derive(Clone, Debug, Default)]
 pub struct SparseBits {
     bits: BitSet,
     /// The indices of the words that may have a bit.
     used: BitSet,
+    /// Whether any may.
+    is_used: bool,
 }
 
 impl SparseBits {
@@ -26,7 +30,7 @@ impl SparseBits {
     #[inline]
     pub fn insert(&mut self, index: usize) -> bool {
         if self.bits.word(index / 64) == 0 {
-            self.used.insert(index / 64);
+            self.use_word(index / 64);
         }
         self.bits.insert(index)
     }
@@ -35,6 +39,7 @@ impl SparseBits {
     pub fn words_mut(&mut self, len: usize) -> &mut [u64] {
         let words = len.div_ceil(64);
         self.bits.reserve(len);
+        self.is_used = true;
         self.used.reserve(words);
         self.used.words_mut().fill(u64::MAX);
         &mut self.bits.words_mut()[..words]
@@ -42,20 +47,22 @@ impl SparseBits {
 
     /// Whether it holds no number.
     pub fn is_empty(&self) -> bool {
-        self.used.iter().all(|index| self.bits.word(index) == 0)
+        self.used_words().all(|index| self.bits.word(index) == 0)
     }
 
     /// How many numbers it holds.
     pub fn count(&self) -> usize {
         let counts = self
-            .used
-            .iter()
+            .used_words()
             .map(|index| self.bits.word(index).count_ones());
         counts.map(|count| count as usize).sum()
     }
 
     /// Empties the set and keeps its room.
     pub fn clear(&mut self) {
+        if !mem::take(&mut self.is_used) {
+            return;
+        }
         let words = self.bits.words_mut();
         for index in self.used.iter() {
             if let Some(word) = words.get_mut(index) {
@@ -68,21 +75,30 @@ impl SparseBits {
     /// Adds the numbers of `other`.
     pub fn union_with(&mut self, other: &Self) {
         for index in other
-            .used
-            .iter()
+            .used_words()
             .filter(|&index| other.bits.word(index) != 0)
         {
             self.bits.reserve(64 * (index + 1));
             self.bits.words_mut()[index] |= other.bits.word(index);
-            self.used.insert(index);
+            self.use_word(index);
         }
+    }
+
+    #[inline]
+    fn use_word(&mut self, index: usize) {
+        self.used.insert(index);
+        self.is_used = true;
+    }
+
+    fn used_words(&self) -> impl Iterator<Item = usize> {
+        self.is_used.then(|| self.used.iter()).into_iter().flatten()
     }
 
     /// The numbers in ascending order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         let ones =
             |index: usize| BitSet::ones(self.bits.word(index)).map(move |bit| index * 64 + bit);
-        self.used.iter().flat_map(ones)
+        self.used_words().flat_map(ones)
     }
 }
 

@@ -153,6 +153,7 @@ impl<const D: usize> BoxTree<D> {
                 }
             } else {
                 for lane in lanes {
+                    self.prefetch(node.children[lane]);
                     waiting.push(node.children[lane]);
                 }
             }

@@ -7,6 +7,7 @@ use super::hull::Hull;
 use super::shape::Shape;
 
 /// A distance from its origin that `shape` stays within, however it turns.
+#[inline]
 pub fn reach_of(shape: &Shape) -> f64 {
     match Hierarchy::of(shape) {
         Hierarchy::Convex(hull) => {
@@ -14,7 +15,13 @@ pub fn reach_of(shape: &Shape) -> f64 {
                 .corners()
                 .iter()
                 .map(|corner| corner.as_dvec2().length_squared());
-            squares.fold(0.0, f64::max).sqrt() + f64::from(hull.radius)
+            squares
+                .fold(
+                    0.0,
+                    |most, square| if square > most { square } else { most },
+                )
+                .sqrt()
+                + f64::from(hull.radius)
         }
         _ => {
             let bounds = shape.bounds(glam::Vec2::ZERO);

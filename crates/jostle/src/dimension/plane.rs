@@ -122,6 +122,7 @@ impl NarrowPhase<2> for Shape {
         plane::broad_bounds_of_circle(center, radius)
     }
 
+    #[inline]
     fn reach(&self) -> f64 {
         plane::reach_of(self)
     }

@@ -1,6 +1,7 @@
 //! Poses and shapes in space.
 
 use jostle_boxes::Rod;
+use jostle_geometry::space::core_of;
 use jostle_narrow::Counting;
 
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -94,8 +95,8 @@ impl NarrowPhase<3> for Shape3 {
     }
 
     fn reach(&self) -> f64 {
-        let bounds = self.bounds(Vec3::ZERO);
-        bounds.max().max(-bounds.min()).as_dvec3().length()
+        let (core, radius) = core_of(self);
+        core.max().max(-core.min()).as_dvec3().length() + f64::from(radius)
     }
 
     /// An upright box is never slanted, however long it is.

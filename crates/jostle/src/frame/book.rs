@@ -76,15 +76,18 @@ impl<V: Vector> Book<V> {
     pub(super) fn of(&self, slot: usize) -> impl Iterator<Item = Contact<V>> {
         let is_paged = self.open.contains(slot / PAGE);
         let paged = is_paged.then(|| with_first_in(&self.pages[slot / PAGE], slot..slot + 1));
-        let listed = (!is_paged).then(|| {
-            let index = self.by_second_body.get(|index| index.rebuild(&self.list));
-            index.contacts_of(slot, &self.list)
-        });
+        let listed = (!is_paged).then(|| self.listed(slot..slot + 1));
         paged
             .into_iter()
             .flatten()
             .copied()
             .chain(listed.into_iter().flatten())
+    }
+
+    /// The same for several slots, from the list alone.
+    fn listed(&self, slots: Range<usize>) -> impl Iterator<Item = Contact<V>> {
+        let index = self.by_second_body.get(|index| index.rebuild(&self.list));
+        index.contacts_of(slots, &self.list)
     }
 
     /// Two sorted lists, of the frame before the last and of the last. All other contacts are in both frames.
@@ -195,7 +198,7 @@ impl<V: Vector> Book<V> {
         self.pages
             .resize_with(self.pages.len().max(page + 1), Vec::new);
         let mut contacts = mem::take(&mut self.pages[page]);
-        contacts.extend(slots_of(page).flat_map(|slot| self.of(slot)));
+        contacts.extend(self.listed(slots_of(page)));
         self.pages[page] = contacts;
         self.open.insert(page);
     }

@@ -1,5 +1,7 @@
 //! An index of contacts by their second body. Those of a first body lie together anyway.
 
+use std::ops::Range;
+
 use jostle_runtime::{bin_range, counting_sort};
 
 use super::merge::with_first_in;
@@ -23,20 +25,23 @@ impl BySecondBody {
         counting_sort(|| [indices()], slot_of_b, &mut self.ends, &mut self.order);
     }
 
-    /// Those of `contacts` that have the body in `slot`, each turned so that it is `a`, sorted by `b`.
+    /// Those of `contacts` that have a body in `slots`, each turned so that it is `a`, sorted.
     pub(super) fn contacts_of<V: Vector>(
         &self,
-        slot: usize,
+        slots: Range<usize>,
         contacts: &[Contact<V>],
     ) -> impl Iterator<Item = Contact<V>> {
         debug_assert_eq!(self.order.len(), contacts.len());
-        let range = if slot < self.ends.len() {
-            bin_range(&self.ends, slot)
-        } else {
-            0..0
-        };
-        // Where the body is `b`, the other has the lower id. So those contacts come first.
-        let as_second = self.order[range].iter().map(|&at| contacts[at].flipped());
-        as_second.chain(with_first_in(contacts, slot..slot + 1).iter().copied())
+        let as_first = with_first_in(contacts, slots.clone());
+        slots.flat_map(move |slot| {
+            let range = if slot < self.ends.len() {
+                bin_range(&self.ends, slot)
+            } else {
+                0..0
+            };
+            // Where the body is `b`, the other has the lower id. So those contacts come first.
+            let as_second = self.order[range].iter().map(|&at| contacts[at].flipped());
+            as_second.chain(with_first_in(as_first, slot..slot + 1).iter().copied())
+        })
     }
 }

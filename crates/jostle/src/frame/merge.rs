@@ -42,6 +42,13 @@ pub(super) fn with_first_in<V: Vector>(
     contacts: &[Contact<V>],
     slots: Range<usize>,
 ) -> &[Contact<V>] {
-    let first_at = |slot: usize| contacts.partition_point(|contact| contact.a().index() < slot);
-    &contacts[first_at(slots.start)..first_at(slots.end)]
+    let rest = &contacts[contacts.partition_point(|contact| contact.a().index() < slots.start)..];
+    let is_within = |contact: &Contact<V>| contact.a().index() < slots.end;
+    // Mostly they are few, so the end is sought from the start, in steps that double.
+    let mut bound = 8;
+    while rest.get(bound).is_some_and(is_within) {
+        bound *= 2;
+    }
+    let near = &rest[..bound.min(rest.len())];
+    &near[..near.partition_point(is_within)]
 }

@@ -7,7 +7,9 @@ use jostle_runtime::{Buffer, Collector, find_first, retained, worth_threads};
 
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::{PoseOps, VectorOps};
-use crate::pairing::{PairSearch, Request, SortingRoom, Who, usual_width};
+use crate::pairing::{
+    PairSearch, Request, SortingRoom, Who, are_within, squared_distance, usual_width,
+};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Dimension, Geometry};
 
@@ -117,11 +119,7 @@ impl<S: Geometry> Skin<S> {
         let balls = store.balls();
         let candidates = search.candidates();
         // Boxes also meet in their corners, which balls do not reach.
-        let is_near = |pair: &[u32; 2]| {
-            let [a, b] = pair.map(|slot| &balls[slot as usize]);
-            let reach = (a.radius() + b.radius() + thickness) * (1.0 + ROUNDING);
-            squared_distance::<S, D>(a.center, b.center) <= reach * reach
-        };
+        let is_near = |&pair: &[u32; 2]| are_within(store, pair, thickness);
         self.pairs.clear();
         self.collector.collect(
             worth_threads(candidates.len()),
@@ -199,9 +197,4 @@ fn thickness_for<S: Dimension<D>, const D: usize>(bodies: &Bodies<S, D>) -> Opti
     (THINNEST..THINNEST.recip())
         .contains(&thickness)
         .then_some(thickness)
-}
-
-#[inline(always)]
-fn squared_distance<S: Dimension<D>, const D: usize>(a: S::Vector, b: S::Vector) -> f32 {
-    S::coordinates(a - b).iter().map(|x| x * x).sum()
 }

@@ -2,7 +2,7 @@
 
 use jostle_boxes::Rod;
 
-use crate::bodies::{Bodies, Flags};
+use crate::bodies::{Bodies, Flags, Store};
 use crate::dimension::{Build, PoseOps, VectorOps, grown};
 use crate::{Aabb, Dimension};
 
@@ -225,4 +225,25 @@ fn box_of_a_straight_path<S: Dimension<D>, const D: usize>(
             .bounds_at(&start)
             .union(&record.shape.bounds_at(&record.pose)),
     )
+}
+
+/// Whether the balls of two bodies may be at most `margin` apart.
+#[inline(always)]
+pub(crate) fn are_within<S: Dimension<D>, const D: usize>(
+    store: &Store<S>,
+    [a, b]: [u32; 2],
+    margin: f32,
+) -> bool {
+    /// Far more than the rounding of a few lengths in `f32`, as a share of them.
+    const ROUNDING: f32 = 1e-4;
+    let a = &store.balls()[a as usize];
+    let b = &store.balls()[b as usize];
+    let reach = (a.radius() + b.radius() + margin) * (1.0 + ROUNDING);
+    // The last term keeps the pairs whose squares underflow.
+    squared_distance::<S, D>(a.center, b.center) <= reach * reach + f32::MIN_POSITIVE
+}
+
+#[inline(always)]
+pub(crate) fn squared_distance<S: Dimension<D>, const D: usize>(a: S::Vector, b: S::Vector) -> f32 {
+    S::coordinates(a - b).iter().map(|x| x * x).sum()
 }

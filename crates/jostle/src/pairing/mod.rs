@@ -19,6 +19,6 @@ mod lookup;
 mod search;
 mod sorter;
 
-pub(crate) use bounds::{path_box, usual_width};
+pub(crate) use bounds::{are_within, path_box, squared_distance, usual_width};
 pub(crate) use search::{PairSearch, Request, Who, past_the_limit};
 pub(crate) use sorter::{SortingRoom, rank};

@@ -7,19 +7,23 @@ use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use jostle_boxes::BoxTree;
-use jostle_runtime::{for_each, worth_threads};
+use jostle_runtime::{for_each, prefetch_line, worth_threads};
+use smallvec::SmallVec;
 
 use super::cast::{Cast, as_cast};
 use super::overlay::Overlay;
 use super::{BodyHit, Filter, Nearby};
-use crate::bodies::Bodies;
+use crate::bodies::{Ball, Bodies};
 use crate::dimension::{PoseOps, Posed, VectorOps};
 use crate::rules::Rules;
 use crate::{BodyId, Dimension, Ray};
 
+const FETCHED_TOGETHER: usize = 8;
 const RAYS_A_TASK: usize = 64;
 /// A ray takes about as long as this many bodies in the broad phase.
 const COST_OF_A_RAY: usize = 16;
+/// Far more than the rounding of a squared distance between two balls, as a share of it.
+const BALL_ROUNDING: f64 = 1e-5;
 /// A limit on time or distance that ends a search.
 const STOP: f32 = -1.0;
 
@@ -47,12 +51,14 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
     /// Has `search` go through each tree, and calls `visit` with the wanted bodies that it offers.
     ///
     /// `limit` is the greatest time or distance that is still of interest. `visit` may lower it, and
-    /// each offer returns it to `search`, which can then skip what lies further off.
+    /// each offer returns it to `search`, which can then skip what lies further off. A present body
+    /// whose ball `is_near` rules out is passed over unseen.
     #[inline]
     fn explore(
         &self,
         mut limit: f32,
         search: impl Fn(&BoxTree<D>, f32, &mut dyn FnMut(u32) -> f32),
+        is_near: impl Fn(&Ball<S::Vector>) -> bool,
         mut visit: impl FnMut(BodyId, Posed<'_, S>, &mut f32),
     ) {
         let store = self.bodies.store();
@@ -67,7 +73,10 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
             }
             search(tree, limit, &mut |slot| {
                 let is_replaced = self.past.is_some_and(|past| past.find(slot).is_some());
-                if !is_replaced && self.filter.accepts_slot(store, slot) {
+                if !is_replaced
+                    && is_near(&store.balls()[slot as usize])
+                    && self.filter.accepts_slot(store, slot)
+                {
                     let record = store.record(slot);
                     visit(record.id_in(slot), record.posed(), &mut limit);
                 }
@@ -97,17 +106,41 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
             return;
         }
         let region = probe.0.bounds_at(probe.1);
+        let reach = probe.0.reach();
         let least_relation = self.rules.least_relation();
         self.explore(
             0.0,
             |tree, _, offer| {
-                let _ = tree.try_meeting(&region, self.filter.wanted(), &mut |item| {
-                    if offer(item) == STOP {
+                // A few are fetched together, and so waited for once.
+                let mut waiting = SmallVec::new();
+                let mut offer_all = |waiting: &mut SmallVec<[u32; FETCHED_TOGETHER]>| {
+                    let has_stopped = waiting.iter().any(|&item| offer(item) == STOP);
+                    waiting.clear();
+                    if has_stopped {
                         ControlFlow::Break(())
                     } else {
                         ControlFlow::Continue(())
                     }
+                };
+                let flow = tree.try_meeting(&region, self.filter.wanted(), &mut |item| {
+                    self.bodies.store().prefetch(item);
+                    prefetch_line(self.bodies.store().balls(), item as usize);
+                    waiting.push(item);
+                    if waiting.len() < FETCHED_TOGETHER {
+                        ControlFlow::Continue(())
+                    } else {
+                        offer_all(&mut waiting)
+                    }
                 });
+                if flow.is_continue() {
+                    let _ = offer_all(&mut waiting);
+                }
+            },
+            |ball| {
+                let way = ball.center - probe.1.origin();
+                let squared = way.wide_dot(way);
+                squared <= (reach + f64::from(ball.radius())).powi(2) * (1.0 + BALL_ROUNDING)
+                    || squared.is_infinite()
             },
             |id, body, limit| {
                 if S::relate(probe, body) >= least_relation && visit(id).is_break() {
@@ -155,6 +188,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         self.explore(
             f32::INFINITY,
             |tree, limit, offer| tree.nearest(&region, self.filter.wanted(), limit, offer),
+            |_| true,
             |id, body, limit| {
                 let Some(closest) = S::distance(probe, body).filter(|c| c.distance() <= *limit)
                 else {
@@ -196,6 +230,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         self.explore(
             cast.max_t,
             |tree, limit, offer| tree.cast(&start, motion, self.filter.wanted(), limit, offer),
+            |_| true,
             // Each body gets the whole of `max_t`, so that its hit does not depend on who came before.
             |id, body, limit| {
                 if let Some(hit) = S::cast(

@@ -43,6 +43,10 @@ impl World {
     /// hundreds where light bodies are caught between heavy ones. It stops early once nothing overlaps,
     /// and returns the greatest depth that its last pass met.
     ///
+    /// One call of several rounds costs less than as many calls. While over a thousand bodies are far from
+    /// free, one search for pairs serves four rounds, so a body that is pushed far may overlap another unseen
+    /// until the next. A result below a quarter of a usual body's width has seen every pair.
+    ///
     /// A push ends at a static body or slides along it, so nothing is squeezed through a wall, however
     /// thin, or into a seam between two. Sensors and one-way bodies take no part, and fast bodies count only
     /// where they now are. It makes no frame:

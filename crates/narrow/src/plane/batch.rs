@@ -87,7 +87,7 @@ pub fn find_contacts<B: Placed>(
         batch.run(list(POLYGON_AND_CIRCLE), [true, false], #[inline(always)] |a, b| {
             Ok(signed(polygon_and_circle(vectors, a, b)?, 1.0))
         });
-        batch.run(list(POLYGONS), [true; 2], #[inline(always)] |a, b| two_polygons(vectors, a, b));
+        batch.run(list(POLYGONS), [true; 2], #[inline(always)] |a, b| two_polygons::<_, true>(vectors, a, b));
         batch.run(list(OTHERS), [true; 2], |_, _| Err(Undecided));
     });
 }

@@ -161,7 +161,7 @@ pub(crate) fn polygon_and_circle<S: Simd>(
 }
 
 #[inline(always)]
-pub(crate) fn two_polygons<S: Simd>(
+pub(crate) fn two_polygons<S: Simd, const WANTS_POINTS: bool>(
     simd: S,
     a: Posed<'_>,
     b: Posed<'_>,
@@ -177,7 +177,7 @@ pub(crate) fn two_polygons<S: Simd>(
             sign,
         ));
     }
-    sat::with_polygon(
+    sat::with_polygon::<S, WANTS_POINTS>(
         simd,
         (as_small(a.0, &mut None)?, a.1),
         (as_small(b.0, &mut None)?, b.1),
@@ -209,7 +209,7 @@ fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Manifol
         };
         return Ok(signed(found?, sign));
     }
-    two_polygons(simd, a, b)
+    two_polygons::<S, true>(simd, a, b)
 }
 
 /// A polygon in lanes. A box has none stored, so its own is made in `room`.

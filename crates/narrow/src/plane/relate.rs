@@ -1,7 +1,13 @@
+use fearless_simd::dispatch;
+use glam::Vec2;
+use jostle_geometry::plane::{Form, form_of};
 use jostle_geometry::{Pose, Shape};
+use jostle_runtime::{SimdLevel, level_of};
 
 use super::composite::Pair;
-use super::contact::{Posed, contact, is_convex};
+use super::contact::{Posed, contact, is_convex, two_polygons};
+use super::convex::Undecided;
+use super::tiles::ball_contact;
 use crate::Relation;
 
 /// Whether two shapes are apart, touch or overlap.
@@ -13,10 +19,36 @@ pub fn relate(a: &Shape, pose_a: impl Into<Pose>, b: &Shape, pose_b: impl Into<P
     relation_of((a, &pose_a.into()), (b, &pose_b.into()))
 }
 
-fn relation_of((a, &pose_a): Posed<'_>, (b, &pose_b): Posed<'_>) -> Relation {
-    // A concave contact takes a search for the way out, which the relation does not need.
-    if !(is_convex(a) && is_convex(b)) && pose_a.is_finite() && pose_b.is_finite() {
-        return Pair::of_pieces((a, &pose_a), (b, &pose_b)).relation();
+fn relation_of(a: Posed<'_>, b: Posed<'_>) -> Relation {
+    if !(a.1.is_finite() && b.1.is_finite()) {
+        return Relation::Apart;
     }
-    contact(a, pose_a, b, pose_b).map_or(Relation::Apart, |manifold| manifold.relation())
+    // A contact of polygons takes their clipping, and a concave one a search for the way out. The relation
+    // needs neither.
+    let quick = match (form_of(a.0), form_of(b.0)) {
+        (Form::Polygon(_) | Form::Box(_), Form::Polygon(_) | Form::Box(_)) => {
+            dispatch!(level_of(SimdLevel::best()), simd => two_polygons::<_, false>(simd, a, b))
+        }
+        (
+            Form::Tiles(tiles),
+            &Form::Circle {
+                center: Vec2::ZERO,
+                radius,
+            },
+        ) => ball_contact(tiles.cells(a.1), a.1, b.1.position(), radius),
+        (
+            &Form::Circle {
+                center: Vec2::ZERO, ..
+            },
+            Form::Tiles(_),
+        ) => return relation_of(b, a),
+        _ => Err(Undecided),
+    };
+    match quick {
+        Ok(found) => found.relation(),
+        Err(Undecided) if is_convex(a.0) && is_convex(b.0) => {
+            contact(a.0, *a.1, b.0, *b.1).map_or(Relation::Apart, |found| found.relation())
+        }
+        Err(Undecided) => Pair::of_pieces(a, b).relation(),
+    }
 }

@@ -39,6 +39,10 @@ impl Pairs {
         }
     }
 
+    pub(super) fn margin(&self) -> f32 {
+        self.margin
+    }
+
     pub(super) fn has_all(&self) -> bool {
         self.has_all
     }

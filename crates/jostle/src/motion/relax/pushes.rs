@@ -6,7 +6,7 @@
 use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
 use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
 
-use super::discs::Disc;
+use super::discs::{Disc, Discs};
 use crate::bodies::Store;
 use crate::dimension::{NarrowPhase, rounding_at};
 use crate::{Shape, SimdLevel, Vec2};
@@ -27,9 +27,9 @@ pub(super) struct Rows {
 }
 
 pub(super) struct Pass<'a> {
-    pub simd: SimdLevel,
-    pub store: &'a Store<Shape>,
-    pub discs: &'a mut [Disc],
+    simd: SimdLevel,
+    store: &'a Store<Shape>,
+    discs: &'a mut [Disc],
 }
 
 /// Eight discs.
@@ -74,7 +74,12 @@ impl Rows {
     }
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    pub(super) fn new(simd: SimdLevel, store: &'a Store<Shape>, discs: &'a mut Discs) -> Self {
+        let discs = &mut discs.by_slot;
+        Self { simd, store, discs }
+    }
+
     /// The greatest depth of any pair.
     pub(super) fn deepest(&self, rows: &Rows) -> f32 {
         let mut deepest = rows

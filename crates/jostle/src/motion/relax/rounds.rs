@@ -122,25 +122,26 @@ impl Relaxation {
         broad: &BroadPhase<2>,
         rounds: usize,
     ) -> Result<f32, BroadError> {
-        let mut rounds_since_search = 0;
+        let has_walls = !bodies.static_tree().is_empty();
+        // How many rounds have run since the last search, if many bodies have strayed meanwhile.
+        let mut stale_rounds = 0;
         for rounds_left in (0..rounds).rev() {
-            let store = bodies.store();
-            let has_walls = !bodies.static_tree().is_empty();
+            let mut deepest = 0.0;
+            if rounds_left == 0 {
+                deepest = self.deepest(bodies, rules);
+                // A small result says that the crowd is nearly free, and so must have seen every pair.
+                if stale_rounds > 0 && deepest < self.pairs.margin() {
+                    self.search_anew(bodies, rules, broad, false)?;
+                    deepest = self.deepest(bodies, rules);
+                }
+            }
             if has_walls {
                 self.note_starts();
             }
-            let mut pass = Pass {
-                simd: rules.simd,
-                store,
-                discs: &mut self.discs.by_slot,
-            };
-            let rows = &self.pairs.rows;
-            let depth_at_start = (rounds_left == 0).then(|| pass.deepest(rows));
-            let mut has_moved = pass.push_apart(rows);
-            let depth_at_rest = (!has_moved && rounds_left > 0).then(|| pass.deepest(rows));
-            let mut deepest = depth_at_start.or(depth_at_rest).unwrap_or(0.0);
+            let mut has_moved =
+                Pass::new(rules.simd, bodies.store(), &mut self.discs).push_apart(&self.pairs.rows);
             if has_walls {
-                has_moved = self.move_among_walls(bodies, rules)? || has_moved;
+                has_moved |= self.move_among_walls(bodies, rules)?;
                 deepest = self
                     .moves
                     .iter()
@@ -150,25 +151,31 @@ impl Relaxation {
                 return Ok(deepest);
             }
 
-            rounds_since_search += 1;
             let strays = self.list_strays(bodies);
-            let may_wait =
-                has_moved && self.pairs.has_all() && rounds_since_search < ROUNDS_A_SEARCH;
             if strays == 0 && !has_moved {
-                return Ok(deepest);
-            } else if strays == 0 {
-            } else if are_few(strays, bodies) {
-                self.give_up_anchors(bodies, true);
-                self.pairs
-                    .search(bodies, rules, broad, Some(&self.few), &mut self.discs)?;
-            } else if !may_wait || bodies.movers().slots().len() < FEWEST_MOVERS_TO_SPARE {
-                self.give_up_anchors(bodies, false);
-                self.pairs
-                    .search(bodies, rules, broad, None, &mut self.discs)?;
-                rounds_since_search = 0;
+                return Ok(deepest.max(self.deepest(bodies, rules)));
             }
+            let are_many = strays > 0 && !are_few(strays, bodies);
+            let is_large = bodies.movers().slots().len() >= FEWEST_MOVERS_TO_SPARE;
+            if are_many
+                && is_large
+                && has_moved
+                && self.pairs.has_all()
+                && stale_rounds + 1 < ROUNDS_A_SEARCH
+            {
+                stale_rounds += 1;
+                continue;
+            }
+            if strays > 0 {
+                self.search_anew(bodies, rules, broad, !are_many)?;
+            }
+            stale_rounds = 0;
         }
         Ok(0.0)
+    }
+
+    fn deepest(&mut self, bodies: &Bodies<Shape, 2>, rules: &Rules) -> f32 {
+        Pass::new(rules.simd, bodies.store(), &mut self.discs).deepest(&self.pairs.rows)
     }
 
     fn note_starts(&mut self) {
@@ -250,8 +257,14 @@ impl Relaxation {
         count
     }
 
-    /// Moves the members in the store to where they now are: all, or only the few.
-    fn give_up_anchors(&mut self, bodies: &mut Bodies<Shape, 2>, only_few: bool) {
+    /// Anchors all members, or only the few, where they now are, and searches their pairs.
+    fn search_anew(
+        &mut self,
+        bodies: &mut Bodies<Shape, 2>,
+        rules: &Rules,
+        broad: &BroadPhase<2>,
+        only_few: bool,
+    ) -> Result<(), BroadError> {
         for &slot in self
             .discs
             .members()
@@ -264,6 +277,13 @@ impl Relaxation {
             }
             place(bodies, slot, self.discs.of(slot).position);
         }
+        self.pairs.search(
+            bodies,
+            rules,
+            broad,
+            only_few.then_some(&self.few),
+            &mut self.discs,
+        )
     }
 }
 

@@ -158,9 +158,10 @@ impl Turned {
     }
 }
 
-/// Both are treated alike, unless an edge of each is as good: then `prefers_b` chooses.
+/// Both are treated alike, unless an edge of each is as good: then `prefers_b` chooses. Unless
+/// it `WANTS_POINTS`, only the depth has a meaning.
 #[inline(always)]
-pub(crate) fn with_polygon<S: Simd>(
+pub(crate) fn with_polygon<S: Simd, const WANTS_POINTS: bool>(
     simd: S,
     a: (&SmallPolygon, &Pose),
     b: (&SmallPolygon, &Pose),
@@ -190,6 +191,12 @@ pub(crate) fn with_polygon<S: Simd>(
     }
     if separation >= -tolerance {
         return Err(Undecided);
+    }
+    if !WANTS_POINTS {
+        return Ok(Manifold {
+            depth: -separation,
+            ..Manifold::default()
+        });
     }
     let of_a = separations_a.simd_eq(separation).to_bitmask();
     let of_b = separations_b.simd_eq(separation).to_bitmask();
