@@ -89,3 +89,13 @@ signatures! {
     fn regions(this: &dyn PairFinder<2>, boxes: &[Aabb<2>], regions: &mut Vec<Aabb<2>>);
 }
 implements! { Box<dyn PairFinder<2>>: Send + Sync }
+
+implements!(Place: Copy + Debug + Display + Eq + Send + Sync);
+signatures! { impl for Place;
+    fn coordinates(this: &Place) -> &[f32];
+}
+const _: fn(BroadError) = |error| {
+    if let BroadError::TooManyPairs { near, .. } = error {
+        is::<Place>(near);
+    }
+};

@@ -89,6 +89,8 @@ const _: fn(Error) = |value| match value {
     Error::InvalidMass(a) => is::<f32>(a),
     Error::OutOfRange(a) => is::<&'static str>(a),
     Error::LengthMismatch { ids, poses, .. } => is::<(usize, usize)>((ids, poses)),
+    Error::InvalidBody { index, reason, .. } => is::<(usize, &'static str)>((index, reason)),
+    Error::RepeatedId(a) => is::<BodyId>(a),
     Error::NotInHistory {
         asked,
         oldest,
@@ -227,6 +229,16 @@ signatures! {
     fn sweep_any(this: &WorldOf<S, D>, shape: &S, pose = impl Into<S::Pose>, motion: S::Vector, filter: Filter<'_>) -> bool;
     fn sweep_all(this: &WorldOf<S, D>, shape: &S, pose = impl Into<S::Pose>, motion: S::Vector, filter: Filter<'_>) -> Vec<BodyHit<S::Vector>>;
     fn set_poses[P: Into<S::Pose> + Copy + Sync](this: &mut WorldOf<S, D>, ids: &[BodyId], poses = &[P]) -> Result<(), Error>;
+    fn set_positions[P: Into<S::Vector> + Copy + Sync](this: &mut WorldOf<S, D>, ids: &[BodyId], positions = &[P]) -> Result<(), Error>;
+    fn read_poses(this: &WorldOf<S, D>, ids: &[BodyId], poses: &mut [S::Pose]) -> Result<(), Error>;
+    fn read_positions[P: From<S::Vector>](this: &WorldOf<S, D>, ids: &[BodyId], positions = &mut [P]) -> Result<(), Error>;
+    fn insert_many(this: &mut WorldOf<S, D>, bodies = impl IntoIterator<Item = Body<S>>) -> Result<Vec<BodyId>, Error>;
+    fn remove_many(this: &mut WorldOf<S, D>, ids: &[BodyId]) -> Result<(), Error>;
+    fn meets_any(this: &WorldOf<S, D>, shape: &S, pose = impl Into<S::Pose>, filter: Filter<'_>) -> bool;
+    fn bodies_at_into(this: &WorldOf<S, D>, point: S::Vector, filter: Filter<'_>, found: &mut Vec<BodyId>);
+    fn bodies_in_box_into(this: &WorldOf<S, D>, aabb: Aabb<D>, filter: Filter<'_>, found: &mut Vec<BodyId>);
+    fn bodies_within_into(this: &WorldOf<S, D>, center: S::Vector, radius: f32, filter: Filter<'_>, found: &mut Vec<BodyId>);
+    fn bodies_meeting_into(this: &WorldOf<S, D>, shape: &S, pose = impl Into<S::Pose>, filter: Filter<'_>, found: &mut Vec<BodyId>);
     fn detect(this: &mut WorldOf<S, D>) -> Result<(), Error>;
     fn contacts(this: &WorldOf<S, D>) -> &[Contact<S::Vector>];
     fn insert(this: &mut WorldOf<S, D>, body: Body<S>) -> Result<BodyId, Error>;

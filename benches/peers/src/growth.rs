@@ -20,23 +20,42 @@ const FLAT: [Case; 6] = [
     ("ten move among many", 100_000, |count| resting(count, 10)),
     ("ten statics replaced", 100_000, static_churn),
     ("a query and an insert", 100_000, query_before_insert),
-    ("a ray past a pile", 10_000, |count| beside_a_pile(count, true)),
-    ("the nearest past a pile", 10_000, |count| beside_a_pile(count, false)),
+    ("a ray past a pile", 10_000, |count| {
+        beside_a_pile(count, true)
+    }),
+    ("the nearest past a pile", 10_000, |count| {
+        beside_a_pile(count, false)
+    }),
 ];
 
 /// Their steps do work in proportion to the size.
-const LINEAR: [Case; 11] = [
+const LINEAR: [Case; 12] = [
     ("coins on one spot", 10_000, |count| burst(count, 0.0)),
     ("bullets from one spot", 5_000, |count| burst(count, 5.0)),
     ("fast diagonals", 1_000, |count| diagonals(count, true)),
+    ("balls by diagonal walls", 1_000, diagonal_walls),
     ("diagonal segments", 1_000, |count| diagonals(count, false)),
-    ("convex contains convex", 1_000, |count| polygons(count, [false, false], Question::Contains)),
-    ("convex contains concave", 1_000, |count| polygons(count, [false, true], Question::Contains)),
-    ("concave contains concave", 1_000, |count| polygons(count, [true, true], Question::Contains)),
-    ("relate, convex in a ring", 1_000, |count| polygons(count, [true, false], Question::RelateInARing)),
-    ("relate, concave in a ring", 1_000, |count| polygons(count, [true, true], Question::RelateInARing)),
-    ("distance, convex, concave", 1_000, |count| polygons(count, [false, true], Question::Distance)),
-    ("distance, both concave", 1_000, |count| polygons(count, [true, true], Question::Distance)),
+    ("convex contains convex", 1_000, |count| {
+        polygons(count, [false, false], Question::Contains)
+    }),
+    ("convex contains concave", 1_000, |count| {
+        polygons(count, [false, true], Question::Contains)
+    }),
+    ("concave contains concave", 1_000, |count| {
+        polygons(count, [true, true], Question::Contains)
+    }),
+    ("relate, convex in a ring", 1_000, |count| {
+        polygons(count, [true, false], Question::RelateInARing)
+    }),
+    ("relate, concave in a ring", 1_000, |count| {
+        polygons(count, [true, true], Question::RelateInARing)
+    }),
+    ("distance, convex, concave", 1_000, |count| {
+        polygons(count, [false, true], Question::Distance)
+    }),
+    ("distance, both concave", 1_000, |count| {
+        polygons(count, [true, true], Question::Distance)
+    }),
 ];
 
 pub fn against_a_tenth(settings: &Settings) -> Vec<Tally> {
@@ -69,7 +88,10 @@ fn timed(steps: usize, mut step: impl FnMut(usize)) -> Timing {
 
 /// Points that cover a square evenly, with room for `count` at a density of one.
 fn scatter(index: usize, count: usize) -> Vec2 {
-    (DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2) * index as f64).fract().as_vec2() * (count as f32).sqrt()
+    (DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2) * index as f64)
+        .fract()
+        .as_vec2()
+        * (count as f32).sqrt()
 }
 
 fn ball(radius: f32, position: Vec2) -> Body {
@@ -78,7 +100,10 @@ fn ball(radius: f32, position: Vec2) -> Body {
 
 fn scattered(count: usize, are_static: bool) -> (World, Vec<BodyId>) {
     let mut world = World::new();
-    let ids = insert_all(&mut world, (0..count).map(|index| ball(0.55, scatter(index, count)).with_static(are_static)));
+    let ids = insert_all(
+        &mut world,
+        (0..count).map(|index| ball(0.55, scatter(index, count)).with_static(are_static)),
+    );
     (world, ids)
 }
 
@@ -86,7 +111,9 @@ fn resting(count: usize, moving: usize) -> Timing {
     let (mut world, ids) = scattered(count, false);
     timed(2500, |frame| {
         for index in frame * moving..(frame + 1) * moving {
-            world.set_position(ids[index], scatter(index, count) + 0.3).expect(VALID);
+            world
+                .set_position(ids[index], scatter(index, count) + 0.3)
+                .expect(VALID);
         }
         world.detect().expect(VALID);
         black_box(world.events());
@@ -99,7 +126,9 @@ fn static_churn(count: usize) -> Timing {
     timed(2500, |frame| {
         for (index, &id) in ids.iter().enumerate().skip(10 * frame).take(10) {
             let body = world.remove(id).expect(VALID);
-            world.insert(body.with_pose(scatter(count + index, count))).expect(VALID);
+            world
+                .insert(body.with_pose(scatter(count + index, count)))
+                .expect(VALID);
         }
         world.detect().expect(VALID);
     })
@@ -120,7 +149,10 @@ fn query_before_insert(count: usize) -> Timing {
 fn beside_a_pile(count: usize, casts: bool) -> Timing {
     let (mut world, _) = scattered(1000, false);
     let spot = Vec2::splat(15.0);
-    insert_all(&mut world, (0..count).map(|_| ball(2.0, spot).with_layers(2)));
+    insert_all(
+        &mut world,
+        (0..count).map(|_| ball(2.0, spot).with_layers(2)),
+    );
     timed(100, |_| {
         for point in (0..100).map(|index| spot + scatter(index, 1)) {
             if casts {
@@ -135,12 +167,22 @@ fn beside_a_pile(count: usize, casts: bool) -> Timing {
 /// Bodies that never meet each other set out from one spot.
 fn burst(count: usize, speed: f32) -> Timing {
     let mut world = World::new();
-    let body = ball(0.1, Vec2::ZERO).with_layers(2).with_layer_mask(1).with_fast(speed > 0.0);
+    let body = ball(0.1, Vec2::ZERO)
+        .with_layers(2)
+        .with_layer_mask(1)
+        .with_fast(speed > 0.0);
     let ids = insert_all(&mut world, (0..count).map(|_| body.clone()));
     timed(9, |frame| {
         for (index, &id) in ids.iter().enumerate() {
-            world.teleport(id, Vec2::X * (frame % 2) as f32).expect(VALID);
-            world.set_position(id, Vec2::X * (frame % 2) as f32 + Vec2::from_angle(index as f32) * speed).expect(VALID);
+            world
+                .teleport(id, Vec2::X * (frame % 2) as f32)
+                .expect(VALID);
+            world
+                .set_position(
+                    id,
+                    Vec2::X * (frame % 2) as f32 + Vec2::from_angle(index as f32) * speed,
+                )
+                .expect(VALID);
         }
         world.detect().expect(VALID);
     })
@@ -150,12 +192,41 @@ fn burst(count: usize, speed: f32) -> Timing {
 fn diagonals(count: usize, are_paths: bool) -> Timing {
     let diagonal = Vec2::splat(count as f32);
     let line = Shape::segment(Vec2::ZERO, diagonal).expect(VALID);
-    let body = if are_paths { ball(0.1, Vec2::ZERO).with_fast(true) } else { Body::new(line, Vec2::ZERO) };
+    let body = if are_paths {
+        ball(0.1, Vec2::ZERO).with_fast(true)
+    } else {
+        Body::new(line, Vec2::ZERO)
+    };
     let mut world = World::new();
-    let ids = insert_all(&mut world, (0..count).map(|x| body.clone().with_pose(Vec2::X * x as f32)));
+    let ids = insert_all(
+        &mut world,
+        (0..count).map(|x| body.clone().with_pose(Vec2::X * x as f32)),
+    );
     timed(9, |frame| {
         for (x, &id) in ids.iter().enumerate() {
-            world.set_position(id, Vec2::X * x as f32 + diagonal * (frame % 2) as f32).expect(VALID);
+            world
+                .set_position(id, Vec2::X * x as f32 + diagonal * (frame % 2) as f32)
+                .expect(VALID);
+        }
+        world.detect().expect(VALID);
+    })
+}
+
+/// Parallel walls, and a ball between each two.
+fn diagonal_walls(count: usize) -> Timing {
+    let line = Shape::segment(Vec2::ZERO, Vec2::splat(count as f32)).expect(VALID);
+    let mut world = World::new();
+    insert_all(
+        &mut world,
+        (0..count).map(|x| Body::new(line.clone(), Vec2::X * x as f32).with_static(true)),
+    );
+    let ids = insert_all(&mut world, (0..count).map(|_| ball(0.1, Vec2::ZERO)));
+    timed(9, |frame| {
+        for (x, &id) in ids.iter().enumerate() {
+            let along = (count / 2 + frame) as f32;
+            world
+                .set_position(id, Vec2::new(x as f32 + 0.5 + along, along))
+                .expect(VALID);
         }
         world.detect().expect(VALID);
     })
@@ -170,19 +241,44 @@ enum Question {
 fn polygons(corners: usize, are_wavy: [bool; 2], question: Question) -> Timing {
     let radius = corners as f64 / 10.0;
     let ring = |radius: f64, is_wavy: bool| -> Vec<Vec2> {
-        let wave = |at: f64| if is_wavy { (at * 0.9).sin() * 0.4 + (at * 0.05).sin() * 3.0 } else { 0.0 };
+        let wave = |at: f64| {
+            if is_wavy {
+                (at * 0.9).sin() * 0.4 + (at * 0.05).sin() * 3.0
+            } else {
+                0.0
+            }
+        };
         let corner = |at: f64| DVec2::from_angle(at / corners as f64 * TAU) * (radius + wave(at));
         (0..corners).map(|at| corner(at as f64).as_vec2()).collect()
     };
-    let polygon = |ring: Vec<Vec2>, is_wavy: bool| if is_wavy { Shape::polygon(&ring) } else { Shape::convex_hull(&ring) }.expect(VALID);
+    let polygon = |ring: Vec<Vec2>, is_wavy: bool| {
+        if is_wavy {
+            Shape::polygon(&ring)
+        } else {
+            Shape::convex_hull(&ring)
+        }
+        .expect(VALID)
+    };
     let outer = match question {
-        Question::RelateInARing => Shape::polygon_with_holes(&ring(radius + 9.0, true), &[ring(radius, true)]).expect(VALID),
+        Question::RelateInARing => {
+            Shape::polygon_with_holes(&ring(radius + 9.0, true), &[ring(radius, true)])
+                .expect(VALID)
+        }
         _ => polygon(ring(radius, are_wavy[0]), are_wavy[0]),
     };
     let inner = polygon(ring(radius - 8.0, are_wavy[1]), are_wavy[1]);
     timed(3, |_| match question {
         Question::Contains => assert!(jostle::contains(&outer, Vec2::ZERO, &inner, Vec2::ZERO)),
-        Question::RelateInARing => _ = black_box(jostle::relate(&outer, Vec2::ZERO, &inner, Vec2::ZERO)),
-        Question::Distance => _ = black_box(jostle::distance(&outer, Vec2::ZERO, &inner, Vec2::X * 3.0 * radius as f32)),
+        Question::RelateInARing => {
+            _ = black_box(jostle::relate(&outer, Vec2::ZERO, &inner, Vec2::ZERO))
+        }
+        Question::Distance => {
+            _ = black_box(jostle::distance(
+                &outer,
+                Vec2::ZERO,
+                &inner,
+                Vec2::X * 3.0 * radius as f32,
+            ))
+        }
     })
 }

@@ -23,9 +23,12 @@ struct Walk {
 
 impl Walk {
     fn new() -> Self {
-        let at = |index: usize| Vec2::new((index % A_SIDE) as f32, (index / A_SIDE) as f32) * SPACING;
+        let at =
+            |index: usize| Vec2::new((index % A_SIDE) as f32, (index / A_SIDE) as f32) * SPACING;
         Self {
-            poses: (0..A_SIDE * A_SIDE).map(|index| Pose::at(at(index))).collect(),
+            poses: (0..A_SIDE * A_SIDE)
+                .map(|index| Pose::at(at(index)))
+                .collect(),
             random: Random::new(1),
         }
     }
@@ -33,12 +36,19 @@ impl Walk {
     fn trial(&mut self) -> (usize, Pose) {
         let index = self.random.below(self.poses.len());
         let pose = self.poses[index];
-        let position = (pose.position() + self.random.point(-0.1, 0.1)).clamp(Vec2::ZERO, Vec2::splat((A_SIDE - 1) as f32 * SPACING));
-        (index, Pose::new(position, pose.angle() + self.random.between(-0.2, 0.2)))
+        let position = (pose.position() + self.random.point(-0.1, 0.1))
+            .clamp(Vec2::ZERO, Vec2::splat((A_SIDE - 1) as f32 * SPACING));
+        (
+            index,
+            Pose::new(position, pose.angle() + self.random.between(-0.2, 0.2)),
+        )
     }
 
     fn answer(&self) -> Vec<[u32; 2]> {
-        (0..).zip(&self.poses).map(|(index, pose)| [index, pose.position().x.to_bits()]).collect()
+        (0..)
+            .zip(&self.poses)
+            .map(|(index, pose)| [index, pose.position().x.to_bits()])
+            .collect()
     }
 }
 
@@ -49,22 +59,43 @@ fn cell_of(pose: &Pose) -> usize {
 pub fn against_own_cells(settings: &Settings) -> Vec<Tally> {
     let mut tally = Tally::new("Hard hexagons, against own cells", 0.67, 0.67);
     print_head("cells and relate", "meets_any", "ns a trial");
-    let corners: Vec<Vec2> = (0..6).map(|corner| Vec2::from_angle(corner as f32 * TAU / 6.0) * 0.5).collect();
+    let corners: Vec<Vec2> = (0..6)
+        .map(|corner| Vec2::from_angle(corner as f32 * TAU / 6.0) * 0.5)
+        .collect();
     let hexagon = Shape::polygon(&corners).expect(VALID);
 
     let mut world = World::with_options(settings.options(Strategy::Auto));
-    let ids = insert_all(&mut world, Walk::new().poses.iter().map(|&pose| Body::new(hexagon.clone(), pose)));
+    let ids = insert_all(
+        &mut world,
+        Walk::new()
+            .poses
+            .iter()
+            .map(|&pose| Body::new(hexagon.clone(), pose)),
+    );
     let mut cells = vec![Vec::new(); CELLS_A_SIDE * CELLS_A_SIDE];
-    Walk::new().poses.iter().enumerate().for_each(|(index, pose)| cells[cell_of(pose)].push(index));
+    Walk::new()
+        .poses
+        .iter()
+        .enumerate()
+        .for_each(|(index, pose)| cells[cell_of(pose)].push(index));
     let mut entrants = [
         entrant_of(
             (Walk::new(), cells),
             |(walk, cells), _| {
                 for _ in 0..TRIALS {
                     let (index, pose) = walk.trial();
-                    let rows = [cell_of(&pose) - CELLS_A_SIDE, cell_of(&pose), cell_of(&pose) + CELLS_A_SIDE];
-                    let mut near = rows.iter().flat_map(|&middle| cells[middle - 1..=middle + 1].iter().flatten());
-                    let meets = |there: Pose| there.position().distance_squared(pose.position()) <= 1.001 && jostle::relate(&hexagon, pose, &hexagon, there) != Relation::Apart;
+                    let rows = [
+                        cell_of(&pose) - CELLS_A_SIDE,
+                        cell_of(&pose),
+                        cell_of(&pose) + CELLS_A_SIDE,
+                    ];
+                    let mut near = rows
+                        .iter()
+                        .flat_map(|&middle| cells[middle - 1..=middle + 1].iter().flatten());
+                    let meets = |there: Pose| {
+                        there.position().distance_squared(pose.position()) <= 1.001
+                            && jostle::relate(&hexagon, pose, &hexagon, there) != Relation::Apart
+                    };
                     if !near.any(|&other| other != index && meets(walk.poses[other])) {
                         cells[cell_of(&walk.poses[index])].retain(|&other| other != index);
                         cells[cell_of(&pose)].push(index);
@@ -89,6 +120,10 @@ pub fn against_own_cells(settings: &Settings) -> Vec<Tally> {
         ),
     ];
     let times = race(&mut entrants, 1, settings.budget(), same_pairs);
-    tally.compare("10,000 at 60%", times[0].each(TRIALS), times[1].each(TRIALS));
+    tally.compare(
+        "10,000 at 60%",
+        times[0].each(TRIALS),
+        times[1].each(TRIALS),
+    );
     vec![tally]
 }

@@ -113,7 +113,7 @@ proptest! {
         }
         while let Some((id, aabb)) = items.pop_first() {
             tree.remove(id);
-            if items.len() % 100 == 0 {
+            if items.len().is_multiple_of(100) {
                 assert_finds(&tree, &items, aabb.center());
             }
         }

@@ -101,6 +101,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         let before = self.store.record(slot).flags;
         let occupant = self.store.id_at(slot);
         let stays = occupant == id && body.is_some();
+        let build_before = self.store.record(slot).build;
         let layers_before = self.store.layers(slot);
         if !(stays && before.contains(Flags::PRESENT)) {
             let leaver = self.store.tag(occupant).map(|tag| (occupant, tag));
@@ -132,9 +133,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.movers.follow(slot, before, after);
         let leaves_its_tree = !after.contains(Flags::ACTIVE)
             || before.is_mover() != after.is_mover()
+            || build_before != self.store.record(slot).build
             || layers_before != self.store.layers(slot);
         if before.contains(Flags::ACTIVE) && leaves_its_tree {
-            self.trees.remove(slot, before);
+            self.trees.remove(slot, before, build_before);
         }
         self.trees
             .note_layers(after, self.store.details(slot).layers);
@@ -188,9 +190,9 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     #[inline]
     pub(super) fn reindex(&mut self, slot: u32) {
         debug_assert!(self.changes.slots.contains(slot as usize), "not touched");
-        let flags = self.store.record(slot).flags;
-        self.changes.includes_static |= flags.contains(Flags::STATIC);
-        self.trees.note(slot, flags);
+        let record = self.store.record(slot);
+        self.changes.includes_static |= record.flags.contains(Flags::STATIC);
+        self.trees.note(slot, record.flags, record.build);
     }
 }
 

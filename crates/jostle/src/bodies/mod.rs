@@ -35,4 +35,5 @@ pub use body::{Body, Body3};
 pub(crate) use flags::Flags;
 pub(crate) use journal::{Mark, SlotState};
 pub(crate) use parts::Bodies;
+pub(crate) use record::Record;
 pub(crate) use store::Store;

@@ -61,9 +61,18 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         &self.journal
     }
 
-    /// The tree of the active static bodies, by slot.
-    pub(crate) fn static_tree(&self) -> &BoxTree<D> {
-        self.trees.statics(&self.store)
+    /// The trees of the active static bodies, by slot. The second has the long ones.
+    #[inline]
+    pub(crate) fn static_trees(&self) -> [&BoxTree<D>; 2] {
+        [
+            self.trees.statics(&self.store, false),
+            self.trees.statics(&self.store, true),
+        ]
+    }
+
+    /// A number that changes whenever a long static body does.
+    pub(crate) fn long_static_edits(&self) -> u64 {
+        self.trees.long_static_edits
     }
 
     /// The tree of the movers, by slot.
@@ -74,10 +83,12 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     /// The trees that may hold a body on layers that are `wanted`. A query for walls alone then does
     /// not have the movers' tree built.
     #[inline]
-    pub(crate) fn trees_for(&self, wanted: Wanted) -> [Option<&BoxTree<D>>; 2] {
+    pub(crate) fn trees_for(&self, wanted: Wanted) -> [Option<&BoxTree<D>>; 3] {
         let may_hold = |on: u64| wanted.admits(&Layers { on, ..Layers::ALL });
+        let statics = may_hold(self.trees.static_layers).then(|| self.static_trees());
         [
-            may_hold(self.trees.static_layers).then(|| self.static_tree()),
+            statics.map(|trees| trees[0]),
+            statics.map(|trees| trees[1]),
             may_hold(self.trees.mover_layers).then(|| self.mover_tree()),
         ]
     }

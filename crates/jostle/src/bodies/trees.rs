@@ -1,4 +1,5 @@
-//! The trees that queries go through: one of the static bodies and one of the movers, by slot.
+//! The trees that queries go through: one of the movers and two of the static bodies, by slot. Long static
+//! bodies have their own, so that a search can take other bounds for them than their boxes.
 //!
 //! Each is built on first use. An edit only lists its slot, and the next use has the tree catch up: body by
 //! body, or after many edits by a refit. So a world that asks nothing pays nothing.
@@ -8,7 +9,9 @@ use jostle_runtime::{Lazy, SimdLevel};
 
 use super::flags::Flags;
 use super::movers::Movers;
+use super::record::Record;
 use super::store::Store;
+use crate::dimension::Build;
 use crate::{Aabb, Dimension};
 
 /// How many bodies ahead the cache is asked for what they need.
@@ -21,7 +24,10 @@ const FEW_EDITS: usize = 32;
 #[derive(Clone, Default)]
 pub(super) struct Trees<const D: usize> {
     simd: SimdLevel,
-    pub(super) statics: LazyTree<D>,
+    /// The second has the long ones.
+    pub(super) statics: [LazyTree<D>; 2],
+    /// Counts the changes to those.
+    pub(super) long_static_edits: u64,
     pub(super) movers: LazyTree<D>,
     /// Every layer that a static body has ever had, and the same for the others.
     pub(super) static_layers: u64,
@@ -47,17 +53,25 @@ impl<const D: usize> Trees<D> {
     }
 
     #[inline]
-    pub(super) fn statics<S: Dimension<D>>(&self, store: &Store<S>) -> &BoxTree<D> {
-        let is_static = |flags: Flags| flags.contains(Flags::ACTIVE | Flags::STATIC);
-        let all =
-            (0..store.slot_count() as u32).filter(|&slot| is_static(store.record(slot).flags));
-        self.statics.get(self.simd, store, is_static, all)
+    pub(super) fn statics<S: Dimension<D>>(&self, store: &Store<S>, is_long: bool) -> &BoxTree<D> {
+        let belongs = |record: &Record<S>| {
+            record.flags.contains(Flags::ACTIVE | Flags::STATIC)
+                && (record.build == Build::Long) == is_long
+        };
+        let slots = if is_long && !store.has_long_bodies() {
+            0
+        } else {
+            store.slot_count() as u32
+        };
+        let all = (0..slots).filter(|&slot| belongs(store.record(slot)));
+        self.statics[usize::from(is_long)].get(self.simd, store, belongs, all)
     }
 
     #[inline]
     pub(super) fn movers<S: Dimension<D>>(&self, store: &Store<S>, movers: &Movers) -> &BoxTree<D> {
         let all = movers.slots().iter().copied();
-        self.movers.get(self.simd, store, Flags::is_mover, all)
+        self.movers
+            .get(self.simd, store, |record| record.flags.is_mover(), all)
     }
 
     pub(super) fn note_layers(&mut self, flags: Flags, layers: u64) {
@@ -68,18 +82,18 @@ impl<const D: usize> Trees<D> {
         }
     }
 
-    /// Takes note that a body with `flags` is new, or has another shape or pose.
+    /// Takes note that a body with `flags` and `build` is new, or has another shape or pose.
     #[inline]
-    pub(super) fn note(&mut self, slot: u32, flags: Flags) {
+    pub(super) fn note(&mut self, slot: u32, flags: Flags, build: Build) {
         if flags.contains(Flags::ACTIVE) {
-            self.tree_for(flags).note(slot);
+            self.tree_to_edit(flags, build).note(slot);
         }
     }
 
-    /// Takes a body out of the tree in which it was when it had `flags`.
-    pub(super) fn remove(&mut self, slot: u32, flags: Flags) {
+    /// Takes a body out of the tree in which it was when it had `flags` and `build`.
+    pub(super) fn remove(&mut self, slot: u32, flags: Flags, build: Build) {
         debug_assert!(flags.contains(Flags::ACTIVE));
-        let lazy = &mut self.tree_for(flags).tree;
+        let lazy = &mut self.tree_to_edit(flags, build).tree;
         if let Some(tree) = lazy.built_mut() {
             tree.remove(slot);
         } else if let Some(tree) = lazy.outdated_mut() {
@@ -94,12 +108,13 @@ impl<const D: usize> Trees<D> {
     }
 
     #[inline]
-    fn tree_for(&mut self, flags: Flags) -> &mut LazyTree<D> {
-        if flags.contains(Flags::STATIC) {
-            &mut self.statics
-        } else {
-            &mut self.movers
+    fn tree_to_edit(&mut self, flags: Flags, build: Build) -> &mut LazyTree<D> {
+        if !flags.contains(Flags::STATIC) {
+            return &mut self.movers;
         }
+        let is_long = build == Build::Long;
+        self.long_static_edits += u64::from(is_long);
+        &mut self.statics[usize::from(is_long)]
     }
 }
 
@@ -117,13 +132,13 @@ impl<const D: usize> LazyTree<D> {
         }
     }
 
-    /// The tree of the bodies whose flags say that they `belong`, which are in `all` slots.
+    /// The tree of the bodies that `belong`, which are in `all` slots.
     #[inline]
     fn get<S: Dimension<D>>(
         &self,
         simd: SimdLevel,
         store: &Store<S>,
-        belong: impl Fn(Flags) -> bool,
+        belong: impl Fn(&Record<S>) -> bool,
         all: impl Iterator<Item = u32>,
     ) -> &BoxTree<D> {
         self.tree.get(|tree| {
@@ -148,7 +163,7 @@ impl<const D: usize> LazyTree<D> {
                 }
                 if tree.contains(slot) {
                     tree.relocate(slot, &box_of(store, slot));
-                } else if belong(store.record(slot).flags) {
+                } else if belong(store.record(slot)) {
                     tree.insert(slot, &box_of(store, slot), store.layers(slot));
                 }
             }

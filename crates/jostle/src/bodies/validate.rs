@@ -110,7 +110,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             }
         };
         let trees = &self.trees;
-        check(trees.statics.tree.built(), trees.static_layers, &statics);
+        let (long, others): (Vec<_>, Vec<_>) = statics
+            .iter()
+            .partition(|&&slot| store.record(slot).build == Build::Long);
+        check(trees.statics[0].tree.built(), trees.static_layers, &others);
+        check(trees.statics[1].tree.built(), trees.static_layers, &long);
         check(trees.movers.tree.built(), trees.mover_layers, &movers);
     }
 

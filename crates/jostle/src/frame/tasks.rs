@@ -15,7 +15,15 @@ const PAIRS_A_TASK: usize = 4096;
 pub(super) struct Contacts<V: Vector> {
     /// Sorted.
     pub found: Buffer<Contact<V>>,
-    collector: Collector<Contact<V>, (SortingRoom, Open, Buffer<Contact<V>>)>,
+    collector: Collector<Contact<V>, Room<V>>,
+}
+
+/// One thread's working memory.
+#[derive(Default)]
+struct Room<V: Vector> {
+    sorting: SortingRoom,
+    open: Open,
+    fresh: Buffer<Contact<V>>,
 }
 
 impl<V: Vector> Contacts<V> {
@@ -37,7 +45,13 @@ impl<V: Vector> Contacts<V> {
             parallel,
             candidates.buckets(),
             &mut self.found,
-            |bucket, (sorting, open, fresh), found| {
+            |bucket,
+             Room {
+                 sorting,
+                 open,
+                 fresh,
+             },
+             found| {
                 let mut pairs = candidates.sorted(rules.simd, bucket, sorting);
                 if rules.pair_filter.is_some() {
                     pairs = retained(pairs, |&pair| bodies.store().may_meet(pair, rules));
@@ -72,7 +86,7 @@ impl<V: Vector> Contacts<V> {
             worth_threads(pairs.len() / 2),
             tasks,
             &mut self.found,
-            |task, (_, open, _), found| {
+            |task, Room { open, .. }, found| {
                 let first = task * PAIRS_A_TASK;
                 find_contacts(
                     bodies,

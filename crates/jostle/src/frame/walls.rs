@@ -32,14 +32,16 @@ impl<'a, S: Geometry> Walls<'a, S> {
         let mut slots = SmallVec::<[u32; 8]>::new();
         let has_walls = is_wall(wall) && !store.record(mover).flags.contains(Flags::SENSOR);
         if let Some(region) = has_walls.then(region).filter(Aabb::is_valid) {
-            bodies.static_tree().meeting(&region, Wanted::All, |slot| {
-                if slot != wall
-                    && is_wall(slot)
-                    && store.may_meet([mover.min(slot), mover.max(slot)], rules)
-                {
-                    slots.push(slot);
-                }
-            });
+            for tree in bodies.static_trees() {
+                tree.meeting(&region, Wanted::All, |slot| {
+                    if slot != wall
+                        && is_wall(slot)
+                        && store.may_meet([mover.min(slot), mover.max(slot)], rules)
+                    {
+                        slots.push(slot);
+                    }
+                });
+            }
         }
         // The order in which the tree offers them depends on how it was built.
         slots.sort_unstable();

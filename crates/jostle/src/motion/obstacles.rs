@@ -25,7 +25,7 @@ pub(super) struct Obstacles<'a> {
     /// The body in whose way they stand.
     pub id: BodyId,
     filter: &'a Filter<'a>,
-    trees: [Option<&'a BoxTree<2>>; 2],
+    trees: [Option<&'a BoxTree<2>>; 3],
     pub one_way: OneWay,
     /// A further body to pass over.
     pub ignored: Option<BodyId>,
@@ -58,12 +58,13 @@ impl<'a> Obstacles<'a> {
 
     /// The static bodies that are solid all round.
     pub(super) fn walls(bodies: &'a Bodies<Shape, 2>, rules: &'a Rules, id: BodyId) -> Self {
+        let statics = bodies.static_trees();
         Self {
             bodies,
             rules,
             id,
             filter: &Filter::ALL,
-            trees: [Some(bodies.static_tree()), None],
+            trees: [Some(statics[0]), Some(statics[1]), None],
             one_way: OneWay::Absent,
             ignored: None,
             riders: None,

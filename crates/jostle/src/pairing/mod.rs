@@ -5,6 +5,7 @@
 //! | `search` | all that a request asks for, by way of the others |
 //! | `among` | the pairs within a list of movers; if its boxes mislead, by `groups` of like layers |
 //! | `crowd` | the pairs of boxes within one such group, by the broad phase |
+//! | `statics` | the pairs of movers with static bodies |
 //! | `lookup` | the pairs of some bodies with those in a tree, after a glance at their `footprint` |
 //!
 //! They share a `job`, take their boxes and rods from `bounds`, and hand their pairs to the `sorter`.
@@ -18,6 +19,7 @@ mod job;
 mod lookup;
 mod search;
 mod sorter;
+mod statics;
 
 pub(crate) use bounds::{are_within, path_box, squared_distance, usual_width};
 pub(crate) use search::{PairSearch, Request, Who, past_the_limit};

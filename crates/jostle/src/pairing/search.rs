@@ -14,6 +14,7 @@ use super::bounds::{Bounds, Span, usual_width};
 use super::job::{Job, Stop};
 use super::lookup::{Index, Targets, look_up};
 use super::sorter::PairSorter;
+use super::statics::Statics;
 use crate::bodies::{Bodies, Flags};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Dimension};
@@ -57,6 +58,7 @@ pub(crate) struct PairSearch<const D: usize> {
     among_ordinary: Among<D>,
     among_fast: Among<D>,
     paths: Index<D>,
+    with_statics: Statics<D>,
 }
 
 impl<const D: usize> PairSearch<D> {
@@ -148,7 +150,7 @@ impl<const D: usize> PairSearch<D> {
             )?;
         }
 
-        if !request.unwanted.contains(Flags::STATIC) && !bodies.static_tree().is_empty() {
+        if !request.unwanted.contains(Flags::STATIC) {
             let mut seekers = ordinary;
             if let Who::Many {
                 slots,
@@ -163,20 +165,10 @@ impl<const D: usize> PairSearch<D> {
                 );
                 seekers = &self.outdated;
             }
-            for (span, seekers) in [(Span::End, seekers), (Span::Path, fast)] {
-                look_up(
-                    job,
-                    span,
-                    seekers,
-                    Targets::Tree(bodies.static_tree()),
-                    sorter,
-                    |_, aabb, slot| {
-                        let record = store.record(slot);
-                        !record.flags.intersects(request.unwanted)
-                            & record.shape.may_reach_into(&record.pose, aabb)
-                    },
-                )?;
-            }
+            self.with_statics
+                .pair_up(job, Span::End, seekers, request.unwanted, sorter)?;
+            self.with_statics
+                .pair_up(job, Span::Path, fast, request.unwanted, sorter)?;
         }
         if let Who::Few(slots) = request.who {
             self.look_up_the_rest(job, request.unwanted, slots)?;

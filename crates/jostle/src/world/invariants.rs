@@ -10,8 +10,9 @@ use crate::{Body, BodyId, Filter, Mask, Shape, Slide, Vec2};
 const SIDE: f32 = 40.0;
 
 fn random_body(random: &mut Random) -> Body {
-    let shape = match random.below(4) {
+    let shape = match random.below(5) {
         0 => Shape::rectangle(Vec2::ONE),
+        2 => Shape::segment(Vec2::ZERO, Vec2::ONE),
         1 => Shape::mask(Mask::from_fn(3, 3, |x, y| x == y).unwrap()),
         _ => Shape::circle(random.between(0.0, 1.0)),
     };

@@ -6,7 +6,7 @@ use jostle_scenes::{Digest, Mix, Recipe, Scene, ShapeScene};
 use crate::{insert_all, on_every_strategy, on_threads, world_of};
 
 /// Any change to a result changes this. It must be the same on every machine.
-const GOLDEN: u64 = 4_532_012_222_313_578_435;
+const GOLDEN: u64 = 18_391_269_889_903_034_734;
 
 fn shape_scene(bodies: usize) -> ShapeScene {
     let mut shaped = ShapeScene::new(&Scene::STANDARD[0].bake(Recipe::new(bodies)), Mix::Both, 1);

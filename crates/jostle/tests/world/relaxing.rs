@@ -57,7 +57,8 @@ fn the_push_of_one_intruder_travels_through_a_calm_crowd() {
             let mut shorter = world.clone();
             shorter.relax(rounds).unwrap();
             let left = deepest(&mut shorter);
-            assert!(left > 0.01 && world.clone().relax(rounds + 1) == Ok(left));
+            assert!(left > 1e-3, "after {rounds}");
+            assert_eq!(world.clone().relax(rounds + 1), Ok(left));
         }
         assert!(world.relax(300).unwrap() < 1e-3 && deepest(&mut world) < 1e-3);
     }

@@ -94,7 +94,7 @@ fn a_few_changes_among_many_give_all_that_a_whole_frame_does() {
                     }
                     1 => world.set_position(id, random.point(0.0, 60.0)).unwrap(),
                     2 => world
-                        .update(id, |body| body.with_sensor(frame % 2 == 0))
+                        .update(id, |body| body.with_sensor(frame.is_multiple_of(2)))
                         .unwrap(),
                     _ => world
                         .set_position(id, position + random.point(-0.7, 0.7))
@@ -113,7 +113,8 @@ fn a_few_changes_among_many_give_all_that_a_whole_frame_does() {
                 .map(|&id| world.first_hit(id))
                 .collect();
             // In most frames nobody asks for all.
-            let all = (frame % 7 == 0)
+            let all = frame
+                .is_multiple_of(7)
                 .then(|| (world.contacts().to_vec(), world.previous_indices().to_vec()));
             if frame == 50 {
                 world = world.clone();

@@ -59,7 +59,7 @@ fn long_bodies_of_each_kind_agree_with_brute_force() {
         Shape::triangle(Vec2::ONE, Vec2::new(40.0, 30.0), Vec2::new(40.0, 30.5)),
         Shape::polyline(&[Vec2::ZERO, Vec2::new(20.0, 0.3), Vec2::new(45.0, 0.0)]),
     ];
-    for spread in [0.02, 3.0] {
+    for (spread, statics_apart) in [(0.02, 7), (3.0, 7), (0.1, 1)] {
         let mut world = world_of(Options::default(), scattered(400, 80.0, &mut random));
         let mut pose = || {
             Pose::new(
@@ -68,12 +68,17 @@ fn long_bodies_of_each_kind_agree_with_brute_force() {
             )
         };
         let long = (0..300).map(|index| {
-            Body::new(shapes[index % 5].clone().unwrap(), pose()).with_static(index % 7 == 0)
+            Body::new(shapes[index % 5].clone().unwrap(), pose())
+                .with_static(index % statics_apart == 0)
         });
         let ids = insert_all(&mut world, long);
         for &id in &ids[..6] {
             assert_frame_is_right(&mut world);
             world.set_pose(id, pose()).unwrap();
+            if id.index() % 2 == 0 {
+                // With this, every mover is looked up again.
+                world.set_pair_filter(|_, _| true);
+            }
         }
     }
 }

@@ -122,7 +122,7 @@ impl Relaxation {
         broad: &BroadPhase<2>,
         rounds: usize,
     ) -> Result<f32, BroadError> {
-        let has_walls = !bodies.static_tree().is_empty();
+        let has_walls = bodies.static_trees().iter().any(|tree| !tree.is_empty());
         // How many rounds have run since the last search, if many bodies have strayed meanwhile.
         let mut stale_rounds = 0;
         for rounds_left in (0..rounds).rev() {

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::DVec2;
-use jostle_boxes::Wanted;
+use jostle_boxes::{Rod, Wanted};
 use jostle_narrow::{Nudge, may_reach_into, narrowed};
 
-use crate::bodies::Bodies;
-use crate::dimension::{NarrowPhase, rounding_at};
+use crate::bodies::{Bodies, Record};
+use crate::dimension::{Build, NarrowPhase, rounding_at};
 use crate::motion::mover::Mover;
 use crate::motion::obstacles::{Obstacles, Region, is_one_way};
 use crate::motion::recover::Arrival;
@@ -61,23 +61,24 @@ pub(super) fn make_moves(
     // Most bodies are far from any wall, which is found out for all at once.
     let mut is_near = [false; MOVES_A_TASK];
     let mut pairs = 0;
-    let _ = bodies.static_tree().meeting_each(
-        &regions[..moves.len()],
-        &wanted[..moves.len()],
-        &mut |found| {
-            for &mut [index, wall] in found {
-                let (shape, pose) = store.record(wall).posed();
-                let may_meet = may_reach_into(shape, pose, &regions[index as usize]);
-                is_near[index as usize] |= may_meet;
-                pairs += usize::from(may_meet);
-            }
-            if pairs > limit {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        },
-    );
+    for tree in bodies.static_trees() {
+        let _ = tree.meeting_each(
+            &regions[..moves.len()],
+            &wanted[..moves.len()],
+            &mut |found| {
+                for &mut [index, wall] in found {
+                    let may_meet = may_reach(store.record(wall), &regions[index as usize]);
+                    is_near[index as usize] |= may_meet;
+                    pairs += usize::from(may_meet);
+                }
+                if pairs > limit {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
+    }
     if pairs <= limit {
         for (made, _) in moves
             .iter_mut()
@@ -92,6 +93,17 @@ pub(super) fn make_moves(
         }
     }
     pairs
+}
+
+/// Whether a wall whose box meets `region` may do so itself.
+#[inline(always)]
+fn may_reach(wall: &Record<Shape>, region: &Aabb2) -> bool {
+    if wall.build != Build::Long {
+        return may_reach_into(&wall.shape, &wall.pose, region);
+    }
+    let [min, max] = [region.min().as_dvec2(), region.max().as_dvec2()];
+    let ball = Rod::new([min.midpoint(max).into(); 2], 0.5 * min.distance(max));
+    wall.shape.rod_at(&wall.pose).may_meet(&ball)
 }
 
 /// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts.

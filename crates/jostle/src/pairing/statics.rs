@@ -1,0 +1,82 @@
+//! The pairs of movers with static bodies.
+
+use jostle_boxes::{BoxTree, Wanted};
+
+use super::bounds::Span;
+use super::job::{Job, Stop};
+use super::lookup::{Index, Targets, look_up};
+use super::sorter::PairSorter;
+use crate::bodies::Flags;
+use crate::{Aabb, Dimension};
+
+/// So many seekers show whether the boxes of the long bodies mislead.
+const SAMPLES: usize = 16;
+/// They do if each seeker lies in more than so many, on average.
+const MOST_BOXES_A_SEEKER: usize = 16;
+
+/// An index of the long static bodies by their rods, for where their boxes lie on one another.
+#[derive(Default)]
+pub(super) struct Statics<const D: usize> {
+    long: Vec<u32>,
+    index: Index<D>,
+    /// The count of their edits and the margin, when the index was made.
+    indexed_for: Option<(u64, f32)>,
+}
+
+impl<const D: usize> Statics<D> {
+    /// Hands the sorter the pairs of `seekers` with the static bodies that have no `unwanted` flag.
+    pub(super) fn pair_up<S: Dimension<D>>(
+        &mut self,
+        job: &Job<'_, S, D>,
+        span: Span,
+        seekers: &[u32],
+        unwanted: Flags,
+        sorter: &mut PairSorter,
+    ) -> Result<(), Stop> {
+        let bodies = job.bounds.bodies;
+        let accepts = |_, aabb: &Aabb<D>, slot: u32| {
+            let record = bodies.store().record(slot);
+            !record.flags.intersects(unwanted) & record.shape.may_reach_into(&record.pose, aabb)
+        };
+        let [others, long] = bodies.static_trees();
+        look_up(job, span, seekers, Targets::Tree(others), sorter, accepts)?;
+        if !boxes_mislead(job, long, seekers) {
+            return look_up(job, span, seekers, Targets::Tree(long), sorter, accepts);
+        }
+
+        let now = Some((bodies.long_static_edits(), job.bounds.margin));
+        if self.indexed_for != now {
+            self.long.clear();
+            self.long.extend(long.items().map(|(slot, ..)| slot));
+            self.index.rebuild(job, Span::End, &self.long, 0.0);
+            self.indexed_for = now;
+        }
+        let targets = Targets::Index(&self.index, &self.long);
+        look_up(
+            job,
+            span,
+            seekers,
+            targets,
+            sorter,
+            |seeker, aabb, index| accepts(seeker, aabb, self.long[index as usize]),
+        )
+    }
+}
+
+fn boxes_mislead<S: Dimension<D>, const D: usize>(
+    job: &Job<'_, S, D>,
+    tree: &BoxTree<D>,
+    seekers: &[u32],
+) -> bool {
+    // A few seekers do not pay for an index.
+    if tree.len() <= MOST_BOXES_A_SEEKER || seekers.len() < 4 * SAMPLES {
+        return false;
+    }
+    let mut boxes = 0;
+    for sample in 0..SAMPLES {
+        let slot = seekers[(2 * sample + 1) * seekers.len() / (2 * SAMPLES)];
+        let center = job.bounds.bodies.store().balls()[slot as usize].center;
+        tree.meeting(&S::ball_bounds(center, 0.0), Wanted::All, |_| boxes += 1);
+    }
+    boxes > MOST_BOXES_A_SEEKER * SAMPLES
+}
