@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::composite::{Node, OrientedBox, Pieces, Split, Tiles};
 use super::hull::Hull;
-use super::shape::{Form, Shape, hull_of};
+use super::shape::{Form, Shape, Source, hull_of};
 
 /// Any shape as a tree whose leaves are convex pieces, in the shape's own coordinates.
 #[derive(Clone, Copy)]
@@ -30,6 +30,19 @@ impl<'a> Hierarchy<'a> {
             }
             _ => Self::of(shape),
         }
+    }
+
+    /// The tree of the edges around a concave polygon of many corners.
+    ///
+    /// Long triangles cross such a polygon, and their boxes say little about how near it is.
+    pub fn border(shape: &'a Shape) -> Option<Self> {
+        let Form::Composite(composite) = &shape.0 else {
+            return None;
+        };
+        let is_large_area = matches!(composite.source, Source::Area(_))
+            && composite.pieces.len() > Self::MOST_UNCUT_CORNERS;
+        let edges = || Box::new(composite.pieces.border());
+        is_large_area.then(|| Self::Pieces(composite.border.get_or_init(edges)))
     }
 
     /// The tree of `shape`.

@@ -2,7 +2,7 @@
 //! a part of `jostle`'s API.
 
 use std::slice;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use jostle_boxes::Aabb2;
@@ -92,6 +92,8 @@ pub fn hull_of(shape: &Shape) -> Option<Hull<'_>> {
 pub struct Composite {
     pub(crate) source: Source,
     pub(crate) pieces: Pieces,
+    /// The edges around an area, made when a distance first needs them.
+    pub(super) border: OnceLock<Box<Pieces>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -110,7 +112,11 @@ impl Composite {
         hulls: impl Iterator<Item = Hull<'a>>,
     ) -> Result<Arc<Self>, ShapeError> {
         let pieces = Pieces::new(hulls).ok_or(ShapeError::Empty)?;
-        Ok(Arc::new(Self { source, pieces }))
+        Ok(Arc::new(Self {
+            source,
+            pieces,
+            border: OnceLock::new(),
+        }))
     }
 }
 

@@ -1,9 +1,9 @@
-use jostle_geometry::plane::hull_of;
+use jostle_geometry::plane::{Hierarchy, hull_of};
 use jostle_geometry::{Pose, Shape};
 
 use super::composite::Pair;
 use super::convex::Difference;
-use crate::Closest;
+use crate::{Closest, Relation};
 
 /// The distance between two shapes and their closest points.
 ///
@@ -21,8 +21,19 @@ fn closest(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> 
     if !(pose_a.is_finite() && pose_b.is_finite()) {
         return None;
     }
-    match (hull_of(a), hull_of(b)) {
-        (Some(a), Some(b)) => Some(Difference::new(&a, &pose_a, &b, &pose_b).closest()),
-        _ => Pair::of_pieces((a, &pose_a), (b, &pose_b)).closest(),
+    if let (Some(a), Some(b)) = (hull_of(a), hull_of(b)) {
+        return Some(Difference::new(&a, &pose_a, &b, &pose_b).closest());
+    }
+    let pair = Pair::of_pieces((a, &pose_a), (b, &pose_b));
+    match [a, b].map(Hierarchy::border) {
+        // Shapes that are apart are nearest on their borders.
+        [border_a, border_b]
+            if border_a.or(border_b).is_some() && pair.relation() == Relation::Apart =>
+        {
+            let a = border_a.unwrap_or(pair.a);
+            let b = border_b.unwrap_or(pair.b);
+            Pair::new((a, &pose_a), (b, &pose_b)).closest()
+        }
+        _ => pair.closest(),
     }
 }

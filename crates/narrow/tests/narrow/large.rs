@@ -71,3 +71,22 @@ fn a_hole_within_the_inner_polygon_is_found() {
     let filling = Shape::polygon(&ring(2.0, 0.0)).unwrap();
     assert!(!holds(&holed(10.0, 2.0), &filling));
 }
+
+#[test]
+fn a_distance_is_to_the_border_of_what_is_solid() {
+    let dot = Shape::point(Vec2::ZERO).unwrap();
+    let distance_at = |shape: &Shape, x: f32| {
+        distance(shape, Vec2::ZERO, &dot, Vec2::X * x)
+            .unwrap()
+            .distance()
+    };
+    let holed = Shape::polygon_with_holes(&ring(10.0, 0.0), &[ring(2.0, 0.0)]).unwrap();
+    // A ring that is given twice encloses nothing.
+    let rings = [10.0, 2.0, 30.0, 30.0].map(|radius| ring(radius, 0.0));
+    let inner_radius = 2.0 * (0.5 * TAU / CORNERS as f32).cos();
+    for shape in [holed, Shape::even_odd(&rings).unwrap()] {
+        assert!((distance_at(&shape, 0.0) - inner_radius).abs() < 1e-5);
+        assert_eq!(distance_at(&shape, 5.0), 0.0);
+        assert_eq!(distance_at(&shape, 29.0), 19.0);
+    }
+}

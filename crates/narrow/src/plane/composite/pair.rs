@@ -60,7 +60,7 @@ impl<'a> Pair<'a> {
         Self::new((Hierarchy::cut(a.0), a.1), (Hierarchy::cut(b.0), b.1))
     }
 
-    pub(super) fn new(
+    pub(crate) fn new(
         (a, pose_a): (Hierarchy<'a>, &'a Pose),
         (b, pose_b): (Hierarchy<'a>, &'a Pose),
     ) -> Self {
