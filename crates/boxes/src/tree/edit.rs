@@ -2,6 +2,8 @@
 
 use std::array;
 
+use jostle_runtime::{prefetch, prefetch_line};
+
 use super::node::{ABSENT, Entry, ITEM, Node, WIDTH, girth};
 use super::storage::{BoxTree, Link, ROOT};
 use crate::{Aabb, Layers, empty_box};
@@ -27,6 +29,13 @@ impl<const D: usize> BoxTree<D> {
         let mut node = ROOT;
         while !self.nodes[node].is_leaf() {
             node = best_child(&self.nodes[node], aabb);
+            // The way back up needs these. In a large tree, each would be a wait of its own.
+            self.prefetch(node as u32);
+            prefetch(
+                self.layers.as_ptr().wrapping_add(node),
+                size_of::<[Layers; WIDTH]>(),
+            );
+            prefetch_line(&self.links, node);
         }
         let entry = Entry {
             aabb: *aabb,
