@@ -13,7 +13,8 @@ const MOST_SWELLING: f64 = 1.25;
 /// Each half of a node that is split gets at least so many entries.
 const FEWEST_AFTER_SPLIT: usize = 5;
 /// A child is chosen by the area that it gains, and by this share of its area, which breaks ties.
-const WEIGHT_OF_SIZE: f64 = 1.0 / 64.0;
+/// With much more, a small child takes items from a large neighbour that covers them, and creeps over it.
+const WEIGHT_OF_SIZE: f64 = 1e-6;
 
 impl<const D: usize> BoxTree<D> {
     /// Adds an item, which must not be there.
@@ -240,4 +241,37 @@ fn arrange_for_split<const D: usize>(entries: &mut [Entry<D>; WIDTH + 1]) -> usi
     let (_, axis, cut) = best;
     sort(entries, axis);
     cut
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many leaves a search for `region` opens below `node`.
+    fn leaves_opened(tree: &BoxTree<2>, node: usize, region: &Aabb<2>) -> usize {
+        let node = &tree.nodes[node];
+        if node.is_leaf() {
+            return 1;
+        }
+        (0..node.len())
+            .filter(|&lane| node.box_at(lane).intersects(region))
+            .map(|lane| leaves_opened(tree, node.children[lane] as usize, region))
+            .sum()
+    }
+
+    #[test]
+    fn the_leaves_of_a_tree_that_grew_item_by_item_hardly_overlap() {
+        const ITEMS: u32 = 300_000;
+        let scattered = |id: u32| {
+            let corner = [0.754_877_666_246, 0.569_840_290_998]
+                .map(|step: f64| (f64::from(id) * step).fract() as f32 * 2200.0);
+            Aabb::new(corner, corner.map(|low| low + 1.0))
+        };
+        let mut tree = BoxTree::default();
+        (0..ITEMS).for_each(|id| tree.insert(id, &scattered(id), Layers::default()));
+        let opened: usize = (ITEMS..ITEMS + 1000)
+            .map(|id| leaves_opened(&tree, ROOT, &scattered(id)))
+            .sum();
+        assert!(opened < 1300, "a thousand searches opened {opened} leaves");
+    }
 }
