@@ -174,6 +174,8 @@ impl<S: Geometry> Body<S> {
 
     /// A platform that stops a [sliding](crate::World::move_and_slide) character only from the side
     /// to which `solid_side` points in the world. It pushes nothing. Zero makes it solid all round.
+    ///
+    /// [`first_hit`](crate::World::first_hit) goes by that side too, and [`relax`](crate::World::relax) leaves it alone.
     #[must_use]
     pub fn with_one_way(mut self, solid_side: S::Vector) -> Self {
         self.details.solid_side = solid_side;

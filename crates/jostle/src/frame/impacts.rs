@@ -48,7 +48,10 @@ pub(super) fn follow_paths<S: Dimension<D>, const D: usize>(
         manifold,
         time,
         blocks,
-    } = paths.first_meeting().unwrap_or_default();
+    } = paths
+        .first_meeting()
+        .map(|meeting| paths.or_overlap(meeting))
+        .unwrap_or_default();
     debug_assert!((0.0..=1.0).contains(&time));
     contact.manifold = if is_flipped {
         manifold.flipped()
@@ -89,6 +92,24 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             self.meeting_from(start)
         } else {
             self.meeting_by_cast()
+        }
+    }
+
+    /// A touch that is no contact must not hide that they end in each other at another surface.
+    fn or_overlap(&self, meeting: Meeting<S::Vector>) -> Meeting<S::Vector> {
+        let is_dropped =
+            !self.rules.touching_counts && meeting.manifold.relation() == Relation::Touching;
+        match self.now {
+            Some(now) if is_dropped && now.relation() == Relation::Overlapping => {
+                let [a, b] = self.starts();
+                let starts_in = S::contact(self.rules.simd, a, b).is_some();
+                Meeting {
+                    manifold: now,
+                    time: if starts_in { 0.0 } else { meeting.time },
+                    blocks: false,
+                }
+            }
+            _ => meeting,
         }
     }
 

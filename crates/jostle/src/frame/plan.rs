@@ -2,12 +2,15 @@
 //!
 //! A body is *outdated* if its contacts may differ from those of the last frame.
 
+use std::array;
+
+use jostle_boxes::Wanted;
 use jostle_runtime::{Scratch, SparseBits};
 
-use crate::Dimension;
-use crate::bodies::Bodies;
+use crate::bodies::{Bodies, Flags};
 use crate::pairing::Who;
 use crate::rules::Rules;
+use crate::{Aabb, Dimension};
 
 /// Looking a body up in the trees costs about as much as a whole search does for so many.
 const COST_OF_A_LOOKUP: usize = 8;
@@ -63,7 +66,12 @@ impl Planner {
             // The first frame runs every step, also in an empty world, and so checks the options.
             None => Some(Who::All),
             Some(_) if count == 0 => None,
-            Some(basis) if is_quiet && basis.was_quiet && rules.is_automatic => {
+            Some(basis)
+                if is_quiet
+                    && basis.was_quiet
+                    && rules.is_automatic
+                    && !boxes_mislead(bodies, slots) =>
+            {
                 Some(Who::Few(slots))
             }
             // Picking out the few contacts that hold would cost more than it saves.
@@ -79,6 +87,34 @@ impl Planner {
         };
         (Plan { who, follows_paths }, basis)
     }
+}
+
+/// Whether these bodies lie in the boxes of so many long movers that a whole search, which goes by rods, is quicker.
+fn boxes_mislead<S: Dimension<D>, const D: usize>(
+    bodies: &Bodies<S, D>,
+    slots: &SparseBits,
+) -> bool {
+    const SAMPLES: usize = 16;
+    let store = bodies.store();
+    if !store.has_long_bodies() {
+        return false;
+    }
+    let step = slots.count().div_ceil(SAMPLES);
+    let mut boxes = 0;
+    for record in slots
+        .iter()
+        .step_by(step)
+        .map(|slot| store.record(slot as u32))
+    {
+        if record.flags.contains(Flags::ACTIVE) {
+            let bounds = record.shape.bounds_at(&record.pose);
+            let middle: [f32; D] =
+                array::from_fn(|axis| bounds.lower()[axis].midpoint(bounds.upper()[axis]));
+            (bodies.mover_tree())
+                .meeting(&Aabb::new(middle, middle), Wanted::All, |_| boxes += step);
+        }
+    }
+    boxes > 2 * bodies.movers().slots().len()
 }
 
 impl Basis {

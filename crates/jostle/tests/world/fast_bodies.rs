@@ -129,3 +129,34 @@ fn impacts_agree_with_sweeping_every_pair() {
         }
     });
 }
+
+#[test]
+fn a_touch_that_is_no_contact_does_not_hide_an_overlap() {
+    let corners = [
+        [0.0, 0.0],
+        [3.0, 0.0],
+        [3.0, 1.0],
+        [1.0, 1.0],
+        [1.0, 3.0],
+        [0.0, 3.0],
+    ];
+    let room = Shape::polygon(&corners.map(Vec2::from)).unwrap();
+    let mut world = World::new();
+    world.set_touching_is_contact(false);
+    world
+        .insert(Body::new(room, Vec2::ZERO).with_static(true))
+        .unwrap();
+    let id = world
+        .insert(ball(0.5, 1.625, 1.125).with_fast(true))
+        .unwrap();
+    world.detect().unwrap();
+    // It is sunk in the floor, and slides just up to the wall.
+    world.set_position(id, Vec2::new(1.5, 1.125)).unwrap();
+    world.detect().unwrap();
+    let depths: Vec<f32> = world
+        .contacts()
+        .iter()
+        .map(|contact| contact.depth())
+        .collect();
+    assert_eq!((depths, world.events().len()), (vec![0.375], 0));
+}

@@ -143,3 +143,18 @@ fn long_paths_meet_all_that_they_meet_two_by_two() {
     assert!(expected.len() > 200);
     assert_eq!(found, expected);
 }
+
+#[test]
+fn a_few_diagonals_that_move_among_many_are_followed() {
+    let mut world = World::new();
+    let ids = insert_all(&mut world, (0..200).map(|x| line(x as f32)));
+    for frame in 0..5 {
+        for x in (0..190).step_by(20) {
+            world
+                .set_position(ids[x], Vec2::X * (x + frame) as f32)
+                .unwrap();
+        }
+        assert_frame_is_right(&mut world);
+        assert_eq!(world.contacts().len(), if frame == 0 { 0 } else { 10 });
+    }
+}
