@@ -52,7 +52,7 @@ pub const BALL_LANES: usize = 8;
 /// A centre and a radius in each lane.
 pub type BallLanes<S, const D: usize> = ([f32x8<S>; D], f32x8<S>);
 
-/// The contacts of eight pairs of balls. They have the bits of those of [`circle_contact`] or [`sphere_contact`].
+/// The contacts of eight pairs of balls. They have the bits of those of [`circle_contact`] or `sphere_contact`.
 pub struct BallContacts<const D: usize> {
     normals: [[f32; BALL_LANES]; D],
     middles: [[f32; BALL_LANES]; D],
