@@ -17,6 +17,8 @@ pub struct Lists {
     addresses: Vec<AtomicU64>,
     /// Segment 0.
     added: Buffer<u32>,
+    /// The balls whose only record is in there.
+    added_owners: Vec<u32>,
     /// Segments 1 and up.
     segments: Vec<Segment>,
     counts: Vec<u32>,
@@ -25,13 +27,17 @@ pub struct Lists {
 // Aligned so that two threads never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-struct Segment(Buffer<u32>);
+struct Segment {
+    words: Buffer<u32>,
+    /// Whose records it was given, in their order.
+    owners: Vec<u32>,
+}
 
 /// One thread's access to the lists.
 pub(super) struct ListWriter<'a> {
     addresses: &'a [AtomicU64],
     number: u64,
-    words: &'a mut Buffer<u32>,
+    segment: &'a mut Segment,
 }
 
 impl Lists {
@@ -50,20 +56,22 @@ impl Lists {
         let (segment, place) = split(address.load(Ordering::Relaxed));
         let words = match segment {
             0 => &self.added,
-            _ => &self.segments[segment - 1].0,
+            _ => &self.segments[segment - 1].words,
         };
         &words[place + 1..][..words[place] as usize]
     }
 
-    /// Has the cache fetch the start of a list, if there is such a ball.
+    /// Every ball that has a list which may not be empty, in runs. Lists are quickest to read in this order,
+    /// which mostly follows space. It differs with the number of threads.
+    pub fn owners(&self) -> impl DoubleEndedIterator<Item = &[u32]> + Send {
+        let written = self.segments.iter().map(|segment| &segment.owners[..]);
+        written.chain([&self.added_owners[..]])
+    }
+
+    /// Says that the list of ball `index` is read soon, whose address may be anywhere in memory.
     #[inline]
-    pub fn prefetch(&self, index: usize) {
-        if let Some(address) = self.addresses.get(index)
-            && let (segment @ 1.., place) = split(address.load(Ordering::Relaxed))
-        {
-            prefetch_line(&self.segments[segment - 1].0, place);
-            prefetch_line(&self.segments[segment - 1].0, place + 16);
-        }
+    pub fn expect(&self, index: usize) {
+        prefetch_line(&self.addresses, index);
     }
 
     /// Makes `count` empty lists.
@@ -72,8 +80,10 @@ impl Lists {
         self.addresses.resize_with(count, || AtomicU64::new(EMPTY));
         self.added.clear();
         self.added.push(0);
+        self.added_owners.clear();
         for segment in &mut self.segments {
-            segment.0.clear();
+            segment.words.clear();
+            segment.owners.clear();
         }
     }
 
@@ -94,7 +104,7 @@ impl Lists {
             .map(|(number, segment)| ListWriter {
                 addresses,
                 number,
-                words: &mut segment.0,
+                segment,
             });
         let mut crew: SmallVec<[_; 1]> = workers.iter_mut().zip(writers).take(threads).collect();
         for_each_among(&mut crew, 0..tasks, |(worker, writer), task| {
@@ -113,14 +123,17 @@ impl Lists {
             counts[index as usize] += 1;
         }
         // A list that grows moves here, with room after it.
-        let growing = self.addresses.iter_mut().zip(&*counts);
-        for (address, &count) in growing.filter(|&(_, &count)| count > 0) {
+        let growing = (0..).zip(&mut self.addresses).zip(&*counts);
+        for ((owner, address), &count) in growing.filter(|&(_, &count)| count > 0) {
             let (segment, place) = split(*address.get_mut());
             *address.get_mut() = self.added.len() as u64;
             let record = match segment {
-                0 => &[0],
+                0 => {
+                    self.added_owners.push(owner);
+                    &[0]
+                }
                 _ => {
-                    let words = &self.segments[segment - 1].0;
+                    let words = &self.segments[segment - 1].words;
                     &words[place..][..=words[place] as usize]
                 }
             };
@@ -156,15 +169,16 @@ impl ListWriter<'_> {
     /// Room for a record of up to `len` words.
     #[inline]
     pub(super) fn room(&mut self, len: usize) -> &mut [u32] {
-        self.words.room(len)
+        self.segment.words.room(len)
     }
 
     /// Keeps the first `len` words of the room, as the record of `owner`.
     #[inline]
     pub(super) fn keep(&mut self, owner: u32, len: usize) {
-        let place = self.words.len();
-        self.words.advance(len);
-        debug_assert_eq!(self.words[place] as usize + 1, len);
+        let place = self.segment.words.len();
+        self.segment.words.advance(len);
+        debug_assert_eq!(self.segment.words[place] as usize + 1, len);
+        self.segment.owners.push(owner);
         let address = self.number << PLACE_BITS | place as u64;
         self.addresses[owner as usize].store(address, Ordering::Relaxed);
     }

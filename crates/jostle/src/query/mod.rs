@@ -3,6 +3,7 @@
 mod cast;
 mod debug;
 mod filter;
+mod neighbor_lists;
 mod neighbor_search;
 mod neighbors;
 mod overlay;

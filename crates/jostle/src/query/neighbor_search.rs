@@ -27,7 +27,7 @@ pub(super) struct NeighborSearch<const D: usize> {
 #[derive(Clone, Copy)]
 pub(super) struct Member<const D: usize> {
     pub id: BodyId,
-    position: [f32; D],
+    pub position: [f32; D],
 }
 
 impl<const D: usize> Default for Member<D> {
@@ -36,15 +36,6 @@ impl<const D: usize> Default for Member<D> {
             id: BodyId::default(),
             position: [0.0; D],
         }
-    }
-}
-
-impl<const D: usize> Member<D> {
-    /// In `f64`, where it cannot overflow.
-    #[inline(always)]
-    pub(super) fn distance_squared(&self, other: &Self) -> f64 {
-        let gap = |axis: usize| f64::from(self.position[axis]) - f64::from(other.position[axis]);
-        (0..D).map(|axis| gap(axis) * gap(axis)).sum()
     }
 }
 
@@ -99,12 +90,15 @@ impl<const D: usize> NeighborSearch<D> {
             space: Space::OPEN,
         };
 
-        // Lists by the radius are quicker while they are no longer on average than those of the nearest.
         let nearest = most.map(|most| most.min(count.saturating_sub(1)));
         let nearest = nearest.filter(|nearest| nearest * count / 2 <= rules.pair_limit);
         let settings = Settings {
             simd: rules.simd,
-            pair_limit: nearest.map_or(rules.pair_limit, |nearest| nearest * count / 2),
+            pair_limit: nearest.map_or(rules.pair_limit, |nearest| {
+                rules
+                    .pair_limit
+                    .min(longest_worth_cutting(nearest).saturating_mul(count) / 2)
+            }),
         };
         if self
             .search
@@ -154,4 +148,9 @@ impl<const D: usize> NeighborSearch<D> {
         );
         debug_assert!(self.members.is_sorted_by_key(|member| member.id));
     }
+}
+
+/// Up to this mean length, cutting down lists by the radius is quicker than a search for the `nearest`.
+fn longest_worth_cutting(nearest: usize) -> usize {
+    2 * nearest + 12
 }

@@ -2,17 +2,15 @@
 
 use std::fmt;
 
-use jostle_runtime::{Buffer, Scratch, for_each_with, prefetch_line, worth_threads};
+use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
+use super::neighbor_lists::{Cut, Lists, Span};
 use super::neighbor_search::NeighborSearch;
 use crate::bodies::Store;
 use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error, Filter, Neighbor};
+use crate::{BodyId, Dimension, Error, Filter, Neighbor, SimdLevel};
 
-/// The lists of so many slots are one task, and lie in one buffer.
-const SLOTS_A_PART: usize = 2048;
-/// A list is fetched so many bodies ahead, and its bodies half as many.
-const LOOKAHEAD: usize = 8;
+const LISTS_A_TASK: usize = 2048;
 
 /// Each body's neighbours, as [`World::find_neighbors`](crate::WorldOf::find_neighbors) last found them.
 /// Keep it from frame to frame, and it stops allocating.
@@ -32,24 +30,11 @@ const LOOKAHEAD: usize = 8;
 pub struct Neighbors<const D: usize = 2> {
     radius: f32,
     most: Option<usize>,
-    parts: Vec<Part>,
-    search: Scratch<NeighborSearch<D>>,
-    /// For each thread, room for a list that is yet to be cut down.
-    uncut: Scratch<Vec<Vec<Neighbor>>>,
-}
-
-#[derive(Clone, Default)]
-struct Part {
-    /// For each slot, its body's generation and its part of `list`.
+    /// By slot.
     spans: Vec<Span>,
-    list: Buffer<Neighbor>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Span {
-    start: usize,
-    len: u32,
-    generation: u32,
+    /// One for each thread.
+    lists: Vec<Lists>,
+    search: Scratch<NeighborSearch<D>>,
 }
 
 impl<const D: usize> Neighbors<D> {
@@ -58,9 +43,9 @@ impl<const D: usize> Neighbors<D> {
         Self {
             radius,
             most: None,
-            parts: Vec::new(),
+            spans: Vec::new(),
+            lists: Vec::new(),
             search: Scratch::default(),
-            uncut: Scratch::default(),
         }
     }
 
@@ -79,12 +64,9 @@ impl<const D: usize> Neighbors<D> {
     /// on every strategy, thread count and machine.
     #[inline]
     pub fn of(&self, id: BodyId) -> &[Neighbor] {
-        let Some(part) = self.parts.get(id.index() / SLOTS_A_PART) else {
-            return &[];
-        };
-        match part.spans.get(id.index() % SLOTS_A_PART) {
-            Some(span) if span.generation == id.generation => {
-                &part.list[span.start..][..span.len as usize]
+        match self.spans.get(id.index()) {
+            Some(span) if span.generation == id.generation && span.len > 0 => {
+                self.lists[span.thread as usize].of(span)
             }
             _ => &[],
         }
@@ -92,9 +74,7 @@ impl<const D: usize> Neighbors<D> {
 
     /// Each body that has neighbours, with them, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &[Neighbor])> {
-        let spans = (0..)
-            .zip(self.parts.iter().flat_map(|part| &part.spans))
-            .filter(|(_, span)| span.len > 0);
+        let spans = (0..).zip(&self.spans).filter(|(_, span)| span.len > 0);
         spans
             .map(|(slot, &Span { generation, .. })| BodyId { slot, generation })
             .map(|id| (id, self.of(id)))
@@ -117,80 +97,31 @@ impl<const D: usize> Neighbors<D> {
     ) -> Result<(), Error> {
         self.search
             .run(store, rules, filter, self.radius, self.most)?;
-        self.write_lists(store.slot_count());
+        self.write_lists(rules.simd, store.slot_count());
         Ok(())
     }
 
-    fn write_lists(&mut self, slots: usize) {
-        let members = self.search.members();
-        let lists = self.search.lists();
-        let squared_radius = f64::from(self.radius).powi(2);
-        self.parts
-            .resize_with(slots.div_ceil(SLOTS_A_PART), Part::default);
-        let tasks = self.parts.iter_mut().enumerate();
-        for_each_with(
-            worth_threads(members.len()),
-            &mut self.uncut,
-            tasks,
-            |uncut, (number, part)| {
-                part.spans.clear();
-                part.spans.resize(
-                    SLOTS_A_PART.min(slots - number * SLOTS_A_PART),
-                    Span::default(),
-                );
-                part.list.clear();
-                let first_of = |part: usize| {
-                    members.partition_point(|member| member.id.index() < part * SLOTS_A_PART)
-                };
-                for index in first_of(number)..first_of(number + 1) {
-                    // The lists lie in the order of space, and so all over memory.
-                    lists.prefetch(index + LOOKAHEAD);
-                    for &other in lists.of(index + LOOKAHEAD / 2) {
-                        prefetch_line(members, other as usize);
-                    }
-                    let member = &members[index];
-                    let others = lists
-                        .of(index)
-                        .iter()
-                        .map(|&other| &members[other as usize]);
-                    let squares = others.map(|other| (other.id, member.distance_squared(other)));
-                    let neighbor = |(id, square): (BodyId, f64)| Neighbor {
-                        id,
-                        distance: square.sqrt() as f32,
-                    };
-                    let start = part.list.len();
-                    if let Some(most) = self.most {
-                        uncut.clear();
-                        uncut.extend(
-                            squares
-                                .filter(|&(_, square)| square <= squared_radius)
-                                .map(neighbor),
-                        );
-                        part.list.extend_from_slice(nearest_of(uncut, most));
-                    } else {
-                        part.list.extend_where(squares.map(neighbor), |_| true);
-                    }
-                    part.spans[member.id.index() % SLOTS_A_PART] = Span {
-                        start,
-                        len: (part.list.len() - start) as u32,
-                        generation: member.id.generation,
-                    };
-                }
-            },
-        );
-    }
-}
+    fn write_lists(&mut self, simd: SimdLevel, slots: usize) {
+        let search = &*self.search;
+        let cut = self.most.map(|most| Cut {
+            most,
+            radius: self.radius,
+        });
+        self.lists.iter_mut().for_each(Lists::clear);
+        // In the search's own order, most of a body's neighbours are still in the cache from the last body's.
+        let tasks = search
+            .lists()
+            .owners()
+            .flat_map(|run| run.chunks(LISTS_A_TASK));
+        let parallel = worth_threads(search.members().len());
+        for_each_with(parallel, &mut self.lists, tasks, |lists, owners| {
+            lists.write(simd, search, owners, cut)
+        });
 
-/// Sorts the `most` nearest to the front, and returns them.
-fn nearest_of(list: &mut [Neighbor], most: usize) -> &[Neighbor] {
-    // The bits of a distance, which is never negative, sort as it does.
-    let rank = |neighbor: &Neighbor| {
-        u64::from(neighbor.distance.to_bits()) << 32 | u64::from(neighbor.id.slot)
-    };
-    if most < list.len() {
-        list.select_nth_unstable_by_key(most, rank);
+        self.spans.clear();
+        self.spans.resize(slots, Span::default());
+        for (thread, lists) in (0..).zip(&self.lists) {
+            lists.enter(thread, &mut self.spans);
+        }
     }
-    let kept = most.min(list.len());
-    list[..kept].sort_unstable_by_key(rank);
-    &list[..kept]
 }
