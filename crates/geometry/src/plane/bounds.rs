@@ -58,7 +58,7 @@ fn extents_at(shape: &Shape, pose: &Pose) -> Vec4 {
     match shape.0 {
         Form::Circle { center, radius } if is_origin(center) => Vec4::splat(radius),
         Form::Polygon(ref polygon)
-            if let Some(small) = &polygon.small
+            if let Some(small) = polygon.small()
                 && is_origin(small.anchor)
                 && pose.angle() != 0.0 =>
         {

@@ -11,11 +11,11 @@ use super::hull::Hull;
 
 /// A strictly convex polygon.
 #[derive(Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub struct Polygon {
-    /// The polygon again, if it has few enough corners and a moderate size. It comes first, so that
-    /// a prefetch of the start fetches it.
-    pub small: Option<SmallPolygon>,
+    /// It comes first, so that its corners and normals fill two cache lines.
+    small: SmallPolygon,
+    is_small: bool,
     /// The box around the corners.
     pub bounds: Aabb2,
     /// Counter-clockwise.
@@ -35,12 +35,27 @@ impl Polygon {
         debug_assert!(corners.len() >= 3);
         let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
         let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let small = SmallPolygon::new(&corners, anchor_in(&bounds));
         Self {
-            small: SmallPolygon::new(&corners, anchor_in(&bounds)),
+            is_small: small.is_some(),
+            small: small.unwrap_or(SmallPolygon::NONE),
             bounds,
             corners: corners.into(),
             triangles: OnceLock::new(),
         }
+    }
+
+    /// The polygon again, if it has few enough corners and a moderate size.
+    #[inline(always)]
+    pub fn small(&self) -> Option<&SmallPolygon> {
+        self.is_small.then_some(&self.small)
+    }
+
+    /// The same for one that is known to be small, which spares a third cache line.
+    #[inline(always)]
+    pub fn known_small(&self) -> &SmallPolygon {
+        debug_assert!(self.is_small);
+        &self.small
     }
 
     /// Each triangle halves the run of corners over its base, so that few are long.
@@ -68,14 +83,14 @@ impl Polygon {
 #[derive(Clone, Debug, PartialEq)]
 #[repr(C)]
 pub struct SmallPolygon {
-    /// The point of its bounds that is nearest to the shape's origin. Mostly that is the origin.
-    pub anchor: Vec2,
-    /// The greatest Manhattan distance of a corner from the anchor.
-    pub extent: f32,
     /// The x and the y of each corner, from the anchor.
     pub corners: [[f32; Self::LANES]; 2],
     /// The x and the y of each edge's outward unit normal.
     pub normals: [[f32; Self::LANES]; 2],
+    /// The point of its bounds that is nearest to the shape's origin. Mostly that is the origin.
+    pub anchor: Vec2,
+    /// The greatest Manhattan distance of a corner from the anchor.
+    pub extent: f32,
 }
 
 impl SmallPolygon {
@@ -83,6 +98,13 @@ impl SmallPolygon {
     pub const LANES: usize = 8;
     /// Between this and its inverse, `f32` can square both a length and that length's rounding error.
     pub const MAX_EXTENT: f32 = 1e12;
+    /// A placeholder.
+    pub const NONE: Self = Self {
+        corners: [[0.0; _]; 2],
+        normals: [[0.0; _]; 2],
+        anchor: Vec2::ZERO,
+        extent: 0.0,
+    };
 
     fn new(corners: &[Vec2], anchor: Vec2) -> Option<Self> {
         if corners.len() > Self::LANES {

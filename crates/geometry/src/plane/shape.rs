@@ -66,13 +66,26 @@ pub fn form_of(shape: &Shape) -> &Form {
 /// Has the cache fetch what a contact or a bounding box will read of `shape`.
 #[inline(always)]
 pub fn prefetch_corners(shape: &Shape) {
+    jostle_runtime::prefetch(polygon_address(shape), size_of::<SmallPolygon>());
+}
+
+/// The same for the corners and normals of a small polygon alone.
+#[inline(always)]
+pub fn prefetch_edges(shape: &Shape) {
+    jostle_runtime::prefetch(
+        polygon_address(shape),
+        std::mem::offset_of!(SmallPolygon, anchor),
+    );
+}
+
+#[inline(always)]
+fn polygon_address(shape: &Shape) -> *const Polygon {
     // Other shapes have nothing to fetch, and give their own address, which is cached. Picking an
     // address takes no branch, where skipping the prefetch would mispredict in a mix of shapes.
-    let address: *const Polygon = match &shape.0 {
+    match &shape.0 {
         Form::Polygon(polygon) => Arc::as_ptr(polygon),
         _ => std::ptr::from_ref(shape).cast(),
-    };
-    jostle_runtime::prefetch(address, size_of::<Option<SmallPolygon>>());
+    }
 }
 
 /// `shape` as a hull, if it is convex.

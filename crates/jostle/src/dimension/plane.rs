@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec2;
 use jostle_boxes::Rod;
 use jostle_geometry::plane::{self, Form};
-use jostle_narrow::{BATCH, Counting, Kind, Placed};
+use jostle_narrow::{Counting, Kind, Placed};
 
 use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -171,13 +171,13 @@ impl NarrowPhase<2> for Shape {
         Kind::of(self)
     }
 
-    fn find_contacts(
+    fn find_contacts<B: Placed>(
         simd: SimdLevel,
-        bodies: &[impl Placed],
+        bodies: &[B],
         pairs: &[[u32; 2]],
-        manifolds: &mut [Manifold; BATCH],
+        write: impl FnMut(usize, [&B; 2], Manifold),
     ) {
-        jostle_narrow::find_contacts(simd, bodies, pairs, manifolds);
+        jostle_narrow::find_contacts(simd, bodies, pairs, write);
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest> {

@@ -117,16 +117,21 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }
-    /// The manifolds of the first [`BATCH`] pairs. That of a pair without a contact says `Apart`.
-    fn find_contacts(
+    /// Calls `write` with the place, the bodies and the manifold of each of the first [`BATCH`] pairs. That of a
+    /// pair without a contact says `Apart`.
+    fn find_contacts<B: Placed<Self, Self::Pose>>(
         simd: SimdLevel,
-        bodies: &[impl Placed<Self, Self::Pose>],
+        bodies: &[B],
         pairs: &[[u32; 2]],
-        manifolds: &mut [Manifold<Self::Vector>; BATCH],
+        mut write: impl FnMut(usize, [&B; 2], Manifold<Self::Vector>),
     ) {
-        for (manifold, pair) in manifolds.iter_mut().zip(pairs) {
-            let [a, b] = pair.map(|slot| bodies[slot as usize].posed());
-            *manifold = Self::contact(simd, a, b).unwrap_or_default();
+        for (place, pair) in pairs.iter().take(BATCH).enumerate() {
+            let [a, b] = pair.map(|slot| &bodies[slot as usize]);
+            write(
+                place,
+                [a, b],
+                Self::contact(simd, a.posed(), b.posed()).unwrap_or_default(),
+            );
         }
     }
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;

@@ -13,7 +13,7 @@ use super::impacts::follow_paths;
 use crate::bodies::{Ball, Bodies, Flags, Store};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
-use crate::{Contact, Dimension, Manifold};
+use crate::{Contact, Dimension};
 
 /// Balls are fetched this many pairs ahead, since the second ones lie all over memory.
 const BALLS_AHEAD: usize = 32;
@@ -167,7 +167,6 @@ fn settle<S: Dimension<D>, const D: usize>(
     contacts: &mut [Contact<S::Vector>],
 ) {
     let store = bodies.store();
-    let mut manifolds = [Manifold::default(); BATCH];
     open.pairs
         .iter()
         .take(BATCH)
@@ -176,15 +175,21 @@ fn settle<S: Dimension<D>, const D: usize>(
     for (number, places) in open.places.chunks(BATCH).enumerate() {
         // The narrow phase tests one batch, and reads the pairs past it only to prefetch them.
         let pairs = &open.pairs[number * BATCH..];
-        S::find_contacts(rules.simd, store.records(), pairs, &mut manifolds);
-        for ((&place, pair), manifold) in places.iter().zip(pairs).zip(&manifolds) {
-            let flags = store.record(pair[0]).flags | store.record(pair[1]).flags;
-            let contact = &mut contacts[place];
-            contact.manifold = *manifold;
-            contact.impact_and_sensor = ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
-            if flags.contains(Flags::HAS_PATH) {
-                follow_paths(bodies, rules, contact);
-            }
-        }
+        S::find_contacts(
+            rules.simd,
+            store.records(),
+            pairs,
+            #[inline(always)]
+            |number, [a, b], manifold| {
+                let flags = a.flags | b.flags;
+                let contact = &mut contacts[places[number]];
+                contact.manifold = manifold;
+                contact.impact_and_sensor =
+                    ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
+                if flags.contains(Flags::HAS_PATH) {
+                    follow_paths(bodies, rules, contact);
+                }
+            },
+        );
     }
 }

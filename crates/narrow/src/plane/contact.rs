@@ -99,7 +99,7 @@ fn centered_radius(shape: &Shape) -> Result<f32, Undecided> {
 /// Whether `a` comes after `b` in an order that depends only on the shapes and poses. Methods take
 /// them in that order, so that swapping the arguments changes nothing but the normal's sign.
 #[inline]
-fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
+pub(super) fn comes_later(a: Posed<'_>, b: Posed<'_>) -> bool {
     let key = |(shape, pose): Posed<'_>| {
         (
             matches!(form_of(shape), Form::Circle { .. }),
@@ -148,16 +148,29 @@ fn break_tie(a: Posed<'_>, b: Posed<'_>) -> Ordering {
 }
 
 #[inline(always)]
-pub(crate) fn polygon_and_circle<S: Simd>(
-    simd: S,
-    a: Posed<'_>,
-    b: Posed<'_>,
-) -> Result<Manifold, Undecided> {
+fn polygon_and_circle<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Manifold, Undecided> {
     sat::with_circle(
         simd,
         (as_small(a.0, &mut None)?, a.1),
         (centered_radius(b.0)?, b.1),
     )
+}
+
+/// Their contact, if both are boxes and not turned.
+#[inline(always)]
+pub(super) fn upright_boxes(a: Posed<'_>, b: Posed<'_>) -> Option<Manifold> {
+    let (Form::Box(box_a), Form::Box(box_b)) = (form_of(a.0), form_of(b.0)) else {
+        return None;
+    };
+    if a.1.angle() != 0.0 || b.1.angle() != 0.0 {
+        return None;
+    }
+    let ((box_a, at_a), (box_b, at_b), sign) =
+        in_order(comes_later(a, b), (box_a, a.1), (box_b, b.1));
+    Some(signed(
+        boxes::contact(box_a, at_a.position(), box_b, at_b.position()),
+        sign,
+    ))
 }
 
 #[inline(always)]
@@ -166,16 +179,8 @@ pub(crate) fn two_polygons<S: Simd, const WANTS_POINTS: bool>(
     a: Posed<'_>,
     b: Posed<'_>,
 ) -> Result<Manifold, Undecided> {
-    if let (Form::Box(box_a), Form::Box(box_b)) = (form_of(a.0), form_of(b.0))
-        && a.1.angle() == 0.0
-        && b.1.angle() == 0.0
-    {
-        let ((box_a, at_a), (box_b, at_b), sign) =
-            in_order(comes_later(a, b), (box_a, a.1), (box_b, b.1));
-        return Ok(signed(
-            boxes::contact(box_a, at_a.position(), box_b, at_b.position()),
-            sign,
-        ));
+    if let Some(found) = upright_boxes(a, b) {
+        return Ok(found);
     }
     sat::with_polygon::<S, WANTS_POINTS>(
         simd,
@@ -214,12 +219,12 @@ fn quick_contact<S: Simd>(simd: S, a: Posed<'_>, b: Posed<'_>) -> Result<Manifol
 
 /// A polygon in lanes. A box has none stored, so its own is made in `room`.
 #[inline(always)]
-fn as_small<'a>(
+pub(super) fn as_small<'a>(
     shape: &'a Shape,
     room: &'a mut Option<SmallPolygon>,
 ) -> Result<&'a SmallPolygon, Undecided> {
     match form_of(shape) {
-        Form::Polygon(polygon) => polygon.small.as_ref().ok_or(Undecided),
+        Form::Polygon(polygon) => polygon.small().ok_or(Undecided),
         Form::Box(aabb) => Ok(room.insert(SmallPolygon::from_box(aabb).ok_or(Undecided)?)),
         _ => Err(Undecided),
     }

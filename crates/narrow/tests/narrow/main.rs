@@ -1,5 +1,6 @@
 //! The narrow phase against rational arithmetic, and against what its answers promise.
 
+mod batches;
 mod casts;
 mod contacts;
 mod figures;

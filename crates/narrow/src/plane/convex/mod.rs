@@ -17,6 +17,7 @@ mod nearest;
 mod passing;
 mod planes;
 pub(crate) mod sat;
+pub(crate) mod sat_lanes;
 mod undecided;
 mod vectors;
 

@@ -37,7 +37,7 @@ pub(crate) fn passes_by(
             // The full test reads the rest of the polygon, if it comes to that.
             prefetch(&raw const **polygon, size_of::<Polygon>());
             prefetch(polygon.corners.as_ptr(), 1);
-            let Some(small) = &polygon.small else {
+            let Some(small) = polygon.small() else {
                 return false;
             };
             let [x, y] = &small.corners;

@@ -21,10 +21,10 @@ use crate::results::narrowed;
 
 /// Bounds the rounding error of a length, as a share of all the lengths that went into it. A corner
 /// and a normal are each rounded, turned and multiplied: about a dozen roundings of half an epsilon.
-const ROUNDING: f32 = 8.0 * f32::EPSILON;
+pub(super) const ROUNDING: f32 = 8.0 * f32::EPSILON;
 /// The direction from a corner to a centre errs by the lengths' rounding over their distance. This
 /// is the most by which that may be magnified, which keeps a normal within about 10⁻⁵ radians.
-const MOST_MAGNIFICATION: f32 = 32.0;
+pub(super) const MOST_MAGNIFICATION: f32 = 32.0;
 
 #[inline(always)]
 fn inverse(rotation: Vec2) -> Vec2 {
@@ -33,7 +33,7 @@ fn inverse(rotation: Vec2) -> Vec2 {
 
 /// The vector from one anchor to another, and where each is in the world.
 #[inline(always)]
-fn anchors_in_world(a: (Vec2, &Pose), b: (Vec2, &Pose)) -> (Vec2, [Vec2; 2]) {
+pub(super) fn anchors_in_world(a: (Vec2, &Pose), b: (Vec2, &Pose)) -> (Vec2, [Vec2; 2]) {
     let positions = [a.1.position(), b.1.position()];
     if is_origin(a.0) & is_origin(b.0) {
         return (positions[1] - positions[0], positions);
