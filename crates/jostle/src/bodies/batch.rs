@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use jostle_runtime::{find_first, for_each, worth_threads};
+use jostle_runtime::{find_first, for_each, prefetch_line, worth_threads};
 
 use super::flags::Flags;
 use super::parts::Bodies;
@@ -13,6 +13,9 @@ use crate::{Body, BodyId, BroadError, Dimension, Error};
 const CHUNK: usize = 4096;
 /// A batch with fewer than one slot in so many is not worth a pass over all chunks.
 const MOST_SLOTS_AN_ID: usize = 32;
+/// Records and values are fetched so far ahead, since the CPU's own foresight ends with each page.
+const RECORDS_AHEAD: usize = 32;
+const VALUES_AHEAD: usize = 96;
 
 impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     pub(crate) fn insert_all(&mut self, bodies: Vec<Body<S>>) -> Result<Vec<BodyId>, Error> {
@@ -105,9 +108,13 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             let are_here = ids[start..end]
                 .iter()
                 .fold(true, |all, id| all & is_here(id));
-            let are_finite = values[start..end]
-                .iter()
-                .fold(true, |all, &value| all & is_finite(value));
+            let are_finite =
+                (start..end)
+                    .zip(&values[start..end])
+                    .fold(true, |all, (index, &value)| {
+                        prefetch_line(values, index + VALUES_AHEAD);
+                        all & is_finite(value)
+                    });
             if are_here && are_finite {
                 return None;
             }
@@ -161,6 +168,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                 let mut flags = Flags::empty();
                 for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
                     let at = id.index() % CHUNK;
+                    prefetch_line(records, at + RECORDS_AHEAD);
                     let record = &mut records[at];
                     let pose = posed(&record.pose, value);
                     if !record.pose.is_same(&pose) {
