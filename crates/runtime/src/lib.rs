@@ -13,6 +13,7 @@ mod simd;
 mod sort;
 mod sparse_bits;
 mod tasks;
+mod transpose;
 
 pub use bits::BitSet;
 pub use buffer::{Buffer, Scratch, grown, retained};
@@ -27,3 +28,4 @@ pub use tasks::{
     find_first, for_each, for_each_among, for_each_off_the_pool, for_each_with, thread_count,
     worth_threads,
 };
+pub use transpose::transposed;

@@ -3,8 +3,9 @@
 //! A *row* of pairs from far apart in the list is worked out at once, in lanes. Such pairs seldom share a body, and one
 //! whose body has been pushed meanwhile is worked out again on its own.
 
-use fearless_simd::{dispatch, f32x4, f32x8, prelude::*};
-use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
+use fearless_simd::{dispatch, f32x8, prelude::*};
+use jostle_narrow::circle_contact;
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, transposed};
 
 use super::discs::{Disc, Discs};
 use crate::bodies::Store;
@@ -21,7 +22,7 @@ const LEAST_SQUARE: f32 = 1e-30;
 #[derive(Default)]
 pub(super) struct Rows {
     /// Each column goes through its own part of the list.
-    full: Vec<[[u32; 2]; ROW]>,
+    full: Buffer<[u32; 2]>,
     /// These are taken one by one.
     pub rest: Buffer<[u32; 2]>,
 }
@@ -31,6 +32,9 @@ pub(super) struct Pass<'a> {
     store: &'a Store<Shape>,
     discs: &'a mut [Disc],
 }
+
+/// The discs of both sides of a row, as x, y, reach and inverse mass.
+type Copies = [[[f32; 4]; ROW]; 2];
 
 /// Eight discs.
 struct Side<S: Simd> {
@@ -52,14 +56,19 @@ struct Overlaps<S: Simd> {
 
 impl Rows {
     pub(super) fn len(&self) -> usize {
-        self.full.len() * ROW + self.rest.len()
+        self.full.len() + self.rest.len()
+    }
+
+    fn full(&self) -> &[[[u32; 2]; ROW]] {
+        self.full.as_chunks().0
     }
 
     pub(super) fn deal(&mut self, pairs: &[[u32; 2]]) {
         let rows = pairs.len() / ROW;
-        self.full.resize(rows, [[0; 2]; ROW]);
+        self.full.clear();
+        let full = self.full.room(rows * ROW).as_chunks_mut::<ROW>().0;
         // A few rows at a time, so that each cache line of the list is read once.
-        for (number, block) in self.full.chunks_mut(LANES).enumerate() {
+        for (number, block) in full.chunks_mut(LANES).enumerate() {
             for column in 0..ROW {
                 let first = column * rows + number * LANES;
                 prefetch_line(pairs, first + 2 * LANES);
@@ -69,6 +78,7 @@ impl Rows {
                     .for_each(|(row, &pair)| row[column] = pair);
             }
         }
+        self.full.advance(rows * ROW);
         self.rest.clear();
         self.rest.extend_from_slice(&pairs[rows * ROW..]);
     }
@@ -88,12 +98,15 @@ impl<'a> Pass<'a> {
             .fold(0.0_f32, |deepest, &pair| deepest.max(self.contact(pair).1));
         dispatch!(level_of(self.simd), simd => {
             let mut in_lanes = f32x8::splat(simd, 0.0);
-            let all = rows.full.as_flattened().as_chunks::<LANES>().0;
-            for (number, row) in all.iter().enumerate() {
-                let overlaps = self.overlaps(simd, row, all.get(number + ROW / LANES));
-                in_lanes = in_lanes.max(overlaps.depth);
-                for lane in BitSet::ones(overlaps.undecided) {
-                    deepest = deepest.max(self.contact(row[lane]).1);
+            let mut copies = [[[0.0; 4]; ROW]; 2];
+            for row in rows.full() {
+                self.copy(row, &mut copies);
+                for first in (0..ROW).step_by(LANES) {
+                    let overlaps = Overlaps::of(simd, &copies, first);
+                    in_lanes = in_lanes.max(overlaps.depth);
+                    for lane in BitSet::ones(overlaps.undecided) {
+                        deepest = deepest.max(self.contact(row[first + lane]).1);
+                    }
                 }
             }
             deepest.max(in_lanes.reduce_max())
@@ -104,9 +117,11 @@ impl<'a> Pass<'a> {
     pub(super) fn push_apart(&mut self, rows: &Rows) -> bool {
         let has_moved = dispatch!(level_of(self.simd), simd => {
             let mut has_moved = false;
-            let mut positions = [[[Vec2::ZERO; ROW]; 2]; 2];
-            for (number, row) in rows.full.iter().enumerate() {
-                has_moved |= self.push_row(simd, row, rows.full.get(number + 1), &mut positions);
+            let mut before = [[[0.0; 4]; ROW]; 2];
+            let mut after = [[[0.0; 2]; ROW]; 2];
+            for row in rows.full() {
+                self.copy(row, &mut before);
+                has_moved |= self.push_row(simd, row, &before, &mut after);
             }
             has_moved
         });
@@ -115,30 +130,44 @@ impl<'a> Pass<'a> {
         })
     }
 
-    /// `positions` is room for those of both sides, before and after.
+    /// Copies the discs of a row.
+    ///
+    /// Copying, working out and writing back are short loops of their own, so that the CPU overlaps their turns.
+    #[inline(always)]
+    fn copy(&self, row: &[[u32; 2]; ROW], copies: &mut Copies) {
+        let discs = &*self.discs;
+        for column in 0..ROW {
+            for side in 0..2 {
+                let disc = &discs[row[column][side] as usize];
+                copies[side][column] = [
+                    disc.position.x,
+                    disc.position.y,
+                    disc.reach,
+                    disc.inverse_mass,
+                ];
+            }
+        }
+    }
+
+    /// `after` is room for the positions of both sides.
     #[inline(always)]
     fn push_row<S: Simd>(
         &mut self,
         simd: S,
         row: &[[u32; 2]; ROW],
-        next_row: Option<&[[u32; 2]; ROW]>,
-        positions: &mut [[[Vec2; ROW]; 2]; 2],
+        before: &Copies,
+        after: &mut [[[f32; 2]; ROW]; 2],
     ) -> bool {
-        let [before, after] = positions;
-        let mut pushed = 0;
+        let mut pushed = 0_u64;
         let mut undecided = 0;
-        for (number, pairs) in row.as_chunks::<LANES>().0.iter().enumerate() {
-            let overlaps =
-                self.overlaps(simd, pairs, next_row.map(|row| &row.as_chunks().0[number]));
+        for first in (0..ROW).step_by(LANES) {
+            let overlaps = Overlaps::of(simd, before, first);
             let [a, b] = overlaps.sides;
             let stretch = overlaps.depth / overlaps.distance;
             let apart = [(b.x - a.x) * stretch, (b.y - a.y) * stretch];
             let total = (a.inverse_mass + b.inverse_mass).max(f32::from_bits(1));
             let to_a = a.moved(apart, -a.inverse_mass / total);
             let to_b = b.moved(apart, b.inverse_mass / total);
-            let first = number * LANES;
-            a.store(&mut before[0][first..]);
-            b.store(&mut before[1][first..]);
             to_a.store(&mut after[0][first..]);
             to_b.store(&mut after[1][first..]);
 
@@ -154,18 +183,22 @@ impl<'a> Pass<'a> {
             undecided |= overlaps.undecided << first;
         }
 
-        let bits = |position: Vec2| {
-            u64::from(position.x.to_bits()) | u64::from(position.y.to_bits()) << 32
-        };
+        let bits = |x: f32, y: f32| u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32;
         let discs = &mut *self.discs;
-        for column in BitSet::ones(pushed) {
-            let first = row[column][0] as usize;
-            let second = row[column][1] as usize;
-            if bits(discs[first].position) == bits(before[0][column])
-                && bits(discs[second].position) == bits(before[1][column])
-            {
-                discs[first].position = after[0][column];
-                discs[second].position = after[1][column];
+        // The slots are read a turn early, since a CPU may hold back a load until it knows where each earlier store goes.
+        let mut columns = pushed;
+        let mut next = row[columns.trailing_zeros() as usize % ROW];
+        while columns != 0 {
+            let column = columns.trailing_zeros() as usize;
+            let [first, second] = next.map(|slot| slot as usize);
+            columns &= columns - 1;
+            next = row[columns.trailing_zeros() as usize % ROW];
+            let is_unmoved = |slot: usize, [x, y, ..]: [f32; 4]| {
+                bits(discs[slot].position.x, discs[slot].position.y) == bits(x, y)
+            };
+            if is_unmoved(first, before[0][column]) && is_unmoved(second, before[1][column]) {
+                discs[first].position = after[0][column].into();
+                discs[second].position = after[1][column].into();
             } else {
                 undecided |= 1 << column;
             }
@@ -173,36 +206,6 @@ impl<'a> Pass<'a> {
         BitSet::ones(undecided).fold(pushed != 0, |has_moved, column| {
             has_moved | self.push_pair(row[column])
         })
-    }
-
-    /// It fetches the discs of the pairs `ahead` meanwhile.
-    #[inline(always)]
-    fn overlaps<S: Simd>(
-        &self,
-        simd: S,
-        pairs: &[[u32; 2]; LANES],
-        ahead: Option<&[[u32; 2]; LANES]>,
-    ) -> Overlaps<S> {
-        if let Some(ahead) = ahead {
-            ahead
-                .as_flattened()
-                .iter()
-                .for_each(|&slot| prefetch_line(self.discs, slot as usize));
-        }
-        let a = Side::gather(simd, self.discs, pairs, 0);
-        let b = Side::gather(simd, self.discs, pairs, 1);
-        let squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
-        let reach = a.reach.abs() + b.reach.abs();
-        let distance = squared.sqrt();
-        let is_plain = a.reach.min(b.reach).simd_ge(0.0)
-            & squared.simd_gt(LEAST_SQUARE)
-            & (reach * reach).simd_lt(LEAST_SQUARE.recip());
-        Overlaps {
-            depth: is_plain.select(reach - distance, f32x8::splat(simd, 0.0)),
-            undecided: (!is_plain & squared.simd_le(reach * reach)).to_bitmask(),
-            sides: [a, b],
-            distance,
-        }
     }
 
     #[inline(never)]
@@ -224,6 +227,13 @@ impl<'a> Pass<'a> {
 
     /// The normal and the depth of two bodies where their discs are. The depth is negative if they are apart.
     fn contact(&self, pair: [u32; 2]) -> (Vec2, f32) {
+        // Two discs need no records, which lie all over memory.
+        let [a, b] = pair.map(|slot| self.discs[slot as usize]);
+        if a.reach.min(b.reach) > 0.0
+            && let Some(found) = circle_contact((a.position, a.reach), (b.position, b.reach))
+        {
+            return (found.normal(), found.depth());
+        }
         let [a, b] = pair.map(|slot| {
             let record = self.store.record(slot);
             (
@@ -238,32 +248,35 @@ impl<'a> Pass<'a> {
     }
 }
 
+impl<S: Simd> Overlaps<S> {
+    /// Those of the eight columns from `first` on.
+    #[inline(always)]
+    fn of(simd: S, copies: &Copies, first: usize) -> Self {
+        let a = Side::load(simd, &copies[0][first..first + LANES]);
+        let b = Side::load(simd, &copies[1][first..first + LANES]);
+        let squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
+        let reach = a.reach.abs() + b.reach.abs();
+        let distance = squared.sqrt();
+        let is_plain = a.reach.min(b.reach).simd_ge(0.0)
+            & squared.simd_gt(LEAST_SQUARE)
+            & (reach * reach).simd_lt(LEAST_SQUARE.recip());
+        Self {
+            depth: is_plain.select(reach - distance, f32x8::splat(simd, 0.0)),
+            undecided: (!is_plain & squared.simd_le(reach * reach)).to_bitmask(),
+            sides: [a, b],
+            distance,
+        }
+    }
+}
+
 impl<S: Simd> Side<S> {
     #[inline(always)]
-    fn gather(simd: S, discs: &[Disc], pairs: &[[u32; 2]; LANES], side: usize) -> Self {
-        // A disc is one load. Two of them side by side make each of four vectors, which are then transposed.
-        let load = |lane: usize| {
-            let disc = &discs[pairs[lane][side] as usize];
-            f32x4::from_slice(
-                simd,
-                &[
-                    disc.position.x,
-                    disc.position.y,
-                    disc.reach,
-                    disc.inverse_mass,
-                ],
-            )
-        };
-        let rows = [
-            load(0).combine(load(1)),
-            load(2).combine(load(3)),
-            load(4).combine(load(5)),
-            load(6).combine(load(7)),
-        ];
-        let (even_low, odd_low) = rows[0].deinterleave(rows[1]);
-        let (even_high, odd_high) = rows[2].deinterleave(rows[3]);
-        let (x, reach) = even_low.deinterleave(even_high);
-        let (y, inverse_mass) = odd_low.deinterleave(odd_high);
+    fn load(simd: S, discs: &[[f32; 4]]) -> Self {
+        let [x, y, reach, inverse_mass] = transposed(
+            simd,
+            #[inline(always)]
+            |lane| &discs[lane],
+        );
         Self {
             x,
             y,
@@ -282,11 +295,9 @@ impl<S: Simd> Side<S> {
     }
 
     #[inline(always)]
-    fn store(&self, positions: &mut [Vec2]) {
+    fn store(&self, positions: &mut [[f32; 2]]) {
         let (low, high) = self.x.interleave(self.y);
-        let numbers = low.combine(high).to_array();
-        for (position, &pair) in positions[..LANES].iter_mut().zip(numbers.as_chunks().0) {
-            *position = Vec2::from_array(pair);
-        }
+        low.combine(high)
+            .store_slice(positions[..LANES].as_flattened_mut());
     }
 }

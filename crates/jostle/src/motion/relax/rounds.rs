@@ -27,6 +27,7 @@ const FEWEST_MOVERS_TO_SPARE: usize = 1024;
 const ROUNDS_A_SEARCH: usize = 4;
 /// A move among walls takes about as long as this many bodies in the broad phase.
 const COST_OF_A_MOVE: usize = 4;
+const RECORDS_AHEAD: usize = 32;
 
 /// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
@@ -74,10 +75,13 @@ impl Relaxation {
 
         let deepest = self.run(bodies, rules, broad, rounds);
         if deepest.is_ok() {
-            self.discs
-                .members()
-                .iter()
-                .for_each(|&slot| place(bodies, slot, self.discs.of(slot).position));
+            let members = self.discs.members();
+            for (number, &slot) in members.iter().enumerate() {
+                if let Some(&ahead) = members.get(number + RECORDS_AHEAD) {
+                    bodies.store().prefetch(ahead);
+                }
+                place(bodies, slot, self.discs.of(slot).position);
+            }
         } else {
             self.anchors
                 .iter()
