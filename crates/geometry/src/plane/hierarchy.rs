@@ -3,7 +3,7 @@ use std::iter;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::composite::{Node, OrientedBox, Pieces, Split, Tiles};
+use super::composite::{Border, Node, OrientedBox, Pieces, Split, Tiles};
 use super::hull::Hull;
 use super::shape::{Form, Shape, Source, hull_of};
 
@@ -26,23 +26,25 @@ impl<'a> Hierarchy<'a> {
     pub fn cut(shape: &'a Shape) -> Self {
         match &shape.0 {
             Form::Polygon(polygon) if polygon.corners.len() > Self::MOST_UNCUT_CORNERS => {
-                Self::Pieces(polygon.triangles())
+                Self::Pieces(&polygon.triangles().pieces)
             }
             _ => Self::of(shape),
         }
     }
 
-    /// The tree of the edges around a concave polygon of many corners.
+    /// For a polygon of many corners, the tree of its edges, and that of one corner of each connected part of them.
     ///
     /// Long triangles cross such a polygon, and their boxes say little about how near it is.
-    pub fn border(shape: &'a Shape) -> Option<Self> {
-        let Form::Composite(composite) = &shape.0 else {
-            return None;
+    pub fn border(shape: &'a Shape) -> Option<[Self; 2]> {
+        let border = match &shape.0 {
+            _ if !Self::cut(shape).is_large() => return None,
+            Form::Polygon(polygon) => &polygon.triangles().border,
+            Form::Composite(composite) if matches!(composite.source, Source::Area(_)) => {
+                (composite.border).get_or_init(|| Box::new(Border::of(composite.pieces.corners())))
+            }
+            _ => return None,
         };
-        let is_large_area = matches!(composite.source, Source::Area(_))
-            && composite.pieces.len() > Self::MOST_UNCUT_CORNERS;
-        let edges = || Box::new(composite.pieces.border());
-        is_large_area.then(|| Self::Pieces(composite.border.get_or_init(edges)))
+        Some([&border.edges, &border.samples].map(Self::Pieces))
     }
 
     /// The tree of `shape`.
@@ -54,6 +56,12 @@ impl<'a> Hierarchy<'a> {
             (Form::Tiles(tiles), _) => Self::Tiles(tiles),
             _ => unreachable!("every other form is convex"),
         }
+    }
+
+    /// Whether it has so many pieces that its shape may have a [`border`](Self::border).
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        matches!(self, Self::Pieces(pieces) if pieces.len() > Self::MOST_UNCUT_CORNERS)
     }
 
     /// The root, unless it is a mask with no solid cell.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::Pieces;
+use super::composite::{Border, Pieces};
 use super::hull::Hull;
 
 /// A strictly convex polygon.
@@ -21,7 +21,13 @@ pub struct Polygon {
     /// Counter-clockwise.
     pub corners: Box<[Vec2]>,
     /// It is made on first use.
-    triangles: OnceLock<Box<Pieces>>,
+    triangles: OnceLock<Box<Triangles>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Triangles {
+    pub pieces: Pieces,
+    pub border: Border,
 }
 
 impl PartialEq for Polygon {
@@ -59,7 +65,7 @@ impl Polygon {
     }
 
     /// Each triangle halves the run of corners over its base, so that few are long.
-    pub(super) fn triangles(&self) -> &Pieces {
+    pub(super) fn triangles(&self) -> &Triangles {
         self.triangles.get_or_init(|| {
             let mut triangles = Vec::new();
             let mut runs = vec![[0, self.corners.len() - 1]];
@@ -71,7 +77,9 @@ impl Polygon {
                 }
             }
             let pieces = Pieces::new(triangles.iter().map(|corners| Hull::new(corners, 0.0)));
-            Box::new(pieces.expect("a polygon has three corners"))
+            let pieces = pieces.expect("a polygon has three corners");
+            let border = Border::of(pieces.corners());
+            Box::new(Triangles { pieces, border })
         })
     }
 }

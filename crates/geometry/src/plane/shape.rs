@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::{Pieces, Tiles};
+use super::composite::{Border, Pieces, Tiles};
 use super::hull::Hull;
 use super::polygon::{Polygon, SmallPolygon};
 use crate::error::ShapeError;
@@ -105,8 +105,8 @@ pub fn hull_of(shape: &Shape) -> Option<Hull<'_>> {
 pub struct Composite {
     pub(crate) source: Source,
     pub(crate) pieces: Pieces,
-    /// The edges around an area, made when a distance first needs them.
-    pub(super) border: OnceLock<Box<Pieces>>,
+    /// That of an area. It is made on first use.
+    pub(super) border: OnceLock<Box<Border>>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -3,6 +3,7 @@ use jostle_geometry::{Pose, Shape};
 
 use super::composite::Pair;
 use super::convex::Difference;
+use super::relate::relation_of_pieces;
 use crate::{Closest, Relation};
 
 /// The distance between two shapes and their closest points.
@@ -25,10 +26,11 @@ fn closest(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Option<Closest> 
         return Some(Difference::new(&a, &pose_a, &b, &pose_b).closest());
     }
     let pair = Pair::of_pieces((a, &pose_a), (b, &pose_b));
-    match [a, b].map(Hierarchy::border) {
+    match [a, b].map(|shape| Hierarchy::border(shape).map(|[border, _]| border)) {
         // Shapes that are apart are nearest on their borders.
         [border_a, border_b]
-            if border_a.or(border_b).is_some() && pair.relation() == Relation::Apart =>
+            if border_a.or(border_b).is_some()
+                && relation_of_pieces((a, &pose_a), (b, &pose_b)) == Relation::Apart =>
         {
             let a = border_a.unwrap_or(pair.a);
             let b = border_b.unwrap_or(pair.b);

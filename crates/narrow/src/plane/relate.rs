@@ -1,6 +1,6 @@
 use fearless_simd::dispatch;
 use glam::Vec2;
-use jostle_geometry::plane::{Form, form_of};
+use jostle_geometry::plane::{Form, Hierarchy, form_of};
 use jostle_geometry::{Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
 
@@ -49,6 +49,26 @@ fn relation_of(a: Posed<'_>, b: Posed<'_>) -> Relation {
         Err(Undecided) if is_convex(a.0) && is_convex(b.0) => {
             contact(a.0, *a.1, b.0, *b.1).map_or(Relation::Apart, |found| found.relation())
         }
-        Err(Undecided) => Pair::of_pieces(a, b).relation(),
+        Err(Undecided) => relation_of_pieces(a, b),
     }
+}
+
+pub(super) fn relation_of_pieces(a: Posed<'_>, b: Posed<'_>) -> Relation {
+    let whole = Pair::of_pieces(a, b);
+    let are_apart = |of_a, of_b| Pair::new((of_a, a.1), (of_b, b.1)).relation() == Relation::Apart;
+    // Where the borders of two large polygons do not meet, each part of one is all within the other or all outside.
+    if whole.a.is_large()
+        && whole.b.is_large()
+        && let (Some([border_a, samples_a]), Some([border_b, samples_b])) =
+            (Hierarchy::border(a.0), Hierarchy::border(b.0))
+        && are_apart(border_a, border_b)
+    {
+        let is_outside = are_apart(samples_a, whole.b) && are_apart(whole.a, samples_b);
+        return if is_outside {
+            Relation::Apart
+        } else {
+            Relation::Overlapping
+        };
+    }
+    whole.relation()
 }

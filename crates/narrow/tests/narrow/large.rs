@@ -90,3 +90,57 @@ fn a_distance_is_to_the_border_of_what_is_solid() {
         assert_eq!(distance_at(&shape, 29.0), 19.0);
     }
 }
+
+#[test]
+fn polygons_whose_borders_do_not_meet_overlap_only_where_one_holds_a_part_of_the_other() {
+    let shifted = |ring: Vec<Vec2>, x: f32| {
+        Vec::from_iter(ring.into_iter().map(|corner| corner + Vec2::X * x))
+    };
+    let holed = Shape::polygon_with_holes(&ring(20.0, 0.1), &[ring(10.0, 0.1)]).unwrap();
+    let islands = |x: f32| {
+        Shape::even_odd(&[
+            shifted(ring(1.0, 0.1), -40.0),
+            shifted(ring(1.0, 0.1), x),
+            ring(1.0, 0.1),
+        ])
+        .unwrap()
+    };
+    let cases = [
+        (Shape::polygon(&ring(7.0, 0.1)).unwrap(), Relation::Apart),
+        (Shape::polygon(&ring(7.0, 0.0)).unwrap(), Relation::Apart),
+        (
+            Shape::polygon(&ring(10.0, 0.1)).unwrap(),
+            Relation::Touching,
+        ),
+        (
+            Shape::polygon(&ring(15.0, 0.1)).unwrap(),
+            Relation::Overlapping,
+        ),
+        (
+            Shape::polygon(&ring(30.0, 0.1)).unwrap(),
+            Relation::Overlapping,
+        ),
+        (
+            Shape::polygon(&ring(30.0, 0.0)).unwrap(),
+            Relation::Overlapping,
+        ),
+        (
+            Shape::polygon_with_holes(&ring(40.0, 0.1), &[ring(30.0, 0.1)]).unwrap(),
+            Relation::Apart,
+        ),
+        (islands(40.0), Relation::Apart),
+        (islands(15.0), Relation::Overlapping),
+    ];
+    for (number, (other, expected)) in cases.iter().enumerate() {
+        assert_eq!(
+            relate(&holed, Vec2::ZERO, other, Vec2::ZERO),
+            *expected,
+            "case {number}"
+        );
+        assert_eq!(
+            relate(other, Vec2::ZERO, &holed, Vec2::ZERO),
+            *expected,
+            "case {number}"
+        );
+    }
+}

@@ -1,5 +1,6 @@
 //! What concave shapes are made of: convex pieces in a tree, or the blocks of a tile map.
 
+mod border;
 mod cells;
 mod crossings;
 mod edge_pairs;
@@ -10,6 +11,7 @@ mod snap;
 mod tiles;
 mod triangulate;
 
+pub(super) use border::Border;
 pub use cells::Cells;
 pub(super) use crossings::split_and_triangulate;
 pub use node::{Node, Split};

@@ -5,8 +5,7 @@ use jostle_boxes::Aabb2;
 
 use super::node::{Node, Split};
 use super::oriented::OrientedBox;
-use crate::plane::hull::{Hull, edges_of};
-use crate::plane::outline::by_position;
+use crate::plane::hull::Hull;
 
 /// One or more convex pieces.
 #[derive(Debug)]
@@ -70,15 +69,9 @@ impl Pieces {
         self.pieces.len()
     }
 
-    /// The edges that no two pieces share. The pieces must be triangles that do not overlap.
-    pub(crate) fn border(&self) -> Self {
-        let mut edges: Vec<[Vec2; 2]> = (self.pieces.iter())
-            .flat_map(|piece| edges_of(piece.corners(&self.corners)))
-            .collect();
-        edges.iter_mut().for_each(|ends| ends.sort_by(by_position));
-        edges.sort_by(|a, b| by_position(&a[0], &b[0]).then(by_position(&a[1], &b[1])));
-        let unshared = edges.chunk_by(|a, b| a == b).filter(|same| same.len() == 1);
-        Self::new(unshared.map(|same| Hull::new(&same[0], 0.0))).expect("an area has a border")
+    /// Those of each piece.
+    pub(crate) fn corners(&self) -> impl Iterator<Item = &[Vec2]> {
+        self.pieces.iter().map(|piece| piece.corners(&self.corners))
     }
 
     /// A node is the index of its box, and the range of its pieces.
