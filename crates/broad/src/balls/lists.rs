@@ -1,14 +1,18 @@
 //! A list of indices for each ball, which threads write side by side and nobody has to join.
 
+use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use jostle_runtime::{Buffer, for_each_among, grown, prefetch_line, thread_count};
+use jostle_runtime::{Buffer, for_each_among, grown, prefetch_line, ranked, thread_count};
 use smallvec::SmallVec;
 
 /// An address is a segment's number above these bits, and a place in the segment within them.
 const PLACE_BITS: u32 = 48;
 /// The address of the empty list, with which the segment of `add_pairs` begins.
 const EMPTY: u64 = 0;
+/// So many ends of pairs are ranked at once.
+const ENDS_A_BATCH: usize = 512;
+const OWNERS_AHEAD: usize = 8;
 
 /// Each list is a *record*, its length and then its items, in the segment of the thread that found it.
 #[derive(Default)]
@@ -18,7 +22,7 @@ pub struct Lists {
     /// Segment 0.
     added: Buffer<u32>,
     /// The balls whose only record is in there.
-    added_owners: Vec<u32>,
+    added_owners: Buffer<u32>,
     /// Segments 1 and up.
     segments: Vec<Segment>,
     counts: Vec<u32>,
@@ -112,44 +116,75 @@ impl Lists {
         });
     }
 
-    /// Adds each ball of a pair to the end of the other's list.
+    /// Adds each ball of a pair to the front of the other's list.
+    ///
+    /// The records are laid out in the order in which the pairs name their owners. That mostly follows space,
+    /// so the writes stay within the cache.
     pub(super) fn add_pairs(&mut self, pairs: &[[u32; 2]]) {
         if pairs.is_empty() {
             return;
         }
         let counts = grown(&mut self.counts, self.addresses.len());
         counts.fill(0);
-        for &index in pairs.as_flattened() {
-            counts[index as usize] += 1;
+        let mut ranks = [0; ENDS_A_BATCH];
+        let growing = &mut self.added_owners;
+        for ends in pairs.as_flattened().chunks(ENDS_A_BATCH) {
+            ranked::count(ends, counts, &mut ranks);
+            let room = growing.room(ends.len());
+            let mut len = 0;
+            for (&owner, &rank) in ends.iter().zip(&ranks) {
+                // Write always, advance by a bool.
+                room[len] = owner;
+                len += usize::from(rank == 0);
+            }
+            growing.advance(len);
         }
-        // A list that grows moves here, with room after it.
-        let growing = (0..).zip(&mut self.addresses).zip(&*counts);
-        for ((owner, address), &count) in growing.filter(|&(_, &count)| count > 0) {
-            let (segment, place) = split(*address.get_mut());
-            *address.get_mut() = self.added.len() as u64;
-            let record = match segment {
-                0 => {
-                    self.added_owners.push(owner);
-                    &[0]
-                }
-                _ => {
-                    let words = &self.segments[segment - 1].words;
-                    &words[place..][..=words[place] as usize]
-                }
+
+        // A list that grows moves here. One that a thread has written stays among that thread's owners.
+        let mut kept = 0;
+        for number in 0..growing.len() {
+            if let Some(&ahead) = growing.get(number + OWNERS_AHEAD) {
+                prefetch_line(&self.addresses, ahead as usize);
+            }
+            let owner = growing[number];
+            let address = self.addresses[owner as usize].get_mut();
+            let (segment, place) = split(mem::replace(address, self.added.len() as u64));
+            let count = mem::take(&mut counts[owner as usize]) as usize;
+            let earlier = if segment == 0 {
+                debug_assert_eq!(place, 0, "pairs are added once");
+                growing[kept] = owner;
+                kept += 1;
+                &[]
+            } else {
+                self.segments[segment - 1].record(place)
             };
-            debug_assert!(segment > 0 || place == 0, "pairs are added once");
-            self.added.extend_from_slice(record);
-            self.added.room(count as usize);
-            self.added.advance(count as usize);
-        }
-        for &[a, b] in pairs {
-            for (owner, other) in [(a, b), (b, a)] {
-                let place = *self.addresses[owner as usize].get_mut() as usize;
-                self.added[place] += 1;
-                let len = self.added[place] as usize;
-                self.added[place + len] = other;
+            self.added.room(1 + count)[0] = (count + earlier.len()) as u32;
+            self.added.advance(1 + count);
+            if !earlier.is_empty() {
+                self.added.extend_from_slice(earlier);
             }
         }
+        growing.truncate(kept);
+
+        let added = &mut self.added[..];
+        let mut places = [0; ENDS_A_BATCH];
+        for pairs in pairs.chunks(ENDS_A_BATCH / 2) {
+            let ends = pairs.as_flattened();
+            ranked::count(ends, counts, &mut ranks);
+            for ((place, &owner), &rank) in places.iter_mut().zip(ends).zip(&ranks) {
+                *place = *self.addresses[owner as usize].get_mut() as usize + 1 + rank as usize;
+            }
+            for (&[a, b], &[place_of_a, place_of_b]) in pairs.iter().zip(places.as_chunks().0) {
+                added[place_of_a] = b;
+                added[place_of_b] = a;
+            }
+        }
+    }
+}
+
+impl Segment {
+    fn record(&self, place: usize) -> &[u32] {
+        &self.words[place + 1..][..self.words[place] as usize]
     }
 }
 

@@ -5,7 +5,7 @@
 //! nearest. Both test in lanes with a known error, and where that cannot decide, `exact` does.
 //!
 //! `search` is the way in. It runs those `rounds`, and for a skin it can `sift` candidates and watch
-//! for `drift`.
+//! for `drift`. The lists of a world's bodies that lie unevenly are `swept` instead.
 
 mod check;
 mod differences;
@@ -20,6 +20,7 @@ mod rounds;
 mod search;
 mod sift;
 mod space;
+mod swept;
 mod tree;
 mod wide_sum;
 

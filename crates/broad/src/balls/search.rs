@@ -10,6 +10,7 @@ use super::lists::Lists;
 use super::rounds::{PastLimit, Rounds, Settings};
 use super::sift::Sifter;
 use super::space::Space;
+use super::swept::Swept;
 use super::tree::Nearest;
 
 /// The searches, with their working memory. It carries nothing from one to the next.
@@ -27,6 +28,15 @@ pub trait BallSearch<const D: usize>: Send + Sync {
 
     /// Replaces `lists` by the answer to `question`, which has one set of points. Each pair is in two.
     fn find_lists(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        lists: &mut Lists,
+    ) -> Result<(), PastLimit>;
+
+    /// The same for points in `f32` in an open space, and quicker where they are not [even](Self::is_even). The
+    /// limit is one on the pairs whose boxes meet.
+    fn sweep_lists(
         &mut self,
         question: &Question<'_, D>,
         settings: Settings,
@@ -89,6 +99,7 @@ fn new_search_in(dimensions: usize) -> Box<dyn Any> {
 struct Searches<const D: usize> {
     rounds: Rounds<D>,
     nearest: Nearest<D>,
+    swept: Swept<D>,
     /// For lists, the pairs that the first grid does not have.
     further_pairs: Buffer<[u32; 2]>,
 }
@@ -117,6 +128,19 @@ impl<const D: usize> BallSearch<D> for Searches<D> {
         lists.reset(question.first.len());
         self.rounds
             .run(question, settings, &mut self.further_pairs, Some(lists))?;
+        lists.add_pairs(&self.further_pairs);
+        Ok(())
+    }
+
+    fn sweep_lists(
+        &mut self,
+        question: &Question<'_, D>,
+        settings: Settings,
+        lists: &mut Lists,
+    ) -> Result<(), PastLimit> {
+        self.swept
+            .run(question, settings, &mut self.further_pairs)?;
+        lists.reset(question.first.len());
         lists.add_pairs(&self.further_pairs);
         Ok(())
     }

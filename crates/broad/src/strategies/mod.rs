@@ -12,6 +12,7 @@ mod watch;
 
 use std::any::Any;
 
+pub(crate) use self::sweep::Sweep;
 use crate::finder::BoxedFinder;
 use crate::{Options, Strategy};
 

@@ -19,6 +19,7 @@ pub(crate) struct Sweep<const D: usize> {
     simd: SimdLevel,
     plan: Plan<D>,
     planned_len: usize,
+    frames_per_plan: u32,
     frames_left: u32,
     /// Whether to order the strips as they are filled. It is tried with each plan, until it fails.
     orders: bool,
@@ -34,11 +35,20 @@ impl<const D: usize> Sweep<D> {
             simd,
             plan: Plan::default(),
             planned_len: 0,
+            frames_per_plan: FRAMES_PER_PLAN,
             frames_left: 0,
             orders: false,
             planner: Scratch::default(),
             partition: Scratch::default(),
             indices: Scratch::default(),
+        }
+    }
+
+    /// One that plans each frame anew, so that the order of its pairs follows from that frame alone.
+    pub(crate) fn without_memory(simd: SimdLevel) -> Self {
+        Self {
+            frames_per_plan: 1,
+            ..Self::new(simd)
         }
     }
 
@@ -52,7 +62,7 @@ impl<const D: usize> Sweep<D> {
         {
             self.plan = self.planner.plan(boxes);
             self.planned_len = boxes.len();
-            self.frames_left = FRAMES_PER_PLAN;
+            self.frames_left = self.frames_per_plan;
             self.orders = true;
         }
         self.frames_left = self.frames_left.saturating_sub(1);

@@ -14,6 +14,8 @@ use crate::{BodyId, Dimension, Error, Filter};
 
 /// So many slots make a task.
 const CHUNK: usize = 4096;
+/// Fewer bodies than this do not pay for the choice of a search.
+const FEWEST_TO_SWEEP: usize = 256;
 
 pub(super) struct NeighborSearch<const D: usize> {
     members: Buffer<Member<D>>,
@@ -100,10 +102,17 @@ impl<const D: usize> NeighborSearch<D> {
                     .min(longest_worth_cutting(nearest).saturating_mul(count) / 2)
             }),
         };
-        if self
-            .search
-            .find_lists(&question, settings, &mut self.lists)
-            .is_ok()
+        let is_swept = count >= FEWEST_TO_SWEEP
+            && !self.search.is_even(&question)
+            && self
+                .search
+                .sweep_lists(&question, settings, &mut self.lists)
+                .is_ok();
+        if is_swept
+            || self
+                .search
+                .find_lists(&question, settings, &mut self.lists)
+                .is_ok()
         {
             return Ok(());
         }

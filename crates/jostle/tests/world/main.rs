@@ -15,6 +15,7 @@ mod history;
 mod layers;
 mod manifolds;
 mod model;
+mod neighbors;
 mod platforms;
 mod refusals;
 mod relaxing;
