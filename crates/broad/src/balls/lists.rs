@@ -21,7 +21,7 @@ pub struct Lists {
     addresses: Vec<AtomicU64>,
     /// Segment 0.
     added: Buffer<u32>,
-    /// The balls whose only record is in there.
+    /// The balls whose only record is in `added`.
     added_owners: Buffer<u32>,
     /// Segments 1 and up.
     segments: Vec<Segment>,

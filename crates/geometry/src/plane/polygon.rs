@@ -13,7 +13,7 @@ use super::hull::Hull;
 #[derive(Debug)]
 #[repr(C, align(64))]
 pub struct Polygon {
-    /// It comes first, so that its corners and normals fill two cache lines.
+    /// A placeholder unless `is_small`. It comes first, so that its corners and normals fill two cache lines.
     small: SmallPolygon,
     is_small: bool,
     /// The box around the corners.

@@ -105,7 +105,7 @@ pub fn hull_of(shape: &Shape) -> Option<Hull<'_>> {
 pub struct Composite {
     pub(crate) source: Source,
     pub(crate) pieces: Pieces,
-    /// That of an area. It is made on first use.
+    /// Only an area has one, which is made on first use.
     pub(super) border: OnceLock<Box<Border>>,
 }
 

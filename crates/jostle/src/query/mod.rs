@@ -4,6 +4,7 @@ mod cast;
 mod debug;
 mod filter;
 mod neighbor_lists;
+mod neighbor_ranks;
 mod neighbor_search;
 mod neighbors;
 mod overlay;

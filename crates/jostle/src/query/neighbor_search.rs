@@ -2,7 +2,7 @@
 
 use jostle_boxes::Layers;
 use jostle_broad::balls::{
-    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, new_search,
+    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, are_within, new_search,
 };
 use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, worth_threads};
@@ -23,6 +23,8 @@ pub(super) struct NeighborSearch<const D: usize> {
     coordinates: Vec<f32>,
     search: Box<dyn BallSearch<D>>,
     lists: Lists,
+    /// The radius, if the lists are those of the nearest wherever they are.
+    radius_to_apply: Option<f32>,
 }
 
 /// A body that takes part.
@@ -49,6 +51,7 @@ impl<const D: usize> Default for NeighborSearch<D> {
             coordinates: Vec::new(),
             search: new_search(),
             lists: Lists::default(),
+            radius_to_apply: None,
         }
     }
 }
@@ -59,9 +62,24 @@ impl<const D: usize> NeighborSearch<D> {
         &self.members
     }
 
-    /// For each member, the indices of those within the radius, or of its nearest wherever they are.
+    /// For each member, the indices of some others. Only those that [`near`](Self::near) gives count.
     pub(super) fn lists(&self) -> &Lists {
         &self.lists
+    }
+
+    /// The indices of the members within the radius of one, or at least of the nearest among those.
+    #[inline]
+    pub(super) fn near(&self, owner: u32) -> &[u32] {
+        let others = self.lists.of(owner as usize);
+        let Some(radius) = self.radius_to_apply else {
+            return others;
+        };
+        // These are sorted, the nearest first.
+        let position = |index: u32| self.members[index as usize].position;
+        let last = others
+            .iter()
+            .rposition(|&other| are_within(position(owner), position(other), radius));
+        &others[..last.map_or(0, |last| last + 1)]
     }
 
     /// With `most`, a list need have only so many of the nearest.
@@ -75,6 +93,7 @@ impl<const D: usize> NeighborSearch<D> {
     ) -> Result<(), Error> {
         // This checks the radius, and names it in the error.
         S::ball(radius)?;
+        self.radius_to_apply = None;
         self.list_members(store, filter);
         let count = self.members.len();
         self.coordinates.clear();
@@ -125,6 +144,7 @@ impl<const D: usize> NeighborSearch<D> {
             };
             return Err(too_many_pairs(rules.pair_limit, count, around).into());
         };
+        self.radius_to_apply = Some(radius);
         self.search.find_nearest(
             rules.simd,
             &Space::OPEN,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
-use super::neighbor_lists::{Cut, Lists, Span};
+use super::neighbor_lists::{Lists, Span};
 use super::neighbor_search::NeighborSearch;
 use crate::bodies::Store;
 use crate::rules::Rules;
@@ -50,6 +50,8 @@ impl<const D: usize> Neighbors<D> {
     }
 
     /// Keeps only each body's `count` nearest, sorted by distance and then id.
+    ///
+    /// They are chosen by their exact distances, and a tie goes to the lower id.
     #[must_use]
     pub fn nearest(self, count: usize) -> Self {
         Self {
@@ -103,10 +105,6 @@ impl<const D: usize> Neighbors<D> {
 
     fn write_lists(&mut self, simd: SimdLevel, slots: usize) {
         let search = &*self.search;
-        let cut = self.most.map(|most| Cut {
-            most,
-            radius: self.radius,
-        });
         self.lists.iter_mut().for_each(Lists::clear);
         // In the search's own order, most of a body's neighbours are still in the cache from the last body's.
         let tasks = search
@@ -115,7 +113,7 @@ impl<const D: usize> Neighbors<D> {
             .flat_map(|run| run.chunks(LISTS_A_TASK));
         let parallel = worth_threads(search.members().len());
         for_each_with(parallel, &mut self.lists, tasks, |lists, owners| {
-            lists.write(simd, search, owners, cut)
+            lists.write(simd, search, owners, self.most)
         });
 
         self.spans.clear();

@@ -124,3 +124,22 @@ fn only_pairs_within_the_radius_count_toward_the_limit() {
         entries
     );
 }
+
+#[test]
+fn the_nearest_are_chosen_exactly_whatever_lies_far_away() {
+    // So many on one spot make it a search for the nearest, and not one by the radius.
+    for piled in [0, 100] {
+        let near_ties = [
+            [0.0, 0.0],
+            [1.0, 1e-4],
+            [-1.0, 0.0],
+            [100.0, 0.0],
+            [102.0, 1e-9],
+        ];
+        let places = near_ties.into_iter().chain(vec![[1000.0, 0.0]; piled]);
+        let world = world_of(Options::default(), places.map(|[x, y]| ball(0.0, x, y)));
+        let lists = lists_of(&world, &mut Neighbors::within(2.0).nearest(1));
+        assert_eq!(lists[0][0].1.index(), 2);
+        assert_eq!(lists[3], []);
+    }
+}

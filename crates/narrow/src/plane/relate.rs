@@ -56,7 +56,8 @@ fn relation_of(a: Posed<'_>, b: Posed<'_>) -> Relation {
 pub(super) fn relation_of_pieces(a: Posed<'_>, b: Posed<'_>) -> Relation {
     let whole = Pair::of_pieces(a, b);
     let are_apart = |of_a, of_b| Pair::new((of_a, a.1), (of_b, b.1)).relation() == Relation::Apart;
-    // Where the borders of two large polygons do not meet, each part of one is all within the other or all outside.
+    // Where the borders of two large polygons do not meet, each connected part of one's border lies all within the
+    // other polygon or all outside.
     if whole.a.is_large()
         && whole.b.is_large()
         && let (Some([border_a, samples_a]), Some([border_b, samples_b])) =

@@ -10,7 +10,7 @@ use crate::plane::outline::by_position;
 
 #[derive(Debug)]
 pub(crate) struct Border {
-    /// Those that no two triangles share.
+    /// The edges that no two triangles share.
     pub edges: Pieces,
     /// One corner of each set of edges that hang together.
     pub samples: Pieces,

@@ -69,7 +69,7 @@ impl Pieces {
         self.pieces.len()
     }
 
-    /// Those of each piece.
+    /// The corners of each piece.
     pub(crate) fn corners(&self) -> impl Iterator<Item = &[Vec2]> {
         self.pieces.iter().map(|piece| piece.corners(&self.corners))
     }

@@ -5,6 +5,7 @@
 //! the `discs`, and keeps its `pairs` from one round to the next. `pushes` and `walls` are its two steps.
 
 mod discs;
+mod overlaps;
 mod pairs;
 mod pushes;
 mod rounds;

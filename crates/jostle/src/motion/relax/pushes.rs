@@ -5,18 +5,13 @@
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 use jostle_narrow::circle_contact;
-use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, transposed};
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
 
 use super::discs::{Disc, Discs};
+use super::overlaps::{Copies, LANES, Overlaps, ROW};
 use crate::bodies::Store;
 use crate::dimension::{NarrowPhase, rounding_at};
 use crate::{Shape, SimdLevel, Vec2};
-
-const LANES: usize = 8;
-/// So many pairs have a bit each in a word.
-const ROW: usize = 64;
-/// Squared lengths between this and its inverse neither underflow nor overflow.
-const LEAST_SQUARE: f32 = 1e-30;
 
 /// Pairs in the order of a pass.
 #[derive(Default)]
@@ -31,27 +26,6 @@ pub(super) struct Pass<'a> {
     simd: SimdLevel,
     store: &'a Store<Shape>,
     discs: &'a mut [Disc],
-}
-
-/// The discs of both sides of a row, as x, y, reach and inverse mass.
-type Copies = [[[f32; 4]; ROW]; 2];
-
-/// Eight discs.
-struct Side<S: Simd> {
-    x: f32x8<S>,
-    y: f32x8<S>,
-    reach: f32x8<S>,
-    inverse_mass: f32x8<S>,
-}
-
-/// How eight pairs of discs stand to each other.
-struct Overlaps<S: Simd> {
-    sides: [Side<S>; 2],
-    distance: f32x8<S>,
-    /// It is zero unless both bodies are their discs.
-    depth: f32x8<S>,
-    /// A bit for each pair that may overlap, and needs its shapes or more care.
-    undecided: u64,
 }
 
 impl Rows {
@@ -183,10 +157,25 @@ impl<'a> Pass<'a> {
             undecided |= overlaps.undecided << first;
         }
 
+        undecided |= self.write_back(row, pushed, before, after);
+        BitSet::ones(undecided).fold(pushed != 0, |has_moved, column| {
+            has_moved | self.push_pair(row[column])
+        })
+    }
+
+    /// Moves the discs of the `columns`, and returns those of which a disc has been moved since it was copied.
+    #[inline(always)]
+    fn write_back(
+        &mut self,
+        row: &[[u32; 2]; ROW],
+        mut columns: u64,
+        before: &Copies,
+        after: &[[[f32; 2]; ROW]; 2],
+    ) -> u64 {
+        let mut outdated = 0;
         let bits = |x: f32, y: f32| u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32;
         let discs = &mut *self.discs;
         // The slots are read a turn early, since a CPU may hold back a load until it knows where each earlier store goes.
-        let mut columns = pushed;
         let mut next = row[columns.trailing_zeros() as usize % ROW];
         while columns != 0 {
             let column = columns.trailing_zeros() as usize;
@@ -200,12 +189,10 @@ impl<'a> Pass<'a> {
                 discs[first].position = after[0][column].into();
                 discs[second].position = after[1][column].into();
             } else {
-                undecided |= 1 << column;
+                outdated |= 1 << column;
             }
         }
-        BitSet::ones(undecided).fold(pushed != 0, |has_moved, column| {
-            has_moved | self.push_pair(row[column])
-        })
+        outdated
     }
 
     #[inline(never)]
@@ -245,59 +232,5 @@ impl<'a> Pass<'a> {
         });
         let found = Shape::contact(self.simd, (a.0, &a.1), (b.0, &b.1)).unwrap_or_default();
         (found.normal(), found.depth())
-    }
-}
-
-impl<S: Simd> Overlaps<S> {
-    /// Those of the eight columns from `first` on.
-    #[inline(always)]
-    fn of(simd: S, copies: &Copies, first: usize) -> Self {
-        let a = Side::load(simd, &copies[0][first..first + LANES]);
-        let b = Side::load(simd, &copies[1][first..first + LANES]);
-        let squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
-        let reach = a.reach.abs() + b.reach.abs();
-        let distance = squared.sqrt();
-        let is_plain = a.reach.min(b.reach).simd_ge(0.0)
-            & squared.simd_gt(LEAST_SQUARE)
-            & (reach * reach).simd_lt(LEAST_SQUARE.recip());
-        Self {
-            depth: is_plain.select(reach - distance, f32x8::splat(simd, 0.0)),
-            undecided: (!is_plain & squared.simd_le(reach * reach)).to_bitmask(),
-            sides: [a, b],
-            distance,
-        }
-    }
-}
-
-impl<S: Simd> Side<S> {
-    #[inline(always)]
-    fn load(simd: S, discs: &[[f32; 4]]) -> Self {
-        let [x, y, reach, inverse_mass] = transposed(
-            simd,
-            #[inline(always)]
-            |lane| &discs[lane],
-        );
-        Self {
-            x,
-            y,
-            reach,
-            inverse_mass,
-        }
-    }
-
-    #[inline(always)]
-    fn moved(&self, way: [f32x8<S>; 2], share: f32x8<S>) -> Self {
-        Self {
-            x: self.x + way[0] * share,
-            y: self.y + way[1] * share,
-            ..*self
-        }
-    }
-
-    #[inline(always)]
-    fn store(&self, positions: &mut [[f32; 2]]) {
-        let (low, high) = self.x.interleave(self.y);
-        low.combine(high)
-            .store_slice(positions[..LANES].as_flattened_mut());
     }
 }

@@ -31,7 +31,7 @@ const LIST_OF: [[usize; 4]; 4] = [
 const OTHERS_AHEAD: usize = 4;
 
 /// Calls `write` for each of the first [`BATCH`] of `pairs`, which are indices into `bodies`, in no fixed order:
-/// with its place, its bodies and their [`contact_on`]. Those should be in the cache, and the bodies of the next
+/// with its place, its bodies and their [`contact_on`]. The bodies should be in the cache, and those of the next
 /// batch are fetched meanwhile.
 #[inline(always)]
 pub fn find_contacts<B: Placed>(

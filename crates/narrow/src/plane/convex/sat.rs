@@ -101,7 +101,7 @@ impl Turned {
     /// The points of contact on the reference `edge`, beyond which `other` lies by `separation`. It is
     /// [`Face::contact_points`](super::clip::Face::contact_points) in `f32` and without radii.
     ///
-    /// All of its edges are clipped at once, while the search for the incident one is under offset.
+    /// All of its edges are clipped at once, while the search for the incident one is under way.
     #[inline(always)]
     fn contact_points<S: Simd>(
         &self,

@@ -117,7 +117,7 @@ fn offsets_from_anchors(polygons: &Polygons<'_>, circles: &Circles<'_>) -> [Vec2
 }
 
 /// The first edge that each `center` lies over or off the end of, or from inside the nearest. With it come how far
-/// the centre lies beyond any edge, and where there is such an edge.
+/// the centre lies beyond any edge, and the lanes that have such an edge.
 #[inline(always)]
 fn nearest_edge<S: Simd>(
     corners: &[Vectors<S>],

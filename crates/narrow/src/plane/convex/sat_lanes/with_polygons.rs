@@ -199,8 +199,8 @@ impl<S: Simd> Edge<S> {
         }
     }
 
-    /// The points of contact with the `incident` edge, whose anchor is at `offset`, from this one's start. It says
-    /// where that edge lies beside this one, or misses the deepest corner.
+    /// The points of contact with the `incident` edge, whose anchor is at `offset`, from this one's start. With
+    /// them come the lanes in which that edge lies beside this one, or misses the deepest corner.
     #[inline(always)]
     fn clip(
         &self,
