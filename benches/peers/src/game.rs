@@ -140,9 +140,9 @@ impl<'a> Game<'a> {
 
     fn keep_apart_by_relaxing(&mut self) {
         self.world.relax(1).expect(VALID);
-        for (position, &id) in self.positions.iter_mut().zip(&self.enemies) {
-            *position = self.world.pose(id).expect(VALID).position();
-        }
+        self.world
+            .read_positions(&self.enemies, &mut self.positions)
+            .expect(VALID);
     }
 
     /// Each enemy gives way by half of each overlap. The enemies were inserted first, so an id's index is theirs.
