@@ -34,8 +34,8 @@ pub fn compare_distances<const D: usize>(point: [f32; D], a: [f32; D], b: [f32; 
 
 /// Whether two points are at most `distance` apart.
 #[inline]
-pub fn are_within<const D: usize>(a: [f32; D], b: [f32; D], distance: f32) -> bool {
-    compare_lengths(&offset(a, b), &[[distance.into()]]).is_le()
+pub fn are_within<const D: usize>(a: [f32; D], b: [f32; D], distance: f64) -> bool {
+    compare_lengths(&offset(a, b), &[[distance]]).is_le()
 }
 
 #[inline]

@@ -62,7 +62,7 @@ impl Lists {
             0 => &self.added,
             _ => &self.segments[segment - 1].words,
         };
-        &words[place + 1..][..words[place] as usize]
+        items_at(words, place)
     }
 
     /// Every ball that has a list which may not be empty, in runs. Lists are quickest to read in this order,
@@ -126,6 +126,7 @@ impl Lists {
         }
         let counts = grown(&mut self.counts, self.addresses.len());
         counts.fill(0);
+        // First count the new items of each list, and note its owner with the first of them.
         let mut ranks = [0; ENDS_A_BATCH];
         let growing = &mut self.added_owners;
         for ends in pairs.as_flattened().chunks(ENDS_A_BATCH) {
@@ -156,7 +157,7 @@ impl Lists {
                 kept += 1;
                 &[]
             } else {
-                self.segments[segment - 1].record(place)
+                items_at(&self.segments[segment - 1].words, place)
             };
             self.added.room(1 + count)[0] = (count + earlier.len()) as u32;
             self.added.advance(1 + count);
@@ -166,6 +167,7 @@ impl Lists {
         }
         growing.truncate(kept);
 
+        // The counts are zero again, so counting anew gives each item its place in its record.
         let added = &mut self.added[..];
         let mut places = [0; ENDS_A_BATCH];
         for pairs in pairs.chunks(ENDS_A_BATCH / 2) {
@@ -182,10 +184,10 @@ impl Lists {
     }
 }
 
-impl Segment {
-    fn record(&self, place: usize) -> &[u32] {
-        &self.words[place + 1..][..self.words[place] as usize]
-    }
+/// The items of the record at `place`.
+#[inline(always)]
+fn items_at(words: &[u32], place: usize) -> &[u32] {
+    &words[place + 1..][..words[place] as usize]
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 use jostle_boxes::Aabb;
 use jostle_runtime::{Buffer, Collector, SimdLevel, worth_threads};
 
-use super::exact::SQUARE_ROUNDING;
+use super::exact::are_within;
 use super::input::{Numbers, Question};
 use super::rounds::{PastLimit, Settings};
 use crate::strategies::Sweep;
@@ -67,19 +67,8 @@ impl<const D: usize> Swept<D> {
             return Err(PastLimit);
         }
 
-        let squared_gap = question.gap * question.gap;
-        let is_near = |&pair: &[u32; 2]| {
-            let [a, b] = pair.map(|index| &points[index as usize]);
-            let square: f64 = (0..D)
-                .map(|axis| (f64::from(a[axis]) - f64::from(b[axis])).powi(2))
-                .sum();
-            let is_clear = (square - squared_gap).abs() > 2.0 * SQUARE_ROUNDING * squared_gap;
-            if is_clear {
-                square < squared_gap
-            } else {
-                question.holds(pair)
-            }
-        };
+        let is_near =
+            |&[a, b]: &[u32; 2]| are_within(points[a as usize], points[b as usize], question.gap);
         let candidates = sweep.pairs();
         pairs.clear();
         self.collector.collect(

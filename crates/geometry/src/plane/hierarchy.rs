@@ -3,7 +3,7 @@ use std::iter;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::composite::{Border, Node, OrientedBox, Pieces, Split, Tiles};
+use super::composite::{AreaBorder, Node, OrientedBox, Pieces, Split, Tiles};
 use super::hull::Hull;
 use super::shape::{Form, Shape, Source, hull_of};
 
@@ -38,9 +38,15 @@ impl<'a> Hierarchy<'a> {
     pub fn border(shape: &'a Shape) -> Option<[Self; 2]> {
         let border = match &shape.0 {
             _ if !Self::cut(shape).is_large() => return None,
-            Form::Polygon(polygon) => &polygon.triangles().border,
+            Form::Polygon(polygon) => {
+                let triangles = polygon.triangles();
+                triangles
+                    .border
+                    .get_or_init(|| AreaBorder::of(triangles.pieces.corners()))
+            }
             Form::Composite(composite) if matches!(composite.source, Source::Area(_)) => {
-                (composite.border).get_or_init(|| Box::new(Border::of(composite.pieces.corners())))
+                (composite.border)
+                    .get_or_init(|| Box::new(AreaBorder::of(composite.pieces.corners())))
             }
             _ => return None,
         };

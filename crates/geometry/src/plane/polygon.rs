@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::{Border, Pieces};
+use super::composite::{AreaBorder, Pieces};
 use super::hull::Hull;
 
 /// A strictly convex polygon.
@@ -27,7 +27,8 @@ pub struct Polygon {
 #[derive(Debug)]
 pub(super) struct Triangles {
     pub pieces: Pieces,
-    pub border: Border,
+    /// Few questions need it, so it is made on first use too.
+    pub border: OnceLock<AreaBorder>,
 }
 
 impl PartialEq for Polygon {
@@ -78,8 +79,10 @@ impl Polygon {
             }
             let pieces = Pieces::new(triangles.iter().map(|corners| Hull::new(corners, 0.0)));
             let pieces = pieces.expect("a polygon has three corners");
-            let border = Border::of(pieces.corners());
-            Box::new(Triangles { pieces, border })
+            Box::new(Triangles {
+                pieces,
+                border: OnceLock::new(),
+            })
         })
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::{Border, Pieces, Tiles};
+use super::composite::{AreaBorder, Pieces, Tiles};
 use super::hull::Hull;
 use super::polygon::{Polygon, SmallPolygon};
 use crate::error::ShapeError;
@@ -106,7 +106,7 @@ pub struct Composite {
     pub(crate) source: Source,
     pub(crate) pieces: Pieces,
     /// Only an area has one, which is made on first use.
-    pub(super) border: OnceLock<Box<Border>>,
+    pub(super) border: OnceLock<Box<AreaBorder>>,
 }
 
 #[derive(Debug, PartialEq)]

@@ -180,9 +180,9 @@ fn settle<S: Dimension<D>, const D: usize>(
             store.records(),
             pairs,
             #[inline(always)]
-            |number, [a, b], manifold| {
+            |in_batch, [a, b], manifold| {
                 let flags = a.flags | b.flags;
-                let contact = &mut contacts[places[number]];
+                let contact = &mut contacts[places[in_batch]];
                 contact.manifold = manifold;
                 contact.impact_and_sensor =
                     ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);

@@ -104,6 +104,7 @@ fn write_all<S: Simd, const D: usize>(
     others: &[u32],
     room: &mut [Neighbor],
 ) {
+    debug_assert!(room.len() >= others.len().next_multiple_of(LANES));
     for (indices, room) in others.chunks(LANES).zip(room.as_chunks_mut::<LANES>().0) {
         let four: [_; LANES] = array::from_fn(
             #[inline(always)]

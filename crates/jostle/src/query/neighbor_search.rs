@@ -78,7 +78,7 @@ impl<const D: usize> NeighborSearch<D> {
         let position = |index: u32| self.members[index as usize].position;
         let last = others
             .iter()
-            .rposition(|&other| are_within(position(owner), position(other), radius));
+            .rposition(|&other| are_within(position(owner), position(other), radius.into()));
         &others[..last.map_or(0, |last| last + 1)]
     }
 

@@ -9,14 +9,14 @@ use crate::plane::hull::{Hull, edges_of};
 use crate::plane::outline::by_position;
 
 #[derive(Debug)]
-pub(crate) struct Border {
+pub(crate) struct AreaBorder {
     /// The edges that no two triangles share.
     pub edges: Pieces,
     /// One corner of each set of edges that hang together.
     pub samples: Pieces,
 }
 
-impl Border {
+impl AreaBorder {
     /// The `triangles` must not overlap.
     pub(crate) fn of<'a>(triangles: impl Iterator<Item = &'a [Vec2]>) -> Self {
         let mut edges: Vec<[Vec2; 2]> = triangles.flat_map(edges_of).collect();

@@ -11,7 +11,7 @@ mod snap;
 mod tiles;
 mod triangulate;
 
-pub(super) use border::Border;
+pub(super) use border::AreaBorder;
 pub use cells::Cells;
 pub(super) use crossings::split_and_triangulate;
 pub use node::{Node, Split};

@@ -20,6 +20,9 @@ pub(super) fn polygons_and_circles<B: Placed>(
     batch: &mut Batch<'_, B, impl FnMut(usize, [&B; 2], Manifold)>,
     places: &[u8],
 ) {
+    if places.is_empty() {
+        return;
+    }
     let simd = batch.simd;
     let mut rooms = [const { None }; GROUP];
     let circle_is_first = |pair: &[&B; 2]| pair[0].kind() == Kind::Circle;

@@ -10,6 +10,7 @@
 pub(crate) mod boxes;
 pub(crate) mod circles;
 mod clip;
+mod clip_lanes;
 mod crossing;
 mod difference;
 mod exact;

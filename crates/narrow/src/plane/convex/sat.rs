@@ -14,6 +14,7 @@ use glam::Vec2;
 use jostle_geometry::Pose;
 use jostle_geometry::plane::{SmallPolygon, is_origin, rotation_of, rounded_rotation_of};
 
+use super::clip_lanes::Reference;
 use super::undecided::Undecided;
 use super::vectors::{LANES, Vectors, first_lane, in_lane};
 use crate::Manifold;
@@ -98,8 +99,7 @@ impl Turned {
         least[0].min(least[1]) - normals.dot_each(corners.relative_to(self.offset))
     }
 
-    /// The points of contact on the reference `edge`, beyond which `other` lies by `separation`. It is
-    /// [`Face::contact_points`](super::clip::Face::contact_points) in `f32` and without radii.
+    /// The points of contact on the reference `edge`, beyond which `other` lies by `separation`.
     ///
     /// All of its edges are clipped at once, while the search for the incident one is under way.
     #[inline(always)]
@@ -120,41 +120,26 @@ impl Turned {
         let squares = chords.dot_each(chords);
         let incident = first_lane(squares.simd_eq(squares.reduce_min()).to_bitmask());
 
-        // The ends of each edge: x backward along ours from its start, and y above it.
         let length = normal.perp_dot(in_lane(&self.corners, edge + 1) - start);
-        let corners = Vectors::load(simd, &other.corners).relative_to(start - self.offset);
-        let from = Vectors {
-            x: corners.perp_dot(normal),
-            y: corners.dot(normal),
+        let reference = Reference {
+            normal: Vectors {
+                x: f32x8::splat(simd, normal.x),
+                y: f32x8::splat(simd, normal.y),
+            },
+            length: f32x8::splat(simd, length),
+            separation: f32x8::splat(simd, separation),
+            tolerance: f32x8::splat(simd, tolerance),
         };
-        let to = from.next();
-        let run = to.x - from.x;
-        let rise = to.y - from.y;
-
-        // The incident edge runs against ours. One that stands upright on it counts whole or not at all.
-        let divisor = run.max(f32::MIN_POSITIVE);
-        let first = from.advanced(run, rise, -from.x / divisor);
-        let second = from.advanced(run, rise, (-from.x - length) / divisor);
-        // Of edges that are all but collinear, the one found may lie beside ours or miss the deepest corner.
-        let deepest = first.y.min(second.y);
-        let is_beside = first.x.simd_gt(tolerance) | first.x.simd_lt(-length - tolerance);
-        if (is_beside | deepest.simd_gt(separation + tolerance)).to_bitmask() >> incident & 1 != 0 {
+        let from =
+            reference.local(Vectors::load(simd, &other.corners).relative_to(start - self.offset));
+        let ([first, second], is_astray) = reference.clip(from, from.next());
+        if is_astray.to_bitmask() >> incident & 1 != 0 {
             return Err(Undecided);
         }
-        // The deeper point always counts, and stands in for the other where that is clear.
-        let highest = deepest.max(tolerance);
-        let mut points = [Vec2::ZERO; 2];
-        for (point, (own, other)) in points.iter_mut().zip([(first, second), (second, first)]) {
-            let counts = own.y.simd_le(highest);
-            let back = counts.select(own.x, other.x);
-            let up = counts.select(own.y, other.y) * 0.5;
-            let offset = Vectors {
-                x: up * normal.x + back * normal.y,
-                y: up * normal.y - back * normal.x,
-            };
-            *point = in_lane(&offset.lanes(), incident) + start + self.anchor;
-        }
-        Ok(points)
+        Ok([
+            in_lane(&first.lanes(), incident) + start + self.anchor,
+            in_lane(&second.lanes(), incident) + start + self.anchor,
+        ])
     }
 }
 

@@ -85,11 +85,6 @@ impl<S: Simd> Vectors<S> {
     }
 
     #[inline(always)]
-    pub(super) fn perp_dot(self, other: Vec2) -> f32x8<S> {
-        self.x * other.y - self.y * other.x
-    }
-
-    #[inline(always)]
     pub(super) fn perp_dot_each(self, other: Self) -> f32x8<S> {
         self.x * other.y - self.y * other.x
     }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use jostle_runtime::{BitSet, SimdLevel, level_of};
 
 use super::group::{Column, Contacts, GROUP, HALF, Polygons, positions};
+use crate::plane::convex::clip_lanes::Reference;
 use crate::plane::convex::sat::{ROUNDING, anchors_in_world};
 use crate::plane::convex::vectors::{LANES, Vectors};
 
@@ -209,42 +210,16 @@ impl<S: Simd> Edge<S> {
         separation: f32x8<S>,
         tolerance: f32x8<S>,
     ) -> ([Vectors<S>; 2], mask32x8<S>) {
-        let length = self.normal.perp_dot_each(self.end - self.start);
-        let from = self.to_local(incident.start - (self.start - offset));
-        let to = self.to_local(incident.end - (self.start - offset));
-        let run = to.x - from.x;
-        let rise = to.y - from.y;
-        let divisor = run.max(f32::MIN_POSITIVE);
-        let first = from.advanced(run, rise, -from.x / divisor);
-        let second = from.advanced(run, rise, (-from.x - length) / divisor);
-
-        let deepest = first.y.min(second.y);
-        let is_beside = first.x.simd_gt(tolerance) | first.x.simd_lt(-length - tolerance);
-        // The deeper point always counts, and stands in for the other where that is clear.
-        let highest = deepest.max(tolerance);
-        let points = [
-            self.halfway_up(second.replaced(first.y.simd_le(highest), first)),
-            self.halfway_up(first.replaced(second.y.simd_le(highest), second)),
-        ];
-        (points, is_beside | deepest.simd_gt(separation + tolerance))
-    }
-
-    /// With x backward along this edge, and y above it.
-    #[inline(always)]
-    fn to_local(self, from_start: Vectors<S>) -> Vectors<S> {
-        Vectors {
-            x: from_start.perp_dot_each(self.normal),
-            y: from_start.dot_each(self.normal),
-        }
-    }
-
-    /// The way from the start to halfway between the edge and a `local` point.
-    #[inline(always)]
-    fn halfway_up(&self, local: Vectors<S>) -> Vectors<S> {
-        let up = local.y * 0.5;
-        Vectors {
-            x: up * self.normal.x + local.x * self.normal.y,
-            y: up * self.normal.y - local.x * self.normal.x,
-        }
+        let reference = Reference {
+            normal: self.normal,
+            length: self.normal.perp_dot_each(self.end - self.start),
+            separation,
+            tolerance,
+        };
+        let start = self.start - offset;
+        reference.clip(
+            reference.local(incident.start - start),
+            reference.local(incident.end - start),
+        )
     }
 }
