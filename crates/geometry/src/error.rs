@@ -84,7 +84,7 @@ pub enum ShapeError {
         /// The number of values.
         len: usize,
     },
-    /// The cells of a tile map have no size, or do not fit the range or precision of `f32`.
+    /// The cells of a tile map or a height field have no size, or do not fit the range or precision of `f32`.
     #[error("cells of size {0} are empty, not finite, or too small for where they lie")]
     InvalidCellSize(Vec2),
     /// A cell lies outside the mask, or the shape has no cells.
@@ -96,6 +96,33 @@ pub enum ShapeError {
         /// The row.
         y: u32,
     },
+    /// The heights of a height field do not fill two or more rows of two or more columns.
+    #[error("{len} heights in {columns} columns are not a full grid of at least 2 x 2")]
+    #[non_exhaustive]
+    InvalidGrid {
+        /// The columns.
+        columns: usize,
+        /// The number of heights.
+        len: usize,
+    },
+    /// A mesh or a compound in space has more triangles and convex members than this limit.
+    #[error("the shape has more than {0} triangles and convex members, which is the limit")]
+    TooManyPieces(usize),
+}
+
+pub(crate) fn check_points3(points: &[Vec3]) -> Result<(), ShapeError> {
+    match points.iter().find(|point| !point.is_finite()) {
+        Some(&point) => Err(ShapeError::NonFinitePoint3(point)),
+        None => Ok(()),
+    }
+}
+
+pub(crate) fn check_indices(triangles: &[[u32; 3]], vertices: usize) -> Result<(), ShapeError> {
+    let is_dangling = |corners: &[u32; 3]| corners.iter().any(|&index| index as usize >= vertices);
+    match triangles.iter().position(is_dangling) {
+        Some(triangle) => Err(ShapeError::NoSuchVertex { triangle }),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn check_points(points: &[Vec2]) -> Result<(), ShapeError> {

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 use std::ops::{Add, Mul, Neg, Sub};
 
-use glam::Vec2;
+use glam::{DVec3, Vec2, Vec3};
 pub use jostle_boxes::two_sum;
 use smallvec::SmallVec;
 
@@ -57,6 +57,11 @@ impl Exact {
         self.terms
             .last()
             .map_or(Ordering::Equal, |largest| largest.total_cmp(&0.0))
+    }
+
+    /// The number, to within a few units in its last place.
+    pub fn rounded(&self) -> f64 {
+        self.terms.iter().sum()
     }
 
     fn add_term(&mut self, mut carry: f64) {
@@ -161,4 +166,74 @@ pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
 /// Whether `c` lies to the left of the line from `a` to `b` (greater), on it, or to the right.
 pub fn orientation(a: Vec2, b: Vec2, c: Vec2) -> Ordering {
     turn([a, b], [a, c])
+}
+
+/// An exact vector in space.
+#[derive(Clone, Debug, Default)]
+pub struct ExactVec3([Exact; 3]);
+
+impl ExactVec3 {
+    /// The sum of `vectors`.
+    pub fn sum<const N: usize>(vectors: [Vec3; N]) -> Self {
+        Self([0, 1, 2].map(|axis| Exact::sum(&vectors.map(|v| v[axis]))))
+    }
+
+    /// Whether it is zero.
+    pub fn is_zero(&self) -> bool {
+        self.0.iter().all(|part| part.sign().is_eq())
+    }
+
+    /// Each coordinate to within a few units in its last place.
+    pub fn rounded(&self) -> DVec3 {
+        self.0.each_ref().map(Exact::rounded).into()
+    }
+
+    /// The dot product.
+    pub fn dot(&self, other: &Self) -> Exact {
+        let [a, b] = [&self.0, &other.0];
+        &a[0] * &b[0] + &a[1] * &b[1] + &a[2] * &b[2]
+    }
+
+    /// The cross product.
+    #[must_use]
+    pub fn cross(&self, other: &Self) -> Self {
+        let [a, b] = [&self.0, &other.0];
+        Self([[1, 2], [2, 0], [0, 1]].map(|[u, v]| &a[u] * &b[v] - &a[v] * &b[u]))
+    }
+}
+
+impl Sub for &ExactVec3 {
+    type Output = ExactVec3;
+
+    fn sub(self, other: Self) -> ExactVec3 {
+        ExactVec3([0, 1, 2].map(|axis| self.0[axis].clone() - other.0[axis].clone()))
+    }
+}
+
+impl Neg for ExactVec3 {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.map(Neg::neg))
+    }
+}
+
+/// Whether `point` lies on the side from which a triangle is counter-clockwise (greater), in its plane, or behind.
+pub fn side_of_plane([a, b, c]: [Vec3; 3], point: Vec3) -> Ordering {
+    /// Each of the six terms holds eight roundings of half an epsilon.
+    const VOLUME_ROUNDING: f64 = 8.0 * f64::EPSILON;
+    let [u, v, w] = [b, c, point].map(|to| to.as_dvec3() - a.as_dvec3());
+    let left = DVec3::new(u.y * v.z, u.z * v.x, u.x * v.y);
+    let right = DVec3::new(u.z * v.y, u.x * v.z, u.y * v.x);
+    let volume = (left - right).dot(w);
+    let terms = (left.abs() + right.abs()).dot(w.abs());
+    if volume.abs() > VOLUME_ROUNDING * terms {
+        return volume.total_cmp(&0.0);
+    }
+    // No product underflows, so all six are zero, as in a plane across an axis.
+    if terms == 0.0 {
+        return Ordering::Equal;
+    }
+    let [u, v, w] = [b, c, point].map(|to| ExactVec3::sum([to, -a]));
+    u.cross(&v).dot(&w).sign()
 }

@@ -3,8 +3,10 @@
 //! This crate is a part of `jostle`, which is the one to depend on. It re-exports the items at the
 //! root; the modules serve the other parts.
 
+pub mod chain;
 mod error;
 pub mod exact;
+mod mesh_point;
 pub mod plane;
 mod ray;
 mod rounding;
@@ -12,6 +14,7 @@ pub mod space;
 
 pub use error::ShapeError;
 pub use jostle_boxes::{Aabb, Aabb2, Aabb3};
-pub use plane::{Mask, MassProperties, MeshPoint, Pose, Shape, ShapeKind, TriangleMesh};
+pub use mesh_point::{MeshPoint, mesh_point};
+pub use plane::{Mask, MassProperties, Pose, Shape, ShapeKind, TriangleMesh};
 pub use ray::Ray;
 pub use space::{MassProperties3, Pose3, Shape3, ShapeKind3};

@@ -64,7 +64,7 @@ pub use bodies::{Body, Body3};
 pub use dimension::{Dimension, Geometry, Vector};
 pub use error::Error;
 pub use id::BodyId;
-pub use motion::{Slide, SlideOutcome};
+pub use motion::{Slide, Slide3, SlideOutcome};
 pub use particle_error::ParticleError;
 pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};

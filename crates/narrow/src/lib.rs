@@ -4,20 +4,26 @@
 
 mod balls;
 mod counting;
+mod neighbors;
 mod plane;
+mod probe;
 mod results;
 mod space;
 mod surface;
 mod tolerance;
 
-pub use balls::{BALL_LANES, BallContacts, BallLanes, circle_contact};
+pub use balls::{BALL_LANES, BallContacts, BallLanes, circle_contact, sphere_contact};
 pub use counting::Counting;
+pub use neighbors::NeighborShapes;
 pub use plane::{
-    BATCH, Kind, NeighborShapes, Nudge, Placed, Plane, Probe, Touch, cast, cast_among, cast_ray,
-    contact, contact_on, contains, distance, find_contacts, for_each_manifold, manifolds,
-    may_reach_into, relate, sweep, thickness,
+    BATCH, Kind, Nudge, Placed, cast, cast_among, cast_ray, contact, contact_on, contains,
+    distance, find_contacts, for_each_manifold, manifolds, may_reach_into, relate, sweep,
 };
-pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed};
-pub use space::{cast_ray3, cast3, contact3, distance3, manifold3, manifolds3, relate3, sweep3};
+pub use probe::{Plane, Probe, Probed, Touch};
+pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed, narrowed3};
+pub use space::{
+    cast_among3, cast_ray3, cast3, contact3, distance3, for_each_manifold3, manifolds3, relate3,
+    sweep3,
+};
 pub use surface::{ContactPoint, SurfaceManifold};
 pub use tolerance::sinking;

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Neg;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3};
+use jostle_geometry::{MeshPoint, mesh_point};
 
 /// How two closed shapes stand to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -175,17 +176,62 @@ pub fn narrowed(point: DVec2) -> Vec2 {
         .as_vec2()
 }
 
+/// The same in space.
+#[inline(always)]
+pub fn narrowed3(point: DVec3) -> Vec3 {
+    point.as_vec3().clamp(Vec3::MIN, Vec3::MAX)
+}
+
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit<V = Vec2> {
     pub(crate) t: f32,
     pub(crate) point: V,
     pub(crate) normal: V,
+    pub(crate) on_mesh: Option<OnMesh>,
+}
+
+/// A [`MeshPoint`] in half the room.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct OnMesh {
+    triangle: u32,
+    /// Those of its second and third corner.
+    weights: [f32; 2],
+}
+
+impl OnMesh {
+    #[inline]
+    pub(crate) fn new(triangle: u32, [_, second, third]: [f64; 3]) -> Self {
+        let weights = [second, third].map(|weight| (weight as f32).clamp(0.0, 1.0) + 0.0);
+        Self { triangle, weights }
+    }
 }
 
 /// A hit from its parts.
+#[inline]
 pub fn hit_at<V>(t: f32, point: V, normal: V) -> Hit<V> {
-    Hit { t, point, normal }
+    Hit {
+        t,
+        point,
+        normal,
+        on_mesh: None,
+    }
+}
+
+impl Hit<Vec3> {
+    /// The triangle that was hit and where in it, if the shape is a [mesh](jostle_geometry::Shape3::mesh). In a
+    /// compound, it is counted within the member that was hit.
+    #[doc(alias = "barycentric", alias = "triangle", alias = "face")]
+    pub fn mesh_point(&self) -> Option<MeshPoint> {
+        let OnMesh {
+            triangle,
+            weights: [second, third],
+        } = self.on_mesh?;
+        Some(mesh_point(
+            triangle as usize,
+            [(1.0 - second - third).max(0.0), second, third],
+        ))
+    }
 }
 
 impl<V: Copy> Hit<V> {

@@ -5,8 +5,10 @@ use std::ops::Neg;
 
 use glam::Vec2;
 
+use crate::results::Manifold;
+
 /// The plane needs two points, and space four.
-const MOST_POINTS: usize = 4;
+pub(crate) const MOST_POINTS: usize = 4;
 
 /// One point of a [`SurfaceManifold`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -107,6 +109,16 @@ impl<V: Copy + fmt::Debug> fmt::Debug for SurfaceManifold<V> {
             .field("points", &self.points())
             .finish()
     }
+}
+
+/// The manifold of shapes that meet on no surface, from their contact.
+pub(crate) fn of_whole<V: Copy + Default + PartialEq>(contact: Manifold<V>) -> SurfaceManifold<V> {
+    let points = (contact.points().iter().zip(0..)).map(|(&position, id)| ContactPoint {
+        position,
+        depth: contact.depth(),
+        id,
+    });
+    SurfaceManifold::new(contact.normal(), points)
 }
 
 /// An id made of two others, the same on every machine. The order counts.

@@ -5,6 +5,7 @@
 
 mod build;
 mod cast;
+mod descend;
 mod edit;
 mod nearest;
 mod node;

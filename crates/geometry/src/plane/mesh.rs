@@ -4,8 +4,9 @@ use super::hierarchy::Hierarchy;
 use super::hull::Hull;
 use super::outline::convex_hull;
 use super::shape::{Composite, Shape, Source};
-use crate::error::{ShapeError, check_points};
+use crate::error::{ShapeError, check_indices, check_points};
 use crate::exact::orientation;
+use crate::mesh_point::{MeshPoint, mesh_point};
 
 /// Triangles in the plane that share their vertices, indexed for finding the one under a point.
 ///
@@ -21,39 +22,13 @@ use crate::exact::orientation;
 #[derive(Clone, Debug, PartialEq)]
 pub struct TriangleMesh(std::sync::Arc<Composite>);
 
-/// Where a point lies in a [`TriangleMesh`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct MeshPoint {
-    triangle: usize,
-    weights: [f32; 3],
-}
-
-impl MeshPoint {
-    /// The index of the triangle.
-    pub fn triangle(&self) -> usize {
-        self.triangle
-    }
-
-    /// The barycentric coordinates: the share of each of its three vertices in the point.
-    pub fn weights(&self) -> [f32; 3] {
-        self.weights
-    }
-}
-
 impl TriangleMesh {
     /// The mesh of one or more `triangles`, each three indices into `vertices`, in either winding.
     ///
     /// Triangles may be flat or overlap.
     pub fn new(vertices: &[Vec2], triangles: &[[u32; 3]]) -> Result<Self, ShapeError> {
         check_points(vertices)?;
-        let is_dangling = |corners: &[u32; 3]| {
-            corners
-                .iter()
-                .any(|&index| index as usize >= vertices.len())
-        };
-        if let Some(triangle) = triangles.iter().position(is_dangling) {
-            return Err(ShapeError::NoSuchVertex { triangle });
-        }
+        check_indices(triangles, vertices.len())?;
         let hulls: Vec<_> = (triangles.iter())
             .map(|corners| convex_hull(&corners.map(|index| vertices[index as usize])))
             .collect();
@@ -87,7 +62,7 @@ impl TriangleMesh {
         let areas = [b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)]
             .map(|area| area.abs() + f64::MIN_POSITIVE);
         let weights = areas.map(|area| (area / areas.iter().sum::<f64>()) as f32);
-        Some(MeshPoint { triangle, weights })
+        Some(mesh_point(triangle, weights))
     }
 
     /// All its triangles as one shape, which shares the mesh's memory.

@@ -26,7 +26,7 @@ pub use hull::{Hull, edges_of};
 pub use kind::ShapeKind;
 pub use mask::Mask;
 pub use mass::MassProperties;
-pub use mesh::{MeshPoint, TriangleMesh};
+pub use mesh::TriangleMesh;
 pub use polygon::{Polygon, SmallPolygon, is_origin};
 pub use pose::{Pose, rotation_of, rounded_rotation_of};
 pub use shape::{Composite, Form, Shape, form_of, hull_of, prefetch_corners, prefetch_edges};

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use glam::Vec2;
 
+use crate::chain::monotone_chain;
 use crate::exact::orientation;
 
 /// Orders points by x, then y. Along any one line, that is their order on the line.
@@ -54,24 +55,5 @@ pub(crate) fn convex_hull(points: &[Vec2]) -> Vec<Vec2> {
     let mut sorted = points.to_vec();
     sorted.sort_by(by_position);
     sorted.dedup();
-    if sorted.len() < 3 {
-        return sorted;
-    }
-    // Andrew's monotone chain.
-    let mut hull: Vec<Vec2> = Vec::with_capacity(sorted.len() + 1);
-    for _lower_then_upper in 0..2 {
-        let chain_start = hull.len();
-        for &point in &sorted {
-            while let [.., a, b] = hull[chain_start..]
-                && orientation(a, b, point).is_le()
-            {
-                hull.pop();
-            }
-            hull.push(point);
-        }
-        // Each chain ends where the other starts.
-        hull.pop();
-        sorted.reverse();
-    }
-    hull
+    monotone_chain(&sorted, orientation).into_vec()
 }

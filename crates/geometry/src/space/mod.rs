@@ -1,9 +1,28 @@
 //! Shapes and poses in three dimensions.
 
+mod bounds;
+mod composite;
+mod concave;
+mod convex;
+mod hull;
+mod kind;
 mod mass;
+mod piece;
+mod polytope;
 mod pose;
 mod shape;
+mod shell;
+mod transform;
+mod vectors;
+mod wireframe;
 
+pub use bounds::{reach_of, rounded_outward, spine_of};
+pub use kind::ShapeKind3;
 pub use mass::MassProperties3;
-pub use pose::Pose3;
-pub use shape::{Shape3, ShapeKind3, core_of};
+pub use piece::{Piece, corners_of_box};
+pub use polytope::{Facet, Polytope};
+pub use pose::{Pose3, is_turned, quaternion_of, rotation_of};
+pub use shape::{Composite, Form, Shape3, form_of, piece_of};
+pub use shell::Shell;
+pub use vectors::{normal_of, steady_cross};
+pub use wireframe::for_each_wire;

@@ -1,111 +1,110 @@
-use std::fmt;
+//! How a shape in space is stored. Free functions give the narrow phase its insides, since a method would be
+//! a part of `jostle`'s API.
 
-use glam::{Vec3, Vec4};
-use jostle_boxes::Aabb3;
+use std::sync::Arc;
 
-use super::pose::Pose3;
-use crate::error::{ShapeError, checked_radius};
-use crate::rounding::sum_upward;
+use glam::Vec3;
+use jostle_boxes::{Aabb3, BoxTree};
 
-/// A point, a sphere or an axis-aligned box in space. The default is the point at the origin.
+use super::piece::Piece;
+use super::polytope::Polytope;
+
+/// A closed set of points in space, in its own coordinates, which a [`Pose3`](crate::Pose3) places in the world.
+/// The default is the point at the origin.
 ///
-/// Constructors refuse NaN, infinity and negative sizes, so every shape is valid.
-#[derive(Clone, Default, PartialEq)]
-pub struct Shape3 {
-    /// The shape is every point within `radius` of this.
-    core: Aabb3,
-    radius: f32,
-}
+/// Constructors refuse NaN, infinity and negative sizes, so every shape is valid. A clone is cheap: it shares the
+/// corners. There is no cylinder or cone: take the [hull](Self::convex_hull) of points on their rims.
+#[derive(Clone, PartialEq)]
+pub struct Shape3(pub(crate) Form);
 
-/// What a [`Shape3`] is, for drawing or saving it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ShapeKind3 {
-    /// One point.
-    Point(Vec3),
-    /// A centre and a radius.
-    Sphere(Vec3, f32),
-    /// A box, which may be flat.
-    Aabb(Aabb3),
-}
+// With a pose, a world's record of a body then fills one cache line.
+const _: () = assert!(size_of::<Shape3>() <= 24);
 
-impl Shape3 {
-    /// A single point.
-    pub fn point(point: Vec3) -> Result<Self, ShapeError> {
-        Self::sphere_at(point, 0.0)
-    }
-
-    /// A ball around the shape's origin.
-    pub fn sphere(radius: f32) -> Result<Self, ShapeError> {
-        Self::sphere_at(Vec3::ZERO, radius)
-    }
-
-    /// A ball around `center`.
-    pub fn sphere_at(center: Vec3, radius: f32) -> Result<Self, ShapeError> {
-        Self::rounded(Aabb3::new(center, center), radius)
-    }
-
-    /// A box of `size` (not half of it) around the shape's origin.
-    pub fn cuboid(size: Vec3) -> Result<Self, ShapeError> {
-        Self::aabb(Aabb3::from_center(Vec3::ZERO, size))
-    }
-
-    /// A box, which may be flat.
-    pub fn aabb(aabb: Aabb3) -> Result<Self, ShapeError> {
-        Self::rounded(aabb, 0.0)
-    }
-
-    fn rounded(core: Aabb3, radius: f32) -> Result<Self, ShapeError> {
-        let radius = checked_radius(radius)?;
-        match [core.min(), core.max()].iter().find(|p| !p.is_finite()) {
-            Some(&point) => Err(ShapeError::NonFinitePoint3(point)),
-            None if !core.is_valid() => Err(ShapeError::NegativeSize3(core)),
-            None => Ok(Self { core, radius }),
-        }
-    }
-
-    /// The same shape, moved by `offset` in its own coordinates, with its corners rounded to `f32`.
-    pub fn translated(&self, offset: Vec3) -> Result<Self, ShapeError> {
-        let core = Aabb3::new(self.core.min() + offset, self.core.max() + offset);
-        Self::rounded(core, self.radius)
-    }
-
-    /// What the shape is.
-    pub fn kind(&self) -> ShapeKind3 {
-        if self.radius > 0.0 {
-            ShapeKind3::Sphere(self.core.min(), self.radius)
-        } else if self.core.min() == self.core.max() {
-            ShapeKind3::Point(self.core.min())
-        } else {
-            ShapeKind3::Aabb(self.core)
-        }
-    }
-
-    /// A box around the shape at `pose`, rounded outward and cut off at the limits of `f32`.
+impl Default for Shape3 {
     #[inline]
-    pub fn bounds(&self, pose: impl Into<Pose3>) -> Aabb3 {
-        let pose: Pose3 = pose.into();
-        let upper = |corner: Vec3, position: Vec3| {
-            let grown = sum_upward(corner.extend(0.0), Vec4::splat(self.radius));
-            let placed = sum_upward(grown, position.extend(0.0));
-            placed.clamp(Vec4::MIN, Vec4::MAX).truncate()
-        };
-        // The least corner is rounded down as the greatest corner of the mirrored shape.
-        Aabb3::new(
-            -upper(-self.core.min(), -pose.position()),
-            upper(self.core.max(), pose.position()),
-        )
+    fn default() -> Self {
+        Self(Form::Sphere {
+            center: Vec3::ZERO,
+            radius: 0.0,
+        })
     }
 }
 
-impl fmt::Debug for Shape3 {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind().fmt(f)
+/// A valid shape in its simplest form.
+#[derive(Clone, PartialEq)]
+pub enum Form {
+    /// A sphere, or a point where the radius is zero.
+    Sphere {
+        /// The centre.
+        center: Vec3,
+        /// Not negative.
+        radius: f32,
+    },
+    /// A capsule or a segment around the origin.
+    Capsule {
+        /// The second end, and the opposite of the first.
+        end: Vec3,
+        /// Not negative.
+        radius: f32,
+    },
+    /// A box around the origin, by its greatest corner.
+    Box(Vec3),
+    /// A triangle, or a capsule or box that lies elsewhere, and so has too many numbers to be held in place.
+    Indirect(Arc<Piece<'static>>),
+    /// Any other convex shape.
+    Hull(Arc<Polytope>),
+    /// A mesh or a compound.
+    Composite(Arc<Composite>),
+}
+
+/// A shape as it was given, and a tree of its pieces.
+pub struct Composite {
+    pub(super) source: Source,
+    pub(super) tree: BoxTree<3>,
+    pub(super) bounds: Aabb3,
+    pub(super) reach: f64,
+    /// The least and the greatest of any piece.
+    pub(super) thicknesses: [f64; 2],
+}
+
+#[derive(PartialEq)]
+pub(super) enum Source {
+    Mesh {
+        vertices: Vec<Vec3>,
+        triangles: Vec<[u32; 3]>,
+        /// Those of each triangle, so that fetching one waits for memory only once.
+        corners: Vec<[Vec3; 3]>,
+    },
+    Compound {
+        /// None of them is a compound itself.
+        members: Vec<Shape3>,
+        /// For each piece, its member and its number there.
+        pieces: Vec<[u32; 2]>,
+    },
+}
+
+impl PartialEq for Composite {
+    fn eq(&self, other: &Self) -> bool {
+        self.source == other.source
     }
 }
 
-/// A shape in space as a box, and the radius by which that is grown.
+/// How `shape` is stored.
 #[inline(always)]
-pub fn core_of(shape: &Shape3) -> (&Aabb3, f32) {
-    (&shape.core, shape.radius)
+pub fn form_of(shape: &Shape3) -> &Form {
+    &shape.0
+}
+
+/// `shape` as one piece if it is convex, and else as what holds its pieces.
+#[inline(always)]
+pub fn piece_of(shape: &Shape3) -> Result<Piece<'_>, &Composite> {
+    Ok(match &shape.0 {
+        &Form::Sphere { center, radius } => Piece::Sphere(center, radius),
+        // A subtraction, unlike a negation, puts no sign on a zero.
+        &Form::Capsule { end, radius } => Piece::Capsule([Vec3::ZERO - end, end], radius),
+        &Form::Box(max) => Piece::Box(Aabb3::new(Vec3::ZERO - max, max)),
+        Form::Indirect(piece) => **piece,
+        Form::Hull(hull) => Piece::Hull(hull),
+        Form::Composite(composite) => return Err(composite),
+    })
 }

@@ -4,7 +4,7 @@
 use super::flags::Flags;
 use super::record::Record;
 use crate::dimension::{Build, PoseOps};
-use crate::{BodyId, Geometry};
+use crate::{BodyId, Geometry, Vector};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ball<V> {
@@ -20,7 +20,7 @@ pub(crate) struct Ball<V> {
     generation: u32,
 }
 
-impl<V: Copy> Ball<V> {
+impl<V: Vector> Ball<V> {
     pub(super) fn of<S: Geometry<Vector = V>>(record: &Record<S>) -> Self {
         // Either is no less than the reach.
         let odd = f32::from_bits(record.reach.to_bits() | 1);

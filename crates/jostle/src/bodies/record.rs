@@ -4,7 +4,7 @@ use jostle_narrow::{Kind, Placed};
 
 use super::flags::Flags;
 use crate::dimension::{Build, PoseOps, Posed};
-use crate::{BodyId, Dimension, Geometry, Shape};
+use crate::{BodyId, Dimension, Geometry, Shape, Shape3};
 
 /// All that the narrow phase reads of a body, in one cache line.
 #[derive(Clone, Default)]
@@ -22,7 +22,7 @@ pub(crate) struct Record<S: Geometry> {
     pub(super) kind: Kind,
 }
 
-const _: () = assert!(size_of::<Record<Shape>>() == 64);
+const _: () = assert!(size_of::<Record<Shape>>() == 64 && size_of::<Record<Shape3>>() == 64);
 
 impl<S: Geometry> Placed<S, S::Pose> for Record<S> {
     #[inline(always)]

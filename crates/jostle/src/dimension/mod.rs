@@ -5,8 +5,10 @@ mod plane;
 mod space;
 mod traits;
 mod vector;
+mod wide;
 
-pub(crate) use traits::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed};
+pub(crate) use traits::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, Wide};
 pub use traits::{Dimension, Geometry};
 pub use vector::Vector;
 pub(crate) use vector::{VectorOps, grown, rounding_at};
+pub(crate) use wide::{Tangents, WideOps};

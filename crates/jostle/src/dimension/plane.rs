@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 use jostle_boxes::Rod;
-use jostle_geometry::plane::{self, Form};
-use jostle_narrow::{Counting, Kind, Placed};
+use jostle_geometry::plane::{self, Border, Form};
+use jostle_narrow::{Counting, Kind, Nudge, Placed};
 
 use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -54,6 +54,21 @@ impl PoseOps<Vec2> for Pose {
 
     fn swing_to(&self, other: &Self, arm: Vec2) -> Vec2 {
         arm.perp() * signed_turn(self, other) as f32
+    }
+
+    fn displacement_to(&self, other: &Self, point: DVec2) -> DVec2 {
+        let shift = other.position().as_dvec2() - self.position().as_dvec2();
+        if self.angle() == other.angle() {
+            return shift;
+        }
+        let turn =
+            plane::rotation_of(other).rotate(plane::rotation_of(self) * DVec2::new(1.0, -1.0));
+        let arm = point - self.position().as_dvec2();
+        shift + (turn.rotate(arm) - arm)
+    }
+
+    fn is_turned(&self) -> bool {
+        self.angle() != 0.0
     }
 }
 
@@ -107,6 +122,11 @@ impl NarrowPhase<2> for Shape {
     fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold> {
         Some(jostle_narrow::contact_on(simd, a, b))
             .filter(|found| found.relation() != Relation::Apart)
+    }
+
+    #[inline(always)]
+    fn ball_contact(a: (Vec2, f32), b: (Vec2, f32)) -> Option<Manifold<Vec2>> {
+        jostle_narrow::circle_contact(a, b)
     }
 
     fn ball_radius(&self) -> Option<f32> {
@@ -212,5 +232,33 @@ impl NarrowPhase<2> for Shape {
         visit: impl FnMut(SurfaceManifold),
     ) {
         jostle_narrow::for_each_manifold(a, b, neighbors, margin, visit);
+    }
+
+    #[inline]
+    fn nudge<'a>(
+        [start, goal]: [Vec2; 2],
+        radius: f32,
+        within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+    ) -> Option<(DVec2, f64)> {
+        let mut nudge = Nudge::new(start, goal, radius);
+        within(nudge.reach(), &mut |(shape, pose)| nudge.add(shape, pose));
+        nudge.finish()
+    }
+
+    fn for_each_line(&self, pose: &Pose, mut visit: impl FnMut([Vec2; 2])) {
+        let mut add = |ends: [Vec2; 2]| visit(ends.map(|end| pose.transform_point(end)));
+        for border in plane::trace(self) {
+            match border {
+                Border::Line(points) => {
+                    // A line lacks the edge that would close it. A point is one edge of no length.
+                    let count = points.len().max(2) - 1;
+                    plane::edges_of(&points).take(count).for_each(&mut add);
+                }
+                Border::Rings(rings) => {
+                    let edges = rings.iter().flat_map(|ring| plane::edges_of(ring));
+                    edges.filter(|[from, to]| from != to).for_each(&mut add);
+                }
+            }
+        }
     }
 }

@@ -1,13 +1,15 @@
 //! Poses and shapes in space.
 
+use glam::{DQuat, DVec3};
 use jostle_boxes::Rod;
-use jostle_geometry::space::core_of;
+use jostle_geometry::space::{self, Form};
 use jostle_narrow::Counting;
 
+use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
 use crate::{
-    Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, ShapeKind3, SimdLevel,
-    SurfaceManifold, Vec3,
+    Aabb3, Closest, Hit, Manifold, Pose3, Relation, Shape3, ShapeError, SimdLevel, SurfaceManifold,
+    Vec3,
 };
 
 impl PoseOps<Vec3> for Pose3 {
@@ -18,7 +20,7 @@ impl PoseOps<Vec3> for Pose3 {
 
     #[inline]
     fn placed_at(&self, position: Vec3) -> Self {
-        Self::at(position)
+        self.with_position(position)
     }
 
     #[inline]
@@ -28,21 +30,57 @@ impl PoseOps<Vec3> for Pose3 {
 
     #[inline]
     fn is_same(&self, other: &Self) -> bool {
-        let bits = |pose: &Self| pose.position().to_array().map(f32::to_bits);
+        let bits = |pose: &Self| {
+            (
+                pose.position().to_array().map(f32::to_bits),
+                pose.rotation().to_array().map(f32::to_bits),
+            )
+        };
         bits(self) == bits(other)
     }
 
     fn toward(&self, other: &Self, share: f64) -> Self {
-        Self::at(VectorOps::toward(self.position(), other.position(), share))
+        let position = VectorOps::toward(self.position(), other.position(), share);
+        let turn = turn_between(self, other) * share;
+        let Some(axis) = turn.try_normalize() else {
+            return self.with_position(position);
+        };
+        // The platform's own sine differs from one system to the next.
+        let (sin, cos) = libm::sincos(0.5 * turn.length());
+        let part = DQuat::from_vec4((axis * sin).extend(cos));
+        Self::new(position, (part * space::quaternion_of(self)).as_quat())
     }
 
-    fn turn_to(&self, _: &Self) -> f64 {
-        0.0
+    fn turn_to(&self, other: &Self) -> f64 {
+        turn_between(self, other).length()
     }
 
-    fn swing_to(&self, _: &Self, _: Vec3) -> Vec3 {
-        Vec3::ZERO
+    fn swing_to(&self, other: &Self, arm: Vec3) -> Vec3 {
+        turn_between(self, other).cross(arm.as_dvec3()).as_vec3()
     }
+
+    fn displacement_to(&self, other: &Self, point: DVec3) -> DVec3 {
+        let shift = other.position().as_dvec3() - self.position().as_dvec3();
+        if self.rotation() == other.rotation() {
+            return shift;
+        }
+        let arm = point - self.position().as_dvec3();
+        shift + (space::rotation_of(other) * space::rotation_of(self).transpose_mul_vec3(arm) - arm)
+    }
+
+    fn is_turned(&self) -> bool {
+        space::is_turned(self)
+    }
+}
+
+/// The axis of the shorter turn from one pose to the other, as long as its angle.
+fn turn_between(from: &Pose3, to: &Pose3) -> DVec3 {
+    if from.rotation() == to.rotation() {
+        return DVec3::ZERO;
+    }
+    let turn = space::quaternion_of(to) * space::quaternion_of(from).conjugate();
+    let angle = 2.0 * libm::atan2(turn.xyz().length(), turn.w.abs());
+    turn.xyz().normalize_or_zero() * angle.copysign(turn.w)
 }
 
 impl NarrowPhase<3> for Shape3 {
@@ -86,33 +124,45 @@ impl NarrowPhase<3> for Shape3 {
         )
     }
 
+    #[inline(always)]
+    fn ball_contact(a: (Vec3, f32), b: (Vec3, f32)) -> Option<Manifold<Vec3>> {
+        jostle_narrow::sphere_contact(a, b)
+    }
+
     fn ball_radius(&self) -> Option<f32> {
-        match self.kind() {
-            ShapeKind3::Point(Vec3::ZERO) => Some(0.0),
-            ShapeKind3::Sphere(Vec3::ZERO, radius) => Some(radius),
+        match *space::form_of(self) {
+            Form::Sphere {
+                center: Vec3::ZERO,
+                radius,
+            } => Some(radius),
             _ => None,
         }
     }
 
     fn reach(&self) -> f64 {
-        let (core, radius) = core_of(self);
-        core.max().max(-core.min()).as_dvec3().length() + f64::from(radius)
+        space::reach_of(self)
     }
 
-    /// An upright box is never slanted, however long it is.
     fn build(&self) -> Build {
-        self.ball_radius().map_or(Build::Other, |_| Build::Ball)
+        if self.ball_radius().is_some() {
+            return Build::Ball;
+        }
+        let ([from, to], radius) = space::spine_of(self);
+        if from.distance(to) > LEAST_SLENDERNESS * 2.0 * radius {
+            Build::Long
+        } else {
+            Build::Other
+        }
     }
 
     fn rod_at(&self, pose: &Pose3) -> Rod<3> {
-        let bounds = self.bounds(Vec3::ZERO);
-        let [min, max] = [bounds.min(), bounds.max()]
-            .map(|corner| corner.as_dvec3() + pose.position().as_dvec3());
-        Rod::new([min.midpoint(max).into(); 2], 0.5 * min.distance(max))
+        let (ends, radius) = space::spine_of(self);
+        let placed = |end: DVec3| pose.position().as_dvec3() + space::rotation_of(pose) * end;
+        Rod::new(ends.map(|end| placed(end).into()), radius)
     }
 
     fn is_convex(&self) -> bool {
-        true
+        space::piece_of(self).is_ok()
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Vec3>> {
@@ -130,15 +180,36 @@ impl NarrowPhase<3> for Shape3 {
         jostle_narrow::cast3(counting, a, motion, max_t, b)
     }
 
+    fn cast_among(
+        a: Posed<'_, Self>,
+        motion: Vec3,
+        b: Posed<'_, Self>,
+        neighbors: NeighborShapes<'_, Self>,
+    ) -> Option<Hit<Vec3>> {
+        jostle_narrow::cast_among3(a, motion, b, neighbors)
+    }
+
     fn for_each_manifold(
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
-        _: NeighborShapes<'_, Self>,
+        neighbors: NeighborShapes<'_, Self>,
         margin: f32,
-        visit: impl FnMut(SurfaceManifold<Vec3>),
+        mut visit: impl FnMut(SurfaceManifold<Vec3>),
     ) {
-        jostle_narrow::manifold3(a, b, margin)
-            .into_iter()
-            .for_each(visit);
+        jostle_narrow::for_each_manifold3(a, b, neighbors, margin, &mut visit);
+    }
+
+    fn nudge<'a>(
+        _way: [Vec3; 2],
+        _radius: f32,
+        _within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+    ) -> Option<(DVec3, f64)> {
+        None
+    }
+
+    fn for_each_line(&self, pose: &Pose3, mut visit: impl FnMut([Vec3; 2])) {
+        space::for_each_wire(self, &mut |ends| {
+            visit(ends.map(|end| pose.transform_point(end)))
+        });
     }
 }

@@ -1,10 +1,10 @@
 //! What the world needs of a shape and a pose. `plane` and `space` provide it.
 
 use jostle_boxes::Rod;
-use jostle_narrow::{BATCH, Counting, Kind, Placed};
+use jostle_narrow::{BATCH, Counting, Kind, Placed, Probed};
 
 use super::plain::Plain;
-use super::vector::Vector;
+use super::vector::{Vector, VectorOps};
 use crate::{
     Aabb, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError, SimdLevel,
     SurfaceManifold, Vec2, Vec3,
@@ -46,7 +46,7 @@ impl Sealed for Shape {}
 impl Sealed for Shape3 {}
 
 #[doc(hidden)]
-pub trait PoseOps<V>: Plain + Copy + From<V> {
+pub trait PoseOps<V: VectorOps>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
     fn all_finite(&self) -> bool;
@@ -58,6 +58,9 @@ pub trait PoseOps<V>: Plain + Copy + From<V> {
     fn turn_to(&self, other: &Self) -> f64;
     /// How fast that turn moves the point at the end of `arm`, for each whole turn made.
     fn swing_to(&self, other: &Self, arm: V) -> V;
+    /// How a point of the world moves with a body that goes from this pose to `other`.
+    fn displacement_to(&self, other: &Self, point: V::Wide) -> V::Wide;
+    fn is_turned(&self) -> bool;
 }
 
 /// A shape is [long](Build::Long) if it is so many times as long as it is wide.
@@ -78,10 +81,15 @@ pub enum Build {
 
 pub type Posed<'a, S> = (&'a S, &'a <S as Geometry>::Pose);
 
+/// A vector of `f64` in the dimension of `S`.
+pub type Wide<S> = <<S as Geometry>::Vector as VectorOps>::Wide;
+
 pub type NeighborShapes<'a, S> = jostle_narrow::NeighborShapes<'a, S, <S as Geometry>::Pose>;
 
 #[doc(hidden)]
-pub trait NarrowPhase<const D: usize>: Geometry {
+pub trait NarrowPhase<const D: usize>:
+    Geometry + Probed<<Self as Geometry>::Pose, Wide<Self>>
+{
     fn coordinates(vector: Self::Vector) -> [f32; D];
     fn vector(coordinates: [f32; D]) -> Self::Vector;
     fn ball(radius: f32) -> Result<Self, ShapeError>;
@@ -102,6 +110,11 @@ pub trait NarrowPhase<const D: usize>: Geometry {
     }
     /// The [`broad_bounds`](Self::broad_bounds) of a ball.
     fn ball_bounds(center: Self::Vector, radius: f32) -> Aabb<D>;
+    /// The contact of two balls, unless they are too near touching to tell. That of balls which are apart says so.
+    fn ball_contact(
+        a: (Self::Vector, f32),
+        b: (Self::Vector, f32),
+    ) -> Option<Manifold<Self::Vector>>;
     /// The radius, if it is a ball around its origin.
     fn ball_radius(&self) -> Option<f32>;
     /// A distance from its origin that it stays within, however it turns.
@@ -147,10 +160,8 @@ pub trait NarrowPhase<const D: usize>: Geometry {
         a: Posed<'_, Self>,
         motion: Self::Vector,
         b: Posed<'_, Self>,
-        _neighbors: NeighborShapes<'_, Self>,
-    ) -> Option<Hit<Self::Vector>> {
-        Self::cast(Counting::Closing, a, motion, 1.0, b)
-    }
+        neighbors: NeighborShapes<'_, Self>,
+    ) -> Option<Hit<Self::Vector>>;
     fn for_each_manifold(
         a: Posed<'_, Self>,
         b: Posed<'_, Self>,
@@ -158,4 +169,13 @@ pub trait NarrowPhase<const D: usize>: Geometry {
         margin: f32,
         visit: impl FnMut(SurfaceManifold<Self::Vector>),
     );
+    /// A short move of a ball among the solids that `within` offers for a distance from its start, and how deep in one it
+    /// starts. There is nothing if that takes a character's care.
+    fn nudge<'a>(
+        way: [Self::Vector; 2],
+        radius: f32,
+        within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+    ) -> Option<(Wide<Self>, f64)>;
+    /// Calls `visit` with the lines that show it, in the world.
+    fn for_each_line(&self, pose: &Self::Pose, visit: impl FnMut([Self::Vector; 2]));
 }

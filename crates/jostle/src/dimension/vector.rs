@@ -2,7 +2,11 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
+use glam::{DVec2, DVec3};
+use jostle_narrow::{narrowed, narrowed3};
+
 use super::plain::Plain;
+use super::wide::WideOps;
 use crate::{Aabb, Vec2, Vec3};
 
 /// [`Vec2`] or [`Vec3`]. It cannot be implemented outside jostle.
@@ -29,17 +33,37 @@ pub trait VectorOps:
     + Neg<Output = Self>
     + Mul<f32, Output = Self>
 {
+    /// The same in `f64`.
+    type Wide: WideOps;
+
+    fn widened(self) -> Self::Wide;
+    /// The nearest finite vector.
+    fn narrowed(wide: Self::Wide) -> Self;
     /// The dot product in `f64`, where it cannot overflow.
     fn wide_dot(self, other: Self) -> f64;
     fn all_finite(self) -> bool;
+    /// With each infinity cut down to the greatest number.
+    fn clamped(self) -> Self;
     fn largest_magnitude(self) -> f32;
     /// The point `share` of the way to `other`.
     fn toward(self, other: Self, share: f64) -> Self;
 }
 
 macro_rules! vector_ops {
-    ($vector:ty, $widen:ident, $narrow:ident) => {
+    ($vector:ty, $wide:ty, $widen:ident, $narrow:ident) => {
         impl VectorOps for $vector {
+            type Wide = $wide;
+
+            #[inline]
+            fn widened(self) -> $wide {
+                self.$widen()
+            }
+
+            #[inline]
+            fn narrowed(wide: $wide) -> Self {
+                $narrow(wide)
+            }
+
             #[inline]
             fn wide_dot(self, other: Self) -> f64 {
                 self.$widen().dot(other.$widen())
@@ -51,19 +75,24 @@ macro_rules! vector_ops {
             }
 
             #[inline]
+            fn clamped(self) -> Self {
+                self.clamp(Self::MIN, Self::MAX)
+            }
+
+            #[inline]
             fn largest_magnitude(self) -> f32 {
                 self.abs().max_element()
             }
 
             fn toward(self, other: Self, share: f64) -> Self {
-                (self.$widen() + (other.$widen() - self.$widen()) * share).$narrow()
+                $narrow(self.$widen() + (other.$widen() - self.$widen()) * share)
             }
         }
     };
 }
 
-vector_ops!(Vec2, as_dvec2, as_vec2);
-vector_ops!(Vec3, as_dvec3, as_vec3);
+vector_ops!(Vec2, DVec2, as_dvec2, narrowed);
+vector_ops!(Vec3, DVec3, as_dvec3, narrowed3);
 
 /// A box that holds all within `margin` of `aabb`, as far as `f32` reaches.
 pub(crate) fn grown<const D: usize>(aabb: &Aabb<D>, margin: f32) -> Aabb<D> {

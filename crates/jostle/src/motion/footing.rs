@@ -2,35 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use glam::DVec2;
+use crate::dimension::Wide;
+use crate::{BodyId, Geometry};
 use smallvec::SmallVec;
-
-use crate::{BodyId, Pose, Vec2};
 
 /// How a character's last move ended.
 #[derive(Clone, Default)]
-pub(super) struct Footing {
+pub(super) struct Footing<S: Geometry> {
     pub id: BodyId,
-    pub position: Vec2,
+    pub position: S::Vector,
     /// What rounding took from that position, for a body so thin that its side of a wall depends on it.
-    pub remainder: DVec2,
-    pub ground: Option<Ground>,
+    pub remainder: Wide<S>,
+    pub ground: Option<Ground<Wide<S>>>,
     /// The poses that its floor had, and the one-way bodies that it touched or was in.
-    pub neighbors: SmallVec<[(BodyId, Pose); 2]>,
+    pub neighbors: SmallVec<[(BodyId, S::Pose); 2]>,
 }
 
 /// What a character stands on. The points are relative to its position.
 #[derive(Clone, Copy)]
-pub(super) struct Ground {
+pub(super) struct Ground<W> {
     pub id: BodyId,
     /// Where it touches that body.
-    pub contact: DVec2,
+    pub contact: W,
     /// What the height of a step is measured from: the same, or on a step's edge the floor before it.
-    pub base: DVec2,
+    pub base: W,
 }
 
-impl Footing {
-    pub(super) fn pose_of(&self, neighbor: BodyId) -> Option<Pose> {
+impl<S: Geometry> Footing<S> {
+    pub(super) fn pose_of(&self, neighbor: BodyId) -> Option<S::Pose> {
         let found = self.neighbors.iter().find(|(id, _)| *id == neighbor);
         found.map(|&(_, pose)| pose)
     }
@@ -38,15 +37,15 @@ impl Footing {
 
 /// By slot, so that a removed character's entry goes to the next one there.
 #[derive(Clone, Default)]
-pub(crate) struct Footings(BTreeMap<u32, Footing>);
+pub(crate) struct Footings<S: Geometry>(BTreeMap<u32, Footing<S>>);
 
-impl Footings {
-    pub(super) fn of(&self, id: BodyId) -> Option<&Footing> {
+impl<S: Geometry> Footings<S> {
+    pub(super) fn of(&self, id: BodyId) -> Option<&Footing<S>> {
         self.0.get(&id.slot).filter(|footing| footing.id == id)
     }
 
     /// Whether `rider`, which is at `position`, is still where a move put it down on `floor`.
-    pub(super) fn stands_on(&self, rider: BodyId, position: Vec2, floor: BodyId) -> bool {
+    pub(super) fn stands_on(&self, rider: BodyId, position: S::Vector, floor: BodyId) -> bool {
         let unbroken = self
             .of(rider)
             .filter(|footing| footing.position == position);
@@ -55,7 +54,7 @@ impl Footings {
             .is_some_and(|ground| ground.id == floor)
     }
 
-    pub(super) fn keep(&mut self, footing: Footing) {
+    pub(super) fn keep(&mut self, footing: Footing<S>) {
         self.0.insert(footing.id.slot, footing);
     }
 }

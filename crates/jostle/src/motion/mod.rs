@@ -1,8 +1,8 @@
-//! Moving bodies so that they do not overlap: one character, or all at once. Both are in the plane.
+//! Moving bodies so that they do not overlap: one character, or all at once. The plane and space share it all.
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `obstacles` | which bodies can be in the way |
+//! | `obstacles`, `region` | which bodies can be in the way, and the boxes by which they are sought |
 //! | `mover` | a body on its way, and the pieces that it touches |
 //! | `course` | the direction that all those pieces leave it |
 //! | `slopes` | floors, walls and ceilings, and how each turns a motion |
@@ -20,6 +20,7 @@ mod obstacles;
 mod outcome;
 mod platforms;
 mod recover;
+mod region;
 mod relax;
 mod slide;
 mod slopes;
@@ -30,4 +31,4 @@ pub(crate) use character::move_and_slide;
 pub(crate) use footing::Footings;
 pub use outcome::SlideOutcome;
 pub(crate) use relax::Relaxation;
-pub use slide::Slide;
+pub use slide::{Slide, Slide3};

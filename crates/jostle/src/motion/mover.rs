@@ -4,12 +4,13 @@
 //! into one by its *slack*, which is what rounding to `f32` can explain. So it works at any scale, and
 //! does not catch on seams. Within a move its position is kept in `f64`.
 
-use glam::DVec2;
-use jostle_narrow::{Probe, Touch, hit_at, narrowed, sinking, thickness};
+use jostle_narrow::{hit_at, sinking};
 use smallvec::SmallVec;
 
-use super::obstacles::{Obstacles, OneWay, Region};
-use crate::{BodyHit, BodyId, Pose, Vec2};
+use super::obstacles::{Obstacles, OneWay};
+use super::region::Region;
+use crate::dimension::{PoseOps, VectorOps, Wide, WideOps};
+use crate::{BodyHit, BodyId, Dimension, Geometry};
 
 /// The slack is at most this share of the body's thickness, so that no wall is ever forgiven whole.
 const SLACK_OF_THICKNESS: f64 = 1.0 / 16.0;
@@ -21,40 +22,43 @@ const SLACK_OF_SKIN: f64 = 1.0 / 8.0;
 /// is within 84°, so that the ends of a platform, at 90°, never do.
 pub(super) const LEAST_FACING: f64 = 0.1;
 
+pub(super) type Probe<'a, S> = jostle_narrow::Probe<'a, S, <S as Geometry>::Pose, Wide<S>>;
+type Touch<'a, S> = jostle_narrow::Touch<'a, S, <S as Geometry>::Pose, Wide<S>>;
+
 #[derive(Clone)]
-pub(super) struct BodyTouch<'a> {
+pub(super) struct BodyTouch<'a, S: Dimension<D>, const D: usize> {
     pub id: BodyId,
-    pub touch: Touch<'a>,
+    pub touch: Touch<'a, S>,
 }
 
 #[derive(Clone)]
-pub(super) struct Mover<'a> {
-    pub obstacles: Obstacles<'a>,
-    pub probe: Probe<'a>,
+pub(super) struct Mover<'a, S: Dimension<D>, const D: usize> {
+    pub obstacles: Obstacles<'a, S, D>,
+    pub probe: Probe<'a, S>,
     /// Its box where it set out.
-    bounds: Region,
+    bounds: Region<Wide<S>>,
     thickness: f64,
     /// The pieces that can block it where it now is, the deepest first.
-    pub touches: SmallVec<[BodyTouch<'a>; 3]>,
+    pub touches: SmallVec<[BodyTouch<'a, S, D>; 3]>,
     /// The pieces of one-way bodies that it is part of the way through.
-    pub passing: Vec<BodyTouch<'a>>,
+    pub passing: Vec<BodyTouch<'a, S, D>>,
 }
 
-impl<'a> Mover<'a> {
+impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     /// The body of `obstacles` at `pose`. It feels nothing until it is [placed](Self::place).
-    pub(super) fn new(obstacles: Obstacles<'a>, pose: &'a Pose) -> Self {
+    pub(super) fn new(obstacles: Obstacles<'a, S, D>, pose: &'a S::Pose) -> Self {
         let (shape, _) = obstacles.posed(obstacles.id);
         Self {
             obstacles,
             probe: Probe {
                 shape,
                 pose,
-                offset: DVec2::ZERO,
+                offset: WideOps::ZERO,
                 skin: 0.0,
                 slack: 0.0,
             },
-            bounds: Region::around((shape, pose)),
-            thickness: thickness(shape),
+            bounds: Region::around::<S, D>((shape, pose)),
+            thickness: S::thickness(shape),
             touches: SmallVec::new(),
             passing: Vec::new(),
         }
@@ -69,7 +73,8 @@ impl<'a> Mover<'a> {
         let region = self.region().grown(reach);
         let mut magnitude = region.magnitude();
         self.obstacles.for_each_in(region, |other| {
-            magnitude = magnitude.max(Region::around(self.obstacles.posed(other)).magnitude());
+            magnitude =
+                magnitude.max(Region::around::<S, D>(self.obstacles.posed(other)).magnitude());
         });
         // A power of two, so that it seldom changes from one move to the next.
         let skin = SKIN * libm::exp2(f64::from(libm::frexp(magnitude).1));
@@ -88,8 +93,8 @@ impl<'a> Mover<'a> {
 
     /// How far it can be off through rounding, twice over, anywhere within `reach`.
     fn rounding_within(&self, reach: f64) -> f64 {
-        let magnitude = (self.region().magnitude()).max(self.position().abs().max_element());
-        2.0 * sinking(magnitude + reach, self.bounds.size().max_element())
+        let magnitude = (self.region().magnitude()).max(self.position().largest_magnitude());
+        2.0 * sinking(magnitude + reach, self.bounds.size().largest_magnitude())
     }
 
     /// Whether it is so thin that rounding its position could be more than its slack forgives.
@@ -97,19 +102,19 @@ impl<'a> Mover<'a> {
         self.probe.skin > 0.0 || self.probe.slack < self.rounding_within(0.0)
     }
 
-    pub(super) fn position(&self) -> DVec2 {
-        self.probe.pose.position().as_dvec2() + self.probe.offset
+    pub(super) fn position(&self) -> Wide<S> {
+        self.probe.pose.origin().widened() + self.probe.offset
     }
 
     /// The position that users get to see.
-    pub(super) fn rounded_position(&self) -> Vec2 {
+    pub(super) fn rounded_position(&self) -> S::Vector {
         // On a wall at 0, `f32` is fine enough to show the skin.
         let grid = 16.0 * self.probe.skin;
         let hides_skin = |at: f64| if at.abs() < grid { 0.0 } else { at };
-        narrowed(self.position().map(hides_skin))
+        S::Vector::narrowed(self.position().map(hides_skin))
     }
 
-    pub(super) fn region(&self) -> Region {
+    pub(super) fn region(&self) -> Region<Wide<S>> {
         self.bounds.moved(self.probe.offset)
     }
 
@@ -119,7 +124,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Puts it at `offset` from where it set out, whatever lies between.
-    pub(super) fn place(&mut self, offset: DVec2) {
+    pub(super) fn place(&mut self, offset: Wide<S>) {
         self.probe.offset = offset;
         self.probe.slack = if self.probe.skin > 0.0 {
             self.probe.skin * SLACK_OF_SKIN
@@ -132,7 +137,7 @@ impl<'a> Mover<'a> {
         let mut touches_one_way = false;
         obstacles.for_each_in(self.reach(), |id| {
             let solid_side = obstacles.solid_side(id);
-            probe.for_each_touch(obstacles.posed(id), |mut touch| {
+            S::for_each_touch(&probe, obstacles.posed(id), |mut touch| {
                 if let Some(side) = solid_side {
                     if self.is_deep(touch.gap) || obstacles.one_way == OneWay::LetThrough {
                         return self.passing.push(BodyTouch { id, touch });
@@ -156,26 +161,24 @@ impl<'a> Mover<'a> {
     }
 
     /// The box in which lies all that it can touch.
-    fn reach(&self) -> Region {
+    fn reach(&self) -> Region<Wide<S>> {
         self.region().grown(self.probe.slack + self.probe.skin)
     }
 
     /// Whether one of the pieces that it touches forbids a direction, given as a unit vector.
-    pub(super) fn is_blocked(&self, direction: DVec2) -> bool {
-        (self.touches.iter()).any(|found| self.probe.is_blocked_by(&found.touch, direction))
+    pub(super) fn is_blocked(&self, direction: Wide<S>) -> bool {
+        (self.touches.iter()).any(|found| S::is_blocked_by(&self.probe, &found.touch, direction))
     }
 
     /// The share of `motion` after which it meets a piece that it does not touch yet.
-    pub(super) fn first_meeting(&self, motion: DVec2) -> Option<f64> {
+    pub(super) fn first_meeting(&self, motion: Wide<S>) -> Option<f64> {
         let obstacles = &self.obstacles;
         let mut first = None;
         obstacles.for_each_in_the_way(self.reach(), motion, |other| {
             if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other).is_none() {
                 let limit = first.unwrap_or(1.0);
-                first = (self
-                    .probe
-                    .first_meeting(motion, limit, obstacles.posed(other)))
-                .or(first);
+                first =
+                    S::first_meeting(&self.probe, motion, limit, obstacles.posed(other)).or(first);
             }
             first.unwrap_or(1.0)
         });
@@ -184,8 +187,8 @@ impl<'a> Mover<'a> {
 
     /// Goes along `motion`, which must not be blocked, as far as the next piece. If it meets one, returns
     /// the share that it made.
-    pub(super) fn advance(&mut self, motion: DVec2) -> Option<f64> {
-        if motion.length_squared() == 0.0 {
+    pub(super) fn advance(&mut self, motion: Wide<S>) -> Option<f64> {
+        if motion.dot(motion) == 0.0 {
             return None;
         }
         let share = self.first_meeting(motion).map(|share| share.min(1.0));
@@ -194,26 +197,34 @@ impl<'a> Mover<'a> {
     }
 
     /// The middle of one of the `touches`, in the world.
-    pub(super) fn point_of(&self, touch: usize) -> DVec2 {
-        let [first, second] = self.probe.points_of(&self.touches[touch].touch);
-        first.midpoint(second)
+    pub(super) fn point_of(&self, touch: usize) -> Wide<S> {
+        let points = S::points_of(&self.probe, &self.touches[touch].touch);
+        points[1..]
+            .iter()
+            .fold(points[0], |sum, &point| sum + point)
+            / points.len() as f64
     }
 
     /// One of the `touches` as users get it.
-    pub(super) fn hit(&self, touch: usize, normal: DVec2, t: f64) -> BodyHit {
+    pub(super) fn hit(&self, touch: usize, normal: Wide<S>, t: f64) -> BodyHit<S::Vector> {
         // Adding zero takes the sign off a zero.
-        let normal = (normal + 0.0).as_vec2();
+        let normal = S::Vector::narrowed(normal + 0.0);
         BodyHit {
             id: self.touches[touch].id,
-            hit: hit_at(t as f32, narrowed(self.point_of(touch)), normal),
+            hit: hit_at(t as f32, S::Vector::narrowed(self.point_of(touch)), normal),
         }
     }
 }
 
 /// Whether `touch` lies on a cut between its piece and one of `others`, and so on no surface.
-pub(super) fn is_covered(probe: &Probe<'_>, touch: &Touch<'_>, others: &[BodyTouch<'_>]) -> bool {
+pub(super) fn is_covered<S: Dimension<D>, const D: usize>(
+    probe: &Probe<'_, S>,
+    touch: &Touch<'_, S>,
+    others: &[BodyTouch<'_, S, D>],
+) -> bool {
     let near = 2.0 * probe.slack + probe.skin + touch.gap.abs();
-    let is_in_one =
-        |point: DVec2| (others.iter()).any(|other| other.touch.distance_to(point) <= near);
-    !others.is_empty() && probe.points_of(touch).into_iter().all(is_in_one)
+    let is_in_one = |point: Wide<S>| {
+        (others.iter()).any(|other| S::distance_from_piece(&other.touch, point) <= near)
+    };
+    !others.is_empty() && S::points_of(probe, touch).into_iter().all(is_in_one)
 }

@@ -1,13 +1,14 @@
 //! Which bodies can stand in the way of one.
 
-use glam::DVec2;
 use jostle_boxes::{BoxTree, Wanted};
-use jostle_narrow::narrowed;
+use jostle_narrow::Counting;
 
 use super::footing::Footings;
+use super::region::Region;
 use crate::bodies::{Bodies, Flags, Store};
+use crate::dimension::{PoseOps, Posed, VectorOps, Wide, WideOps};
 use crate::rules::Rules;
-use crate::{Aabb2, BodyId, Filter, Pose, Shape, Slide, Vec2};
+use crate::{BodyId, Dimension, Filter, Geometry, Hit, Slide};
 
 /// What one-way bodies do to a mover.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,27 +19,34 @@ pub(super) enum OneWay {
     Absent,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Obstacles<'a> {
-    pub bodies: &'a Bodies<Shape, 2>,
-    rules: &'a Rules,
+pub(super) struct Obstacles<'a, S: Dimension<D>, const D: usize> {
+    pub bodies: &'a Bodies<S, D>,
+    pub rules: &'a Rules,
     /// The body in whose way they stand.
     pub id: BodyId,
     filter: &'a Filter<'a>,
-    trees: [Option<&'a BoxTree<2>>; 3],
+    trees: [Option<&'a BoxTree<D>>; 3],
     pub one_way: OneWay,
     /// A further body to pass over.
     pub ignored: Option<BodyId>,
     /// If given, those who stand on the body are passed over too.
-    pub riders: Option<&'a Footings>,
+    pub riders: Option<&'a Footings<S>>,
 }
 
-impl<'a> Obstacles<'a> {
+impl<S: Dimension<D>, const D: usize> Clone for Obstacles<'_, S, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Dimension<D>, const D: usize> Copy for Obstacles<'_, S, D> {}
+
+impl<'a, S: Dimension<D>, const D: usize> Obstacles<'a, S, D> {
     pub(super) fn of_character(
-        bodies: &'a Bodies<Shape, 2>,
+        bodies: &'a Bodies<S, D>,
         rules: &'a Rules,
         id: BodyId,
-        slide: &'a Slide<'a>,
+        slide: &'a Slide<'a, S::Vector>,
     ) -> Self {
         Self {
             bodies,
@@ -57,7 +65,7 @@ impl<'a> Obstacles<'a> {
     }
 
     /// The static bodies that are solid all round.
-    pub(super) fn walls(bodies: &'a Bodies<Shape, 2>, rules: &'a Rules, id: BodyId) -> Self {
+    pub(super) fn walls(bodies: &'a Bodies<S, D>, rules: &'a Rules, id: BodyId) -> Self {
         let statics = bodies.static_trees();
         Self {
             bodies,
@@ -71,19 +79,19 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    pub(super) fn posed(&self, id: BodyId) -> (&'a Shape, &'a Pose) {
+    pub(super) fn posed(&self, id: BodyId) -> Posed<'a, S> {
         self.bodies.store().record(id.slot).posed()
     }
 
     /// A unit vector, if the body is one-way.
-    pub(super) fn solid_side(&self, id: BodyId) -> Option<DVec2> {
+    pub(super) fn solid_side(&self, id: BodyId) -> Option<Wide<S>> {
         let side = self.bodies.store().details(id.slot).solid_side;
-        (side != Vec2::ZERO).then(|| side.as_dvec2().normalize())
+        (side != S::Vector::default()).then(|| side.widened().try_normalize())?
     }
 
     /// Visits those whose boxes meet `region`, in no order.
-    pub(super) fn for_each_in(&self, region: Region, mut visit: impl FnMut(BodyId)) {
-        let region = region.rounded_outward();
+    pub(super) fn for_each_in(&self, region: Region<Wide<S>>, mut visit: impl FnMut(BodyId)) {
+        let region = region.rounded_outward::<S, D>();
         for tree in self.trees() {
             tree.meeting(&region, self.wanted(), |slot| {
                 self.accepted(slot).map_or((), &mut visit)
@@ -95,19 +103,19 @@ impl<'a> Obstacles<'a> {
     /// `visit` returns the greatest share that is still of interest.
     pub(super) fn for_each_in_the_way(
         &self,
-        region: Region,
-        motion: DVec2,
+        region: Region<Wide<S>>,
+        motion: Wide<S>,
         mut visit: impl FnMut(BodyId) -> f64,
     ) {
         // The trees take the motion in `f32`, so they look along a line that is a little off.
-        let rounded = narrowed(motion);
-        let error = (motion - rounded.as_dvec2()).abs().max_element();
-        let start = region.grown(error).rounded_outward();
+        let rounded = S::Vector::narrowed(motion);
+        let error = (motion - rounded.widened()).largest_magnitude();
+        let start = region.grown(error).rounded_outward::<S, D>();
         let mut limit = 1.0;
         for tree in self.trees() {
             tree.cast(
                 &start,
-                rounded.to_array(),
+                S::coordinates(rounded),
                 self.wanted(),
                 limit,
                 &mut |slot| {
@@ -120,6 +128,24 @@ impl<'a> Obstacles<'a> {
         }
     }
 
+    /// Where a ray meets one of them.
+    pub(super) fn cast_ray(
+        &self,
+        origin: Wide<S>,
+        direction: Wide<S>,
+        max_t: f32,
+        id: BodyId,
+    ) -> Option<Hit<S::Vector>> {
+        let origin = (&S::default(), &S::Pose::from(S::Vector::narrowed(origin)));
+        S::cast(
+            Counting::All,
+            origin,
+            S::Vector::narrowed(direction),
+            max_t,
+            self.posed(id),
+        )
+    }
+
     /// What the trees can rule out by the filter's layers, or else by the body's own.
     fn wanted(&self) -> Wanted {
         let own = self.bodies.store().layers(self.id.slot);
@@ -130,7 +156,7 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    fn trees(&self) -> impl Iterator<Item = &'a BoxTree<2>> {
+    fn trees(&self) -> impl Iterator<Item = &'a BoxTree<D>> {
         (self.trees.into_iter().flatten()).filter(|tree| !tree.is_empty())
     }
 
@@ -141,7 +167,7 @@ impl<'a> Obstacles<'a> {
         let blocks = slot != own
             && Some(other) != self.ignored
             && !self.riders.is_some_and(|riders| {
-                riders.stands_on(other, store.record(slot).pose.position(), self.id)
+                riders.stands_on(other, store.record(slot).pose.origin(), self.id)
             })
             && !store.record(slot).flags.contains(Flags::SENSOR)
             && !(self.one_way == OneWay::Absent && is_one_way(store, other))
@@ -151,52 +177,6 @@ impl<'a> Obstacles<'a> {
     }
 }
 
-pub(super) fn is_one_way(store: &Store<Shape>, id: BodyId) -> bool {
-    store.details(id.slot).solid_side != Vec2::ZERO
-}
-
-/// An upright box in `f64`.
-#[derive(Clone, Copy)]
-pub(super) struct Region {
-    pub min: DVec2,
-    pub max: DVec2,
-}
-
-impl Region {
-    pub(super) fn around((shape, pose): (&Shape, &Pose)) -> Self {
-        let bounds = shape.bounds(*pose);
-        Self {
-            min: bounds.min().as_dvec2(),
-            max: bounds.max().as_dvec2(),
-        }
-    }
-
-    pub(super) fn moved(self, motion: DVec2) -> Self {
-        Self {
-            min: self.min + motion,
-            max: self.max + motion,
-        }
-    }
-
-    pub(super) fn grown(self, margin: f64) -> Self {
-        Self {
-            min: self.min - margin,
-            max: self.max + margin,
-        }
-    }
-
-    pub(super) fn size(self) -> DVec2 {
-        self.max - self.min
-    }
-
-    /// The largest of its coordinates, without the sign.
-    pub(super) fn magnitude(self) -> f64 {
-        self.max.max(-self.min).max_element()
-    }
-
-    #[inline]
-    fn rounded_outward(self) -> Aabb2 {
-        let wider = self.grown(self.magnitude() * f64::from(f32::EPSILON));
-        Aabb2::new(narrowed(wider.min), narrowed(wider.max))
-    }
+pub(super) fn is_one_way<S: Geometry>(store: &Store<S>, id: BodyId) -> bool {
+    store.details(id.slot).solid_side != S::Vector::default()
 }

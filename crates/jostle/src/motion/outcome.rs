@@ -1,10 +1,10 @@
 //! What a character's move reports.
 
-use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::slopes::{Slope, Slopes};
-use crate::{BodyHit, BodyId, Vec2};
+use crate::dimension::WideOps;
+use crate::{BodyHit, BodyId, Vec2, Vector};
 
 /// A velocity leads into a surface if it does so by more than this angle, in radians. That is far above
 /// the rounding of a normal (10⁻⁷), and far below any corner that a level means to have.
@@ -12,24 +12,24 @@ const LEAST_ANGLE: f64 = 1e-4;
 
 /// What happened in a [`move_and_slide`](crate::World::move_and_slide).
 #[derive(Clone, Debug, PartialEq)]
-pub struct SlideOutcome {
-    pub(super) motion: Vec2,
-    slopes: Slopes,
-    hits: SmallVec<[BodyHit; 4]>,
-    /// The normals of the two surfaces that last held it together, if it ended in a corner.
-    corner: Option<[Vec2; 2]>,
-    pub(super) floor: Option<BodyHit>,
+pub struct SlideOutcome<V: Vector = Vec2> {
+    pub(super) motion: V,
+    slopes: Slopes<V::Wide>,
+    hits: SmallVec<[BodyHit<V>; 4]>,
+    /// The surfaces of the last leg that had any. Several are a crease or a corner.
+    last_leg: SmallVec<[(BodyId, V); 3]>,
+    pub(super) floor: Option<BodyHit<V>>,
     pub(super) pushed: SmallVec<[BodyId; 2]>,
     is_crushed: bool,
 }
 
-impl SlideOutcome {
-    pub(super) fn new(slopes: Slopes, is_crushed: bool) -> Self {
+impl<V: Vector> SlideOutcome<V> {
+    pub(super) fn new(slopes: Slopes<V::Wide>, is_crushed: bool) -> Self {
         Self {
-            motion: Vec2::ZERO,
+            motion: V::default(),
             slopes,
             hits: SmallVec::new(),
-            corner: None,
+            last_leg: SmallVec::new(),
             floor: None,
             pushed: SmallVec::new(),
             is_crushed,
@@ -37,15 +37,16 @@ impl SlideOutcome {
     }
 
     /// Adds the surfaces that turn or stop one leg, unless the leg before has them.
-    pub(super) fn add_hits(&mut self, hits: impl Iterator<Item = BodyHit>) {
-        let last = self.hits.last().map(|hit| (hit.id(), hit.normal()));
-        let mut first = None;
+    pub(super) fn add_hits(&mut self, hits: impl Iterator<Item = BodyHit<V>>) {
+        let mut leg = SmallVec::<[_; 3]>::new();
         for hit in hits {
-            self.corner = first.map(|first| [first, hit.normal()]);
-            first.get_or_insert(hit.normal());
-            if last != Some((hit.id(), hit.normal())) {
+            leg.push((hit.id(), hit.normal()));
+            if !self.last_leg.contains(&(hit.id(), hit.normal())) {
                 self.hits.push(hit);
             }
+        }
+        if !leg.is_empty() {
+            self.last_leg = leg;
         }
     }
 
@@ -54,20 +55,20 @@ impl SlideOutcome {
     }
 
     /// How far it really moved, with what it was carried or pushed out.
-    pub fn motion(&self) -> Vec2 {
+    pub fn motion(&self) -> V {
         self.motion
     }
 
     /// What it ran into, in order. Each time is a share of the motion that was then left.
     ///
-    /// A corner gives both its surfaces, also where they belong to one body.
-    pub fn hits(&self) -> &[BodyHit] {
+    /// A corner gives all its surfaces, also where they belong to one body.
+    pub fn hits(&self) -> &[BodyHit<V>] {
         &self.hits
     }
 
     /// The floor that it now stands on. It can be steeper than a floor may be, where the character is
     /// wedged between two slopes or is on the edge of a [step](crate::Slide::with_step).
-    pub fn floor(&self) -> Option<BodyHit> {
+    pub fn floor(&self) -> Option<BodyHit<V>> {
         self.floor
     }
 
@@ -103,9 +104,9 @@ impl SlideOutcome {
     }
 
     /// What is left of `velocity` for the next frame: no fall on a floor, and none into a wall or ceiling.
-    pub fn remaining(&self, velocity: Vec2) -> Vec2 {
+    pub fn remaining(&self, velocity: V) -> V {
         let up = self.slopes.up;
-        let mut velocity = velocity.as_dvec2();
+        let mut velocity = velocity.widened();
         if self.on_floor() {
             velocity -= up * velocity.dot(up).min(0.0);
         }
@@ -114,37 +115,48 @@ impl SlideOutcome {
             .iter()
             .filter(|hit| self.slope_of(hit) != Slope::Floor)
         {
-            velocity = self.along_wall(velocity, hit.normal().as_dvec2());
-        }
-        let leads_into = |normal: Vec2| {
-            let normal = normal.as_dvec2();
-            self.slopes.slope(normal) != Slope::Floor
-                && velocity.dot(normal) < -LEAST_ANGLE * velocity.length()
-        };
-        if self
-            .corner
-            .is_some_and(|corner| corner.into_iter().any(leads_into))
-        {
-            return Vec2::ZERO;
+            velocity = self.along_wall(velocity, hit.normal().widened());
         }
         // Adding zero takes the sign off a zero.
-        (velocity + 0.0).as_vec2()
+        V::narrowed(self.out_of_corner(velocity) + 0.0)
     }
 
-    fn along_wall(&self, velocity: DVec2, normal: DVec2) -> DVec2 {
+    /// A slide along one wall of a corner may lead into another. Then only the crease between two is left, if any.
+    fn out_of_corner(&self, velocity: V::Wide) -> V::Wide {
+        let normals = || self.last_leg.iter().map(|(_, normal)| normal.widened());
+        let is_free = |velocity: &V::Wide| {
+            let mut walls = normals().filter(|&normal| self.slopes.slope(normal) != Slope::Floor);
+            walls.all(|normal| velocity.dot(normal) >= -LEAST_ANGLE * velocity.length())
+        };
+        if self.last_leg.len() < 2 || is_free(&velocity) {
+            return velocity;
+        }
+        let pairs = normals()
+            .enumerate()
+            .flat_map(|(count, a)| normals().take(count).map(move |b| [a, b]));
+        let slides = pairs.filter_map(|pair| self.slopes.along_crease(velocity, pair));
+        let fastest = slides
+            .filter(is_free)
+            .max_by(|a, b| a.length().total_cmp(&b.length()));
+        fastest.unwrap_or(WideOps::ZERO)
+    }
+
+    fn along_wall(&self, velocity: V::Wide, normal: V::Wide) -> V::Wide {
         let up = self.slopes.up;
         if velocity.dot(normal) >= 0.0 {
             velocity
         } else if self.slopes.steers_into_steep(velocity, normal) {
             // Whoever steers sets the sideways part anew in each frame. A fall that was cut down each
             // time would never gather speed.
-            normal.perp() * (velocity.dot(up) / normal.perp().dot(up))
+            let fall_line = normal.tangents(up).fall_line;
+            fall_line * (velocity.dot(up) / fall_line.dot(up))
+                + self.slopes.along_contour(velocity, normal)
         } else {
             self.slopes.along(velocity, normal)
         }
     }
 
-    fn slope_of(&self, hit: &BodyHit) -> Slope {
-        self.slopes.slope(hit.normal().as_dvec2())
+    fn slope_of(&self, hit: &BodyHit<V>) -> Slope {
+        self.slopes.slope(hit.normal().widened())
     }
 }

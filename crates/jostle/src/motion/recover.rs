@@ -1,11 +1,10 @@
 //! Getting a mover out of what it starts in, but never through a wall.
 
-use glam::DVec2;
-use jostle_narrow::{Probe, narrowed};
 use smallvec::SmallVec;
 
-use super::mover::Mover;
-use crate::{BodyId, Ray};
+use super::mover::{Mover, Probe};
+use crate::dimension::{Wide, WideOps};
+use crate::{BodyId, Dimension};
 
 /// How often the way out of obstacles is sought again because it led into further ones.
 const MOST_ESCAPE_ROUNDS: usize = 8;
@@ -27,7 +26,7 @@ pub(super) enum Arrival {
     Walked,
 }
 
-impl Mover<'_> {
+impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
     /// Moves it out of what it overlaps. Says whether it is crushed: held in with no way out.
     pub(super) fn recover(&mut self, arrival: Arrival) -> bool {
         if self.is_deep(-self.depth()) {
@@ -61,9 +60,9 @@ impl Mover<'_> {
     }
 
     /// All solid obstacles count as one shape, so it is never squeezed sideways into a seam.
-    fn shortest_escape(&self) -> DVec2 {
+    fn shortest_escape(&self) -> Wide<S> {
         let mut met: SmallVec<[BodyId; 8]> = SmallVec::new();
-        let mut escape = DVec2::ZERO;
+        let mut escape = WideOps::ZERO;
         for _ in 0..MOST_ESCAPE_ROUNDS {
             let known = met.len();
             self.obstacles
@@ -80,34 +79,33 @@ impl Mover<'_> {
                 break;
             }
             // Each round starts again from where it is, with all obstacles met so far.
-            escape = self
-                .probe
-                .escape(met.iter().map(|&other| self.obstacles.posed(other)));
+            escape = S::escape(
+                &self.probe,
+                met.iter().map(|&other| self.obstacles.posed(other)),
+            );
         }
         escape
     }
 
-    fn touches_after(&self, motion: DVec2, other: BodyId) -> bool {
+    fn touches_after(&self, motion: Wide<S>, other: BodyId) -> bool {
         let there = Probe {
             offset: self.probe.offset + motion,
             ..self.probe
         };
         let mut touches = false;
-        there.for_each_touch(self.obstacles.posed(other), |_| touches = true);
+        S::for_each_touch(&there, self.obstacles.posed(other), |_| touches = true);
         touches
     }
 
     /// Whether its middle would go into a body. One that was put down within a wall is on neither side,
     /// and may leave by any way.
-    fn would_cross_a_wall(&self, motion: DVec2, arrival: Arrival) -> bool {
+    fn would_cross_a_wall(&self, motion: Wide<S>, arrival: Arrival) -> bool {
         let region = self.region();
-        let ray = Ray::new(narrowed(region.min.midpoint(region.max)), narrowed(motion));
         let mut is_buried = false;
         let mut crosses = false;
         self.obstacles.for_each_in_the_way(region, motion, |other| {
-            let (shape, &pose) = self.obstacles.posed(other);
             if self.obstacles.solid_side(other).is_none()
-                && let Some(hit) = crate::cast_ray(ray, 1.0, shape, pose)
+                && let Some(hit) = self.obstacles.cast_ray(region.center(), motion, 1.0, other)
             {
                 is_buried |= hit.t() == 0.0;
                 crosses |= hit.t() > 0.0;

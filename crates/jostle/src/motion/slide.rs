@@ -2,12 +2,13 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use crate::{Error, Filter, Vec2};
+use super::slopes::Slopes;
+use crate::{Error, Filter, Vec2, Vec3, Vector};
 
 /// How a character [moves and slides](crate::World::move_and_slide).
 #[derive(Clone, Copy, Debug)]
-pub struct Slide<'a> {
-    pub(super) up: Vec2,
+pub struct Slide<'a, V = Vec2> {
+    pub(super) up: V,
     pub(super) max_slope: f32,
     pub(super) snap: f32,
     pub(super) snaps_from_ground_only: bool,
@@ -19,12 +20,31 @@ pub struct Slide<'a> {
     pub(super) filter: Filter<'a>,
 }
 
-impl<'a> Slide<'a> {
+/// A [`Slide`] in space. It starts from [`walking`](Slide::walking) or [`FLOATING`](Slide::FLOATING), and has the same options.
+pub type Slide3<'a> = Slide<'a, Vec3>;
+
+impl Slide<'_> {
     /// For a game seen from above, where every surface is a wall.
     pub const TOP_DOWN: Self = Self::side_view(Vec2::ZERO);
 
     /// For a game seen from the side, where `up` points away from the ground.
     pub const fn side_view(up: Vec2) -> Self {
+        Self::with_up(up)
+    }
+}
+
+impl Slide<'_, Vec3> {
+    /// For what flies or swims, to which every surface is a wall.
+    pub const FLOATING: Self = Self::walking(Vec3::ZERO);
+
+    /// For what walks, where `up` points away from the ground.
+    pub const fn walking(up: Vec3) -> Self {
+        Self::with_up(up)
+    }
+}
+
+impl<'a, V: Vector> Slide<'a, V> {
+    const fn with_up(up: V) -> Self {
         Self {
             up,
             max_slope: 0.8,
@@ -129,14 +149,18 @@ impl<'a> Slide<'a> {
     }
 
     /// How a body of some `mass` moves when it is pushed. What it can hit is its own affair.
-    pub(super) fn of_pushed(&self, mass: f32) -> Slide<'static> {
-        Slide::side_view(self.up)
+    pub(super) fn of_pushed(&self, mass: f32) -> Slide<'static, V> {
+        Slide::with_up(self.up)
             .with_max_slope(self.max_slope)
             .with_push(self.heaviest_pushed - mass)
     }
 
+    pub(super) fn slopes(&self) -> Slopes<V::Wide> {
+        Slopes::new(self.up.widened(), self.max_slope, self.has_constant_speed)
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
-        if !self.up.is_finite() {
+        if !self.up.all_finite() {
             Err(Error::NonFinite("the direction up"))
         } else if !(0.0..FRAC_PI_2).contains(&self.max_slope) {
             Err(Error::OutOfRange("the steepest slope"))

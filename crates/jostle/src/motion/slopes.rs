@@ -1,8 +1,6 @@
 //! Floors, walls and ceilings, and how each turns a motion that leads into it.
 
-use glam::DVec2;
-
-use super::slide::Slide;
+use crate::dimension::{Tangents, WideOps};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slope {
@@ -12,32 +10,32 @@ pub(super) enum Slope {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Slopes {
+pub(super) struct Slopes<W> {
     /// A unit vector, or zero.
-    pub up: DVec2,
+    pub up: W,
     /// How far up a floor's normal points at least.
     least_floor_rise: f64,
     has_constant_speed: bool,
 }
 
-impl Slopes {
+impl<W: WideOps> Slopes<W> {
     /// Every surface is a wall, and takes from a motion just the part that leads into it.
     pub(super) const SLIPPERY: Self = Self {
-        up: DVec2::ZERO,
+        up: W::ZERO,
         least_floor_rise: 1.0,
         has_constant_speed: false,
     };
 
-    pub(super) fn of(slide: &Slide<'_>) -> Self {
+    pub(super) fn new(up: W, max_slope: f32, has_constant_speed: bool) -> Self {
         Self {
-            up: slide.up.as_dvec2().normalize_or_zero(),
+            up: up.try_normalize().unwrap_or(W::ZERO),
             // A slope that is meant to be just at the limit is off it by the rounding of its corners.
-            least_floor_rise: f64::from(libm::cosf(slide.max_slope)) * (1.0 - 1e-6),
-            has_constant_speed: slide.has_constant_speed,
+            least_floor_rise: f64::from(libm::cosf(max_slope)) * (1.0 - 1e-6),
+            has_constant_speed,
         }
     }
 
-    pub(super) fn slope(&self, normal: DVec2) -> Slope {
+    pub(super) fn slope(&self, normal: W) -> Slope {
         match normal.dot(self.up) {
             rise if rise >= self.least_floor_rise => Slope::Floor,
             rise if -rise >= self.least_floor_rise => Slope::Ceiling,
@@ -46,32 +44,63 @@ impl Slopes {
     }
 
     /// The part of `motion` that is neither up nor down.
-    pub(super) fn level(&self, motion: DVec2) -> DVec2 {
-        self.up.perp() * motion.dot(self.up.perp())
+    pub(super) fn level(&self, motion: W) -> W {
+        motion.level(self.up)
     }
 
     /// Whether `motion` falls while it steers into a slope that is too steep to stand on.
-    pub(super) fn steers_into_steep(&self, motion: DVec2, normal: DVec2) -> bool {
+    pub(super) fn steers_into_steep(&self, motion: W, normal: W) -> bool {
         motion.dot(self.up) <= 0.0
             && normal.dot(self.up) > 0.0
             && self.level(motion).dot(normal) < 0.0
     }
 
+    /// The part of `motion` that runs along a surface on the level. In the plane there is none.
+    pub(super) fn along_contour(&self, motion: W, normal: W) -> W {
+        let contour = normal.tangents(self.up).contour;
+        contour * motion.dot(contour)
+    }
+
     /// `motion`, which leads into a surface, turned to run along it.
-    pub(super) fn along(&self, motion: DVec2, normal: DVec2) -> DVec2 {
-        let tangent = normal.perp();
-        let sideways = self.up.perp();
+    pub(super) fn along(&self, motion: W, normal: W) -> W {
+        self.along_tangents(motion, normal, &normal.tangents(self.up))
+    }
+
+    /// The same for the line in which two surfaces meet. That is taken for a slope of its own.
+    pub(super) fn along_crease(&self, motion: W, normals: [W; 2]) -> Option<W> {
+        let line = normals[0].crease(normals[1])?;
+        let above = (self.up - line * line.dot(self.up))
+            .try_normalize()
+            .unwrap_or(W::ZERO);
+        let has_floor = normals
+            .iter()
+            .any(|&normal| self.slope(normal) == Slope::Floor);
+        let is_below = has_floor || above.dot(normals[0] + normals[1]) >= 0.0;
+        let tangents = Tangents {
+            fall_line: line,
+            sideways: self.level(line),
+            contour: W::ZERO,
+        };
+        Some(self.along_tangents(motion, if is_below { above } else { -above }, &tangents))
+    }
+
+    fn along_tangents(&self, motion: W, normal: W, tangents: &Tangents<W>) -> W {
+        let &Tangents {
+            fall_line,
+            sideways,
+            contour,
+        } = tangents;
         let rise = motion.dot(self.up);
-        let speed = match self.slope(normal) {
+        let slope = self.slope(normal);
+        let speed = match slope {
             // It keeps its pace and follows the floor, so gravity does not drag it downhill.
-            Slope::Floor if self.has_constant_speed => motion.dot(sideways),
-            Slope::Floor => motion.dot(sideways) / tangent.dot(sideways),
+            Slope::Floor => motion.dot(sideways) / fall_line.dot(sideways),
             // Steering must not hold it up, so only the fall counts.
-            _ if self.steers_into_steep(motion, normal) => rise * tangent.dot(self.up),
+            _ if self.steers_into_steep(motion, normal) => rise * fall_line.dot(self.up),
             _ => {
                 // A wall may be slid down, but lifts nobody faster than they jump.
-                let speed = motion.dot(tangent);
-                let lift = speed * tangent.dot(self.up);
+                let speed = motion.dot(fall_line);
+                let lift = speed * fall_line.dot(self.up);
                 if lift > rise.max(0.0) {
                     speed * rise.max(0.0) / lift
                 } else {
@@ -79,6 +108,12 @@ impl Slopes {
                 }
             }
         };
-        tangent * speed
+        let slide = fall_line * speed + contour * motion.dot(contour);
+        match slide.try_normalize() {
+            Some(way) if slope == Slope::Floor && self.has_constant_speed => {
+                way * self.level(slide).length()
+            }
+            _ => slide,
+        }
     }
 }

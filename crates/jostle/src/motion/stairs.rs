@@ -4,86 +4,94 @@
 //! character spends several moves on a step's edge, where it is too steep to stand. It counts as
 //! standing there if a floor lies just ahead.
 
-use glam::DVec2;
-use jostle_narrow::narrowed;
-
 use super::course::Surface;
 use super::mover::Mover;
 use super::slopes::{Slope, Slopes};
-use crate::{Hit, Ray};
+use crate::dimension::{VectorOps, Wide, WideOps};
+use crate::{Dimension, Hit};
 
 /// In how many places a floor is looked for ahead.
 const LOOKS_AHEAD: usize = 4;
+/// A slide along a wall leads over a riser if it does so by more than this angle, in radians.
+const LEAST_APPROACH: f64 = 0.05;
 
 /// Where a step or a snap ends.
-pub(super) struct Landing<'a> {
-    pub mover: Mover<'a>,
+pub(super) struct Landing<'a, S: Dimension<D>, const D: usize> {
+    pub mover: Mover<'a, S, D>,
     /// The step's edge, if it has come to stand on one.
-    pub edge: Option<Surface>,
+    pub edge: Option<Surface<Wide<S>>>,
 }
 
 /// What lies under a mover.
-enum Below {
+enum Below<W> {
     Nothing,
-    Steep(Surface),
+    Steep(Surface<W>),
     /// A floor, which it touches at this height.
     Floor(f64),
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Stairs<'s> {
-    pub slopes: &'s Slopes,
+pub(super) struct Stairs<'s, S: Dimension<D>, const D: usize> {
+    pub slopes: &'s Slopes<Wide<S>>,
     /// The height of the highest step.
     pub step: f64,
     /// The height of what the character stands on.
     pub base: f64,
 }
 
-impl Stairs<'_> {
+impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     /// Where the floor meets a riser, if that is above the base. A round character touches a slope well
     /// before the step at its top.
-    pub(super) fn foot_of(&self, mover: &Mover<'_>, riser: Surface) -> Option<DVec2> {
+    pub(super) fn foot_of(
+        &self,
+        mover: &Mover<'_, S, D>,
+        riser: Surface<Wide<S>>,
+    ) -> Option<Wide<S>> {
         let up = self.slopes.up;
         let before = mover.point_of(riser.touch)
             + self.slopes.level(riser.normal).try_normalize()? * 4.0 * mover.probe.slack;
         let depth = before.dot(up) - self.base - 2.0 * mover.probe.slack;
-        let ray = Ray::new(narrowed(before), narrowed(-up));
-        let mut first = None::<Hit>;
+        let mut first = None::<Hit<S::Vector>>;
         mover
             .obstacles
             .for_each_in(mover.region().grown(depth.max(0.0)), |other| {
-                let (shape, &pose) = mover.obstacles.posed(other);
-                let hits = first
-                    .into_iter()
-                    .chain(crate::cast_ray(ray, depth as f32, shape, pose));
-                first = hits.min_by(|a, b| {
-                    a.t()
-                        .total_cmp(&b.t())
-                        .then(a.normal().x.total_cmp(&b.normal().x))
-                });
+                let hits = first.into_iter().chain(mover.obstacles.cast_ray(
+                    before,
+                    -up,
+                    depth as f32,
+                    other,
+                ));
+                // The order in which the trees offer bodies must not choose among hits at one time.
+                let rank = |hit: &Hit<S::Vector>| (hit.t(), S::coordinates(hit.normal()));
+                first = hits.reduce(|a, b| if rank(&b) < rank(&a) { b } else { a });
             });
         let floor = first.filter(|hit| {
-            hit.t() > 0.0 && self.slopes.slope(hit.normal().as_dvec2()) == Slope::Floor
+            hit.t() > 0.0 && self.slopes.slope(hit.normal().widened()) == Slope::Floor
         })?;
         Some(before - up * f64::from(floor.t()))
     }
 
-    /// Goes up, on by `stride` and down again. Also returns the share of the stride that is left.
-    pub(super) fn climb<'a>(&self, from: &Mover<'a>, stride: DVec2) -> Option<(Landing<'a>, f64)> {
+    /// Goes up, on by `stride` over one of the `risers`, and down again. Also returns the share of the stride that is left.
+    pub(super) fn climb<'a>(
+        &self,
+        from: &Mover<'a, S, D>,
+        stride: Wide<S>,
+        risers: &[Surface<Wide<S>>],
+    ) -> Option<(Landing<'a, S, D>, f64)> {
         let mut raised = from.clone();
         // On a slope a round character reaches below its base.
-        let lowest = -from.probe.reach(-self.slopes.up);
+        let lowest = -S::reach_along(&from.probe, -self.slopes.up);
         let rise = self.step + (self.base - lowest).max(0.0);
         let height = rise * (1.0 - raised.go_straight(self.slopes.up * rise));
+        let stride = self.past_walls(&raised, stride, risers)?;
         let left = raised.go_straight(stride);
         if left > 0.0 && (1.0 - left) * stride.length() <= from.probe.slack {
             return None;
         }
         let mut mover = raised.clone();
-        let is_passable = |below: &Below| self.is_passable(below, from);
+        let is_passable = |below: &Below<Wide<S>>| self.is_passable(below, from);
         let edge = match self.drop(&mut mover, height) {
             Below::Steep(edge) => {
-                self.look_ahead(raised, stride, height)
+                self.look_ahead(raised, stride, edge, height)
                     .filter(is_passable)?;
                 Some(edge)
             }
@@ -93,13 +101,39 @@ impl Stairs<'_> {
         Some((Landing { mover, edge }, left))
     }
 
+    /// The stride, or what a wall beside the steps leaves of it, if that still leads over a riser.
+    fn past_walls(
+        &self,
+        raised: &Mover<'_, S, D>,
+        stride: Wide<S>,
+        risers: &[Surface<Wide<S>>],
+    ) -> Option<Wide<S>> {
+        let walls = raised.surfaces_against(stride);
+        if walls.is_empty() {
+            return Some(stride);
+        }
+        let leads_over = |way: Wide<S>| {
+            risers
+                .iter()
+                .any(|riser| riser.normal.dot(way) < -LEAST_APPROACH)
+        };
+        let mut slides = walls
+            .iter()
+            .map(|wall| self.slopes.along_contour(stride, wall.normal));
+        slides.find(|slide| {
+            slide
+                .try_normalize()
+                .is_some_and(|way| leads_over(way) && !raised.is_blocked(way))
+        })
+    }
+
     /// Drops onto a floor within `distance`. `stride` is the way that it was walking.
     pub(super) fn snap<'a>(
         &self,
-        from: &Mover<'a>,
+        from: &Mover<'a, S, D>,
         distance: f64,
-        stride: DVec2,
-    ) -> Option<Landing<'a>> {
+        stride: Wide<S>,
+    ) -> Option<Landing<'a, S, D>> {
         let down = -self.slopes.up;
         if !from.is_blocked(down) {
             from.first_meeting(down * distance)?;
@@ -108,7 +142,7 @@ impl Stairs<'_> {
         let edge = match self.drop(&mut mover, distance) {
             Below::Floor(_) => None,
             Below::Steep(edge) if self.step > 0.0 && edge.normal.dot(stride) > 0.0 => {
-                let ahead = self.look_ahead(from.clone(), stride, distance);
+                let ahead = self.look_ahead(from.clone(), stride, edge, distance);
                 ahead.filter(|below| matches!(below, Below::Floor(_)))?;
                 Some(edge)
             }
@@ -116,7 +150,7 @@ impl Stairs<'_> {
             Below::Steep(edge) if self.step > 0.0 && edge.normal.dot(stride) < 0.0 => {
                 let mut raised = mover.clone();
                 raised.go_straight(self.slopes.up * self.step);
-                let ahead = self.look_ahead(raised, stride, self.step);
+                let ahead = self.look_ahead(raised, stride, edge, self.step);
                 ahead.filter(|below| self.is_passable(below, from))?;
                 Some(edge)
             }
@@ -125,14 +159,14 @@ impl Stairs<'_> {
         Some(Landing { mover, edge })
     }
 
-    fn is_passable(&self, below: &Below, mover: &Mover<'_>) -> bool {
+    fn is_passable(&self, below: &Below<Wide<S>>, mover: &Mover<'_, S, D>) -> bool {
         match *below {
             Below::Floor(floor) => floor <= self.base + self.step + 2.0 * mover.probe.slack,
             _ => true,
         }
     }
 
-    fn drop(&self, mover: &mut Mover<'_>, distance: f64) -> Below {
+    fn drop(&self, mover: &mut Mover<'_, S, D>, distance: f64) -> Below<Wide<S>> {
         let up = self.slopes.up;
         mover.go_straight(-up * distance);
         if let Some(floor) = mover.support(self.slopes) {
@@ -144,10 +178,19 @@ impl Stairs<'_> {
             .map_or(Below::Nothing, |&steep| Below::Steep(steep))
     }
 
-    /// The first thing that is not steep within `depth` below the way ahead.
-    fn look_ahead(&self, mut scout: Mover<'_>, stride: DVec2, depth: f64) -> Option<Below> {
-        let heading = stride.normalize();
-        let half_width = 0.5 * scout.region().size().dot(heading.abs());
+    /// The first thing that is not steep within `depth` below the way ahead, which goes straight across the `edge`.
+    fn look_ahead(
+        &self,
+        mut scout: Mover<'_, S, D>,
+        stride: Wide<S>,
+        edge: Surface<Wide<S>>,
+        depth: f64,
+    ) -> Option<Below<Wide<S>>> {
+        let across = (stride - self.slopes.along_contour(stride, edge.normal)).try_normalize();
+        let heading = across
+            .filter(|&way| !scout.is_blocked(way))
+            .or(stride.try_normalize())?;
+        let half_width = 0.5 * scout.region().size().dot(heading.map(f64::abs));
         let pace = heading * half_width.max(self.step) / LOOKS_AHEAD as f64;
         for _ in 0..LOOKS_AHEAD {
             let is_stopped = scout.go_straight(pace) > 0.0;

@@ -4,10 +4,9 @@
 //! chain of straight legs. Each takes its course from the motion that was asked for and the pieces that
 //! are touched there, and never from the leg before, so no error builds up along a curve.
 
-use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::course::{Course, MOST_LEGS, Surface};
+use super::course::{Course, MOST_LEGS, Surface, Surfaces};
 use super::footing::{Footing, Footings, Ground};
 use super::mover::Mover;
 use super::obstacles::Obstacles;
@@ -16,42 +15,43 @@ use super::recover::{Arrival, HARMLESS};
 use super::slide::Slide;
 use super::slopes::{Slope, Slopes};
 use super::stairs::{Landing, Stairs};
-use crate::{BodyHit, BodyId};
+use crate::dimension::{PoseOps, VectorOps, Wide, WideOps};
+use crate::{BodyHit, BodyId, Dimension, Geometry};
 
 /// A wall that was in the way, and the motion that would take it out of the way.
 #[derive(Clone, Copy)]
-pub(super) struct Shove {
+pub(super) struct Shove<W> {
     pub id: BodyId,
-    pub motion: DVec2,
+    pub motion: W,
 }
 
-pub(super) struct Walk {
-    pub outcome: SlideOutcome,
-    pub footing: Footing,
+pub(super) struct Walk<S: Geometry> {
+    pub outcome: SlideOutcome<S::Vector>,
+    pub footing: Footing<S>,
     /// In the order in which they were met. It is empty unless the character pushes.
-    pub shoves: Vec<Shove>,
+    pub shoves: Vec<Shove<Wide<S>>>,
 }
 
-pub(super) fn walk<'a>(
-    obstacles: Obstacles<'a>,
-    footings: &'a Footings,
-    motion: DVec2,
-    slide: &Slide<'_>,
-) -> Walk {
+pub(super) fn walk<'a, S: Dimension<D>, const D: usize>(
+    obstacles: Obstacles<'a, S, D>,
+    footings: &'a Footings<S>,
+    motion: Wide<S>,
+    slide: &Slide<'_, S::Vector>,
+) -> Walk<S> {
     let (_, pose) = obstacles.posed(obstacles.id);
     let footing = footings.of(obstacles.id);
-    let unbroken = footing.filter(|footing| footing.position == pose.position());
+    let unbroken = footing.filter(|footing| footing.position == pose.origin());
     let arrival = unbroken.map_or(Arrival::Placed, |_| Arrival::Walked);
     let mut mover = Mover::new(obstacles, pose);
     mover.wrap_in_hidden_skin(motion.length() + f64::from(slide.snap.max(slide.step)));
-    mover.place(unbroken.map_or(DVec2::ZERO, |footing| footing.remainder));
+    mover.place(unbroken.map_or(WideOps::ZERO, |footing| footing.remainder));
     if let Some(footing) = footing.filter(|_| slide.is_carried) {
         mover.ride(footing, footings, arrival);
     }
     mover.rise_with_lifts(footing, arrival);
     let is_crushed = mover.recover(arrival);
 
-    let slopes = Slopes::of(slide);
+    let slopes = slide.slopes();
     let ground = unbroken.and_then(|footing| footing.ground);
     let mut walker = Walker {
         base: ground.map(|ground| mover.position() + ground.base),
@@ -73,22 +73,22 @@ pub(super) fn walk<'a>(
     walker.finish(floor)
 }
 
-struct Walker<'a> {
-    mover: Mover<'a>,
-    slide: &'a Slide<'a>,
-    slopes: Slopes,
-    motion: DVec2,
+struct Walker<'a, S: Dimension<D>, const D: usize> {
+    mover: Mover<'a, S, D>,
+    slide: &'a Slide<'a, S::Vector>,
+    slopes: Slopes<Wide<S>>,
+    motion: Wide<S>,
     /// The point in the world at which it last stood on a floor, in this move or just before.
-    base: Option<DVec2>,
+    base: Option<Wide<S>>,
     /// The edge of a step on which it now stands.
-    edge: Option<Surface>,
+    edge: Option<Surface<Wide<S>>>,
     /// The fall that was asked for, if a floor took it from the last leg.
     unspent_fall: f64,
-    outcome: SlideOutcome,
-    shoves: Vec<Shove>,
+    outcome: SlideOutcome<S::Vector>,
+    shoves: Vec<Shove<Wide<S>>>,
 }
 
-impl<'a> Walker<'a> {
+impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
     fn follow_legs(&mut self) {
         // The share of the motion that is left, and the share of the last leg that was made.
         let mut left = 1.0;
@@ -105,7 +105,7 @@ impl<'a> Walker<'a> {
                 continue;
             }
             self.report(&course, made, left);
-            if course.motion == DVec2::ZERO || left == 0.0 {
+            if course.motion == WideOps::ZERO || left == 0.0 {
                 break;
             }
             self.edge = None;
@@ -124,7 +124,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    fn course(&self) -> Course {
+    fn course(&self) -> Course<Wide<S>> {
         let course = self.mover.course(self.motion, &self.slopes);
         // Downhill it would leave the floor, and the snap back would add to its speed.
         let keeps_to_floor =
@@ -147,20 +147,21 @@ impl<'a> Walker<'a> {
     }
 
     /// Climbs what blocks the course, if that is a step. Returns the share of `left` that remains.
-    fn step_up(&mut self, course: &Course, left: f64) -> Option<f64> {
+    fn step_up(&mut self, course: &Course<Wide<S>>, left: f64) -> Option<f64> {
         let stride = self.slopes.level(self.motion) * left;
-        let is_riser = |surface: &Surface| {
+        let is_riser = |surface: &Surface<Wide<S>>| {
             self.slopes.slope(surface.normal) == Slope::Wall && surface.normal.dot(stride) < 0.0
         };
         if self.slide.step == 0.0 || self.is_rising() {
             return None;
         }
-        let riser = course.surfaces.iter().copied().find(is_riser)?;
+        let risers: Surfaces<Wide<S>> = course.surfaces.iter().copied().filter(is_riser).collect();
+        let &riser = risers.first()?;
         if self.note_base() {
             let foot = self.stairs()?.foot_of(&self.mover, riser);
             self.base = foot.or(self.base);
         }
-        let (landing, rest) = self.stairs()?.climb(&self.mover, stride)?;
+        let (landing, rest) = self.stairs()?.climb(&self.mover, stride, &risers)?;
         self.land(landing);
         Some(rest)
     }
@@ -174,7 +175,7 @@ impl<'a> Walker<'a> {
         floor.is_some()
     }
 
-    fn stairs(&self) -> Option<Stairs<'_>> {
+    fn stairs(&self) -> Option<Stairs<'_, S, D>> {
         Some(Stairs {
             slopes: &self.slopes,
             step: self.slide.step.into(),
@@ -182,7 +183,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    fn land(&mut self, landing: Landing<'a>) {
+    fn land(&mut self, landing: Landing<'a, S, D>) {
         self.mover = landing.mover;
         self.edge = landing.edge;
     }
@@ -191,8 +192,8 @@ impl<'a> Walker<'a> {
         self.motion.dot(self.slopes.up) > 0.0
     }
 
-    fn report(&mut self, course: &Course, t: f64, left: f64) {
-        let hit_of = |surface: &Surface| self.mover.hit(surface.touch, surface.normal, t);
+    fn report(&mut self, course: &Course<Wide<S>>, t: f64, left: f64) {
+        let hit_of = |surface: &Surface<Wide<S>>| self.mover.hit(surface.touch, surface.normal, t);
         self.outcome.add_hits(course.surfaces.iter().map(hit_of));
         if self.slide.heaviest_pushed == 0.0 {
             return;
@@ -200,10 +201,10 @@ impl<'a> Walker<'a> {
         for &Surface { touch, normal } in &course.surfaces {
             let wanted = self.motion * left;
             // From the side a crate goes along the ground, and from above straight away from the push.
-            let motion = if self.slopes.up == DVec2::ZERO {
+            let motion = if self.slopes.up == WideOps::ZERO {
                 normal * wanted.dot(normal)
             } else {
-                self.slopes.level(wanted)
+                self.slopes.level(wanted) - self.slopes.along_contour(wanted, normal)
             };
             let is_wall = self.slopes.slope(normal) == Slope::Wall;
             if is_wall && motion.dot(normal) < -HARMLESS * self.mover.probe.slack {
@@ -214,7 +215,7 @@ impl<'a> Walker<'a> {
     }
 
     /// What it stands on in the end, after a snap if there is one.
-    fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit> {
+    fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit<S::Vector>> {
         let mut floor = self.mover.support(&self.slopes).or(self.edge);
         let may_snap = was_on_ground || !self.slide.snaps_from_ground_only;
         let snap = if may_snap {
@@ -225,7 +226,7 @@ impl<'a> Walker<'a> {
         // A leg runs straight on past a crest, where the fall would have kept it on the floor.
         let reach = snap.max(self.unspent_fall);
         let mut t = 0.0;
-        if floor.is_none() && reach > 0.0 && self.slopes.up != DVec2::ZERO && !self.is_rising() {
+        if floor.is_none() && reach > 0.0 && self.slopes.up != WideOps::ZERO && !self.is_rising() {
             let distance = reach + self.mover.probe.slack;
             let on_flat = Stairs {
                 slopes: &self.slopes,
@@ -234,7 +235,8 @@ impl<'a> Walker<'a> {
             };
             let stairs = self.stairs().unwrap_or(on_flat);
             let landing = stairs.snap(&self.mover, distance, self.slopes.level(self.motion))?;
-            t = (landing.mover.probe.offset.distance(self.mover.probe.offset) / distance).min(1.0);
+            t = ((landing.mover.probe.offset - self.mover.probe.offset).length() / distance)
+                .min(1.0);
             self.land(landing);
             floor = self.mover.support(&self.slopes).or(self.edge);
         }
@@ -250,11 +252,11 @@ impl<'a> Walker<'a> {
         Some(hit)
     }
 
-    fn finish(mut self, floor: Option<BodyHit>) -> Walk {
+    fn finish(mut self, floor: Option<BodyHit<S::Vector>>) -> Walk<S> {
         let mover = &self.mover;
         let obstacles = &mover.obstacles;
         let position = mover.rounded_position();
-        self.outcome.motion = position - mover.probe.pose.position();
+        self.outcome.motion = position - mover.probe.pose.origin();
         self.outcome.floor = floor;
 
         let touched = mover
@@ -270,7 +272,7 @@ impl<'a> Walker<'a> {
             }
         }
         let ground = floor.map(|floor| {
-            let contact = floor.point().as_dvec2();
+            let contact = floor.point().widened();
             let base = self.edge.and(self.base).unwrap_or(contact);
             Ground {
                 id: floor.id(),
@@ -278,14 +280,14 @@ impl<'a> Walker<'a> {
                 base: base - mover.position(),
             }
         });
-        let remainder = mover.position() - position.as_dvec2();
+        let remainder = mover.position() - position.widened();
         let footing = Footing {
             id: obstacles.id,
             position,
             remainder: if mover.is_fragile() {
                 remainder
             } else {
-                DVec2::ZERO
+                WideOps::ZERO
             },
             ground,
             neighbors,

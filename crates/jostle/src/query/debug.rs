@@ -1,9 +1,7 @@
 //! What a renderer needs to show a world.
 
-use jostle_geometry::plane::{Border, edges_of, trace};
-
 use crate::bodies::Flags;
-use crate::{Body, BodyId, Contact, Relation, Vec2, Vector};
+use crate::{Body, BodyId, Contact, Dimension, Relation, Vec2, Vector};
 
 /// How a body stands, for colouring it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,15 +21,15 @@ pub enum BodyState {
 
 /// A stretch of a body's outline, in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DebugLine {
-    ends: [Vec2; 2],
+pub struct DebugLine<V = Vec2> {
+    ends: [V; 2],
     id: BodyId,
     state: BodyState,
 }
 
-impl DebugLine {
+impl<V: Vector> DebugLine<V> {
     /// Its two ends, which are equal for a point.
-    pub fn ends(&self) -> [Vec2; 2] {
+    pub fn ends(&self) -> [V; 2] {
         self.ends
     }
 
@@ -61,22 +59,12 @@ pub(crate) fn state_of<V: Vector>(
     }
 }
 
-pub(crate) fn add_outline(id: BodyId, body: &Body, state: BodyState, lines: &mut Vec<DebugLine>) {
-    let mut add = |ends: [Vec2; 2]| {
-        let ends = ends.map(|end| body.pose.transform_point(end));
-        lines.push(DebugLine { ends, id, state });
-    };
-    for border in trace(&body.shape) {
-        match border {
-            Border::Line(points) => {
-                // A line lacks the edge that would close it. A point is one edge of no length.
-                let count = points.len().max(2) - 1;
-                edges_of(&points).take(count).for_each(&mut add);
-            }
-            Border::Rings(rings) => {
-                let edges = rings.iter().flat_map(|ring| edges_of(ring));
-                edges.filter(|[from, to]| from != to).for_each(&mut add);
-            }
-        }
-    }
+pub(crate) fn add_outline<S: Dimension<D>, const D: usize>(
+    id: BodyId,
+    body: &Body<S>,
+    state: BodyState,
+    lines: &mut Vec<DebugLine<S::Vector>>,
+) {
+    body.shape
+        .for_each_line(&body.pose, |ends| lines.push(DebugLine { ends, id, state }));
 }

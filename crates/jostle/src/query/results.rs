@@ -1,6 +1,6 @@
 //! What queries return. `V` is `Vec2` in the plane and `Vec3` in space.
 
-use crate::{BodyId, Hit, Vec2, Vector};
+use crate::{BodyId, Hit, MeshPoint, Vec2, Vec3, Vector};
 
 /// Where a ray or a moving shape meets a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,13 @@ impl<V: Vector> BodyHit<V> {
     /// What hits are sorted by. The bits of a number that is not negative sort as it does.
     pub(crate) fn rank(&self) -> (u32, BodyId) {
         (self.t().abs().to_bits(), self.id)
+    }
+}
+
+impl BodyHit<Vec3> {
+    /// The triangle that was hit and where in it, as [`Hit::mesh_point`] gives it.
+    pub fn mesh_point(&self) -> Option<MeshPoint> {
+        self.hit.mesh_point()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a renderer needs to show a world.
 
-use super::setup::{World, WorldOf};
+use super::setup::WorldOf;
 use crate::query::{add_outline, state_of};
 use crate::{Aabb, BodyId, BodyState, DebugLine, Dimension};
 
@@ -25,11 +25,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
             .collect();
         self.broad.regions(&boxes)
     }
-}
 
-impl World {
     /// The outline of every body as plain lines, for any renderer. A circle has 32 sides.
-    pub fn debug_lines(&self) -> Vec<DebugLine> {
+    ///
+    /// In space they are the edges of faces and triangles, and a sphere is three circles.
+    pub fn debug_lines(&self) -> Vec<DebugLine<S::Vector>> {
         let mut lines = Vec::new();
         for (id, body) in self.bodies() {
             let state = state_of(body.flags, self.contacts_of(id));

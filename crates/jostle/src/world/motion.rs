@@ -1,15 +1,15 @@
 //! Moving bodies so that they do not overlap.
 
-use super::setup::World;
-use crate::{BodyId, Error, Slide, SlideOutcome, Vec2, motion};
+use super::setup::WorldOf;
+use crate::{BodyId, Dimension, Error, Slide, SlideOutcome, motion};
 
 /// # Motion
-impl World {
+impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Moves a body by `motion` as far as it can go, sliding along whatever is in its way.
     ///
     /// A body that starts inside something is first moved out, but never through a wall: where there is
     /// no other way it is [crushed](SlideOutcome::is_crushed). [`Slide`] has options for stairs, moving
-    /// platforms and pushing. The world remembers what each character last stood on, and so does a clone.
+    /// platforms and pushing, and [`Slide3`](crate::Slide3) is the same in space. The world remembers what each character last stood on, and so does a clone.
     ///
     /// ```
     /// # use jostle::{Body, Shape, Slide, Vec2, World};
@@ -30,9 +30,9 @@ impl World {
     pub fn move_and_slide(
         &mut self,
         id: BodyId,
-        motion: Vec2,
-        slide: Slide<'_>,
-    ) -> Result<SlideOutcome, Error> {
+        motion: S::Vector,
+        slide: Slide<'_, S::Vector>,
+    ) -> Result<SlideOutcome<S::Vector>, Error> {
         let (bodies, footings) = (&mut self.bodies, &mut self.footings);
         motion::move_and_slide(bodies, &self.rules, footings, id, motion, slide)
     }

@@ -35,8 +35,8 @@ pub struct WorldOf<S: Dimension<D>, const D: usize> {
     /// It is never run. Each search works with clones of it.
     pub(super) broad: BroadPhase<D>,
     pub(super) detector: Detector<S, D>,
-    pub(super) footings: Footings,
-    pub(super) relaxation: Scratch<Relaxation>,
+    pub(super) footings: Footings<S>,
+    pub(super) relaxation: Scratch<Relaxation<S::Vector, D>>,
 }
 
 impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {

@@ -6,8 +6,9 @@ use jostle_geometry::{Pose, Ray, Shape};
 
 use super::composite::Pair;
 use super::convex::{Difference, passes_by};
-use super::surfaces::{Cast, NeighborShapes};
+use super::surfaces::Cast;
 use super::tiles::ball_cast;
+use crate::NeighborShapes;
 use crate::{Counting, Hit};
 
 /// Where `ray` first meets a shape, for `t` up to `max_t`.

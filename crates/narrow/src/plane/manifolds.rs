@@ -3,10 +3,11 @@
 use jostle_geometry::{Pose, Shape};
 
 use super::composite::Pair;
-use super::surfaces::{NeighborShapes, Point, search};
+use super::surfaces::{Point, search};
+use crate::NeighborShapes;
 use crate::results::narrowed;
-use crate::surface::depth_of_gap;
-use crate::{ContactPoint, Manifold, SurfaceManifold};
+use crate::surface::{depth_of_gap, of_whole};
+use crate::{ContactPoint, SurfaceManifold};
 
 /// The contacts of two shapes for a solver: one for each surface on which they meet.
 ///
@@ -76,13 +77,4 @@ pub fn for_each_manifold(
             ));
         }
     }
-}
-
-fn of_whole(contact: Manifold) -> SurfaceManifold {
-    let points = (contact.points().iter().zip(0..)).map(|(&position, id)| ContactPoint {
-        position,
-        depth: contact.depth(),
-        id,
-    });
-    SurfaceManifold::new(contact.normal(), points)
 }

@@ -3,10 +3,14 @@
 use glam::Vec3;
 use jostle_geometry::{Pose3, Ray, Shape3};
 
-use super::difference::Difference;
+use super::composite::{Neighbors, Pair, Posed};
+use super::upright::Upright;
 use crate::{Counting, Hit};
 
 /// [`cast_ray`](crate::cast_ray) in space.
+///
+/// It hits a triangle from either side, and never slips between two that share an edge. On a mesh,
+/// [`mesh_point`](Hit::mesh_point) says which was hit, and where.
 pub fn cast_ray3(
     ray: Ray<Vec3>,
     max_t: f32,
@@ -44,13 +48,27 @@ pub fn sweep3(
 /// [`cast`](crate::cast) in space.
 pub fn cast3(
     counting: Counting,
-    a: (&Shape3, &Pose3),
+    a: Posed<'_>,
     motion: Vec3,
     max_t: f32,
-    b: (&Shape3, &Pose3),
+    b: Posed<'_>,
 ) -> Option<Hit<Vec3>> {
-    if !(motion.is_finite() && max_t >= 0.0) {
+    if !(a.1.is_finite() && b.1.is_finite() && motion.is_finite() && max_t >= 0.0) {
         return None;
     }
-    Difference::new(a, b)?.cast(counting, motion.as_dvec3(), max_t.min(f32::MAX))
+    let max_t = max_t.min(f32::MAX);
+    match Upright::of(a, b) {
+        Some(both) => both.cast(counting, motion.as_dvec3(), max_t),
+        None => Pair::of(a, b).cast(counting, motion.as_dvec3(), max_t.into(), Neighbors::NONE),
+    }
+}
+
+/// [`cast_among`](crate::cast_among) in space.
+pub fn cast_among3(
+    a: Posed<'_>,
+    motion: Vec3,
+    b: Posed<'_>,
+    neighbors: Neighbors<'_>,
+) -> Option<Hit<Vec3>> {
+    Pair::of(a, b).cast(Counting::Closing, motion.as_dvec3(), 1.0, neighbors)
 }

@@ -1,7 +1,8 @@
 use glam::Vec3;
 use jostle_geometry::{Pose3, Shape3};
 
-use super::difference::Difference;
+use super::composite::{Pair, Posed};
+use super::upright::Upright;
 use crate::Closest;
 
 /// [`distance`](crate::distance) in space.
@@ -11,5 +12,15 @@ pub fn distance3(
     b: &Shape3,
     pose_b: impl Into<Pose3>,
 ) -> Option<Closest<Vec3>> {
-    Some(Difference::new((a, &pose_a.into()), (b, &pose_b.into()))?.closest())
+    closest((a, &pose_a.into()), (b, &pose_b.into()))
+}
+
+fn closest(a: Posed<'_>, b: Posed<'_>) -> Option<Closest<Vec3>> {
+    if !(a.1.is_finite() && b.1.is_finite()) {
+        return None;
+    }
+    match Upright::of(a, b) {
+        Some(both) => Some(both.closest()),
+        None => Pair::of(a, b).closest(),
+    }
 }

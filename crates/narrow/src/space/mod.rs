@@ -1,15 +1,17 @@
-//! The queries in three dimensions. All go through the shapes' Minkowski `difference`.
+//! The queries in three dimensions. Each picks among the methods in `upright`, `convex` and `composite`.
 
 mod cast;
+mod composite;
 mod contact;
-mod crossing;
-mod difference;
+mod convex;
 mod distance;
 mod manifolds;
+mod probe;
 mod relate;
+mod upright;
 
-pub use cast::{cast_ray3, cast3, sweep3};
+pub use cast::{cast_among3, cast_ray3, cast3, sweep3};
 pub use contact::contact3;
 pub use distance::distance3;
-pub use manifolds::{manifold3, manifolds3};
+pub use manifolds::{for_each_manifold3, manifolds3};
 pub use relate::relate3;

@@ -7,24 +7,24 @@ use super::pushes::Rows;
 use crate::bodies::{Bodies, Flags};
 use crate::pairing::{PairSearch, Request, SortingRoom, Who};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Shape, Vec2};
+use crate::{BroadError, BroadPhase, Dimension, Vector};
 
 #[derive(Default)]
-pub(super) struct Pairs {
+pub(super) struct Pairs<const D: usize> {
     pub rows: Rows,
     margin: f32,
     /// The bodies whose pairs are all listed, unless every body's are.
     searched: SparseBits,
     has_all: bool,
-    search: PairSearch<2>,
+    search: PairSearch<D>,
     /// What the last search found.
     list: Buffer<[u32; 2]>,
     collector: Collector<[u32; 2], SortingRoom>,
 }
 
-impl Pairs {
+impl<const D: usize> Pairs<D> {
     pub(super) fn clear(&mut self, margin: f32) {
-        self.rows.deal(&[]);
+        self.rows.deal::<D>(&[]);
         self.margin = margin;
         self.searched.clear();
         self.has_all = false;
@@ -49,20 +49,21 @@ impl Pairs {
 
     /// Whether a body that was searched at `anchor` may meet, at `position`, one that it has no pair with.
     #[inline]
-    pub(super) fn has_lost(&self, slot: u32, anchor: Vec2, position: Vec2) -> bool {
+    pub(super) fn has_lost<V: Vector>(&self, slot: u32, anchor: V, position: V) -> bool {
         let is_searched = self.has_all || self.searched.contains(slot as usize);
         let leeway = if is_searched { 0.5 * self.margin } else { 0.0 };
-        (position != anchor) & (position.distance_squared(anchor) >= leeway * leeway)
+        let way = position - anchor;
+        (position != anchor) & (way.wide_dot(way) >= f64::from(leeway * leeway))
     }
 
     /// Lists the pairs of the bodies in `few`, or else of all, anew. Their bodies become members of `discs`.
-    pub(super) fn search(
+    pub(super) fn search<S: Dimension<D>>(
         &mut self,
-        bodies: &Bodies<Shape, 2>,
+        bodies: &Bodies<S, D>,
         rules: &Rules,
-        broad: &BroadPhase<2>,
+        broad: &BroadPhase<D>,
         few: Option<&SparseBits>,
-        discs: &mut Discs,
+        discs: &mut Discs<S::Vector>,
     ) -> Result<(), BroadError> {
         let store = bodies.store();
         let mut request = Request {
@@ -107,7 +108,7 @@ impl Pairs {
             discs.add_all(bodies);
         }
         if discs.has_one_way || rules.pair_filter.is_some() {
-            let is_solid = |slot: u32| store.details(slot).solid_side == Vec2::ZERO;
+            let is_solid = |slot: u32| store.details(slot).solid_side == S::Vector::default();
             self.list
                 .retain(|&pair| pair.into_iter().all(is_solid) && store.may_meet(pair, rules));
         }
@@ -119,7 +120,7 @@ impl Pairs {
             self.rows.rest.extend_from_slice(&self.list);
             self.searched.union_with(few);
         } else {
-            self.rows.deal(&self.list);
+            self.rows.deal::<D>(&self.list);
             self.has_all = true;
         }
         Ok(())

@@ -3,15 +3,16 @@
 //! A *row* of pairs from far apart in the list is worked out at once, in lanes. Such pairs seldom share a body, and one
 //! whose body has been pushed meanwhile is worked out again on its own.
 
+use std::array;
+
 use fearless_simd::{dispatch, f32x8, prelude::*};
-use jostle_narrow::circle_contact;
 use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
 
 use super::discs::{Disc, Discs};
 use super::overlaps::{Copies, LANES, Overlaps, ROW};
 use crate::bodies::Store;
-use crate::dimension::{NarrowPhase, rounding_at};
-use crate::{Shape, SimdLevel, Vec2};
+use crate::dimension::{PoseOps, VectorOps, rounding_at};
+use crate::{Dimension, SimdLevel, Vec2};
 
 /// Pairs in the order of a pass.
 #[derive(Default)]
@@ -22,10 +23,10 @@ pub(super) struct Rows {
     pub rest: Buffer<[u32; 2]>,
 }
 
-pub(super) struct Pass<'a> {
+pub(super) struct Pass<'a, S: Dimension<D>, const D: usize> {
     simd: SimdLevel,
-    store: &'a Store<Shape>,
-    discs: &'a mut [Disc],
+    store: &'a Store<S>,
+    discs: &'a mut [Disc<S::Vector>],
 }
 
 impl Rows {
@@ -37,8 +38,9 @@ impl Rows {
         self.full.as_chunks().0
     }
 
-    pub(super) fn deal(&mut self, pairs: &[[u32; 2]]) {
-        let rows = pairs.len() / ROW;
+    pub(super) fn deal<const D: usize>(&mut self, pairs: &[[u32; 2]]) {
+        // The four numbers that a lane takes hold a disc in the plane only.
+        let rows = if D == 2 { pairs.len() / ROW } else { 0 };
         self.full.clear();
         let full = self.full.room(rows * ROW).as_chunks_mut::<ROW>().0;
         // A few rows at a time, so that each cache line of the list is read once.
@@ -58,8 +60,12 @@ impl Rows {
     }
 }
 
-impl<'a> Pass<'a> {
-    pub(super) fn new(simd: SimdLevel, store: &'a Store<Shape>, discs: &'a mut Discs) -> Self {
+impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
+    pub(super) fn new(
+        simd: SimdLevel,
+        store: &'a Store<S>,
+        discs: &'a mut Discs<S::Vector>,
+    ) -> Self {
         let discs = &mut discs.by_slot;
         Self { simd, store, discs }
     }
@@ -113,21 +119,17 @@ impl<'a> Pass<'a> {
         for column in 0..ROW {
             for side in 0..2 {
                 let disc = &discs[row[column][side] as usize];
-                copies[side][column] = [
-                    disc.position.x,
-                    disc.position.y,
-                    disc.reach,
-                    disc.inverse_mass,
-                ];
+                let position = S::coordinates(disc.position);
+                copies[side][column] = [position[0], position[1], disc.reach, disc.inverse_mass];
             }
         }
     }
 
     /// `after` is room for the positions of both sides.
     #[inline(always)]
-    fn push_row<S: Simd>(
+    fn push_row<L: Simd>(
         &mut self,
-        simd: S,
+        simd: L,
         row: &[[u32; 2]; ROW],
         before: &Copies,
         after: &mut [[[f32; 2]; ROW]; 2],
@@ -183,11 +185,12 @@ impl<'a> Pass<'a> {
             columns &= columns - 1;
             next = row[columns.trailing_zeros() as usize % ROW];
             let is_unmoved = |slot: usize, [x, y, ..]: [f32; 4]| {
-                bits(discs[slot].position.x, discs[slot].position.y) == bits(x, y)
+                let now = S::coordinates(discs[slot].position);
+                bits(now[0], now[1]) == bits(x, y)
             };
             if is_unmoved(first, before[0][column]) && is_unmoved(second, before[1][column]) {
-                discs[first].position = after[0][column].into();
-                discs[second].position = after[1][column].into();
+                discs[first].position = S::vector(array::from_fn(|axis| after[0][column][axis]));
+                discs[second].position = S::vector(array::from_fn(|axis| after[1][column][axis]));
             } else {
                 outdated |= 1 << column;
             }
@@ -203,21 +206,19 @@ impl<'a> Pass<'a> {
             return false;
         }
         let total = (a.inverse_mass + b.inverse_mass).max(f32::from_bits(1));
-        let to_a =
-            (a.position - normal * (depth * (a.inverse_mass / total))).clamp(Vec2::MIN, Vec2::MAX);
-        let to_b =
-            (b.position + normal * (depth * (b.inverse_mass / total))).clamp(Vec2::MIN, Vec2::MAX);
+        let to_a = (a.position - normal * (depth * (a.inverse_mass / total))).clamped();
+        let to_b = (b.position + normal * (depth * (b.inverse_mass / total))).clamped();
         self.discs[pair[0] as usize].position = to_a;
         self.discs[pair[1] as usize].position = to_b;
         to_a != a.position || to_b != b.position
     }
 
     /// The normal and the depth of two bodies where their discs are. The depth is negative if they are apart.
-    fn contact(&self, pair: [u32; 2]) -> (Vec2, f32) {
+    fn contact(&self, pair: [u32; 2]) -> (S::Vector, f32) {
         // Two discs need no records, which lie all over memory.
         let [a, b] = pair.map(|slot| self.discs[slot as usize]);
         if a.reach.min(b.reach) > 0.0
-            && let Some(found) = circle_contact((a.position, a.reach), (b.position, b.reach))
+            && let Some(found) = S::ball_contact((a.position, a.reach), (b.position, b.reach))
         {
             return (found.normal(), found.depth());
         }
@@ -225,12 +226,10 @@ impl<'a> Pass<'a> {
             let record = self.store.record(slot);
             (
                 &record.shape,
-                record
-                    .pose
-                    .with_position(self.discs[slot as usize].position),
+                record.pose.placed_at(self.discs[slot as usize].position),
             )
         });
-        let found = Shape::contact(self.simd, (a.0, &a.1), (b.0, &b.1)).unwrap_or_default();
+        let found = S::contact(self.simd, (a.0, &a.1), (b.0, &b.1)).unwrap_or_default();
         (found.normal(), found.depth())
     }
 }

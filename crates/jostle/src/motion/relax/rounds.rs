@@ -12,10 +12,11 @@ use super::pairs::Pairs;
 use super::pushes::Pass;
 use super::walls::{MOVES_A_TASK, Move, make_moves};
 use crate::bodies::Bodies;
+use crate::dimension::PoseOps;
 use crate::frame::Detector;
 use crate::pairing::{past_the_limit, usual_width};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Shape, Vec2};
+use crate::{BroadError, BroadPhase, Dimension, Vector};
 
 /// The margin of the pairs, as a share of a usual body's width.
 const MARGIN: f32 = 0.25;
@@ -31,27 +32,27 @@ const RECORDS_AHEAD: usize = 32;
 
 /// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
-pub(crate) struct Relaxation {
-    discs: Discs,
-    pairs: Pairs,
+pub(crate) struct Relaxation<V, const D: usize> {
+    discs: Discs<V>,
+    pairs: Pairs<D>,
     /// The bodies whose pairs are to be searched next, if they are few.
     few: SparseBits,
     /// For each member of `discs`, where it began this round, and whether a wall may still push it.
-    starts: Vec<(Vec2, bool)>,
-    moves: Vec<Move>,
+    starts: Vec<(V, bool)>,
+    moves: Vec<Move<V>>,
     /// The first anchor of each body that has given it up, to go back to after an error.
-    anchors: Vec<(u32, Vec2)>,
+    anchors: Vec<(u32, V)>,
     has_anchor: SparseBits,
 }
 
-impl Relaxation {
+impl<V: Vector, const D: usize> Relaxation<V, D> {
     /// Runs up to `rounds` rounds, and returns the greatest depth that the last one met.
-    pub(crate) fn relax(
+    pub(crate) fn relax<S: Dimension<D, Vector = V>>(
         &mut self,
-        bodies: &mut Bodies<Shape, 2>,
+        bodies: &mut Bodies<S, D>,
         rules: &Rules,
-        broad: &BroadPhase<2>,
-        detector: &Detector<Shape, 2>,
+        broad: &BroadPhase<D>,
+        detector: &Detector<S, D>,
         rounds: usize,
     ) -> Result<f32, BroadError> {
         if rounds == 0 {
@@ -91,11 +92,11 @@ impl Relaxation {
     }
 
     /// Makes `few` the bodies that may overlap another, and says whether they are few.
-    fn list_unsettled(
+    fn list_unsettled<S: Dimension<D, Vector = V>>(
         &mut self,
-        bodies: &Bodies<Shape, 2>,
+        bodies: &Bodies<S, D>,
         rules: &Rules,
-        detector: &Detector<Shape, 2>,
+        detector: &Detector<S, D>,
     ) -> bool {
         let changes = bodies.changes();
         if changes.includes_static()
@@ -107,7 +108,7 @@ impl Relaxation {
         self.few.clear();
         self.few.union_with(changes.slots());
         // The contact of a fast body says nothing of where it has ended.
-        let is_unsettled = |contact: &&crate::Contact| {
+        let is_unsettled = |contact: &&crate::Contact<V>| {
             !contact.is_sensor() && (contact.depth() > 0.0 || contact.time_of_impact().is_some())
         };
         let slots = detector
@@ -119,11 +120,11 @@ impl Relaxation {
         are_few(self.few.count(), bodies)
     }
 
-    fn run(
+    fn run<S: Dimension<D, Vector = V>>(
         &mut self,
-        bodies: &mut Bodies<Shape, 2>,
+        bodies: &mut Bodies<S, D>,
         rules: &Rules,
-        broad: &BroadPhase<2>,
+        broad: &BroadPhase<D>,
         rounds: usize,
     ) -> Result<f32, BroadError> {
         let has_walls = bodies.static_trees().iter().any(|tree| !tree.is_empty());
@@ -142,8 +143,8 @@ impl Relaxation {
             if has_walls {
                 self.note_starts();
             }
-            let mut has_moved =
-                Pass::new(rules.simd, bodies.store(), &mut self.discs).push_apart(&self.pairs.rows);
+            let mut has_moved = Pass::<S, D>::new(rules.simd, bodies.store(), &mut self.discs)
+                .push_apart(&self.pairs.rows);
             if has_walls {
                 has_moved |= self.move_among_walls(bodies, rules)?;
                 deepest = self
@@ -178,14 +179,18 @@ impl Relaxation {
         Ok(0.0)
     }
 
-    fn deepest(&mut self, bodies: &Bodies<Shape, 2>, rules: &Rules) -> f32 {
-        Pass::new(rules.simd, bodies.store(), &mut self.discs).deepest(&self.pairs.rows)
+    fn deepest<S: Dimension<D, Vector = V>>(
+        &mut self,
+        bodies: &Bodies<S, D>,
+        rules: &Rules,
+    ) -> f32 {
+        Pass::<S, D>::new(rules.simd, bodies.store(), &mut self.discs).deepest(&self.pairs.rows)
     }
 
     fn note_starts(&mut self) {
         let members = self.discs.members();
         // A new member may be in a wall.
-        self.starts.resize(members.len(), (Vec2::ZERO, true));
+        self.starts.resize(members.len(), (V::default(), true));
         for (start, &slot) in self.starts.iter_mut().zip(members) {
             start.0 = self.discs.of(slot).position;
         }
@@ -193,9 +198,9 @@ impl Relaxation {
 
     /// Has each member that was pushed, or may be in a wall, end where the walls let it. Says whether any
     /// member has moved in this round.
-    fn move_among_walls(
+    fn move_among_walls<S: Dimension<D, Vector = V>>(
         &mut self,
-        bodies: &Bodies<Shape, 2>,
+        bodies: &Bodies<S, D>,
         rules: &Rules,
     ) -> Result<bool, BroadError> {
         let discs = &self.discs;
@@ -241,7 +246,7 @@ impl Relaxation {
     }
 
     /// Says how many members stray. If they are few, it makes them `few`.
-    fn list_strays(&mut self, bodies: &Bodies<Shape, 2>) -> usize {
+    fn list_strays<S: Dimension<D, Vector = V>>(&mut self, bodies: &Bodies<S, D>) -> usize {
         let has_strayed = |&&slot: &&u32| {
             self.pairs.has_lost(
                 slot,
@@ -262,11 +267,11 @@ impl Relaxation {
     }
 
     /// Anchors all members, or only the few, where they now are, and searches their pairs.
-    fn search_anew(
+    fn search_anew<S: Dimension<D, Vector = V>>(
         &mut self,
-        bodies: &mut Bodies<Shape, 2>,
+        bodies: &mut Bodies<S, D>,
         rules: &Rules,
-        broad: &BroadPhase<2>,
+        broad: &BroadPhase<D>,
         only_few: bool,
     ) -> Result<(), BroadError> {
         for &slot in self
@@ -277,7 +282,7 @@ impl Relaxation {
         {
             if self.has_anchor.insert(slot as usize) {
                 self.anchors
-                    .push((slot, bodies.store().record(slot).pose.position()));
+                    .push((slot, bodies.store().record(slot).pose.origin()));
             }
             place(bodies, slot, self.discs.of(slot).position);
         }
@@ -291,17 +296,18 @@ impl Relaxation {
     }
 }
 
-fn are_few(count: usize, bodies: &Bodies<Shape, 2>) -> bool {
+fn are_few<S: Dimension<D>, const D: usize>(count: usize, bodies: &Bodies<S, D>) -> bool {
     let movers = bodies.movers().slots().len();
     movers >= FEWEST_MOVERS_TO_SPARE && count * MOVERS_FOR_ONE_OF_FEW <= movers
 }
 
 #[inline(always)]
-fn place(bodies: &mut Bodies<Shape, 2>, slot: u32, position: Vec2) {
+fn place<S: Dimension<D>, const D: usize>(
+    bodies: &mut Bodies<S, D>,
+    slot: u32,
+    position: S::Vector,
+) {
     if bodies.store().balls()[slot as usize].center != position {
-        bodies.move_to(
-            slot,
-            bodies.store().record(slot).pose.with_position(position),
-        );
+        bodies.move_to(slot, bodies.store().record(slot).pose.placed_at(position));
     }
 }

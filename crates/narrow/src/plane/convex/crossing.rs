@@ -110,6 +110,7 @@ impl Difference<'_> {
             t: t as f32,
             point: narrowed(self.point_after(motion * t, crossing.normal)),
             normal: -crossing.normal.as_vec2(),
+            on_mesh: None,
         };
         Some((t, hit))
     }
@@ -185,6 +186,7 @@ impl Difference<'_> {
             t: 0.0,
             point: narrowed(self.point_after(DVec2::ZERO, nearest.normal)),
             normal: -nearest.normal.as_vec2(),
+            on_mesh: None,
         };
         Some((0.0, hit))
     }

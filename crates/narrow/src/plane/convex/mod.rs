@@ -26,5 +26,4 @@ pub(crate) use crossing::{Graze, half_chord};
 pub(crate) use difference::{Difference, points_down};
 pub(crate) use nearest::{HalfPlane, Nearest};
 pub(crate) use passing::passes_by;
-pub use planes::Plane;
 pub(crate) use undecided::Undecided;

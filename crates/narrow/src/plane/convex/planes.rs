@@ -6,14 +6,10 @@ use smallvec::SmallVec;
 use super::difference::Difference;
 use super::nearest::Nearest;
 
-/// A side of an obstacle, as the shape that touches it feels it.
-#[derive(Clone, Copy, Debug)]
-pub struct Plane {
-    /// A unit vector out of the obstacle.
-    pub normal: DVec2,
-    /// Whether the contact goes on if the shape slides along `normal.perp()`, and against it.
-    pub runs_on: [bool; 2],
-}
+type Plane = crate::Plane<DVec2>;
+
+/// The contact goes on along `normal.perp()`, which is the first bit, and against it.
+const BOTH_WAYS: u16 = 0b11;
 
 impl Difference<'_> {
     /// The planes of `b` for `a`: that of the round corner at which they touch, if they do, and those of all
@@ -23,7 +19,7 @@ impl Difference<'_> {
         let mut planes = SmallVec::new();
         let of_nearest = Plane {
             normal: -nearest.normal,
-            runs_on: [true; 2],
+            runs_on: BOTH_WAYS,
         };
         let is_round = self.radius > slack;
         if is_round && nearest.side_of_face().is_none() {
@@ -46,7 +42,11 @@ impl Difference<'_> {
             let is_curved = is_round || runs_on == [false; 2];
             planes.push(Plane {
                 normal: -projection.normal,
-                runs_on: if is_curved { [true; 2] } else { runs_on },
+                runs_on: if is_curved {
+                    BOTH_WAYS
+                } else {
+                    u16::from(runs_on[0]) | u16::from(runs_on[1]) << 1
+                },
             });
         });
         if planes.is_empty() {

@@ -7,7 +7,7 @@ use glam::DVec2;
 use jostle_geometry::plane::Hierarchy;
 
 use super::facing::Facing;
-use super::neighbors::NeighborShapes;
+use crate::NeighborShapes;
 use crate::plane::composite::Pair;
 use crate::plane::convex::Graze;
 use crate::tolerance::PARALLEL;

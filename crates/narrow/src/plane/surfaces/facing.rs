@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::neighbors::NeighborShapes;
 use super::patch::{Patch, Point};
 use super::search::search;
 use crate::Hit;
+use crate::NeighborShapes;
 use crate::plane::composite::Pair;
 use crate::results::narrowed;
 
@@ -27,6 +27,7 @@ impl Facing {
             point: narrowed(self.point),
             // Adding zero takes the sign off a zero.
             normal: (-self.normal + 0.0).as_vec2(),
+            on_mesh: None,
         }
     }
 }

@@ -5,7 +5,6 @@
 
 mod cast;
 mod facing;
-mod neighbors;
 mod patch;
 mod piece;
 mod proposals;
@@ -13,6 +12,5 @@ mod search;
 mod solid;
 
 pub(crate) use cast::Cast;
-pub use neighbors::NeighborShapes;
 pub(crate) use patch::Point;
 pub(crate) use search::search;

@@ -5,11 +5,11 @@ use jostle_geometry::Pose;
 use jostle_geometry::plane::{Hierarchy, rotation_of};
 use smallvec::SmallVec;
 
-use super::neighbors::NeighborShapes;
 use super::patch::{Meeting, Patch, Point};
 use super::piece::{Piece, Placement};
 use super::proposals::{Patches, Proposer, hear_all, rank_of};
 use super::solid::{Part, Solid};
+use crate::NeighborShapes;
 use crate::plane::composite::Pair;
 use crate::surface::joined;
 

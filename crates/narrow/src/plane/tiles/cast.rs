@@ -42,6 +42,7 @@ pub(crate) fn ball_cast(
             t: t as f32,
             point: narrowed(center.as_dvec2() + motion * t - normal * ball.radius),
             normal: normal.as_vec2(),
+            on_mesh: None,
         })
     };
     match ball.standing() {

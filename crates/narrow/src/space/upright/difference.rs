@@ -1,23 +1,39 @@
-//! The Minkowski difference of two shapes in space. Each is a box grown by a radius, and so is it.
+//! The Minkowski difference of two upright shapes, and the queries at rest.
 
 use glam::{BVec3, DVec3, Vec3};
 use jostle_geometry::exact::{Exact, difference_of_sums};
-use jostle_geometry::space::core_of;
+use jostle_geometry::space::{Piece, is_turned, piece_of};
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
-use crate::results::rounded_depth;
+use crate::results::{narrowed3, rounded_depth};
 use crate::surface::{depth_of_gap, joined};
 use crate::tolerance::{DEEPEST_GRAZE, ROUNDING, sinking};
 use crate::{Closest, ContactPoint, Manifold, Relation, SurfaceManifold};
 
 #[derive(Clone, Copy)]
-struct Side<'a> {
-    core: &'a Aabb3,
+struct Side {
+    core: Aabb3,
     radius: f32,
     position: Vec3,
 }
 
-impl Side<'_> {
+impl Side {
+    #[inline(always)]
+    fn of((shape, pose): (&Shape3, &Pose3)) -> Option<Self> {
+        let (core, radius) = match piece_of(shape).ok()? {
+            Piece::Sphere(center, radius) if !is_turned(pose) || center == Vec3::ZERO => {
+                (Aabb3::new(center, center), radius)
+            }
+            Piece::Box(aabb) if !is_turned(pose) => (aabb, 0.0),
+            _ => return None,
+        };
+        Some(Self {
+            core,
+            radius,
+            position: pose.position(),
+        })
+    }
+
     /// A corner in the world, as two terms so that nothing is rounded.
     fn placed(&self, corner: Vec3) -> [DVec3; 2] {
         [corner.as_dvec3(), self.position.as_dvec3()]
@@ -29,9 +45,9 @@ impl Side<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Difference<'a> {
-    a: Side<'a>,
-    b: Side<'a>,
+pub(crate) struct Upright {
+    a: Side,
+    b: Side,
     /// The cores meet once `b` has moved by anything from `low` to `high`. The signs are exact.
     pub low: DVec3,
     pub high: DVec3,
@@ -39,20 +55,13 @@ pub(super) struct Difference<'a> {
     pub radius: f64,
 }
 
-impl<'a> Difference<'a> {
-    /// The difference, unless a pose is not finite.
+impl Upright {
+    /// The difference, if both shapes are spheres or boxes that their finite poses do not turn.
     #[inline]
-    pub(super) fn new(a: (&'a Shape3, &Pose3), b: (&'a Shape3, &Pose3)) -> Option<Self> {
-        let [a, b] = [a, b].map(|(shape, pose)| {
-            let (core, radius) = core_of(shape);
-            let position = pose.position();
-            Side {
-                core,
-                radius,
-                position,
-            }
-        });
-        (a.position.is_finite() && b.position.is_finite()).then(|| Self {
+    pub(crate) fn of(a: (&Shape3, &Pose3), b: (&Shape3, &Pose3)) -> Option<Self> {
+        let a = Side::of(a)?;
+        let b = Side::of(b)?;
+        Some(Self {
             a,
             b,
             low: difference_of_sums(a.placed(a.core.min()), b.placed(b.core.max())),
@@ -62,7 +71,7 @@ impl<'a> Difference<'a> {
     }
 
     /// The same less a rind: what rounding can explain of an overlap, and `drift` besides.
-    pub(super) fn peeled(&self, drift: f64) -> Self {
+    pub(crate) fn peeled(&self, drift: f64) -> Self {
         let [min, max] = self.a.corners();
         let size = (max - min).element_sum() + f64::from(self.a.radius);
         let rind = sinking(min.abs().max_element(), size) + drift;
@@ -83,7 +92,7 @@ impl<'a> Difference<'a> {
     }
 
     #[inline]
-    pub(super) fn relation(&self) -> Relation {
+    pub(crate) fn relation(&self) -> Relation {
         if self.radius == 0.0 {
             let gap = self.low.max(-self.high).max_element();
             // Adding zero turns a minus zero into a plus zero, which `total_cmp` tells apart.
@@ -119,7 +128,7 @@ impl<'a> Difference<'a> {
     }
 
     /// The normal from `a` toward `b`, and the distance along it, negative where they overlap.
-    pub(super) fn normal_and_gap(&self) -> (DVec3, f64) {
+    pub(crate) fn normal_and_gap(&self) -> (DVec3, f64) {
         let between = self.between_cores();
         if let Some(normal) = between.try_normalize() {
             return (normal, between.length() - self.radius);
@@ -133,7 +142,7 @@ impl<'a> Difference<'a> {
     }
 
     /// The point midway between the surfaces, once `a` has moved by `motion`.
-    pub(super) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
+    pub(crate) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
         let [min_a, max_a] = self.a.corners();
         let [min_b, max_b] = self.b.corners();
         let (min_a, max_a) = (min_a + motion, max_a + motion);
@@ -146,20 +155,20 @@ impl<'a> Difference<'a> {
     }
 
     #[inline]
-    pub(super) fn contact(&self) -> Option<Manifold<Vec3>> {
+    pub(crate) fn contact(&self) -> Option<Manifold<Vec3>> {
         let relation = self.relation();
         (relation != Relation::Apart).then(|| {
             let (normal, gap) = self.normal_and_gap();
             Manifold {
                 normal: normal.as_vec3(),
                 depth: rounded_depth(relation, -gap),
-                points: [narrowed(self.middle(DVec3::ZERO, normal)); 2],
+                points: [narrowed3(self.middle(DVec3::ZERO, normal)); 2],
             }
         })
     }
 
     /// The corners of the rectangle in which the shapes face each other, if the gap is within `margin`.
-    pub(super) fn manifold(&self, margin: f64) -> Option<SurfaceManifold<Vec3>> {
+    pub(crate) fn manifold(&self, margin: f64) -> Option<SurfaceManifold<Vec3>> {
         let (normal, gap) = self.normal_and_gap();
         let depth = match self.relation() {
             Relation::Apart if gap > margin || margin == 0.0 => return None,
@@ -179,7 +188,7 @@ impl<'a> Difference<'a> {
             let is_high = BVec3::new(corner & 1 != 0, corner & 2 != 0, corner & 4 != 0);
             let position = DVec3::select(is_spread, DVec3::select(is_high, high, low), middle);
             ContactPoint {
-                position: narrowed(position),
+                position: narrowed3(position),
                 depth,
                 id: joined(face.into(), corner.into()),
             }
@@ -187,7 +196,7 @@ impl<'a> Difference<'a> {
         Some(SurfaceManifold::new(normal.as_vec3() + 0.0, points))
     }
 
-    pub(super) fn closest(&self) -> Closest<Vec3> {
+    pub(crate) fn closest(&self) -> Closest<Vec3> {
         let (normal, gap) = self.normal_and_gap();
         let middle = self.middle(DVec3::ZERO, normal);
         let (distance, half) = match self.relation() {
@@ -197,12 +206,7 @@ impl<'a> Difference<'a> {
             ),
             _ => (0.0, DVec3::ZERO),
         };
-        let points = [middle - half, middle + half].map(narrowed);
+        let points = [middle - half, middle + half].map(narrowed3);
         Closest { distance, points }
     }
-}
-
-/// The nearest finite point of `f32`.
-pub(super) fn narrowed(point: DVec3) -> Vec3 {
-    point.as_vec3().clamp(Vec3::MIN, Vec3::MAX)
 }

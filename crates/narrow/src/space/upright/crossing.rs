@@ -1,8 +1,9 @@
-//! Ray casts and shape casts in space: where a line from the origin enters the difference.
+//! Ray casts and shape casts: where a line from the origin enters the difference.
 
 use glam::{DVec3, Vec3};
 
-use super::difference::{Difference, narrowed};
+use super::difference::Upright;
+use crate::results::narrowed3;
 use crate::tolerance::{PARALLEL, ROUNDING};
 use crate::{Counting, Hit, Relation};
 
@@ -13,9 +14,9 @@ struct Entry {
     grazes: bool,
 }
 
-impl Difference<'_> {
+impl Upright {
     /// Where `a`, moved by `t * motion`, first meets `b`.
-    pub(super) fn cast(&self, counting: Counting, motion: DVec3, max_t: f32) -> Option<Hit<Vec3>> {
+    pub(crate) fn cast(&self, counting: Counting, motion: DVec3, max_t: f32) -> Option<Hit<Vec3>> {
         // The difference holds the moves of `b`, which are the opposite of those of `a`.
         let ray = -motion;
         let entry = if self.relation() != Relation::Apart {
@@ -40,8 +41,9 @@ impl Difference<'_> {
             let t = entry.t.min(max_t.into());
             Hit {
                 t: t as f32,
-                point: narrowed(self.middle(motion * t, entry.normal)),
+                point: narrowed3(self.middle(motion * t, entry.normal)),
                 normal: -entry.normal.as_vec3(),
+                on_mesh: None,
             }
         })
     }

@@ -1,0 +1,143 @@
+//! The manifolds of two shapes, one for each surface on which they meet.
+//!
+//! Each pair of pieces proposes its normal, unless that is one of a cut. The manifold then takes its points from all
+//! pieces that have a face in that surface, and keeps the outermost. So it is the same however the surface is cut up.
+
+use glam::{DVec3, Vec3};
+use smallvec::SmallVec;
+
+use super::cuts::{Neighbors, SAME_SURFACE};
+use super::pair::{Pair, Way};
+use crate::space::convex::{Difference, Spot, Spots, manifold_of};
+use crate::{Relation, SurfaceManifold};
+
+pub(super) struct Surface {
+    /// That of its deepest proposal.
+    pub normal: DVec3,
+    pub gap: f64,
+    pub spots: Spots,
+    /// How far along the normal the pieces of that proposal have their faces.
+    heights: [f64; 2],
+    /// The rounding of a gap, and the blur of a point.
+    tolerances: [f64; 2],
+}
+
+pub(super) type Surfaces = SmallVec<[Surface; 3]>;
+
+impl Pair<'_> {
+    /// Calls `visit` with the manifolds that `b` has its share in. If they meet on no surface, it gives their relation.
+    pub(crate) fn for_each_manifold(
+        &self,
+        neighbors: Neighbors<'_>,
+        margin: f64,
+        mut visit: impl FnMut(SurfaceManifold<Vec3>),
+    ) -> Result<(), Relation> {
+        let (surfaces, relation) = self.surfaces(neighbors, margin);
+        if surfaces.is_empty() {
+            return Err(relation);
+        }
+        let mut ids = SmallVec::new();
+        for surface in &surfaces {
+            visit(manifold_of(
+                surface.normal,
+                &surface.spots,
+                surface.tolerances,
+                &mut ids,
+            ));
+        }
+        Ok(())
+    }
+
+    /// The surfaces within `margin`, and the greatest relation of any pieces.
+    pub(super) fn surfaces(&self, neighbors: Neighbors<'_>, margin: f64) -> (Surfaces, Relation) {
+        let mut surfaces = Surfaces::new();
+        let mut on_cuts = SmallVec::<[[u32; 2]; 16]>::new();
+        let mut greatest = Relation::Apart;
+        self.search(Way::Within, margin, &mut |pieces| {
+            let Some(nearest) = pieces.nearest_within(margin) else {
+                return margin;
+            };
+            let relation = pieces.relation_at(&nearest);
+            greatest = greatest.max(relation);
+            if relation == Relation::Apart && (margin == 0.0 || nearest.gap > margin) {
+                return margin;
+            }
+            if self.is_on_surfaces(pieces, &nearest, neighbors) {
+                let spots = pieces.patch(&nearest, margin + pieces.depth_tolerance());
+                add(
+                    &mut surfaces,
+                    Surface::of(pieces, nearest.normal, nearest.gap, spots),
+                );
+            } else {
+                on_cuts.push([pieces.a.number, pieces.b.number]);
+            }
+            margin
+        });
+        for numbers in on_cuts {
+            self.with_pieces(numbers, |pieces| {
+                self.extend(&mut surfaces, pieces, neighbors, margin)
+            });
+        }
+        (surfaces, greatest)
+    }
+
+    /// Adds the points of two pieces that meet by a cut to the surfaces in which one has a face.
+    fn extend(
+        &self,
+        surfaces: &mut Surfaces,
+        pieces: &Difference<'_>,
+        neighbors: Neighbors<'_>,
+        margin: f64,
+    ) {
+        let solids = self.solids(pieces, neighbors);
+        for surface in surfaces {
+            let heights = heights_of(pieces, surface.normal);
+            let has_face = |side: usize, outward: DVec3| {
+                !solids[side].is_alone()
+                    && solids[side].has_face(outward)
+                    && (heights[side] - surface.heights[side]).abs() <= 4.0 * pieces.blur()
+            };
+            if has_face(0, surface.normal) || has_face(1, -surface.normal) {
+                let is_near = |spot: &Spot| spot.gap <= margin + pieces.depth_tolerance();
+                surface.spots.extend(
+                    pieces
+                        .patch_along(surface.normal)
+                        .into_iter()
+                        .filter(is_near),
+                );
+            }
+        }
+    }
+}
+
+impl Surface {
+    fn of(pieces: &Difference<'_>, normal: DVec3, gap: f64, spots: Spots) -> Self {
+        Self {
+            normal,
+            gap,
+            spots,
+            heights: heights_of(pieces, normal),
+            tolerances: [pieces.depth_tolerance(), pieces.blur()],
+        }
+    }
+}
+
+fn heights_of(pieces: &Difference<'_>, normal: DVec3) -> [f64; 2] {
+    [
+        pieces.b.in_world(pieces.offset).dot(normal) + pieces.a.reach(normal),
+        pieces.b.in_world(DVec3::ZERO).dot(normal) - pieces.b.reach(-normal),
+    ]
+}
+
+fn add(surfaces: &mut Surfaces, mut proposal: Surface) {
+    let Some(same) = surfaces
+        .iter_mut()
+        .find(|known| known.normal.dot(proposal.normal) > SAME_SURFACE)
+    else {
+        return surfaces.push(proposal);
+    };
+    if proposal.gap < same.gap {
+        std::mem::swap(same, &mut proposal);
+    }
+    same.spots.extend(proposal.spots);
+}
