@@ -17,6 +17,7 @@ mod race;
 mod scaling;
 mod settings;
 mod shapes;
+mod solids;
 mod tiles;
 mod worlds;
 
@@ -53,6 +54,9 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Rtree => broad::against_rstar,
                 Race::Space => broad::in_space,
                 Race::Contact => narrow::manifolds,
+                Race::Contact3 => solids::contacts,
+                Race::Mesh => solids::rays,
+                Race::Frame3 => solids::frames,
                 Race::Frame => frame::against_the_fastest,
                 Race::Rapier => frame::against_rapier,
                 Race::Rays => queries::rays,

@@ -20,6 +20,12 @@ pub enum Race {
     Frame,
     /// Whole frames against rapier's collision pipeline
     Rapier,
+    /// Contacts of turned boxes, capsules and hulls against parry3d
+    Contact3,
+    /// First-hit rays on a mesh against parry3d
+    Mesh,
+    /// Whole frames of turning solids against rapier3d's collision pipeline
+    Frame3,
     /// First-hit rays against parry
     Rays,
     /// Neighbour lists against rstar

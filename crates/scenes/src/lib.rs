@@ -10,6 +10,7 @@ mod random;
 mod recipe;
 mod scene;
 mod shapes;
+mod solids;
 
 pub use digest::{Digest, pair_set_digest};
 pub use maps::{TILES_A_SIDE, caves, specks};
@@ -18,3 +19,4 @@ pub use random::Random;
 pub use recipe::Recipe;
 pub use scene::{Scene, space_frames};
 pub use shapes::{Mix, ShapeScene, random_polygon};
+pub use solids::{Solid, SolidScene, bumpy_ball, hills};

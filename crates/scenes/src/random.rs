@@ -1,4 +1,4 @@
-use glam::Vec2;
+use glam::{Quat, Vec2, Vec3};
 use rand_core::{RngCore, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -36,6 +36,24 @@ impl Random {
     /// A point whose coordinates are normal, with a deviation of 1.
     pub fn gaussian(&mut self) -> Vec2 {
         self.direction() * (-2.0 * libm::logf(1.0 - self.between(0.0, 1.0))).sqrt()
+    }
+
+    /// A point in space with all coordinates from `low` up to `high`.
+    pub fn point3(&mut self, low: f32, high: f32) -> Vec3 {
+        self.point(low, high).extend(self.between(low, high))
+    }
+
+    /// A unit vector in space.
+    pub fn direction3(&mut self) -> Vec3 {
+        let height = self.between(-1.0, 1.0);
+        (self.direction() * (1.0 - height * height).sqrt()).extend(height)
+    }
+
+    /// A rotation, each as likely as any other.
+    pub fn rotation(&mut self) -> Quat {
+        let share = self.between(0.0, 1.0);
+        let [first, second] = [share, 1.0 - share].map(|square| self.direction() * square.sqrt());
+        Quat::from_xyzw(first.x, first.y, second.x, second.y)
     }
 
     /// Puts `items` in random order.

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use jostle_geometry::{Aabb2, Aabb3};
 
 use crate::layouts::{self, Mover, Stage};
@@ -132,10 +132,14 @@ pub(crate) fn swing(frame: usize) -> f32 {
 pub fn space_frames(recipe: Recipe) -> Vec<Vec<Aabb3>> {
     let mut random = Random::new(recipe.seed);
     let side = libm::cbrtf(4.0 * recipe.bodies as f32 / recipe.density);
-    let mut vector =
-        |low: f32, high: f32| Vec2::extend(random.point(low, high), random.between(low, high));
     let movers: Vec<[Vec3; 3]> = (0..recipe.bodies)
-        .map(|_| [vector(0.0, side), vector(0.5, 1.5), vector(-0.2, 0.2)])
+        .map(|_| {
+            [
+                random.point3(0.0, side),
+                random.point3(0.5, 1.5),
+                random.point3(-0.2, 0.2),
+            ]
+        })
         .collect();
     let frame = |frame: usize| {
         let at = |&[start, size, velocity]: &[Vec3; 3]| {

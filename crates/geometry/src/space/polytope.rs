@@ -5,6 +5,7 @@ use jostle_boxes::Aabb3;
 
 use super::hull::ring_of;
 use super::shell::Shell;
+use super::small::SmallPolytope;
 use super::vectors::normal_of;
 
 /// Triangles are one facet if they lie within this share of the coordinates of one plane. That is what
@@ -26,6 +27,7 @@ pub struct Polytope {
     facets: Vec<Facet>,
     bounds: Aabb3,
     thickness: f64,
+    small: Option<SmallPolytope>,
 }
 
 /// A face, or several that are in one plane but for rounding.
@@ -66,6 +68,12 @@ impl Polytope {
         let facets = facets_of(&corners, shell);
         let mut polytope = Self::new(corners, triangles, facets);
         polytope.thickness = polytope.twice_volume_over_area();
+        polytope.small = SmallPolytope::new(
+            &polytope.corners,
+            shell,
+            &polytope.bounds,
+            polytope.thickness,
+        );
         polytope
     }
 
@@ -80,6 +88,7 @@ impl Polytope {
             offsets,
             bounds: box_around(&corners),
             thickness: 0.0,
+            small: None,
             corners,
             triangles,
             facets,
@@ -114,6 +123,12 @@ impl Polytope {
     #[inline]
     pub fn middle(&self) -> DVec3 {
         self.middle
+    }
+
+    /// The same for the tests in lanes, if it suits them.
+    #[inline(always)]
+    pub fn small(&self) -> Option<&SmallPolytope> {
+        self.small.as_ref()
     }
 
     /// Its facets.

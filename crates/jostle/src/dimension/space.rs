@@ -112,8 +112,8 @@ impl NarrowPhase<3> for Shape3 {
     }
 
     #[inline]
-    fn contact(_: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold<Vec3>> {
-        crate::contact3(a.0, *a.1, b.0, *b.1)
+    fn contact(simd: SimdLevel, a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Manifold<Vec3>> {
+        jostle_narrow::contact3_on(simd, a, b)
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The queries in three dimensions. Each picks among the methods in `upright`, `convex` and `composite`.
+//! The queries in three dimensions. Each picks among the methods in `upright`, `quick`, `convex` and `composite`.
 
 mod cast;
 mod composite;
@@ -7,11 +7,12 @@ mod convex;
 mod distance;
 mod manifolds;
 mod probe;
+mod quick;
 mod relate;
 mod upright;
 
 pub use cast::{cast_among3, cast_ray3, cast3, sweep3};
-pub use contact::contact3;
+pub use contact::{contact3, contact3_on};
 pub use distance::distance3;
 pub use manifolds::{for_each_manifold3, manifolds3};
 pub use relate::relate3;

@@ -1,6 +1,8 @@
 use jostle_geometry::{Pose3, Shape3};
+use jostle_runtime::SimdLevel;
 
 use super::composite::Pair;
+use super::quick::{Outcome, quick_contact};
 use super::upright::Upright;
 use crate::Relation;
 
@@ -21,8 +23,12 @@ fn relation_of(a: (&Shape3, &Pose3), b: (&Shape3, &Pose3)) -> Relation {
     if !(a.1.is_finite() && b.1.is_finite()) {
         return Relation::Apart;
     }
-    match Upright::of(a, b) {
-        Some(both) => both.relation(),
-        None => Pair::of(a, b).relation(),
+    if let Some(both) = Upright::of(a, b) {
+        return both.relation();
+    }
+    match quick_contact(SimdLevel::best(), a, b) {
+        Outcome::Apart => Relation::Apart,
+        Outcome::Undecided => Pair::of(a, b).relation(),
+        Outcome::Overlapping { .. } => Relation::Overlapping,
     }
 }

@@ -174,7 +174,14 @@ impl Cast<'_> {
             .filter(|entry| entry.t > 0.0)?;
         let ahead = self.motion * entry.t + self.motion.normalize() * (16.0 * pieces.blur());
         let way_out = self.pair.with_a_moved(ahead).way_out_of_cuts()?;
-        let normal = -way_out.normalize();
+        // The skin leaves a dimple over the cut, which turns the way out a little from the normal of the face.
+        let way_out = way_out.normalize();
+        let mut normal = -way_out;
+        pieces.b.for_each_face(|outward, _| {
+            if outward.dot(way_out) > 0.999 {
+                normal = -outward;
+            }
+        });
         (normal.dot(self.motion) > PARALLEL * self.motion.length())
             .then_some(Entry { normal, ..entry })
     }

@@ -12,6 +12,8 @@ use crate::space::convex::{Core, Difference, Nearest};
 
 /// Normals with a greater cosine than this, a milliradian apart, belong to one surface.
 pub(super) const SAME_SURFACE: f64 = 1.0 - 5e-7;
+/// With one greater than this, a microradian, a normal is that of a face.
+const SAME_FACE: f64 = 1.0 - 5e-13;
 /// A face is looked at from so many blurs off it, and as far in from its rim.
 const STANDOFF: f64 = 4.0;
 
@@ -54,7 +56,7 @@ impl Pair<'_> {
     ) -> bool {
         let [a, b] = self.solids(pieces, neighbors);
         let is_plain = |solid: &Solid<'_>, outward: DVec3| {
-            solid.is_alone() || (solid.is_hollow() && solid.has_face(outward))
+            solid.is_alone() || (solid.is_hollow() && solid.has_face(outward, SAME_FACE))
         };
         let normal = nearest.normal;
         if is_plain(&a, normal) && is_plain(&b, -normal) {
@@ -76,10 +78,10 @@ impl Solid<'_> {
         self.side.thicknesses()[1] == 0.0 && self.neighbors.shapes.is_empty()
     }
 
-    pub(super) fn has_face(&self, outward: DVec3) -> bool {
+    pub(super) fn has_face(&self, outward: DVec3, least_cosine: f64) -> bool {
         let mut has_face = false;
         self.core
-            .for_each_face(|normal, _| has_face |= normal.dot(outward) > SAME_SURFACE);
+            .for_each_face(|normal, _| has_face |= normal.dot(outward) > least_cosine);
         has_face
     }
 
@@ -88,7 +90,7 @@ impl Solid<'_> {
         if self.is_alone() {
             return true;
         }
-        if self.has_face(outward) {
+        if self.has_face(outward, SAME_FACE) {
             return self.is_hollow() || !self.is_covered(point, outward);
         }
         // An edge or a corner is none of the whole where another piece goes on from it, further out.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::cuts::{Neighbors, SAME_SURFACE};
 use super::pair::{Pair, Way};
-use crate::space::convex::{Difference, Spot, Spots, manifold_of};
+use crate::space::convex::{Difference, Spot, Spots, Tolerances, manifold_of};
 use crate::{Relation, SurfaceManifold};
 
 pub(super) struct Surface {
@@ -18,8 +18,7 @@ pub(super) struct Surface {
     pub spots: Spots,
     /// How far along the normal the pieces of that proposal have their faces.
     heights: [f64; 2],
-    /// The rounding of a gap, and the blur of a point.
-    tolerances: [f64; 2],
+    tolerances: Tolerances,
 }
 
 pub(super) type Surfaces = SmallVec<[Surface; 3]>;
@@ -94,7 +93,7 @@ impl Pair<'_> {
             let heights = heights_of(pieces, surface.normal);
             let has_face = |side: usize, outward: DVec3| {
                 !solids[side].is_alone()
-                    && solids[side].has_face(outward)
+                    && solids[side].has_face(outward, SAME_SURFACE)
                     && (heights[side] - surface.heights[side]).abs() <= 4.0 * pieces.blur()
             };
             if has_face(0, surface.normal) || has_face(1, -surface.normal) {
@@ -117,7 +116,7 @@ impl Surface {
             gap,
             spots,
             heights: heights_of(pieces, normal),
-            tolerances: [pieces.depth_tolerance(), pieces.blur()],
+            tolerances: Tolerances::of(pieces),
         }
     }
 }

@@ -20,4 +20,4 @@ pub(super) use cast::Entry;
 pub(super) use difference::Difference;
 pub(super) use nearest::Nearest;
 pub(super) use simplex::weights_of;
-pub(super) use spots::{Spot, Spots, manifold_of};
+pub(super) use spots::{Spot, Spots, Tolerances, manifold_of};

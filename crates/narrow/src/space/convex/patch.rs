@@ -146,7 +146,22 @@ impl Difference<'_> {
                     for point in &points {
                         let foot =
                             from.at + axis * (along.dot(point.at - from.at) / along.dot(axis));
-                        add(point, other.outward.dot(point.at - foot));
+                        // The contact lies between the axes, the nearer to the thinner one.
+                        let radius = if clips_a {
+                            self.radius - self.b.radius
+                        } else {
+                            self.b.radius
+                        };
+                        let shift = across
+                            * across.dot(foot - point.at)
+                            * (radius / (self.radius + f64::MIN_POSITIVE));
+                        add(
+                            &Point {
+                                at: point.at + shift,
+                                ..*point
+                            },
+                            other.outward.dot(point.at - foot),
+                        );
                     }
                 }
             }

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 use jostle_geometry::chain::monotone_chain;
 use smallvec::SmallVec;
 
+use super::difference::Difference;
 use crate::results::narrowed3;
 use crate::surface::{MOST_POINTS, depth_of_gap, joined};
 use crate::{ContactPoint, SurfaceManifold};
@@ -19,35 +20,59 @@ pub(crate) struct Spot {
 
 pub(crate) type Spots = SmallVec<[Spot; 8]>;
 
-/// The manifold of one or more `spots`. A gap within `rounding` is none, and what lies within `blur` of the outline of
-/// the others is left out. `ids` has those that the same two shapes have used, and gets the new ones.
+/// What makes no difference to a manifold.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerances {
+    /// A gap of this is none.
+    touch: f64,
+    /// Two gaps that differ by this are the same.
+    gap: f64,
+    /// A point that lies this near to the outline of the others is left out.
+    outline: f64,
+}
+
+impl Tolerances {
+    pub(crate) fn of(pieces: &Difference<'_>) -> Self {
+        /// The normals that make one surface differ by up to this angle, which moves the point of a round piece.
+        const SPREAD_OF_NORMALS: f64 = 1e-3;
+        Self {
+            touch: pieces.depth_tolerance(),
+            gap: pieces.blur(),
+            outline: pieces.blur() + SPREAD_OF_NORMALS * pieces.radius,
+        }
+    }
+}
+
+/// The manifold of one or more `spots`. `ids` has those that the same two shapes have used, and gets the new ones.
 pub(crate) fn manifold_of(
     normal: DVec3,
     spots: &[Spot],
-    [rounding, blur]: [f64; 2],
+    tolerances: Tolerances,
     ids: &mut SmallVec<[u64; 16]>,
 ) -> SurfaceManifold<Vec3> {
-    let points = outermost(normal, spots, blur).into_iter().map(|spot| {
-        let mut id = spot.id;
-        while ids.contains(&id) {
-            id = joined(id, 0);
-        }
-        ids.push(id);
-        ContactPoint {
-            position: narrowed3(spot.at),
-            depth: depth_of_gap(if spot.gap.abs() <= rounding {
-                0.0
-            } else {
-                spot.gap
-            }),
-            id,
-        }
-    });
+    let points = outermost(normal, spots, tolerances)
+        .into_iter()
+        .map(|spot| {
+            let mut id = spot.id;
+            while ids.contains(&id) {
+                id = joined(id, 0);
+            }
+            ids.push(id);
+            ContactPoint {
+                position: narrowed3(spot.at),
+                depth: depth_of_gap(if spot.gap.abs() <= tolerances.touch {
+                    0.0
+                } else {
+                    spot.gap
+                }),
+                id,
+            }
+        });
     SurfaceManifold::new(normal.as_vec3() + 0.0, points)
 }
 
 /// Up to four that span most of the area, among them one that is as deep as any.
-fn outermost(normal: DVec3, spots: &[Spot], blur: f64) -> Spots {
+fn outermost(normal: DVec3, spots: &[Spot], tolerances: Tolerances) -> Spots {
     let (u, v) = normal.any_orthonormal_pair();
     let flat = |spot: &Spot| DVec2::new(u.dot(spot.at - spots[0].at), v.dot(spot.at - spots[0].at));
     let mut sorted: SmallVec<[(DVec2, &Spot); 16]> =
@@ -62,8 +87,10 @@ fn outermost(normal: DVec3, spots: &[Spot], blur: f64) -> Spots {
         &spots[0],
         |best, spot| if spot.gap < best.gap { spot } else { best },
     );
-    let lacks_depth =
-        |ring: &[(DVec2, &Spot)]| ring.iter().all(|(_, spot)| spot.gap > deepest.gap + blur);
+    let lacks_depth = |ring: &[(DVec2, &Spot)]| {
+        ring.iter()
+            .all(|(_, spot)| spot.gap > deepest.gap + tolerances.gap)
+    };
     while ring.len() > 1 {
         let cost_of = |index: usize| {
             let [before, own, after] =
@@ -74,7 +101,7 @@ fn outermost(normal: DVec3, spots: &[Spot], blur: f64) -> Spots {
             let height = own.distance(before + chord * share);
             // Only the leading bits of an area count, so that rounding does not choose among equal corners.
             let area = (height * chord.length()).to_bits() >> 46;
-            (height > blur, area, ring[index].1.id, index)
+            (height > tolerances.outline, area, ring[index].1.id, index)
         };
         let Some((stands_out, .., index)) = (0..ring.len()).map(cost_of).min() else {
             break;
