@@ -16,7 +16,7 @@ use crate::dimension::{Wide, WideOps};
 /// How often one move may meet a new piece. Then it stops short.
 pub(super) const MOST_LEGS: usize = 1024;
 /// Two normals with a greater cosine than this, 2.5° apart, are reported as one surface.
-const SAME_SURFACE: f64 = 0.999;
+pub(super) const SAME_SURFACE: f64 = 0.999;
 
 /// A plane of one of a mover's touches.
 #[derive(Clone, Copy)]

@@ -2,6 +2,9 @@
 
 use crate::dimension::{Tangents, WideOps};
 
+/// A crease that leans by less than this angle, in radians, is upright.
+const LEAST_LEAN: f64 = 1e-6;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Slope {
     Floor,
@@ -69,9 +72,9 @@ impl<W: WideOps> Slopes<W> {
     /// The same for the line in which two surfaces meet. That is taken for a slope of its own.
     pub(super) fn along_crease(&self, motion: W, normals: [W; 2]) -> Option<W> {
         let line = normals[0].crease(normals[1])?;
-        let above = (self.up - line * line.dot(self.up))
-            .try_normalize()
-            .unwrap_or(W::ZERO);
+        // An upright crease has no side that is above it.
+        let above = self.up - line * line.dot(self.up);
+        let above = if above.length() > LEAST_LEAN { above / above.length() } else { W::ZERO };
         let has_floor = normals
             .iter()
             .any(|&normal| self.slope(normal) == Slope::Floor);

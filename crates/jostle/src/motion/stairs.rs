@@ -4,7 +4,7 @@
 //! character spends several moves on a step's edge, where it is too steep to stand. It counts as
 //! standing there if a floor lies just ahead.
 
-use super::course::Surface;
+use super::course::{SAME_SURFACE, Surface};
 use super::mover::Mover;
 use super::slopes::{Slope, Slopes};
 use crate::dimension::{VectorOps, Wide, WideOps};
@@ -20,6 +20,15 @@ pub(super) struct Landing<'a, S: Dimension<D>, const D: usize> {
     pub mover: Mover<'a, S, D>,
     /// The step's edge, if it has come to stand on one.
     pub edge: Option<Surface<Wide<S>>>,
+}
+
+/// A step that was taken.
+pub(super) struct Climb<'a, S: Dimension<D>, const D: usize> {
+    pub landing: Landing<'a, S, D>,
+    /// The share of the stride that is left.
+    pub left: f64,
+    /// The wall beside the step along which it slid, as it touched that before.
+    pub wall: Option<Surface<Wide<S>>>,
 }
 
 /// What lies under a mover.
@@ -70,19 +79,19 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
         Some(before - up * f64::from(floor.t()))
     }
 
-    /// Goes up, on by `stride` over one of the `risers`, and down again. Also returns the share of the stride that is left.
+    /// Goes up, on by `stride` over one of the `risers`, and down again.
     pub(super) fn climb<'a>(
         &self,
         from: &Mover<'a, S, D>,
         stride: Wide<S>,
         risers: &[Surface<Wide<S>>],
-    ) -> Option<(Landing<'a, S, D>, f64)> {
+    ) -> Option<Climb<'a, S, D>> {
         let mut raised = from.clone();
         // On a slope a round character reaches below its base.
         let lowest = -S::reach_along(&from.probe, -self.slopes.up);
         let rise = self.step + (self.base - lowest).max(0.0);
         let height = rise * (1.0 - raised.go_straight(self.slopes.up * rise));
-        let stride = self.past_walls(&raised, stride, risers)?;
+        let (stride, wall) = self.past_walls(&raised, stride, risers)?;
         let left = raised.go_straight(stride);
         if left > 0.0 && (1.0 - left) * stride.length() <= from.probe.slack {
             return None;
@@ -98,32 +107,22 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
             below if is_passable(&below) => None,
             _ => return None,
         };
-        Some((Landing { mover, edge }, left))
+        let landing = Landing { mover, edge };
+Some(Climb { landing, left, wall })
     }
 
-    /// The stride, or what a wall beside the steps leaves of it, if that still leads over a riser.
-    fn past_walls(
-        &self,
-        raised: &Mover<'_, S, D>,
-        stride: Wide<S>,
-        risers: &[Surface<Wide<S>>],
-    ) -> Option<Wide<S>> {
+    /// The stride, or what one of the `risers` leaves of it if that is a wall beside the steps.
+    fn past_walls(&self, raised: &Mover<'_, S, D>, stride: Wide<S>, risers: &[Surface<Wide<S>>]) -> Option<(Wide<S>, Option<Surface<Wide<S>>>)> {
         let walls = raised.surfaces_against(stride);
         if walls.is_empty() {
-            return Some(stride);
+            return Some((stride, None));
         }
-        let leads_over = |way: Wide<S>| {
-            risers
-                .iter()
-                .any(|riser| riser.normal.dot(way) < -LEAST_APPROACH)
-        };
-        let mut slides = walls
-            .iter()
-            .map(|wall| self.slopes.along_contour(stride, wall.normal));
-        slides.find(|slide| {
-            slide
-                .try_normalize()
-                .is_some_and(|way| leads_over(way) && !raised.is_blocked(way))
+        let leads_over = |way: Wide<S>| risers.iter().any(|riser| riser.normal.dot(way) < -LEAST_APPROACH);
+        walls.iter().find_map(|wall| {
+            let &below = risers.iter().find(|riser| riser.normal.dot(wall.normal) > SAME_SURFACE)?;
+            let slide = self.slopes.along_contour(stride, wall.normal);
+            let way = slide.try_normalize()?;
+            (leads_over(way) && !raised.is_blocked(way)).then_some((slide, Some(below)))
         })
     }
 

@@ -161,9 +161,11 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
             let foot = self.stairs()?.foot_of(&self.mover, riser);
             self.base = foot.or(self.base);
         }
-        let (landing, rest) = self.stairs()?.climb(&self.mover, stride, &risers)?;
-        self.land(landing);
-        Some(rest)
+        let climb = self.stairs()?.climb(&self.mover, stride, &risers)?;
+        let hit = climb.wall.map(|wall| self.mover.hit(wall.touch, wall.normal, 0.0));
+        self.outcome.add_hits(hit.into_iter());
+        self.land(climb.landing);
+        Some(climb.left)
     }
 
     /// Says whether it stands on anything.
