@@ -91,3 +91,15 @@ signatures! {
     fn radius(this: &Particle) -> f64;
 }
 implements! { Particle: Value + AllAuto }
+
+const _: () = assert!(Format::Obj as usize == 7 && Format::Stl as usize == 8);
+const _: () = assert!(Format::Gltf as usize == 9);
+signatures! {
+    impl for Format;
+    fn is_mesh(this: Format) -> bool;
+}
+
+signatures! {
+    mod jostle_io;
+    fn read_mesh(path = impl AsRef<Path>) -> Result<Shape3, ReadError>;
+}

@@ -62,7 +62,7 @@ impl Document {
         documents.collect()
     }
 
-    /// Reads a file's content. `path` names it in errors, and is where a map's tilesets are sought.
+    /// Reads a file's content. `path` names it in errors, and is where tilesets and buffers are sought.
     pub fn parse(
         path: impl AsRef<Path>,
         bytes: &[u8],
@@ -130,8 +130,8 @@ impl Document {
             .filter_map(|row| Some(self.labelled(row, self.rows.body(row)?)))
     }
 
-    /// The same as points, spheres and boxes in space, for a LAMMPS dump or a table that was read
-    /// [in 3D](ReadOptions::with_3d).
+    /// The same in space: the meshes of a [mesh file](Format::is_mesh), or the points, spheres and boxes of a
+    /// LAMMPS dump or of a table that was read [in 3D](ReadOptions::with_3d).
     pub fn bodies3(&self, frame: usize) -> impl Iterator<Item = Body<Shape3>> {
         self.rows_of(frame)
             .filter_map(|row| Some(self.labelled(row, self.rows.body3(row)?)))
@@ -263,6 +263,8 @@ fn origin_for<'a>(sheets: impl Iterator<Item = &'a Sheet>, options: &ReadOptions
     };
     for sheet in sheets {
         sheet.positions.iter().copied().for_each(&mut add);
+        let triangles = sheet.parts.iter().flat_map(|part| &part.triangles);
+        triangles.flatten().copied().for_each(&mut add);
         let figures = sheet.figures.iter().map(|(figure, _)| figure);
         figures.for_each(|figure: &Figure| {
             figure.for_each_point(&mut |point: DVec2| add(point.extend(0.0)))

@@ -1,5 +1,5 @@
 //! Reads users' files as bodies for [`jostle`]: tables of bodies or trajectories, GeoJSON, WKT,
-//! Tiled maps, Moving AI grids, PNG masks and LAMMPS dumps.
+//! Tiled maps, Moving AI grids, PNG masks, LAMMPS dumps, and meshes as OBJ, STL or glTF.
 //!
 //! ```
 //! use jostle_io::{Document, ReadOptions};
@@ -22,16 +22,19 @@
 //! file, the line and the cause, and what was mended is among [`Document::warnings`].
 //!
 //! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`,
-//! `lammps` and `png`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a feature which is
-//! off is [`ErrorKind::Unsupported`].
+//! `lammps`, `png`, `obj`, `stl` and `gltf`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a
+//! feature which is off is [`ErrorKind::Unsupported`].
 
 // What only some formats use is unused in a build without them.
 #![cfg_attr(
     not(all(
         feature = "geojson",
+        feature = "gltf",
         feature = "grid-map",
         feature = "lammps",
+        feature = "obj",
         feature = "png",
+        feature = "stl",
         feature = "table",
         feature = "tiled"
     )),
@@ -51,7 +54,9 @@ mod image;
 mod label;
 #[cfg(feature = "lammps")]
 mod lammps;
+mod mesh;
 mod options;
+mod part;
 mod particle;
 mod reader;
 mod rows;
@@ -70,5 +75,6 @@ pub use format::Format;
 #[cfg(feature = "png")]
 pub use image::read_mask;
 pub use label::Label;
+pub use mesh::read_mesh;
 pub use options::{DecimalMark, ReadOptions};
 pub use particle::Particle;

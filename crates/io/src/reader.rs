@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::Problem;
 use crate::sheet::Sheet;
-use crate::{ErrorKind, Format, ReadOptions, text};
+use crate::{ErrorKind, Format, ReadOptions, mesh};
 
 pub(crate) fn parse(
     path: &Path,
@@ -12,16 +12,17 @@ pub(crate) fn parse(
     options: &ReadOptions,
 ) -> Result<(Format, Sheet), Problem> {
     options.check()?;
-    let known = (options.format).or_else(|| bytes.starts_with(b"\x89PNG").then_some(Format::Png));
-    let text = match known {
-        Some(Format::Png) => "".into(),
-        _ => text::decode(bytes)?,
-    };
-    let format = known.unwrap_or_else(|| Format::of(path, &text));
-    let is_wrongly_3d = options.in_space && format != Format::Lammps;
+    let (format, text) = Format::identify(path, bytes, options.format)?;
+    let is_wrongly_3d = options.in_space && format != Format::Lammps && !format.is_mesh();
     if format != Format::Table && (is_wrongly_3d || options.columns.is_some()) {
         return Err(ErrorKind::InvalidOption.because("--3d and --columns apply to tables only"));
     }
+    if format.is_mesh() {
+        let model = mesh::parse(format, path, bytes, text.as_deref())?;
+        return Ok((format, model.into_sheet()));
+    }
+    #[allow(unused_variables, reason = "a build may have no format of text")]
+    let text = text.unwrap_or_default();
     let sheet = match format {
         #[cfg(feature = "table")]
         Format::Table => crate::table::parse(&text, options),
@@ -37,11 +38,7 @@ pub(crate) fn parse(
         Format::Lammps => crate::lammps::parse(&text, options),
         #[cfg(feature = "png")]
         Format::Png => crate::image::parse(bytes),
-        #[allow(unreachable_patterns, reason = "it is reached where a feature is off")]
-        _ => Err(ErrorKind::Unsupported.because(format!(
-            "reading this format needs the feature `{}` of jostle-io",
-            format.feature()
-        ))),
+        _ => Err(format.needs_feature()),
     };
     Ok((format, sheet?))
 }

@@ -5,6 +5,7 @@ use jostle::{Body, Pose, Shape, Shape3, ShapeKind, Vec3};
 
 use crate::error::Problem;
 use crate::figure::Placement;
+use crate::part::mesh_of;
 use crate::sheet::Sheet;
 use crate::{ErrorKind, ReadOptions};
 
@@ -19,6 +20,7 @@ pub(crate) struct Rows {
     sizes: Vec<Vec3>,
     angles: Vec<f32>,
     shapes: Vec<Option<Shape>>,
+    meshes: Vec<Shape3>,
     /// Where a row gives neither a radius nor a size.
     radius: f64,
 }
@@ -92,6 +94,9 @@ impl Rows {
             }
             rows.shapes.push(shape);
         }
+        for part in std::mem::take(&mut sheet.parts) {
+            rows.meshes.push(mesh_of(&part.triangles, scale, origin)?);
+        }
         Ok(rows)
     }
 
@@ -120,6 +125,9 @@ impl Rows {
     }
 
     pub(crate) fn body(&self, row: usize) -> Option<Body> {
+        if !self.meshes.is_empty() {
+            return None;
+        }
         if let Some(shape) = self.shapes.get(row) {
             return Some(Body::new(shape.clone()?, Pose::IDENTITY));
         }
@@ -139,7 +147,9 @@ impl Rows {
     pub(crate) fn are_all_round(&self) -> bool {
         let is_round =
             |shape: &Shape| matches!(shape.kind(), ShapeKind::Point(_) | ShapeKind::Circle(..));
-        self.shapes.iter().flatten().all(is_round) && self.sizes.iter().all(|size| size.is_nan())
+        self.meshes.is_empty()
+            && self.shapes.iter().flatten().all(is_round)
+            && self.sizes.iter().all(|size| size.is_nan())
     }
 
     /// The centre and radius of a round body.
@@ -159,6 +169,9 @@ impl Rows {
     }
 
     pub(crate) fn body3(&self, row: usize) -> Option<Body<Shape3>> {
+        if let Some(mesh) = self.meshes.get(row) {
+            return Some(Body::new(mesh.clone(), Vec3::ZERO));
+        }
         let shape = self
             .size(row)
             .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);

@@ -4,6 +4,7 @@ use jostle::glam::DVec3;
 
 use crate::figure::Figure;
 use crate::label::{Label, LabelColumn};
+use crate::part::Part;
 
 /// The length after which each axis wraps.
 pub(crate) type Period = [Option<f64>; 3];
@@ -24,6 +25,8 @@ pub(crate) struct Sheet {
     pub angles: Vec<f32>,
     /// In place of positions, each with what a message calls it.
     pub figures: Vec<(Figure, String)>,
+    /// In place of positions too.
+    pub parts: Vec<Part>,
     /// Not a column: one for each frame, where the format has a box.
     pub periods: Vec<(Label, Period)>,
     pub warnings: Warnings,

@@ -56,7 +56,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
         .ok_or_else(damaged)?;
     if let Some(at) = text.find('\0') {
         return Err(ErrorKind::Broken
-            .because("the file is not text, nor a PNG image")
+            .because("the file is not text, nor a PNG image, nor a binary STL or glTF mesh")
             .at(line_at(&text, at)));
     }
     if !text.contains('\n') && text.contains('\r') {

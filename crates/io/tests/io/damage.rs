@@ -1,12 +1,13 @@
 //! Damaged files are read or refused, and what is read can go into a world.
 
+use jostle::World3;
 use jostle_io::{Document, ReadOptions};
 use png::{BitDepth, ColorType};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use crate::{LEVEL, PARKS, contacts, dumps, geometry, maps, tables};
+use crate::{LEVEL, PARKS, contacts, dumps, geometry, maps, meshes, scenes, tables};
 
 const SCRAPS: [&str; 30] = [
     "",
@@ -44,6 +45,7 @@ const SCRAPS: [&str; 30] = [
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
     let shapes = "# id;x;y;w;h;angle;layer\na;0,5;1;2;3;0,4;k\nb;1;1;2;;;l\n";
     let drawn = "name,wkt,r\na,\"POLYGON ((0 0, 2 0, 2 2, 0 0))\",\nb,POINT (1 1),2\n";
+    let scene = scenes::edited(serde_json::json!({"/nodes/0/rotation": [0, 0.6, 0, 0.8]}));
     let texts = [
         ("a.csv", tables::CLEAN),
         ("a.csv", shapes),
@@ -53,17 +55,37 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("a.tmx", LEVEL),
         ("a.map", maps::GRID),
         ("a.lammpstrj", dumps::DUMP),
+        ("a.obj", meshes::OBJECTS),
+        (
+            "a.obj",
+            "v 0 0 0\nv 4 0 1\nv 4 4 0\nv 3 1 0\nv 0 4 0\nf -5 2 3 4 5\n",
+        ),
+        ("a.stl", meshes::SOLID),
+        ("a.gltf", &scene),
     ];
     let image = maps::png(ColorType::Rgba, BitDepth::Eight, &[], &[200; 8]);
     texts
         .into_iter()
         .map(|(name, text)| (name, text.into()))
-        .chain([("a.png", image)])
+        .chain([
+            ("a.png", image),
+            ("a.stl", meshes::binary_stl("solid ", &[meshes::FIN; 2])),
+            ("a.glb", scenes::glb()),
+        ])
         .collect()
 }
 
+fn world_of_meshes(document: &Document) -> World3 {
+    let mut world = World3::new();
+    for body in document.bodies3(0) {
+        world.insert(body).unwrap();
+    }
+    world.detect().unwrap();
+    world
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 20_000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 30_000, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn damage_never_panics(
@@ -76,6 +98,7 @@ proptest! {
             content.splice(at..content.len().min(at + len), scrap.bytes().chain(byte));
         }
         match Document::parse(name, &content, &ReadOptions::new().with_skip_bad_rows(skips_bad_rows)) {
+            Ok(document) if document.format().is_mesh() => prop_assert_eq!(world_of_meshes(&document).len(), document.id_count()),
             Ok(document) => prop_assert!(contacts(&document).len() <= document.id_count().pow(2) / 2),
             Err(error) => prop_assert!(error.to_string().starts_with(name), "{error}"),
         }

@@ -4,6 +4,8 @@ mod damage;
 mod dumps;
 mod geometry;
 mod maps;
+mod meshes;
+mod scenes;
 mod tables;
 
 use jostle::{Aabb2, World};
