@@ -68,3 +68,16 @@ signatures! {
     mod jostle_draw;
     fn svg(world: &World) -> String;
 }
+
+signatures! {
+    impl['a] for Drawing3<'a>;
+    fn of(world: &'a World3) -> Drawing3<'a>;
+    fn with_title(this: Drawing3<'a>, title = impl Into<String>) -> Drawing3<'a>;
+    fn with_width(this: Drawing3<'a>, pixels: u32) -> Drawing3<'a>;
+    fn with_boxes(this: Drawing3<'a>, shows_boxes: bool) -> Drawing3<'a>;
+    fn with_regions(this: Drawing3<'a>, shows_regions: bool) -> Drawing3<'a>;
+    fn with_labels(this: Drawing3<'a>, label = impl Fn(BodyId, u64) -> String + 'a) -> Drawing3<'a>;
+    fn with_path(this: Drawing3<'a>, points = impl IntoIterator<Item = Vec3>) -> Drawing3<'a>;
+    fn picture(this: &Drawing3<'a>) -> Picture;
+}
+implements! { Drawing3<'static>: Unpin + Debug }

@@ -1,26 +1,12 @@
 use std::fmt;
 
 use jostle::glam::DVec2;
-use jostle::{Aabb2, Body, BodyId, BodyState, ShapeKind, Vec2, World};
-use jostle_geometry::plane::{Border, trace};
+use jostle::{Aabb2, Body, BodyId, Vec2, World};
 
 use crate::Picture;
-use crate::markup::{INK, LETTER, Markup, PathData};
+use crate::canvas::Canvas;
+use crate::shapes::draw_shape;
 use crate::viewport::Viewport;
-
-/// Each state's name and colour, in the order of drawing. The colours suit colour-blind eyes too.
-const STATES: [(BodyState, &str, &str); 5] = [
-    (BodyState::Inactive, "inactive", "#9aa5b1"),
-    (BodyState::Free, "free", "#0072b2"),
-    (BodyState::Touching, "touching", "#e69f00"),
-    (BodyState::Overlapping, "overlapping", "#d5350f"),
-    (BodyState::Sensor, "sensor", "#009e73"),
-];
-const REGION_COLOR: &str = "#b07cc6";
-const BOX_COLOR: &str = "#7b8794";
-const PATH_COLOR: &str = "#6a3d9a";
-/// The radius, in pixels, of a point and of any body that would be smaller.
-const DOT: f64 = 1.5;
 
 /// What to show of a world. [`picture`](Self::picture) draws it.
 pub struct Drawing<'a> {
@@ -141,103 +127,34 @@ impl<'a> Drawing<'a> {
             self.y_points_down,
         );
 
-        let mut markup = Markup::default();
-        let mut legend = Vec::new();
-        markup.title(&self.title);
-        for (state, name, color) in STATES {
-            let mut members = bodies
-                .iter()
-                .filter(|(_, its, _)| *its == Some(state))
-                .peekable();
-            if members.peek().is_some() {
-                let dashes = if matches!(state, BodyState::Sensor | BodyState::Inactive) {
-                    r#" stroke-dasharray="4 3""#
-                } else {
-                    ""
-                };
-                markup.add(format_args!(r#"<g class="{name}" fill="{color}" fill-opacity="0.3" fill-rule="evenodd" stroke="{color}"{dashes}>"#));
-                members.for_each(|(.., body)| draw_body(&mut markup, &view, body));
-                markup.add(format_args!("</g>"));
-                legend.push((name, color));
-            }
+        let mut canvas = Canvas::titled(&self.title);
+        canvas.bodies(
+            bodies.iter().map(|(_, state, body)| (*state, body)),
+            |markup, body| draw_shape(markup, &view, body.shape(), body.pose()),
+        );
+        if self.shows_boxes {
+            canvas.bounds(&view, bodies.iter().map(|(.., body)| bounds(body)));
         }
-        let boxes = self
-            .shows_boxes
-            .then(|| bodies.iter().map(|(.., body)| bounds(body)).collect());
-        for (boxes, name, color) in [
-            (boxes, "bounds", BOX_COLOR),
-            (
-                self.shows_regions.then(|| self.world.regions()),
-                "cells",
-                REGION_COLOR,
-            ),
-        ] {
-            let Some(boxes) = boxes else { continue };
-            let mut path = PathData::default();
-            boxes.iter().for_each(|aabb| {
-                path.rectangle(view.clamped(aabb.min()), view.clamped(aabb.max()))
-            });
-            markup.path(
-                &path,
-                &format!(r#"class="{name}" fill="none" stroke="{color}" stroke-width="0.7""#),
-            );
-            legend.push((name, color));
+        if self.shows_regions {
+            canvas.cells(&view, self.world.regions());
         }
         for path in &self.paths {
-            markup.line(
-                path.iter().map(|&point| view.pixel(point)),
-                &format!(r#"fill="none" stroke="{PATH_COLOR}" stroke-width="1.5""#),
-            );
+            canvas.track(&view, path.iter().copied());
         }
-        self.draw_contacts(&mut markup, &view);
+        let contacts = self.world.contacts();
+        let marks = contacts.iter().flat_map(|contact| {
+            contact
+                .points()
+                .iter()
+                .map(|&point| (point, contact.normal()))
+        });
+        canvas.contacts(&view, contacts.len(), marks);
         if let Some(label) = &self.label {
             for (id, _, body) in &bodies {
-                let at = view.pixel(bounds(body).center()) + DVec2::new(0.0, 3.5);
-                markup.text(
-                    at,
-                    r#"font-size="10" text-anchor="middle""#,
-                    &label(*id, body.tag()),
-                );
+                canvas.label(&view, bounds(body).center(), &label(*id, body.tag()));
             }
         }
-        legend.extend((!self.world.contacts().is_empty()).then_some(("contact, normal", INK)));
-        let height = draw_footer(&mut markup, &view, &legend);
-        Picture {
-            size: DVec2::new(self.width.into(), height),
-            elements: markup.0,
-        }
-    }
-
-    fn draw_contacts(&self, markup: &mut Markup, view: &Viewport) {
-        let contacts = self.world.contacts();
-        // Marks shrink as they multiply, or they would hide the bodies.
-        let length =
-            (0.25 * (view.size.element_product() / contacts.len() as f64).sqrt()).clamp(1.0, 14.0);
-        let mut points = PathData::default();
-        let mut normals = PathData::default();
-        for contact in contacts {
-            for at in contact.points().iter().map(|&point| view.pixel(point)) {
-                points.line([at, at + 0.01]);
-                normals.line([
-                    at,
-                    at + view.direction(contact.normal().as_dvec2()) * length,
-                ]);
-            }
-        }
-        markup.path(
-            &normals,
-            &format!(
-                r#"class="normals" fill="none" stroke="{INK}" stroke-width="{:.2}""#,
-                (length / 12.0).max(0.3)
-            ),
-        );
-        markup.path(
-            &points,
-            &format!(
-                r#"class="contacts" fill="none" stroke="{INK}" stroke-width="{:.2}""#,
-                (length / 3.0).max(0.6)
-            ),
-        );
+        canvas.finish(&view, self.width)
     }
 }
 
@@ -248,55 +165,4 @@ impl fmt::Debug for Drawing<'_> {
             .field("title", &self.title)
             .finish_non_exhaustive()
     }
-}
-
-fn draw_body(markup: &mut Markup, view: &Viewport, body: &Body) {
-    let pixel = |point: &Vec2| view.pixel(body.pose().transform_point(*point));
-    let bounds = body.shape().bounds(body.pose());
-    if view.pixel(bounds.min()).distance(view.pixel(bounds.max())) < 2.0 * DOT {
-        return markup.circle(
-            view.pixel(bounds.center()),
-            DOT,
-            r#"fill-opacity="1" stroke="none""#,
-        );
-    }
-    if let ShapeKind::Circle(center, radius) = body.shape().kind() {
-        return markup.circle(pixel(&center), f64::from(radius) * view.scale, "");
-    }
-    for border in trace(body.shape()) {
-        match border {
-            Border::Line(points) if points.len() == 1 => {
-                markup.circle(pixel(&points[0]), DOT, r#"fill-opacity="1""#)
-            }
-            Border::Line(points) => {
-                markup.line(points.iter().map(pixel), r#"fill="none" stroke-width="2""#)
-            }
-            Border::Rings(rings) => {
-                let mut path = PathData::default();
-                rings
-                    .iter()
-                    .for_each(|ring| path.ring(ring.iter().map(pixel)));
-                markup.path(&path, "");
-            }
-        }
-    }
-}
-
-/// The scale bar and the legend, on as many lines as they need. Gives the picture's height.
-fn draw_footer(markup: &mut Markup, view: &Viewport, legend: &[(&str, &str)]) -> f64 {
-    let mut at = view.draw_scale_bar(markup);
-    for (name, color) in legend {
-        let width = 30.0 + LETTER * name.len() as f64;
-        if at.x + width > view.corner.x + view.size.x + 12.0 {
-            at = DVec2::new(view.corner.x + 12.0, at.y + 18.0);
-        }
-        markup.circle(
-            at + DVec2::new(5.0, -3.5),
-            if *color == INK { 2.5 } else { 5.0 },
-            &format!(r#"fill="{color}""#),
-        );
-        markup.text(at + DVec2::new(15.0, 1.0), "", name);
-        at.x += width;
-    }
-    at.y + 14.0
 }

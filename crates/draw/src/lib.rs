@@ -1,4 +1,4 @@
-//! Pictures of a [`jostle::World`], line charts and heat maps, as SVG or PNG.
+//! Pictures of a [`jostle::World`] or a [`jostle::World3`], line charts and heat maps, as SVG or PNG.
 //!
 //! PNG is the cargo feature `png`, on by default. SVG alone needs no renderer and no font.
 //!
@@ -17,17 +17,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod canvas;
 mod chart;
+mod contour;
 mod drawing;
+mod drawing3;
 mod heat_map;
 mod markup;
 mod picture;
 #[cfg(feature = "png")]
 mod raster;
+mod shapes;
+mod sides;
+mod solids;
 mod viewport;
 
 pub use chart::Chart;
 pub use drawing::Drawing;
+pub use drawing3::Drawing3;
 pub use heat_map::HeatMap;
 pub use picture::{DrawError, Picture};
 

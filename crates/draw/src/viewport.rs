@@ -5,10 +5,10 @@ use crate::markup::{INK, LETTER, Markup, round_step, short};
 
 /// Takes a part of the world to a part of the picture, at one scale on both axes.
 pub(crate) struct Viewport {
-    center: DVec2,
+    pub center: DVec2,
     /// Pixels for each unit of the world.
     pub scale: f64,
-    y_points_down: bool,
+    pub y_points_down: bool,
     pub corner: DVec2,
     pub size: DVec2,
 }
