@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use jostle_draw::{Drawing, Picture};
-use jostle_io::Document;
+use jostle::{Dimension, WorldOf};
+use jostle_draw::{Drawing, Drawing3, Picture};
+use jostle_io::{Document, Format, Label};
 
 use crate::console::tell;
 use crate::input::{Engine, Reading};
@@ -49,9 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
             .canonicalize()
             .is_ok_and(|input| args.out.canonicalize().is_ok_and(|out| out == input))
     };
-    if args.reading.in_space {
-        bail!("pictures are flat; without --3d the table is drawn from above");
-    } else if is_output(&args.file) || args.other.iter().any(is_output) {
+    if is_output(&args.file) || args.other.iter().any(is_output) {
         bail!(
             "{} is the file to draw; choose another --out",
             args.out.display()
@@ -82,20 +81,58 @@ fn holds_questions(path: &Path) -> bool {
 
 fn picture_of_bodies(args: &Args) -> Result<Picture> {
     let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
+    let in_space = args.reading.in_space || files.has_mesh();
+    let is_dump = |document: &Document| document.format() == Format::Lammps;
+    if files.documents().iter().any(is_dump) {
+        let how = if in_space {
+            "with no period"
+        } else {
+            "from above, with the contacts of its circles and no period; --3d shows three sides"
+        };
+        tell(format_args!("note: a dump is drawn {how}"));
+    }
+    let frame = chosen_frame(args, &files)?;
+    let label = |_, tag| files.name(tag).to_string();
+    if in_space {
+        let mut playback = Playback::new(&files, args.engine.options());
+        playback.play(&frame, Document::bodies3)?;
+        let world = &playback.world;
+        let drawing = Drawing3::of(world)
+            .with_title(title(args, &files, &frame, world))
+            .with_width(args.width)
+            .with_boxes(args.boxes)
+            .with_regions(args.cells);
+        Ok(if args.ids {
+            drawing.with_labels(label)
+        } else {
+            drawing
+        }
+        .picture())
+    } else {
+        let mut playback = Playback::new(&files, args.engine.options());
+        playback.play(&frame, Document::bodies)?;
+        let world = &playback.world;
+        let drawing = Drawing::of(world)
+            .with_title(title(args, &files, &frame, world))
+            .with_width(args.width)
+            .with_y_down(files.first().format().y_points_down())
+            .with_boxes(args.boxes)
+            .with_regions(args.cells);
+        Ok(if args.ids {
+            drawing.with_labels(label)
+        } else {
+            drawing
+        }
+        .picture())
+    }
+}
+
+fn chosen_frame(args: &Args, files: &Files) -> Result<Label> {
     let frames = files.frames();
     let first = files.first();
-    if files
-        .documents()
-        .iter()
-        .any(|document| document.format() == jostle_io::Format::Lammps)
-    {
-        tell(format_args!(
-            "note: a dump is drawn from above, with the contacts of its circles and no period"
-        ));
-    }
     let frame = match &args.frame {
         Some(asked) => {
-            let is_asked = |frame: &&jostle_io::Label| {
+            let is_asked = |frame: &&Label| {
                 frame.to_string() == *asked
                     || frame
                         .as_number()
@@ -119,12 +156,17 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
                 .unwrap_or(&frames[0])
         }
     };
-    let mut playback = Playback::new(&files, args.engine.options());
-    playback.play(frame, Document::bodies)?;
+    Ok(frame.clone())
+}
 
-    let world = &playback.world;
+fn title<S: Dimension<D>, const D: usize>(
+    args: &Args,
+    files: &Files,
+    frame: &Label,
+    world: &WorldOf<S, D>,
+) -> String {
     let name = args.file.file_name().unwrap_or_default().display();
-    let which = if frames.len() > 1 {
+    let which = if files.frames().len() > 1 {
         format!(", frame {frame}")
     } else {
         String::new()
@@ -132,18 +174,9 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
     let count = |count: usize, one: &str, many: &str| {
         format!("{count} {}", if count == 1 { one } else { many })
     };
-    let mut drawing = Drawing::of(world)
-        .with_title(format!(
-            "{name}{which}: {}, {}",
-            count(world.len(), "body", "bodies"),
-            count(world.contacts().len(), "contact", "contacts")
-        ))
-        .with_width(args.width)
-        .with_y_down(first.format().y_points_down())
-        .with_boxes(args.boxes)
-        .with_regions(args.cells);
-    if args.ids {
-        drawing = drawing.with_labels(|_, tag| files.name(tag).to_string());
-    }
-    Ok(drawing.picture())
+    format!(
+        "{name}{which}: {}, {}",
+        count(world.len(), "body", "bodies"),
+        count(world.contacts().len(), "contact", "contacts")
+    )
 }

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use jostle::{Body, BodyId, BroadError, Dimension, Error, Options, WorldOf};
-use jostle_io::{Document, Label};
+use jostle_io::{Document, Format, Label};
 
 use crate::console::tell;
 use crate::input::Reading;
@@ -32,7 +32,14 @@ impl Files {
             };
             tell(format_args!("note: the layer column {rule}"));
         }
-        Ok(Self(documents))
+        let files = Self(documents);
+        let is_solid = |document: &Document| {
+            document.format().is_mesh() || document.format() == Format::Lammps
+        };
+        if files.has_mesh() && !reading.in_space && !files.0.iter().all(is_solid) {
+            bail!("a mesh is 3D, so the other file must be a mesh too, or a table read with --3d");
+        }
+        Ok(files)
     }
 
     pub fn documents(&self) -> &[Document] {
@@ -41,6 +48,10 @@ impl Files {
 
     pub fn first(&self) -> &Document {
         &self.0[0]
+    }
+
+    pub fn has_mesh(&self) -> bool {
+        self.0.iter().any(|document| document.format().is_mesh())
     }
 
     /// The frames of both files, in order.

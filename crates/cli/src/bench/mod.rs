@@ -87,7 +87,8 @@ pub fn run(args: &Args) -> Result<()> {
             let [document] = args.reading.read([path])?;
             let name = path.file_name().unwrap_or_default().display().to_string();
             let frames = 0..document.frame_count();
-            if args.reading.in_space || document.format() == jostle_io::Format::Lammps {
+            let format = document.format();
+            if args.reading.in_space || format.is_mesh() || format == jostle_io::Format::Lammps {
                 let frames = boxes_of(
                     frames,
                     |frame| document.bodies3(frame),

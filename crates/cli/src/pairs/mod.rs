@@ -17,7 +17,7 @@ use crate::playback::Files;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table, GeoJSON, WKT, Tiled map, Moving AI map, PNG mask or LAMMPS dump
+    /// A table, GeoJSON, WKT, Tiled map, Moving AI map, PNG mask, LAMMPS dump, or OBJ, STL or glTF mesh
     file: PathBuf,
     /// A second file: list only contacts between the two
     other: Option<PathBuf>,
@@ -39,12 +39,15 @@ pub fn run(args: &Args) -> Result<()> {
     let files = Files::read(&reading, &args.file, args.other.as_ref())?;
     let is_dump = |document: &Document| document.format() == Format::Lammps;
     let has_dump = files.documents().iter().any(is_dump);
+    if files.has_mesh() && (has_dump || args.period.is_some()) {
+        bail!("a mesh cannot wrap around, so it goes with neither --period nor a LAMMPS dump");
+    }
     if has_dump && !reading.in_space && !files.documents().iter().all(is_dump) {
         bail!(
             "a LAMMPS dump is 3D, so the other file must be a dump too, or a table read with --3d"
         );
     }
-    let in_space = has_dump || reading.in_space;
+    let in_space = has_dump || files.has_mesh() || reading.in_space;
     if in_space && args.period.is_some_and(|period| period.axes == 2) {
         bail!("in 3D, --period needs three lengths; write `none` for an axis that does not wrap");
     }

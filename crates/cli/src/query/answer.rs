@@ -1,20 +1,19 @@
 use anyhow::{Result, bail};
-use jostle::{Manifold, Pose, Pose3, Ray, Shape, ShapeKind, Vec2, Vec3};
+use jostle::{Manifold, Pose, Ray, Shape, ShapeKind, Vec2, Vec3};
 use serde::Serialize;
 use serde_json::to_string;
 
+use super::assets::Assets;
 use super::question::Question;
 use super::shapes::AnyShape::{Flat, Solid};
-use super::shapes::{Masks, shape, vector};
-
-const HERE: Pose3 = Pose3::IDENTITY;
+use super::shapes::{shape, vector};
 
 /// The answer, as JSON.
-pub fn answer(question: &Question<'_>, masks: &mut Masks) -> Result<String> {
+pub fn answer(question: &Question<'_>, assets: &mut Assets) -> Result<String> {
     let query: String = question.get("query")?;
     let flat = |key: &str| vector::<Vec2, 2>(question, key);
     let solid = |key: &str| vector::<Vec3, 3>(question, key);
-    let mut shape = |key: &str| shape(question, key, masks);
+    let mut shape = |key: &str| shape(question, key, assets);
     Ok(match query.as_str() {
         "build" => shape("a").map(|_| to_string("ok"))?,
         "ray" => to_string(&match shape("b")? {
@@ -25,11 +24,11 @@ pub fn answer(question: &Question<'_>, masks: &mut Masks) -> Result<String> {
                 at,
             )
             .map(|hit| hit.t()),
-            Solid(b) => jostle::cast_ray3(
+            Solid(b, at) => jostle::cast_ray3(
                 Ray::new(solid("origin")?, solid("direction")?),
                 f32::INFINITY,
                 &b,
-                HERE,
+                at,
             )
             .map(|hit| hit.t()),
         }),
@@ -38,18 +37,20 @@ pub fn answer(question: &Question<'_>, masks: &mut Masks) -> Result<String> {
             ("relate", Flat(a, at_a), Flat(b, at_b)) => {
                 to_string(jostle::relate(&a, at_a, &b, at_b).name())
             }
-            ("relate", Solid(a), Solid(b)) => to_string(jostle::relate3(&a, HERE, &b, HERE).name()),
+            ("relate", Solid(a, at_a), Solid(b, at_b)) => {
+                to_string(jostle::relate3(&a, at_a, &b, at_b).name())
+            }
             ("contact", Flat(a, at_a), Flat(b, at_b)) => {
                 to_string(&jostle::contact(&a, at_a, &b, at_b).map(Contact::of::<_, 2>))
             }
-            ("contact", Solid(a), Solid(b)) => {
-                to_string(&jostle::contact3(&a, HERE, &b, HERE).map(Contact::of::<_, 3>))
+            ("contact", Solid(a, at_a), Solid(b, at_b)) => {
+                to_string(&jostle::contact3(&a, at_a, &b, at_b).map(Contact::of::<_, 3>))
             }
             ("sweep", Flat(a, at_a), Flat(b, at_b)) => {
                 to_string(&jostle::sweep(&a, at_a, flat("motion")?, &b, at_b).map(|hit| hit.t()))
             }
-            ("sweep", Solid(a), Solid(b)) => {
-                to_string(&jostle::sweep3(&a, HERE, solid("motion")?, &b, HERE).map(|hit| hit.t()))
+            ("sweep", Solid(a, at_a), Solid(b, at_b)) => {
+                to_string(&jostle::sweep3(&a, at_a, solid("motion")?, &b, at_b).map(|hit| hit.t()))
             }
             (_, Flat(a, at_a), Flat(b, at_b)) => to_string(&area(&a, at_a, &b, at_b)?),
             ("area", ..) => bail!("`area` needs two masks"),

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::assets::Assets;
 use super::question::{self, Question};
-use super::shapes::Masks;
 
 /// 256 MiB, which holds a polygon of millions of corners.
 const LONGEST_LINE: u64 = 1 << 28;
@@ -15,7 +15,7 @@ const LONGEST_LINE: u64 = 1 << 28;
 /// Calls `visit` with each line's id, as JSON, and its question.
 pub(super) fn for_each_question(
     path: Option<&Path>,
-    mut visit: impl FnMut(&str, Result<Question<'_>>, &mut Masks) -> Result<()>,
+    mut visit: impl FnMut(&str, Result<Question<'_>>, &mut Assets) -> Result<()>,
 ) -> Result<()> {
     let name = || {
         path.map_or("standard input".to_owned(), |path| {
@@ -26,7 +26,7 @@ pub(super) fn for_each_question(
         Some(path) => Box::new(BufReader::new(File::open(path).with_context(name)?)),
         None => Box::new(io::stdin().lock()),
     };
-    let mut masks = Masks::beside(path);
+    let mut assets = Assets::beside(path);
     let mut bytes = Vec::new();
     for number in 1_u64.. {
         bytes.clear();
@@ -49,7 +49,7 @@ pub(super) fn for_each_question(
             visit(
                 question.as_ref().map_or("null", Question::id),
                 question,
-                &mut masks,
+                &mut assets,
             )?;
         }
     }

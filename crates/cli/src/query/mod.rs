@@ -1,6 +1,7 @@
 //! `jostle query`
 
 mod answer;
+mod assets;
 mod lines;
 mod picture;
 mod question;
@@ -27,8 +28,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let path = args.file.as_deref().filter(|&path| path != "-");
     let mut out = BufWriter::new(io::stdout().lock());
-    for_each_question(path, |id, question, masks| {
-        match question.and_then(|question| answer::answer(&question, masks)) {
+    for_each_question(path, |id, question, assets| {
+        match question.and_then(|question| answer::answer(&question, assets)) {
             Ok(answer) => writeln!(out, r#"{{"id":{id},"answer":{answer}}}"#)?,
             Err(error) => writeln!(
                 out,

@@ -5,6 +5,7 @@ mod draw;
 mod pairs;
 mod periodic;
 mod query;
+mod solids;
 
 use std::fs;
 use std::process::Command;

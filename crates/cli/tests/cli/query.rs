@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use crate::Desk;
 
 /// Model-written questions with exact answers.
-const CASES: [&str; 3] = [
+const CASES: [&str; 4] = [
     include_str!("../cases/basic.jsonl"),
+    include_str!("../cases/convex.jsonl"),
     include_str!("../cases/hard.jsonl"),
     include_str!("../cases/space.jsonl"),
 ];
