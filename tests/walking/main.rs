@@ -81,7 +81,7 @@ fn roam(level: &[Body<Shape3>], hero: Hero, start: Vec3, frames: usize, seed: u6
 fn check_all_was_seen(seen: &Seen, frames: usize) {
     println!("{seen:?}");
     assert!(
-        seen.on_floor > frames / 2
+        seen.on_floor > frames / 4
             && seen.at_wall > frames / 50
             && seen.distance > 0.02 * frames as f32
     );

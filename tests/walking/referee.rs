@@ -57,11 +57,11 @@ impl Referee {
         let pace = wanted.with_y(0.0);
         let made = slid.motion();
         let (last_pace, last_made, was_standing) = self.last;
-        self.last = (
-            pace,
-            made,
-            slid.floor().is_some_and(|floor| floor.normal().y > 0.7),
-        );
+        let flat_floor = slid
+            .floor()
+            .map(|floor| floor.normal())
+            .filter(|normal| normal.y > 0.7);
+        self.last = (pace, made, flat_floor.is_some());
         let goes_back = pace == last_pace
             && made.dot(last_made) < 0.0
             && made.length().min(last_made.length()) > 1e-4;
@@ -83,7 +83,7 @@ impl Referee {
         if !slid.on_wall() && !slid.on_ceiling() && !made.with_y(0.0).abs_diff_eq(pace, 1e-4) {
             return Err("lost pace with nothing in its way");
         }
-        if made.length() < 1e-5 && self.has_way_on(before, pace) {
+        if made.length() < 1e-5 && self.has_way_on(before, pace, flat_floor.unwrap_or(Vec3::Y)) {
             return Err("sticks");
         }
         if made.length() < 1e-5 && !slid.on_floor() && wanted.y < -1e-3 {
@@ -92,12 +92,13 @@ impl Referee {
         Ok(())
     }
 
-    /// Whether some level way that gains on `pace` is clear for a good stretch.
-    fn has_way_on(&self, pose: Pose3, pace: Vec3) -> bool {
+    /// Whether some way along the `floor` that gains on `pace` is clear for a good stretch.
+    fn has_way_on(&self, pose: Pose3, pace: Vec3, floor: Vec3) -> bool {
         let Some(heading) = pace.try_normalize() else {
             return false;
         };
-        let mut ways = (-16..=16).map(|step| heading.rotate_y(step as f32 * 0.08));
+        let level_ways = (-16..=16).map(|step| heading.rotate_y(step as f32 * 0.08));
+        let mut ways = level_ways.map(|way| way.with_y(-way.dot(floor) / floor.y));
         ways.any(|way| {
             self.level
                 .sweep(&self.thinner, pose, way * 0.2, Filter::ALL)

@@ -18,6 +18,9 @@ pub(super) const MOST_LEGS: usize = 1024;
 /// Two normals with a greater cosine than this, 2.5° apart, are reported as one surface.
 pub(super) const SAME_SURFACE: f64 = 0.999;
 
+/// A motion that is within this angle of straight down, in radians, is a mere fall.
+const LEAST_STEERING: f64 = 1e-9;
+
 /// A plane of one of a mover's touches.
 #[derive(Clone, Copy)]
 pub(super) struct Surface<W> {
@@ -33,37 +36,32 @@ pub(super) struct Course<W> {
     pub surfaces: Surfaces<W>,
 }
 
-/// The best of the slides so far.
-struct Choice<'a, W> {
-    wanted: W,
-    slopes: &'a Slopes<W>,
-    best: Option<((bool, usize, f64), Course<W>)>,
+/// Which planes of a touch count.
+#[derive(Clone, Copy, PartialEq)]
+enum Planes {
+    /// Those along which it could slide on. The others lie within further pieces.
+    Open,
+    All,
 }
 
-impl<W: WideOps> Choice<'_, W> {
-    /// Takes the slide along `surfaces` if it is better, unless it `is_vetoed`. Says whether that was so.
-    fn offer(
-        &mut self,
-        motion: W,
-        surfaces: &[Surface<W>],
-        is_vetoed: impl FnOnce(W) -> bool,
-    ) -> bool {
-        // A floor comes before a wall, or a ledge could not be walked onto from its very edge.
-        let lacks_floor = surfaces
-            .iter()
-            .all(|surface| self.slopes.slope(surface.normal) != Slope::Floor);
-        let lost = motion - self.wanted;
-        let rank = (lacks_floor, surfaces.len(), lost.dot(lost));
-        if self.best.as_ref().is_some_and(|(least, _)| rank >= *least) {
-            return false;
-        }
-        let is_vetoed = motion.try_normalize().is_some_and(is_vetoed);
-        if !is_vetoed {
-            let surfaces = SmallVec::from_slice(surfaces);
-            self.best = Some((rank, Course { motion, surfaces }));
-        }
-        is_vetoed
-    }
+/// The slides that have been tried.
+struct Choice<W> {
+    best: Option<((Kind, f64), Course<W>)>,
+    /// Those along one surface that were vetoed, and those along a crease.
+    vetoed: SmallVec<[(Surface<W>, W); 3]>,
+    vetoed_creases: SmallVec<[W; 3]>,
+}
+
+/// What a slide runs along, from the best to the worst. A floor comes before a wall, or a ledge could not be walked
+/// onto from its very edge.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Kind {
+    Floor,
+    FloorAndWall,
+    Wall,
+    TwoWalls,
+    /// The higher of two floors can always be followed, unless something else is in the way.
+    TwoFloors,
 }
 
 impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
@@ -75,51 +73,135 @@ impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
                 surfaces: blocking,
             };
         }
-        let mut choice = Choice {
-            wanted,
-            slopes,
-            best: None,
-        };
-        let mut vetoed = SmallVec::<[_; 3]>::new();
-        for &surface in &blocking {
-            let motion = slopes.along(wanted, surface.normal);
-            if choice.offer(motion, &[surface], |way| self.is_blocked(way)) {
-                vetoed.push((surface, motion));
-            }
-        }
-        // The slides that were tried last before it came to a stop.
-        let mut last_tries = SmallVec::<[_; 3]>::new();
-        for &(surface, slide) in vetoed.iter().filter(|_| D > 2) {
-            for other in self.surfaces_against(slide) {
-                if let Some(motion) = slopes.along_crease(wanted, [surface.normal, other.normal])
-                    && choice.offer(motion, &[surface, other], |way| self.is_blocked(way))
-                {
-                    last_tries.push(motion);
-                }
-            }
-        }
-        if let Some((_, course)) = choice
+        let mut choice = self.choose(wanted, slopes, &blocking, Planes::Open);
+        // A face can be so narrow, or so hemmed in by a wall, that it was not found to be open.
+        let is_poor = choice
             .best
+            .as_ref()
+            .is_none_or(|((kind, _), _)| *kind == Kind::TwoFloors);
+        if D > 2
+            && is_poor
+            && self
+                .touches
+                .iter()
+                .any(|found| found.touch.planes.len() > 1)
+        {
+            choice = self.choose(
+                wanted,
+                slopes,
+                &self.planes_against(wanted, Planes::All),
+                Planes::All,
+            );
+        }
+        match choice
+            .best
+            .take()
             .filter(|(_, course)| course.motion != WideOps::ZERO)
         {
-            return course;
+            Some(((Kind::TwoFloors, _), mut course)) => {
+                for &(_, slide) in &choice.vetoed {
+                    add_distinct(&mut course.surfaces, self.surfaces_against(slide));
+                }
+                course
+            }
+            Some((_, course)) => course,
+            None => self.in_corner(wanted, slopes, blocking, &choice.vetoed_creases),
         }
-        let mut corner = Surfaces::new();
-        add_distinct(&mut corner, blocking);
-        if let [only] = corner[..] {
-            last_tries.push(slopes.along(wanted, only.normal));
+    }
+
+    fn choose(
+        &self,
+        wanted: Wide<S>,
+        slopes: &Slopes<Wide<S>>,
+        blocking: &[Surface<Wide<S>>],
+        planes: Planes,
+    ) -> Choice<Wide<S>> {
+        let mut best = None;
+        // Takes a slide if it is better, and says whether it was vetoed.
+        let mut offer = |motion: Wide<S>, surfaces: &[Surface<Wide<S>>]| {
+            let floors = surfaces
+                .iter()
+                .filter(|surface| slopes.slope(surface.normal) == Slope::Floor);
+            let kind = match (surfaces.len(), floors.count()) {
+                (1, 1) => Kind::Floor,
+                (1, _) => Kind::Wall,
+                (_, 0) => Kind::TwoWalls,
+                (_, 1) => Kind::FloorAndWall,
+                _ => Kind::TwoFloors,
+            };
+            let rank = (kind, (motion - wanted).dot(motion - wanted));
+            if best.as_ref().is_some_and(|(least, _)| rank >= *least) {
+                return false;
+            }
+            let is_vetoed = motion
+                .try_normalize()
+                .is_some_and(|way| self.is_blocked(way));
+            if !is_vetoed {
+                let surfaces = SmallVec::from_slice(surfaces);
+                best = Some((rank, Course { motion, surfaces }));
+            }
+            is_vetoed
+        };
+
+        let slides = blocking
+            .iter()
+            .map(|&surface| (surface, slopes.along(wanted, surface.normal)));
+        let vetoed: SmallVec<[_; 3]> = slides
+            .filter(|&(surface, slide)| offer(slide, &[surface]))
+            .collect();
+        let mut vetoed_creases = SmallVec::new();
+        for &(surface, slide) in vetoed.iter().filter(|_| D > 2) {
+            for other in self.planes_against(slide, planes) {
+                let crease = slopes.along_crease(wanted, [surface.normal, other.normal]);
+                vetoed_creases.extend(crease.filter(|&motion| offer(motion, &[surface, other])));
+            }
         }
-        for slide in last_tries {
-            add_distinct(&mut corner, self.surfaces_against(slide));
+        Choice {
+            best,
+            vetoed,
+            vetoed_creases,
         }
-        Course {
-            motion: WideOps::ZERO,
-            surfaces: corner,
+    }
+
+    /// The course where no slide passes. It has the surfaces that block `wanted` and the slides along them, each once.
+    fn in_corner(
+        &self,
+        wanted: Wide<S>,
+        slopes: &Slopes<Wide<S>>,
+        blocking: Surfaces<Wide<S>>,
+        vetoed_creases: &[Wide<S>],
+    ) -> Course<Wide<S>> {
+        let mut surfaces = Surfaces::new();
+        add_distinct(&mut surfaces, blocking);
+        if let [only] = surfaces[..] {
+            add_distinct(
+                &mut surfaces,
+                self.surfaces_against(slopes.along(wanted, only.normal)),
+            );
         }
+        for &slide in vetoed_creases {
+            add_distinct(&mut surfaces, self.surfaces_against(slide));
+        }
+        // Steering into a corner of steep slopes must not hold it up.
+        let fall = slopes.up * wanted.dot(slopes.up).min(0.0);
+        let is_steep = surfaces
+            .iter()
+            .all(|surface| slopes.slope(surface.normal) != Slope::Floor);
+        let is_steering = slopes.level(wanted).length() > LEAST_STEERING * wanted.length();
+        let motion = if D > 2 && is_steep && is_steering {
+            self.course(fall, slopes).motion
+        } else {
+            WideOps::ZERO
+        };
+        Course { motion, surfaces }
     }
 
     /// The surfaces into which `motion` leads, the deepest first.
     pub(super) fn surfaces_against(&self, motion: Wide<S>) -> Surfaces<Wide<S>> {
+        self.planes_against(motion, Planes::Open)
+    }
+
+    fn planes_against(&self, motion: Wide<S>, which: Planes) -> Surfaces<Wide<S>> {
         let mut surfaces = Surfaces::<Wide<S>>::new();
         if self.touches.is_empty() {
             return surfaces;
@@ -142,7 +224,7 @@ impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
                     touch: index,
                     normal: plane.normal,
                 };
-                if planes.len() == 1 || self.is_open(plane) {
+                if which == Planes::All || planes.len() == 1 || self.is_open(plane) {
                     surfaces.push(surface);
                 } else {
                     hidden.get_or_insert(surface);

@@ -66,35 +66,78 @@ impl<W: WideOps> Slopes<W> {
 
     /// `motion`, which leads into a surface, turned to run along it.
     pub(super) fn along(&self, motion: W, normal: W) -> W {
-        self.along_tangents(motion, normal, &normal.tangents(self.up))
+        self.along_tangents(
+            motion,
+            (normal, self.slope(normal)),
+            &normal.tangents(self.up),
+        )
     }
 
     /// The same for the line in which two surfaces meet. That is taken for a slope of its own.
     pub(super) fn along_crease(&self, motion: W, normals: [W; 2]) -> Option<W> {
         let line = normals[0].crease(normals[1])?;
-        // An upright crease has no side that is above it.
-        let above = self.up - line * line.dot(self.up);
-        let above = if above.length() > LEAST_LEAN { above / above.length() } else { W::ZERO };
         let has_floor = normals
             .iter()
             .any(|&normal| self.slope(normal) == Slope::Floor);
-        let is_below = has_floor || above.dot(normals[0] + normals[1]) >= 0.0;
+        let holds = has_floor || self.is_wedge(normals);
+        if !holds && let Some(slide) = self.with_less_steering(motion, normals) {
+            return Some(line * line.dot(slide));
+        }
+        // An upright crease has no side that is above it.
+        let above = self.up - line * line.dot(self.up);
+        let above = if above.length() > LEAST_LEAN {
+            above / above.length()
+        } else {
+            W::ZERO
+        };
+        let is_below = holds || above.dot(normals[0] + normals[1]) >= 0.0;
+        let normal = if is_below { above } else { -above };
         let tangents = Tangents {
             fall_line: line,
             sideways: self.level(line),
             contour: W::ZERO,
         };
-        Some(self.along_tangents(motion, if is_below { above } else { -above }, &tangents))
+        let slope = if holds {
+            self.slope(normal)
+        } else {
+            Slope::Wall
+        };
+        let slide = self.along_tangents(motion, (normal, slope), &tangents);
+        // Off the crease it would go along a steep slope the other way, and so back and forth.
+        let is_steep = |normal: &W| {
+            self.slope(*normal) == Slope::Wall && self.steers_into_steep(motion, *normal)
+        };
+        let goes_back = |normal: W| self.along_contour(motion, normal).dot(slide) < 0.0;
+        let stays = slope == Slope::Floor && normals.into_iter().filter(is_steep).any(goes_back);
+        Some(if stays { W::ZERO } else { slide })
     }
 
-    fn along_tangents(&self, motion: W, normal: W, tangents: &Tangents<W>) -> W {
+    /// Whether sliding down either of two surfaces leads into the other.
+    fn is_wedge(&self, [a, b]: [W; 2]) -> bool {
+        let [rise_a, rise_b] = [a.dot(self.up), b.dot(self.up)];
+        rise_a * a.dot(b) < rise_b && rise_b * a.dot(b) < rise_a
+    }
+
+    /// The slide along one of two surfaces, with as much of its level part as the other allows, if it is only that
+    /// part which leads into the other. Steering into a wall must not hold anybody up on a steep slope.
+    fn with_less_steering(&self, motion: W, [a, b]: [W; 2]) -> Option<W> {
+        [[a, b], [b, a]].into_iter().find_map(|[own, other]| {
+            let steering = self.along_contour(motion, own);
+            let fall = self.along(motion, own) - steering;
+            let [away, into] = [fall.dot(other), -steering.dot(other)];
+            (0.0..into)
+                .contains(&away)
+                .then(|| fall + steering * (away / into))
+        })
+    }
+
+    fn along_tangents(&self, motion: W, (normal, slope): (W, Slope), tangents: &Tangents<W>) -> W {
         let &Tangents {
             fall_line,
             sideways,
             contour,
         } = tangents;
         let rise = motion.dot(self.up);
-        let slope = self.slope(normal);
         let speed = match slope {
             // It keeps its pace and follows the floor, so gravity does not drag it downhill.
             Slope::Floor => motion.dot(sideways) / fall_line.dot(sideways),

@@ -108,18 +108,33 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
             _ => return None,
         };
         let landing = Landing { mover, edge };
-Some(Climb { landing, left, wall })
+        Some(Climb {
+            landing,
+            left,
+            wall,
+        })
     }
 
     /// The stride, or what one of the `risers` leaves of it if that is a wall beside the steps.
-    fn past_walls(&self, raised: &Mover<'_, S, D>, stride: Wide<S>, risers: &[Surface<Wide<S>>]) -> Option<(Wide<S>, Option<Surface<Wide<S>>>)> {
+    fn past_walls(
+        &self,
+        raised: &Mover<'_, S, D>,
+        stride: Wide<S>,
+        risers: &[Surface<Wide<S>>],
+    ) -> Option<(Wide<S>, Option<Surface<Wide<S>>>)> {
         let walls = raised.surfaces_against(stride);
         if walls.is_empty() {
             return Some((stride, None));
         }
-        let leads_over = |way: Wide<S>| risers.iter().any(|riser| riser.normal.dot(way) < -LEAST_APPROACH);
+        let leads_over = |way: Wide<S>| {
+            risers
+                .iter()
+                .any(|riser| riser.normal.dot(way) < -LEAST_APPROACH)
+        };
         walls.iter().find_map(|wall| {
-            let &below = risers.iter().find(|riser| riser.normal.dot(wall.normal) > SAME_SURFACE)?;
+            let &below = risers
+                .iter()
+                .find(|riser| riser.normal.dot(wall.normal) > SAME_SURFACE)?;
             let slide = self.slopes.along_contour(stride, wall.normal);
             let way = slide.try_normalize()?;
             (leads_over(way) && !raised.is_blocked(way)).then_some((slide, Some(below)))

@@ -162,7 +162,9 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
             self.base = foot.or(self.base);
         }
         let climb = self.stairs()?.climb(&self.mover, stride, &risers)?;
-        let hit = climb.wall.map(|wall| self.mover.hit(wall.touch, wall.normal, 0.0));
+        let hit = climb
+            .wall
+            .map(|wall| self.mover.hit(wall.touch, wall.normal, 0.0));
         self.outcome.add_hits(hit.into_iter());
         self.land(climb.landing);
         Some(climb.left)
