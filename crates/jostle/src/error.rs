@@ -15,8 +15,8 @@ pub enum Error {
     /// The id names no body of this world.
     #[error("body {0} is not in the world; it may have been removed")]
     StaleId(BodyId),
-    /// The body was to take a pose that holds NaN or infinity.
-    #[error("the new pose of body {0} is not finite")]
+    /// The body was to take a pose that holds NaN or infinity, or was made from a zero quaternion.
+    #[error("the new pose of body {0} is not finite, or has a zero quaternion")]
     NonFinitePose(BodyId),
     /// The named value holds NaN or infinity. The name is for people, and may be reworded.
     #[error("{0} is not finite")]
@@ -65,4 +65,7 @@ pub enum Error {
     /// A batch names a body twice.
     #[error("body {0} comes twice in the batch")]
     RepeatedId(BodyId),
+    /// A new body's pose was made from a quaternion that stands for no rotation.
+    #[error("the body's quaternion is zero or not finite")]
+    InvalidRotation,
 }

@@ -4,6 +4,7 @@ mod masks;
 mod measures;
 mod meshes;
 mod polygons;
+mod solids;
 
 use proptest::test_runner::{Config, RngSeed};
 

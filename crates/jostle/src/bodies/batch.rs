@@ -23,6 +23,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             let reason = match body.check() {
                 Ok(()) => continue,
                 Err(Error::InvalidMass(_)) => "its mass is not above zero",
+                Err(Error::InvalidRotation) => "its quaternion is zero or not finite",
                 Err(_) if body.pose.all_finite() => "its solid side is not finite",
                 Err(_) => "its pose is not finite",
             };

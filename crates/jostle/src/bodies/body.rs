@@ -248,7 +248,9 @@ impl<S: Geometry> Body<S> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if !self.pose.all_finite() {
+        if self.pose.has_bad_quaternion() {
+            Err(Error::InvalidRotation)
+        } else if !self.pose.all_finite() {
             Err(Error::NonFinite("the body's pose"))
         } else if !self.details.solid_side.all_finite() {
             Err(Error::NonFinite("the solid side of a one-way body"))

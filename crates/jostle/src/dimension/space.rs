@@ -28,6 +28,10 @@ impl PoseOps<Vec3> for Pose3 {
         self.is_finite()
     }
 
+    fn has_bad_quaternion(&self) -> bool {
+        self.rotation().is_nan()
+    }
+
     #[inline]
     fn is_same(&self, other: &Self) -> bool {
         let bits = |pose: &Self| {

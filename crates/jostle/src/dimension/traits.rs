@@ -50,6 +50,10 @@ pub trait PoseOps<V: VectorOps>: Plain + Copy + From<V> {
     fn origin(&self) -> V;
     fn placed_at(&self, position: V) -> Self;
     fn all_finite(&self) -> bool;
+    /// Whether it was made from a quaternion that is zero or not finite.
+    fn has_bad_quaternion(&self) -> bool {
+        false
+    }
     /// Whether they agree bit for bit, which is quicker to test than `==`.
     fn is_same(&self, other: &Self) -> bool;
     /// The pose `share` of the way to `other`, turning the shorter way round.

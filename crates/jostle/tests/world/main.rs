@@ -24,9 +24,11 @@ mod resting;
 mod rooms;
 mod slanted;
 mod slow;
+mod solids;
 mod space;
 mod stage;
 mod stairs;
+mod walking;
 mod walls;
 
 use jostle::{Aabb2, Body, BodyId, Manifold, Options, Pose, Shape, Strategy, Vec2, World};
