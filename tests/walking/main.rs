@@ -107,6 +107,27 @@ fn a_capsule_never_sticks_shakes_or_falls_through() {
 }
 
 #[test]
+#[ignore = "it needs a mesh file, named by LEVEL"]
+fn nor_does_it_on_a_level_from_a_file() {
+    const FRAMES: usize = 100_000;
+    let level = jostle_io::read_mesh(std::env::var("LEVEL").unwrap()).unwrap();
+    let bounds = level.bounds(Vec3::ZERO);
+    let start = bounds.center().with_y(bounds.max().y + 1.0);
+    for seed in 0..4 {
+        check_all_was_seen(
+            &roam(
+                &[Body::new(level.clone(), Vec3::ZERO)],
+                Hero::Capsule,
+                start,
+                FRAMES,
+                seed,
+            ),
+            FRAMES,
+        );
+    }
+}
+
+#[test]
 fn nor_does_a_box() {
     roam_generated_levels(Hero::Box, 4, 5_000);
 }

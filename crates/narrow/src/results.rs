@@ -182,6 +182,15 @@ pub fn narrowed3(point: DVec3) -> Vec3 {
     point.as_vec3().clamp(Vec3::MIN, Vec3::MAX)
 }
 
+/// A unit vector without the noise of `f64`, which `f32` would show where a coordinate should be zero.
+#[inline]
+pub(crate) fn rounded_normal(normal: DVec3) -> Vec3 {
+    const NOISE: f64 = 1e-11;
+    normal
+        .map(|part| if part.abs() < NOISE { 0.0 } else { part })
+        .as_vec3()
+}
+
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit<V = Vec2> {

@@ -77,7 +77,7 @@ fn contacts_manifolds_and_queries_agree_with_brute_force() {
                 .iter()
                 .map(|c| (c.a(), c.b(), c.depth(), c.normal()))
                 .collect();
-            assert!(found.len() > 100);
+            assert!(found.len() > 50);
             assert_eq!(found, expected.collect::<Vec<_>>());
 
             let is_near = |(a, b): &(&(BodyId, Body3), &(BodyId, Body3))| {

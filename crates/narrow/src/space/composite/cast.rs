@@ -6,7 +6,7 @@ use jostle_geometry::space::{Piece, normal_of};
 use super::cuts::Neighbors;
 use super::pair::{Pair, Way};
 use super::ray::{Crossing, crossing};
-use crate::results::{OnMesh, narrowed3};
+use crate::results::{OnMesh, narrowed3, rounded_normal};
 use crate::space::convex::{Difference, Entry, Nearest, weights_of};
 use crate::tolerance::{PARALLEL, ROUNDING};
 use crate::{Counting, Hit};
@@ -110,11 +110,7 @@ impl Cast<'_> {
         Some(Hit {
             t: t as f32,
             point: narrowed3(point.in_world(self.motion * t)),
-            normal: b
-                .frame
-                .turned(normal * -normal.dot(direction).signum())
-                .as_vec3()
-                + 0.0,
+            normal: rounded_normal(b.frame.turned(normal * -normal.dot(direction).signum())),
             on_mesh: self
                 .triangle_of(number)
                 .map(|triangle| OnMesh::new(triangle, weights)),
@@ -202,7 +198,7 @@ impl Cast<'_> {
                 closing > PARALLEL * self.motion.length() && outward.dot(middle - on_b) > 0.0;
             if is_ahead && outward.dot(pieces.b.corner(ring[0] as usize) - on_b) <= pieces.blur() {
                 let t = (pieces.gap_along(-outward) / closing).max(entry.t);
-                if first.is_none_or(|first| t < first.t) && solid.is_open(on_b, outward) {
+                if first.is_none_or(|first| t < first.t) && solid.is_open(on_b, outward, true) {
                     first = Some(Entry {
                         t,
                         normal: -outward,
@@ -227,7 +223,7 @@ impl Cast<'_> {
                 Hit {
                     t: entry.t as f32,
                     point: narrowed3(point),
-                    normal: -entry.normal.as_vec3() + 0.0,
+                    normal: rounded_normal(-entry.normal),
                     on_mesh,
                 }
             })

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::cuts::Neighbors;
 use super::escape::{SKIN, escape_from};
 use super::pair::{Pair, STOP, Way};
-use crate::results::{narrowed3, rounded_depth};
+use crate::results::{narrowed3, rounded_depth, rounded_normal};
 use crate::space::convex::{Difference, Nearest};
 use crate::{Closest, Manifold, Relation};
 
@@ -129,8 +129,7 @@ fn contact_of(pieces: &Difference<'_>) -> Option<Manifold<Vec3>> {
 fn rounded(relation: Relation, normal: DVec3, depth: f64, point: DVec3) -> Manifold<Vec3> {
     Manifold {
         points: [narrowed3(point); 2],
-        // Adding zero takes the sign off a zero.
-        normal: normal.as_vec3() + 0.0,
+        normal: rounded_normal(normal),
         depth: rounded_depth(relation, depth),
     }
 }

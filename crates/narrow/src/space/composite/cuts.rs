@@ -54,17 +54,28 @@ impl Pair<'_> {
         nearest: &Nearest,
         neighbors: Neighbors<'_>,
     ) -> bool {
+        if self.is_convex() && neighbors.shapes.is_empty() {
+            return true;
+        }
         let [a, b] = self.solids(pieces, neighbors);
-        let is_plain = |solid: &Solid<'_>, outward: DVec3| {
-            solid.is_alone() || (solid.is_hollow() && solid.has_face(outward, SAME_FACE))
-        };
         let normal = nearest.normal;
-        if is_plain(&a, normal) && is_plain(&b, -normal) {
+        let faces = [
+            a.has_face(normal, SAME_FACE),
+            b.has_face(-normal, SAME_FACE),
+        ];
+        // Two meshes that lie side by side touch on the rims of triangles which do not face each other.
+        let are_meshes = [&a, &b]
+            .iter()
+            .all(|solid| !solid.is_alone() && solid.core.piece.thickness() == 0.0);
+        let faces = faces.map(|is_face| is_face && !are_meshes);
+        let is_plain =
+            |solid: &Solid<'_>, is_face: bool| solid.is_alone() || (is_face && solid.is_hollow());
+        if is_plain(&a, faces[0]) && is_plain(&b, faces[1]) {
             return true;
         }
         let on_b = pieces.witness(nearest);
         let on_a = on_b - normal * (nearest.gap + pieces.radius) - pieces.offset;
-        a.is_open(on_a, normal) && b.is_open(on_b, -normal)
+        a.is_open(on_a, normal, faces[0]) && b.is_open(on_b, -normal, faces[1])
     }
 }
 
@@ -86,11 +97,11 @@ impl Solid<'_> {
     }
 
     /// Whether a unit vector that leaves the core at `point` leaves the whole solid too.
-    pub(super) fn is_open(&self, point: DVec3, outward: DVec3) -> bool {
+    pub(super) fn is_open(&self, point: DVec3, outward: DVec3, is_face: bool) -> bool {
         if self.is_alone() {
             return true;
         }
-        if self.has_face(outward, SAME_FACE) {
+        if is_face {
             return self.is_hollow() || !self.is_covered(point, outward);
         }
         // An edge or a corner is none of the whole where another piece goes on from it, further out.

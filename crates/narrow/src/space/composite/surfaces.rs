@@ -6,7 +6,7 @@
 use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
-use super::cuts::{Neighbors, SAME_SURFACE};
+use super::cuts::{Neighbors, SAME_SURFACE, Solid};
 use super::pair::{Pair, Way};
 use crate::space::convex::{Difference, Spot, Spots, Tolerances, manifold_of};
 use crate::{Relation, SurfaceManifold};
@@ -97,7 +97,14 @@ impl Pair<'_> {
                     && (heights[side] - surface.heights[side]).abs() <= 4.0 * pieces.blur()
             };
             if has_face(0, surface.normal) || has_face(1, -surface.normal) {
-                let is_near = |spot: &Spot| spot.gap <= margin + pieces.depth_tolerance();
+                // Where both are in pieces, the other one may merely stand at the rim of that face.
+                let least = if solids.iter().any(Solid::is_alone) {
+                    f64::MIN
+                } else {
+                    surface.gap - pieces.blur()
+                };
+                let is_near =
+                    |spot: &Spot| (least..=margin + pieces.depth_tolerance()).contains(&spot.gap);
                 surface.spots.extend(
                     pieces
                         .patch_along(surface.normal)

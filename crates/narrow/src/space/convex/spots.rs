@@ -5,7 +5,7 @@ use jostle_geometry::chain::monotone_chain;
 use smallvec::SmallVec;
 
 use super::difference::Difference;
-use crate::results::narrowed3;
+use crate::results::{narrowed3, rounded_normal};
 use crate::surface::{MOST_POINTS, depth_of_gap, joined};
 use crate::{ContactPoint, SurfaceManifold};
 
@@ -68,7 +68,7 @@ pub(crate) fn manifold_of(
                 id,
             }
         });
-    SurfaceManifold::new(normal.as_vec3() + 0.0, points)
+    SurfaceManifold::new(rounded_normal(normal), points)
 }
 
 /// Up to four that span most of the area, among them one that is as deep as any.

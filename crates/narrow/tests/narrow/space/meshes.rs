@@ -283,3 +283,33 @@ fn a_cut_between_the_members_of_a_compound_is_inside_it() {
     .unwrap();
     assert_eq!((hit.t(), hit.normal()), (0.75, Vec3::Y));
 }
+
+#[test]
+fn two_meshes_that_touch_on_a_face_have_its_normal_and_no_other() {
+    let mesh_of = |points: &[Vec3]| {
+        let hull = Shape3::convex_hull(points).unwrap();
+        Shape3::mesh(hull.vertices(), hull.triangles()).unwrap()
+    };
+    let corners = Figure::of_box(Vec3::ZERO, Vec3::ONE).points;
+    let cube = mesh_of(&corners);
+    for axis in 0..3 {
+        let ramp: Vec<Vec3> = corners
+            .iter()
+            .copied()
+            .filter(|at| at[axis] + at[(axis + 1) % 3] < 2.0)
+            .collect();
+        for other in [cube.clone(), mesh_of(&ramp)] {
+            let way = Vec3::AXES[axis];
+            let found = contact3(&cube, Vec3::ZERO, &other, way).unwrap();
+            assert_eq!(
+                (found.relation(), found.normal()),
+                (Relation::Touching, way)
+            );
+            let surfaces = jostle_narrow::manifolds3(&cube, Vec3::ZERO, &other, way, 0.0);
+            assert!(
+                surfaces.iter().all(|surface| surface.normal() == way),
+                "{surfaces:?}"
+            );
+        }
+    }
+}
