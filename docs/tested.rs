@@ -11,3 +11,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("particles.md")]
 struct Particles;
+
+#[cfg(doctest)]
+#[doc = include_str!("space.md")]
+struct Space;

@@ -85,3 +85,8 @@ signatures! {
 }
 implements! { ContactPoint<Vec2>: Value + AllAuto }
 implements! { ContactPoint<Vec3>: Value + AllAuto }
+
+signatures! {
+    impl for Hit<Vec3>;
+    fn mesh_point(this: &Hit<Vec3>) -> Option<MeshPoint>;
+}

@@ -239,3 +239,36 @@ signatures! {
     fn inertia(this: &MassProperties3) -> glam::Mat3;
 }
 implements! { MassProperties3: Value + AllAuto }
+
+signatures! {
+    impl for Pose3;
+    fn new(position: Vec3, rotation: glam::Quat) -> Pose3;
+    const fn rotation(this: &Pose3) -> glam::Quat;
+}
+
+signatures! {
+    impl for Shape3;
+    fn segment(a: Vec3, b: Vec3) -> Result<Shape3, ShapeError>;
+    fn capsule(a: Vec3, b: Vec3, radius: f32) -> Result<Shape3, ShapeError>;
+    fn triangle(a: Vec3, b: Vec3, c: Vec3) -> Result<Shape3, ShapeError>;
+    fn convex_hull(points: &[Vec3]) -> Result<Shape3, ShapeError>;
+    fn mesh(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Result<Shape3, ShapeError>;
+    fn height_field(heights: &[f32], columns: usize, spacing: Vec2) -> Result<Shape3, ShapeError>;
+    fn compound(shapes = impl IntoIterator<Item = Shape3>) -> Result<Shape3, ShapeError>;
+    fn transformed(this: &Shape3, pose: Pose3) -> Result<Shape3, ShapeError>;
+    fn vertices(this: &Shape3) -> &[Vec3];
+    fn triangles(this: &Shape3) -> &[[u32; 3]];
+    fn members(this: &Shape3) -> &[Shape3];
+}
+const _: fn(ShapeKind3) = |value| match value {
+    ShapeKind3::Segment(a) => is::<[Vec3; 2]>(a),
+    ShapeKind3::Capsule(a, b) => is::<([Vec3; 2], f32)>((a, b)),
+    ShapeKind3::Triangle(a) => is::<[Vec3; 3]>(a),
+    _ => (),
+};
+const _: [ShapeKind3; 3] = [ShapeKind3::Hull, ShapeKind3::Mesh, ShapeKind3::Compound];
+const _: fn(ShapeError) = |value| match value {
+    ShapeError::InvalidGrid { columns, len, .. } => is::<(usize, usize)>((columns, len)),
+    ShapeError::TooManyPieces(a) => is::<usize>(a),
+    _ => (),
+};

@@ -369,3 +369,25 @@ implements! { Impact<Shape3>: Value + AllAuto }
 fn turned<S: Geometry>(id: BodyId, from: S::Pose) -> Change<S> {
     Change::Turned { id, from }
 }
+
+signatures! {
+    impl for World3;
+    fn debug_lines(this: &World3) -> Vec<DebugLine<Vec3>>;
+    fn relax(this: &mut World3, rounds: usize) -> Result<f32, Error>;
+    fn move_and_slide(this: &mut World3, id: BodyId, motion: Vec3, slide: Slide3<'_>) -> Result<SlideOutcome<Vec3>, Error>;
+}
+
+signatures! {
+    impl['a] for Slide3<'a>;
+    const fn walking(up: Vec3) -> Slide3<'a>;
+    const fn with_step(this: Slide3<'a>, height: f32) -> Slide3<'a>;
+}
+const _: Slide3<'static> = Slide3::FLOATING;
+implements! { SlideOutcome<Vec3>: AllAuto + Clone + Debug + PartialEq }
+implements! { DebugLine<Vec3>: Value + AllAuto }
+
+signatures! {
+    impl for BodyHit<Vec3>;
+    fn mesh_point(this: &BodyHit<Vec3>) -> Option<MeshPoint>;
+}
+const _: Error = Error::InvalidRotation;

@@ -35,6 +35,8 @@ fn roam(level: &[Body<Shape3>], hero: Hero, start: Vec3, frames: usize, seed: u6
         .with_step(step)
         .with_ground_snap(step);
 
+    let boxes = level.iter().map(|body| body.shape().bounds(body.pose()));
+    let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap();
     let mut random = Random::new(seed);
     let mut seen = Seen::default();
     let mut pace = Vec3::ZERO;
@@ -49,6 +51,14 @@ fn roam(level: &[Body<Shape3>], hero: Hero, start: Vec3, frames: usize, seed: u6
                 [0.0; 2].into(),
             ][random.below(5) / 2];
             pace = Vec3::new(heading.x, 0.0, heading.y) * random.between(0.02, 0.15);
+        }
+        // Who nears the edge of the level mostly turns back.
+        let from_middle = (pose.position() - bounds.center()).with_y(0.0);
+        if frame % 8 == 0
+            && from_middle.abs().cmpgt(0.45 * bounds.size()).any()
+            && pace.dot(from_middle) > 0.0
+        {
+            pace = -pace;
         }
         let jumps = is_on_floor && random.below(100) == 0;
         velocity = pace + Vec3::Y * if jumps { JUMP } else { velocity.y - GRAVITY };
@@ -81,7 +91,7 @@ fn roam(level: &[Body<Shape3>], hero: Hero, start: Vec3, frames: usize, seed: u6
 fn check_all_was_seen(seen: &Seen, frames: usize) {
     println!("{seen:?}");
     assert!(
-        seen.on_floor > frames / 4
+        seen.on_floor > frames / 3
             && seen.at_wall > frames / 50
             && seen.distance > 0.02 * frames as f32
     );

@@ -213,6 +213,12 @@ impl<'a> Pair<'a> {
         self.difference(&self.a.outline(), &self.b.outline()).scale
     }
 
+    /// From the middle of `a` to that of `b`.
+    pub(super) fn between_middles(&self) -> DVec3 {
+        self.difference(&self.a.outline(), &self.b.outline())
+            .between_middles()
+    }
+
     #[inline]
     fn difference<'c>(&self, a: &'c Core<'c>, b: &'c Core<'c>) -> Difference<'c> {
         Difference::new(a, b)

@@ -53,13 +53,20 @@ impl Pair<'_> {
         let mut on_cuts = SmallVec::<[[u32; 2]; 16]>::new();
         let mut greatest = Relation::Apart;
         self.search(Way::Within, margin, &mut |pieces| {
-            let Some(nearest) = pieces.nearest_within(margin) else {
+            let Some(mut nearest) = pieces.nearest_within(margin) else {
                 return margin;
             };
             let relation = pieces.relation_at(&nearest);
             greatest = greatest.max(relation);
             if relation == Relation::Apart && (margin == 0.0 || nearest.gap > margin) {
                 return margin;
+            }
+            // Flat pieces in one plane could part either way, so the whole shapes decide.
+            if !self.is_convex()
+                && pieces.is_flat_across(&nearest)
+                && nearest.normal.dot(self.between_middles()) < 0.0
+            {
+                nearest.normal = -nearest.normal;
             }
             if self.is_on_surfaces(pieces, &nearest, neighbors) {
                 let spots = pieces.patch(&nearest, margin + pieces.depth_tolerance());

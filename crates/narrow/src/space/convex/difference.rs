@@ -108,7 +108,7 @@ impl<'a> Difference<'a> {
 
     /// A first guess at the normal, of any length.
     #[inline]
-    pub(super) fn between_middles(&self) -> DVec3 {
+    pub(crate) fn between_middles(&self) -> DVec3 {
         self.b.middle - (self.offset + self.sweep * 0.5 + self.a.middle)
     }
 

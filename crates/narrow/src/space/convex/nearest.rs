@@ -164,6 +164,13 @@ impl Difference<'_> {
         }
     }
 
+    /// Whether both lie in the plane across their normal.
+    pub(crate) fn is_flat_across(&self, nearest: &Nearest) -> bool {
+        self.radius == 0.0
+            && nearest.gap.abs() <= self.depth_tolerance()
+            && self.gap_along(-nearest.normal) >= -self.depth_tolerance()
+    }
+
     /// A point of the core of `b` that lies nearest to that of `a`, or deepest in it.
     pub(crate) fn witness(&self, nearest: &Nearest) -> DVec3 {
         nearest.on_b.unwrap_or_else(|| {
