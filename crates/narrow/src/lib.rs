@@ -22,8 +22,8 @@ pub use plane::{
 pub use probe::{Plane, Probe, Probed, Touch};
 pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed, narrowed3};
 pub use space::{
-    cast_among3, cast_ray3, cast3, contact3, contact3_on, distance3, for_each_manifold3,
-    manifolds3, relate3, sweep3,
+    cast_among3, cast_ray3, cast3, contact3, contact3_on, distance3, find_contacts3,
+    for_each_manifold3, manifolds3, relate3, sweep3,
 };
 pub use surface::{ContactPoint, SurfaceManifold};
 pub use tolerance::sinking;

@@ -89,10 +89,12 @@ pub fn reach_of(shape: &Shape3) -> f64 {
 
 /// The ends and the radius of a capsule that holds `shape`.
 pub fn spine_of(shape: &Shape3) -> ([DVec3; 2], f64) {
-    if let Ok(Piece::Capsule(ends, radius)) = piece_of(shape) {
-        return (ends.map(|end| end.as_dvec3()), radius.into());
-    }
-    let bounds = shape.bounds(Pose3::IDENTITY);
+    let bounds = match piece_of(shape) {
+        Ok(Piece::Sphere(center, radius)) => return ([center.as_dvec3(); 2], radius.into()),
+        Ok(Piece::Capsule(ends, radius)) => return (ends.map(|end| end.as_dvec3()), radius.into()),
+        Ok(piece) => piece.core_bounds(),
+        Err(composite) => composite.bounds,
+    };
     let [min, max] = [bounds.min().as_dvec3(), bounds.max().as_dvec3()];
     let half = (max - min) * 0.5;
     let along = half * DVec3::AXES[half.max_position()];

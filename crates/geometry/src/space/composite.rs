@@ -5,7 +5,7 @@ use jostle_boxes::{Aabb3, BoxTree};
 use super::bounds::{piece_bounds, piece_reach};
 use super::piece::Piece;
 use super::pose::Pose3;
-use super::shape::{Composite, Source, piece_of};
+use super::shape::{Composite, Shape3, Source, piece_of};
 
 impl Composite {
     /// It must have a piece.
@@ -77,14 +77,16 @@ impl Source {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn piece(&self, number: u32) -> Piece<'_> {
         match self {
             Self::Mesh { corners, .. } => Piece::Triangle(corners[number as usize]),
-            Self::Compound { members, pieces } => {
-                let [member, within] = pieces[number as usize];
-                piece_of(&members[member as usize]).unwrap_or_else(|mesh| mesh.source.piece(within))
-            }
+            Self::Compound { members, pieces } => piece_of_member(members, pieces[number as usize]),
         }
     }
+}
+
+#[inline(never)]
+fn piece_of_member(members: &[Shape3], [member, within]: [u32; 2]) -> Piece<'_> {
+    piece_of(&members[member as usize]).unwrap_or_else(|mesh| mesh.piece(within))
 }

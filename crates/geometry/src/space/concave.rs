@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::shape::{Composite, Form, Shape3, Source, piece_of};
+use super::shape::{Composite, Shape3, Shared, Source, piece_of};
 use crate::error::{ShapeError, check_indices, check_points3};
 
 /// A tree numbers its lanes in 32 bits.
@@ -78,7 +78,7 @@ impl Shape3 {
     }
 
     fn of_source(source: Source) -> Self {
-        Self(Form::Composite(Arc::new(Composite::new(source))))
+        Self::of_shared(Shared::Composite(Arc::new(Composite::new(source))))
     }
 }
 

@@ -8,7 +8,7 @@ use jostle_boxes::Aabb3;
 use super::hull::{Hull, convex_hull};
 use super::piece::Piece;
 use super::polytope::Polytope;
-use super::shape::{Form, Shape3};
+use super::shape::{Shape3, Shared};
 use crate::error::{ShapeError, check_points3, checked_radius};
 
 impl Shape3 {
@@ -26,7 +26,7 @@ impl Shape3 {
     pub fn sphere_at(center: Vec3, radius: f32) -> Result<Self, ShapeError> {
         let radius = checked_radius(radius)?;
         check_points3(&[center])?;
-        Ok(Self(Form::Sphere { center, radius }))
+        Ok(Self::of_piece(Piece::Sphere(center, radius)))
     }
 
     /// The line from `a` to `b`.
@@ -41,11 +41,7 @@ impl Shape3 {
         }
         let radius = checked_radius(radius)?;
         check_points3(&[a, b])?;
-        Ok(Self(if a == -b {
-            Form::Capsule { end: b, radius }
-        } else {
-            Form::Indirect(Arc::new(Piece::Capsule([a, b], radius)))
-        }))
+        Ok(Self::of_piece(Piece::Capsule([a, b], radius)))
     }
 
     /// A box of `size` (not half of it) around the shape's origin.
@@ -62,10 +58,8 @@ impl Shape3 {
             Err(ShapeError::NegativeSize3(aabb))
         } else if min == max {
             Self::point(min)
-        } else if min == -max {
-            Ok(Self(Form::Box(max)))
         } else {
-            Ok(Self(Form::Indirect(Arc::new(Piece::Box(aabb)))))
+            Ok(Self::of_piece(Piece::Box(aabb)))
         }
     }
 
@@ -91,13 +85,14 @@ impl Shape3 {
         if points.is_empty() {
             return Err(ShapeError::Empty);
         }
-        Ok(Self(match convex_hull(points) {
+        let polytope = match convex_hull(points) {
             Hull::Segment([a, b]) => return Self::segment(a, b),
             Hull::Flat(ring) => match ring[..] {
-                [a, b, c] => Form::Indirect(Arc::new(Piece::Triangle([a, b, c]))),
-                _ => Form::Hull(Arc::new(Polytope::flat(ring))),
+                [a, b, c] => return Ok(Self::of_piece(Piece::Triangle([a, b, c]))),
+                _ => Polytope::flat(ring),
             },
-            Hull::Solid(corners, shell) => Form::Hull(Arc::new(Polytope::solid(corners, &shell))),
-        }))
+            Hull::Solid(corners, shell) => Polytope::solid(corners, &shell),
+        };
+        Ok(Self::of_shared(Shared::Hull(Arc::new(polytope))))
     }
 }

@@ -126,17 +126,20 @@ impl Mass {
     fn within(vertices: &[Vec3], triangles: &[[u32; 3]]) -> Self {
         let apex = vertices[triangles[0][0] as usize].as_dvec3();
         let mut volume = 0.0;
+        let mut unsigned = 0.0;
         let mut first = DVec3::ZERO;
         let mut second = DMat3::ZERO;
         for triangle in triangles {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].as_dvec3() - apex);
             let own = a.dot(b.cross(c)) / 6.0;
             volume += own;
+            unsigned += a.length() * b.length() * c.length();
             first += (a + b + c) * (own / 4.0);
             second +=
                 (square_of(a) + square_of(b) + square_of(c) + square_of(a + b + c)) * (own / 20.0);
         }
-        if volume == 0.0 {
+        // A sheet with two sides is closed too, and has only the volume that rounding leaves.
+        if volume.abs() <= 16.0 * f64::EPSILON * unsigned {
             return Self::NONE;
         }
         let centroid = first / volume;

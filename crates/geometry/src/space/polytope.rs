@@ -25,6 +25,7 @@ pub struct Polytope {
     /// Their mean.
     middle: DVec3,
     facets: Vec<Facet>,
+    planes: Vec<(DVec3, f64)>,
     bounds: Aabb3,
     thickness: f64,
     small: Option<SmallPolytope>,
@@ -83,7 +84,12 @@ impl Polytope {
             .iter()
             .map(|corner| corner.as_dvec3() - first)
             .collect();
+        let plane_of = |triangle: &[u32; 3]| {
+            let normal = normal_of(triangle.map(|index| corners[index as usize])).normalize();
+            (normal, normal.dot(offsets[triangle[0] as usize]))
+        };
         Self {
+            planes: triangles.iter().map(plane_of).collect(),
             middle: offsets.iter().sum::<DVec3>() / offsets.len() as f64,
             offsets,
             bounds: box_around(&corners),
@@ -129,6 +135,12 @@ impl Polytope {
     #[inline(always)]
     pub fn small(&self) -> Option<&SmallPolytope> {
         self.small.as_ref()
+    }
+
+    /// The unit normal of each triangle, and its distance from the first corner.
+    #[inline]
+    pub fn planes(&self) -> &[(DVec3, f64)] {
+        &self.planes
     }
 
     /// Its facets.

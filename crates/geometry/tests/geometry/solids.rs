@@ -265,3 +265,14 @@ fn mass_properties_agree_with_counting_cells() {
     let open = Shape3::mesh(brick.vertices(), &brick.triangles()[1..]).unwrap();
     assert_eq!(open.mass_properties().volume(), 0.0);
 }
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_sheet_with_two_sides_has_no_volume(pose in pose()) {
+        let corners = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::ONE].map(|corner| pose.transform_point(corner));
+        let sheet = Shape3::mesh(&corners, &[[0, 1, 2], [1, 2, 3], [2, 1, 0], [3, 2, 1]]).unwrap();
+        prop_assert_eq!(sheet.mass_properties().volume(), 0.0);
+    }
+}

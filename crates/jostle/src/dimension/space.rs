@@ -2,8 +2,8 @@
 
 use glam::{DQuat, DVec3};
 use jostle_boxes::Rod;
-use jostle_geometry::space::{self, Form};
-use jostle_narrow::Counting;
+use jostle_geometry::space;
+use jostle_narrow::{Counting, Placed};
 
 use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -110,6 +110,11 @@ impl NarrowPhase<3> for Shape3 {
         crate::relate3(a.0, *a.1, b.0, *b.1)
     }
 
+    #[inline(always)]
+    fn prefetch(&self) {
+        space::prefetch_hull(self);
+    }
+
     #[inline]
     fn bounds_at(&self, pose: &Pose3) -> Aabb3 {
         self.bounds(*pose)
@@ -134,13 +139,7 @@ impl NarrowPhase<3> for Shape3 {
     }
 
     fn ball_radius(&self) -> Option<f32> {
-        match *space::form_of(self) {
-            Form::Sphere {
-                center: Vec3::ZERO,
-                radius,
-            } => Some(radius),
-            _ => None,
-        }
+        space::centered_radius(self)
     }
 
     fn reach(&self) -> f64 {
@@ -161,12 +160,22 @@ impl NarrowPhase<3> for Shape3 {
 
     fn rod_at(&self, pose: &Pose3) -> Rod<3> {
         let (ends, radius) = space::spine_of(self);
-        let placed = |end: DVec3| pose.position().as_dvec3() + space::rotation_of(pose) * end;
+        let rotation = space::rotation_of(pose);
+        let placed = |end: DVec3| pose.position().as_dvec3() + rotation * end;
         Rod::new(ends.map(|end| placed(end).into()), radius)
     }
 
     fn is_convex(&self) -> bool {
         space::piece_of(self).is_ok()
+    }
+
+    fn find_contacts<B: Placed<Self, Pose3>>(
+        simd: SimdLevel,
+        bodies: &[B],
+        pairs: &[[u32; 2]],
+        write: impl FnMut(usize, [&B; 2], Manifold<Vec3>),
+    ) {
+        jostle_narrow::find_contacts3(simd, bodies, pairs, write);
     }
 
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Vec3>> {

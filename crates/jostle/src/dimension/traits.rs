@@ -1,7 +1,7 @@
 //! What the world needs of a shape and a pose. `plane` and `space` provide it.
 
 use jostle_boxes::Rod;
-use jostle_narrow::{BATCH, Counting, Kind, Placed, Probed};
+use jostle_narrow::{Counting, Kind, Placed, Probed};
 
 use super::plain::Plain;
 use super::vector::{Vector, VectorOps};
@@ -99,7 +99,7 @@ pub trait NarrowPhase<const D: usize>:
     fn ball(radius: f32) -> Result<Self, ShapeError>;
     fn of_box(aabb: Aabb<D>) -> Result<Self, ShapeError>;
     /// Has the cache fetch what lies behind the shape's pointers.
-    fn prefetch(&self) {}
+    fn prefetch(&self);
     fn bounds_at(&self, pose: &Self::Pose) -> Aabb<D>;
     fn relate(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Relation;
     /// The poses must be finite.
@@ -134,23 +134,14 @@ pub trait NarrowPhase<const D: usize>:
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }
-    /// Calls `write` with the place, the bodies and the manifold of each of the first [`BATCH`] pairs. That of a
+    /// Calls `write` with the place, the bodies and the manifold of each of the first [`BATCH`](jostle_narrow::BATCH) pairs. That of a
     /// pair without a contact says `Apart`.
     fn find_contacts<B: Placed<Self, Self::Pose>>(
         simd: SimdLevel,
         bodies: &[B],
         pairs: &[[u32; 2]],
-        mut write: impl FnMut(usize, [&B; 2], Manifold<Self::Vector>),
-    ) {
-        for (place, pair) in pairs.iter().take(BATCH).enumerate() {
-            let [a, b] = pair.map(|slot| &bodies[slot as usize]);
-            write(
-                place,
-                [a, b],
-                Self::contact(simd, a.posed(), b.posed()).unwrap_or_default(),
-            );
-        }
-    }
+        write: impl FnMut(usize, [&B; 2], Manifold<Self::Vector>),
+    );
     fn distance(a: Posed<'_, Self>, b: Posed<'_, Self>) -> Option<Closest<Self::Vector>>;
     fn cast(
         counting: Counting,

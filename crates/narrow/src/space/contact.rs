@@ -1,5 +1,5 @@
 use glam::Vec3;
-use jostle_geometry::space::{Form, form_of};
+use jostle_geometry::space::centered_radius;
 use jostle_geometry::{Pose3, Shape3};
 use jostle_runtime::SimdLevel;
 
@@ -66,15 +66,4 @@ fn by_clipping(a: Posed<'_>, b: Posed<'_>, normal: Vec3) -> Vec3 {
     narrowed3(Pair::of(a, b).with_pieces([0; 2], |pieces| {
         pieces.middle_of_contact(&Nearest::along(normal, pieces.gap_along(normal)))
     }))
-}
-
-#[inline]
-fn centered_radius(shape: &Shape3) -> Option<f32> {
-    match *form_of(shape) {
-        Form::Sphere {
-            center: Vec3::ZERO,
-            radius,
-        } => Some(radius),
-        _ => None,
-    }
 }

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use jostle_geometry::{Pose3, Shape3};
+use smallvec::SmallVec;
 
 use super::composite::{Neighbors, Pair, Posed};
 use super::upright::Upright;
+use crate::SurfaceManifold;
 use crate::surface::of_whole;
-use crate::{Relation, SurfaceManifold};
 
 /// [`manifolds`](crate::manifolds) in space. Each has up to four points, as where two boxes meet on a face.
 ///
@@ -45,28 +46,24 @@ pub fn for_each_manifold3(
         return both.manifold(margin).map_or((), visit);
     }
     let pair = Pair::of(a, b);
-    let Err(relation) = pair.for_each_manifold(neighbors, margin, &mut *visit) else {
+    let Some(depth) = pair.for_each_manifold(neighbors, margin, &mut *visit) else {
         return;
     };
-    // What meets only cuts lies deep within, unless a neighbor has the surface.
-    let has_surface = |&other: &Posed<'_>| {
-        let mut others: Vec<Posed<'_>> = neighbors
-            .shapes
-            .iter()
-            .copied()
-            .filter(|&each| !std::ptr::eq(each.1, other.1))
-            .collect();
-        others.push(b);
+    // No overlap may go unreported, so that of the whole stands in, unless a neighbor has the surface.
+    let has_surface = |(index, &other): (usize, &Posed<'_>)| {
+        let mut others = SmallVec::<[Posed<'_>; 4]>::from_slice(neighbors.shapes);
+        others[index] = b;
         let others = Neighbors {
             shapes: &others,
             before: 0,
         };
-        Pair::of(a, other)
-            .for_each_manifold(others, 0.0, |_| {})
-            .is_ok()
+        let mut is_as_deep = false;
+        Pair::of(a, other).for_each_manifold(others, 0.0, |found| {
+            is_as_deep |= f64::from(found.depth()) >= depth
+        });
+        is_as_deep
     };
-    if relation != Relation::Apart
-        && !neighbors.shapes.iter().any(has_surface)
+    if !neighbors.shapes.iter().enumerate().any(has_surface)
         && let Some(contact) = pair.contact()
     {
         visit(of_whole(contact));

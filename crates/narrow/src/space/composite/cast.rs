@@ -63,7 +63,6 @@ impl Cast<'_> {
         first.map(|first| self.hit_of(&first))
     }
 
-    /// A triangle has a quick test, which does not need its normal.
     #[inline]
     fn of_ray(&self) -> Option<Hit<Vec3>> {
         let b = &self.pair.b;
@@ -72,7 +71,7 @@ impl Cast<'_> {
         let origin = b.frame.unturned(between + point.anchor);
         let direction = b.frame.unturned(self.motion);
         let mut limit = self.max_t * (1.0 + ROUNDING);
-        let mut crossed = None;
+        let mut crossed = (0, Crossing::Misses);
         let mut met = None;
         b.search(
             &point,
@@ -80,41 +79,49 @@ impl Cast<'_> {
             Way::Along(self.motion),
             limit,
             &mut |number| {
-                let found = match b.piece(number) {
-                    Piece::Triangle(corners) => crossing(origin, direction, &corners),
-                    _ => Crossing::Unclear,
-                };
-                match found {
-                    Crossing::At(t, weights) if t > 0.0 && t <= limit => {
-                        limit = t;
-                        crossed = Some((number, t, weights));
+                match crossing(origin, direction, &b.piece(number)) {
+                    Crossing::Misses => {}
+                    // Only the general method tells a graze, and a cut that is met from within.
+                    Crossing::Enters(..) if self.counting == Counting::Closing => {
+                        limit = limit.min(self.meet_ray(number, &mut met))
                     }
-                    Crossing::Unclear => {
-                        limit = limit.min(
-                            self.pair
-                                .with_pieces([0, number], |pieces| self.meet(pieces, &mut met)),
-                        )
+                    Crossing::Unclear => limit = limit.min(self.meet_ray(number, &mut met)),
+                    found @ (Crossing::At(t, _) | Crossing::Enters(t, _)) => {
+                        if t > 0.0 && t <= limit {
+                            limit = t;
+                            crossed = (number, found);
+                        }
                     }
-                    _ => {}
                 }
                 limit
             },
         );
-        let Some((number, t, weights)) =
-            crossed.filter(|&(_, t, _)| met.is_none_or(|met| t <= met.rank))
-        else {
-            return met.map(|met| self.hit_of(&met));
+        let is_first = |t: f64| met.is_none_or(|met| t <= met.rank);
+        let (t, normal, on_mesh) = match crossed {
+            (number, Crossing::At(t, weights)) if is_first(t) => {
+                let piece = b.piece(number);
+                let normal = normal_of([0, 1, 2].map(|index| piece.corner(index))).normalize();
+                let on_mesh = self
+                    .triangle_of(number)
+                    .map(|triangle| OnMesh::new(triangle, weights));
+                (t, normal * -normal.dot(direction).signum(), on_mesh)
+            }
+            (_, Crossing::Enters(t, normal)) if is_first(t) => (t, normal, None),
+            _ => return met.map(|met| self.hit_of(&met)),
         };
-        let normal = normal_of([0, 1, 2].map(|index| b.piece(number).corner(index))).normalize();
         let t = t.min(self.max_t);
         Some(Hit {
             t: t as f32,
             point: narrowed3(point.in_world(self.motion * t)),
-            normal: rounded_normal(b.frame.turned(normal * -normal.dot(direction).signum())),
-            on_mesh: self
-                .triangle_of(number)
-                .map(|triangle| OnMesh::new(triangle, weights)),
+            normal: rounded_normal(b.frame.turned(normal)),
+            on_mesh,
         })
+    }
+
+    #[inline(never)]
+    fn meet_ray(&self, number: u32, first: &mut Option<Meeting>) -> f64 {
+        self.pair
+            .with_pieces([0, number], |pieces| self.meet(pieces, first))
     }
 
     /// Makes the meeting of two pieces the `first` if it is, and returns the latest time that is still of interest.

@@ -12,6 +12,8 @@ use crate::{Closest, Manifold, Relation};
 /// A touch is left by a move of about one skin, or more in a narrow wedge. A move of this many is no longer off the
 /// surface, but out of a cut.
 const MOST_SKINS: f64 = 100.0;
+/// Among so many pairs of pieces that touch, one is sought whose normal is that of a surface.
+const MOST_TOUCHES: usize = 1024;
 
 impl Pair<'_> {
     pub(crate) fn relation(&self) -> Relation {
@@ -63,18 +65,32 @@ impl Pair<'_> {
         }
 
         // They are apart, or too near touching for a way out to have a direction.
-        let (surfaces, relation) = self.surfaces(Neighbors::NONE, 0.0);
-        if relation == Relation::Apart {
-            return None;
-        }
-        if let Some(deepest) = surfaces.iter().min_by(|a, b| a.gap.total_cmp(&b.gap)) {
-            let point = deepest.spots.iter().map(|spot| spot.at).sum::<DVec3>()
-                / deepest.spots.len() as f64;
-            return Some(rounded(relation, deepest.normal, -deepest.gap, point));
-        }
-        let (numbers, nearest) = self.nearest()?;
-        let point = self.with_pieces(numbers, |pieces| pieces.middle_of_contact(&nearest));
-        Some(rounded(relation, nearest.normal, -nearest.gap, point))
+        let relation =
+            Some(self.relation_of_pieces()).filter(|&relation| relation != Relation::Apart)?;
+        let mut found = None;
+        let mut tried = 0;
+        self.search(Way::Within, 0.0, &mut |pieces| {
+            let meets = |nearest: &Nearest| pieces.relation_at(nearest) != Relation::Apart;
+            let Some(nearest) = self.nearest_of(pieces, 0.0).filter(meets) else {
+                return 0.0;
+            };
+            let is_on_surfaces = self.is_on_surfaces(pieces, &nearest, Neighbors::NONE);
+            if is_on_surfaces || found.is_none() {
+                found = Some(rounded(
+                    relation,
+                    nearest.normal,
+                    -nearest.gap,
+                    pieces.middle_of_contact(&nearest),
+                ));
+            }
+            tried += 1;
+            if is_on_surfaces || tried == MOST_TOUCHES {
+                STOP
+            } else {
+                0.0
+            }
+        });
+        found
     }
 
     pub(crate) fn closest(&self) -> Option<Closest<Vec3>> {

@@ -58,7 +58,7 @@ pub(super) fn escape_from(pairs: &[Pair<'_>]) -> (DVec3, Option<Blocker>) {
         return (DVec3::ZERO, None);
     };
     search.branch(DVec3::ZERO, &first);
-    search.refine();
+    search.refine(first.slack - first.nearest.gap);
     let found = search.best.as_ref().map(|best| best.motion);
     let motion = match found {
         Some(motion) if search.work < BUDGET => motion,
@@ -168,7 +168,11 @@ impl Search<'_> {
                     exits.push(clear_of(exit.normal, -exit.depth, DVec3::ZERO));
                 }
                 exits.len() < MOST_EXITS
-            })
+            });
+            // A round piece has too few faces to get round it by.
+            let (u, v) = normal.any_orthonormal_pair();
+            let sides = [u, v, -u, -v].into_iter().filter(|_| pieces.radius > 0.0);
+            exits.extend(sides.map(|side| clear_of(side, pieces.gap_along(side), DVec3::ZERO)));
         });
         for exit in exits {
             self.try_plane(exit, blocker);
@@ -212,9 +216,14 @@ impl Search<'_> {
     }
 
     /// Takes the planes that touch the same pieces at the best move, for as long as that gives a shorter one.
-    fn refine(&mut self) {
+    /// None is shorter than `least`.
+    fn refine(&mut self, least: f64) {
         for _ in 0..REFINEMENTS {
-            let Some(best) = self.best.as_ref().filter(|best| best.blockers.len() > 1) else {
+            let Some(best) = self
+                .best
+                .as_ref()
+                .filter(|best| best.motion.length() > least)
+            else {
                 return;
             };
             let motion = best.motion;

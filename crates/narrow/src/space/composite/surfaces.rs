@@ -8,65 +8,40 @@ use smallvec::SmallVec;
 
 use super::cuts::{Neighbors, SAME_SURFACE, Solid};
 use super::pair::{Pair, Way};
-use crate::space::convex::{Difference, Spot, Spots, Tolerances, manifold_of};
+use crate::space::convex::{Difference, Nearest, Spot, Spots, Tolerances, manifold_of};
 use crate::{Relation, SurfaceManifold};
 
-pub(super) struct Surface {
+struct Surface {
     /// That of its deepest proposal.
-    pub normal: DVec3,
-    pub gap: f64,
-    pub spots: Spots,
+    normal: DVec3,
+    gap: f64,
+    spots: Spots,
     /// How far along the normal the pieces of that proposal have their faces.
     heights: [f64; 2],
     tolerances: Tolerances,
 }
 
-pub(super) type Surfaces = SmallVec<[Surface; 3]>;
+type Surfaces = SmallVec<[Surface; 3]>;
 
 impl Pair<'_> {
-    /// Calls `visit` with the manifolds that `b` has its share in. If they meet on no surface, it gives their relation.
+    /// Calls `visit` with the manifolds that `b` has its share in. If pieces meet by a cut, and deeper than on any of
+    /// those, it returns a depth that a manifold should have had.
     pub(crate) fn for_each_manifold(
         &self,
         neighbors: Neighbors<'_>,
         margin: f64,
         mut visit: impl FnMut(SurfaceManifold<Vec3>),
-    ) -> Result<(), Relation> {
-        let (surfaces, relation) = self.surfaces(neighbors, margin);
-        if surfaces.is_empty() {
-            return Err(relation);
-        }
-        let mut ids = SmallVec::new();
-        for surface in &surfaces {
-            visit(manifold_of(
-                surface.normal,
-                &surface.spots,
-                surface.tolerances,
-                &mut ids,
-            ));
-        }
-        Ok(())
-    }
-
-    /// The surfaces within `margin`, and the greatest relation of any pieces.
-    pub(super) fn surfaces(&self, neighbors: Neighbors<'_>, margin: f64) -> (Surfaces, Relation) {
+    ) -> Option<f64> {
         let mut surfaces = Surfaces::new();
         let mut on_cuts = SmallVec::<[[u32; 2]; 16]>::new();
-        let mut greatest = Relation::Apart;
+        let mut unexplained = None::<f64>;
         self.search(Way::Within, margin, &mut |pieces| {
-            let Some(mut nearest) = pieces.nearest_within(margin) else {
+            let Some(nearest) = self.nearest_of(pieces, margin) else {
                 return margin;
             };
-            let relation = pieces.relation_at(&nearest);
-            greatest = greatest.max(relation);
-            if relation == Relation::Apart && (margin == 0.0 || nearest.gap > margin) {
+            let meets = pieces.relation_at(&nearest) != Relation::Apart;
+            if !meets && (margin == 0.0 || nearest.gap > margin) {
                 return margin;
-            }
-            // Flat pieces in one plane could part either way, so the whole shapes decide.
-            if !self.is_convex()
-                && pieces.is_flat_across(&nearest)
-                && nearest.normal.dot(self.between_middles()) < 0.0
-            {
-                nearest.normal = -nearest.normal;
             }
             if self.is_on_surfaces(pieces, &nearest, neighbors) {
                 let spots = pieces.patch(&nearest, margin + pieces.depth_tolerance());
@@ -76,6 +51,11 @@ impl Pair<'_> {
                 );
             } else {
                 on_cuts.push([pieces.a.number, pieces.b.number]);
+                let depth = -nearest.gap - pieces.blur();
+                unexplained = unexplained
+                    .into_iter()
+                    .chain(meets.then_some(depth))
+                    .reduce(f64::max);
             }
             margin
         });
@@ -84,7 +64,28 @@ impl Pair<'_> {
                 self.extend(&mut surfaces, pieces, neighbors, margin)
             });
         }
-        (surfaces, greatest)
+
+        let mut ids = SmallVec::new();
+        for surface in &surfaces {
+            let manifold =
+                manifold_of(surface.normal, &surface.spots, surface.tolerances, &mut ids);
+            unexplained = unexplained.filter(|&depth| depth > manifold.depth().into());
+            visit(manifold);
+        }
+        unexplained
+    }
+
+    /// How two pieces lie nearest, unless they are surely not within `reach`.
+    pub(super) fn nearest_of(&self, pieces: &Difference<'_>, reach: f64) -> Option<Nearest> {
+        let mut nearest = pieces.nearest_within(reach)?;
+        // Flat pieces in one plane could part either way, so the whole shapes decide.
+        if !self.is_convex()
+            && pieces.is_flat_across(&nearest)
+            && nearest.normal.dot(self.between_middles()) < 0.0
+        {
+            nearest.normal = -nearest.normal;
+        }
+        Some(nearest)
     }
 
     /// Adds the points of two pieces that meet by a cut to the surfaces in which one has a face.

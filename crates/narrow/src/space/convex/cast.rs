@@ -39,11 +39,17 @@ impl Difference<'_> {
     /// Each step goes up to the plane that parts them, and so cannot pass the hit. That is Newton's method on a convex
     /// function: it ends on a face, and doubles its digits with each step toward a round part.
     pub(crate) fn entry(&self, motion: DVec3, max_t: f64) -> Option<Entry> {
-        let mut normal = self.between_middles();
+        let mut normal = self.first_guess();
         let mut t = 0.0;
         loop {
             let there = self.with_a_moved(motion * t);
-            let found = there.approach(normal, f64::INFINITY);
+            // Any plane that parts them serves for the first step, and often shows a miss.
+            let enough = if t == 0.0 {
+                self.radius + self.depth_tolerance()
+            } else {
+                f64::INFINITY
+            };
+            let found = there.approach(normal, enough);
             let gap = found.gap - self.radius;
             let has_arrived = gap <= there.tolerance();
             // Sharp pieces that touch have no normal of their own, so they keep that of the last plane.
@@ -81,13 +87,17 @@ impl Difference<'_> {
     fn is_graze(&self, motion: DVec3, entry: &Entry) -> bool {
         let direction = motion.normalize();
         let width = self.a.piece.thickness() + self.b.piece.thickness();
-        if width == 0.0 && (self.a.is_ball() || self.b.is_ball()) {
-            // A point that crosses a flat piece at its very edge would else pass between two that share that edge.
-            // One that lies on it may leave to either side.
-            let flat = if self.a.is_ball() { self.b } else { self.a };
+        if width == 0.0 {
+            // What crosses a flat piece at its very edge would else pass between two that share that edge.
             let mut crosses = false;
-            flat.for_each_face(|normal, _| crosses |= normal.dot(direction).abs() > PARALLEL);
-            return entry.t == 0.0 || !crosses;
+            for core in [self.a, self.b] {
+                core.for_each_face(|normal, _| crosses |= normal.dot(direction).abs() > PARALLEL);
+            }
+            // A point that lies on one may leave to either side.
+            let is_crossing = crosses && entry.t > 0.0;
+            if is_crossing || self.a.is_ball() || self.b.is_ball() {
+                return !is_crossing;
+            }
         }
         let magnitude = self.b.in_world(self.offset).abs().max_element();
         // A direction that is off by a hair sinks in further the longer it runs.

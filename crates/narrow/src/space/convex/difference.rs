@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use jostle_geometry::exact::difference_of_sums;
+use jostle_geometry::space::Piece;
 
 use super::core::Core;
 use crate::tolerance::{DEEPEST_GRAZE, ROUNDING, sinking};
@@ -88,7 +89,7 @@ impl<'a> Difference<'a> {
     }
 
     /// The corner that lies furthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn support(&self, direction: DVec3) -> Vertex {
         let (on_a, index_a) = self.a.support(direction);
         let (on_b, index_b) = self.b.support(-direction);
@@ -106,7 +107,21 @@ impl<'a> Difference<'a> {
         -self.support(normal).at.dot(normal) - self.radius
     }
 
-    /// A first guess at the normal, of any length.
+    /// A guess at the normal, of any length. Most triangles near a shape are parted from it by their own planes.
+    #[inline]
+    pub(super) fn first_guess(&self) -> DVec3 {
+        let between = self.between_middles();
+        let Some(triangle) = [self.b, self.a]
+            .into_iter()
+            .find(|core| matches!(core.piece, Piece::Triangle(_)))
+        else {
+            return between;
+        };
+        let normal = triangle.spans[0].cross(triangle.spans[1]);
+        normal * normal.dot(between).signum()
+    }
+
+    /// From the middle of `a` to that of `b`.
     #[inline]
     pub(crate) fn between_middles(&self) -> DVec3 {
         self.b.middle - (self.offset + self.sweep * 0.5 + self.a.middle)

@@ -8,7 +8,7 @@ use super::core::Core;
 use crate::surface::joined;
 
 /// A face whose normal has a smaller cosine with a direction is seen edge on.
-const LEAST_FACING: f64 = 0.05;
+pub(super) const LEAST_FACING: f64 = 0.05;
 /// A face with more corners is thinned out to this many, so that clipping two takes a bounded time.
 const MOST_CORNERS: usize = 64;
 

@@ -38,7 +38,7 @@ impl Nearest {
 impl Difference<'_> {
     #[inline]
     pub(crate) fn nearest(&self) -> Nearest {
-        self.completed(&self.approach(self.between_middles(), f64::INFINITY))
+        self.completed(&self.approach(self.first_guess(), f64::INFINITY))
     }
 
     /// The same, unless the gap is surely over `reach`.
@@ -51,8 +51,7 @@ impl Difference<'_> {
     #[inline]
     fn approach_within(&self, reach: f64) -> Option<Approach> {
         let enough = (reach + self.radius).max(0.0) + self.depth_tolerance();
-        Some(self.approach(self.between_middles(), enough))
-            .filter(|approach| approach.gap <= enough)
+        Some(self.approach(self.first_guess(), enough)).filter(|approach| approach.gap <= enough)
     }
 
     fn are_cores_apart(&self, approach: &Approach) -> bool {
@@ -116,7 +115,7 @@ impl Difference<'_> {
     /// Calls `visit` with the faces that `b` is behind by no more than `depth`, until it says to stop. They come the
     /// nearest first, and some more than once. The result is a depth that all others have.
     pub(crate) fn for_each_exit(&self, depth: f64, mut visit: impl FnMut(Exit) -> bool) -> f64 {
-        let approach = self.approach(self.between_middles(), 0.0);
+        let approach = self.approach(self.first_guess(), 0.0);
         let limit = depth - self.radius;
         let rest = self.expand(&approach.simplex, limit, &mut |exit| {
             let depth = exit.depth + self.radius;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::core::Core;
 use super::difference::Difference;
-use super::feature::{Corner, Feature};
+use super::feature::{Corner, Feature, LEAST_FACING};
 use super::nearest::Nearest;
 use super::spots::{Spot, Spots};
 use crate::surface::joined;
@@ -112,6 +112,8 @@ impl Difference<'_> {
         let clips_a =
             b.feature.normal.is_some() || a.feature.corners.len() <= b.feature.corners.len();
         let (own, other) = if clips_a { (a, b) } else { (b, a) };
+        let blur = self.blur();
+        let least = self.gap_along(normal);
         let mut spots = Spots::new();
         let mut add = |point: &Point, core_gap: f64| {
             let on_b = if clips_a {
@@ -120,13 +122,15 @@ impl Difference<'_> {
                 point.at
             };
             let gap = core_gap - self.radius;
-            spots.push(Spot {
-                at: self.midway(on_b, normal, gap),
-                gap,
-                id: point.id,
-            });
+            // A face that is seen nearly edge on magnifies the blur of a point beside it.
+            if gap >= least - 4.0 * blur {
+                spots.push(Spot {
+                    at: self.midway(on_b, normal, gap),
+                    gap: gap.max(least),
+                    id: point.id,
+                });
+            }
         };
-        let blur = self.blur();
         match (other.feature.normal, &other.feature.corners[..]) {
             (Some(face), corners) => {
                 let slant = face.dot(other.outward);
@@ -142,7 +146,7 @@ impl Difference<'_> {
                 let is_beside = |point: &Point| {
                     across.dot(point.at - from.at).abs() <= SIDE_BY_SIDE * self.radius + blur
                 };
-                if along != DVec3::ZERO && points.iter().all(is_beside) {
+                if along.dot(axis) > LEAST_FACING * axis.length() && points.iter().all(is_beside) {
                     for point in &points {
                         let foot =
                             from.at + axis * (along.dot(point.at - from.at) / along.dot(axis));

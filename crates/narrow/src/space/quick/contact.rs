@@ -3,7 +3,7 @@
 use fearless_simd::{dispatch, prelude::*};
 use glam::{DVec3, Mat3A, Vec3, Vec3A};
 use jostle_geometry::exact::difference_of_sums;
-use jostle_geometry::space::{Form, Piece, SmallPolytope, form_of, rotation_of};
+use jostle_geometry::space::{Piece, SmallPolytope, piece_of, rotation_of};
 use jostle_geometry::{Pose3, Shape3};
 use jostle_runtime::{SimdLevel, level_of};
 
@@ -160,32 +160,30 @@ impl<'a> Body<'a> {
     #[inline(always)]
     fn of((shape, pose): (&'a Shape3, &'a Pose3)) -> Option<Self> {
         let halved = |from: Vec3, to: Vec3| {
+            if from == -to {
+                return (Vec3A::from(to), DVec3::ZERO);
+            }
             (
                 Vec3A::from(to - from) * 0.5,
                 from.as_dvec3().midpoint(to.as_dvec3()),
             )
         };
-        let (shape, center) = match *form_of(shape) {
-            Form::Sphere { center, radius } => {
+        let (shape, center) = match piece_of(shape).ok()? {
+            Piece::Sphere(center, radius) => {
                 (Centered::Capsule(Vec3A::ZERO, radius), center.as_dvec3())
             }
-            Form::Capsule { end, radius } => (Centered::Capsule(end.into(), radius), DVec3::ZERO),
-            Form::Box(half) => (Centered::Box(half.into()), DVec3::ZERO),
-            Form::Hull(ref hull) => hull
+            Piece::Capsule([from, to], radius) => {
+                let (half, center) = halved(from, to);
+                (Centered::Capsule(half, radius), center)
+            }
+            Piece::Box(aabb) => {
+                let (half, center) = halved(aabb.min(), aabb.max());
+                (Centered::Box(half), center)
+            }
+            Piece::Hull(hull) => hull
                 .small()
                 .map(|small| (Centered::Hull(small), small.center.as_dvec3()))?,
-            Form::Indirect(ref piece) => match **piece {
-                Piece::Capsule([from, to], radius) => {
-                    let (half, center) = halved(from, to);
-                    (Centered::Capsule(half, radius), center)
-                }
-                Piece::Box(aabb) => {
-                    let (half, center) = halved(aabb.min(), aabb.max());
-                    (Centered::Box(half), center)
-                }
-                _ => return None,
-            },
-            Form::Composite(_) => return None,
+            Piece::Triangle(_) => return None,
         };
         let length = |half: Vec3A| half.x.abs() + half.y.abs() + half.z.abs();
         let reach = match shape {

@@ -169,3 +169,20 @@ fn a_depth_does_not_depend_on_the_distance_from_the_origin() {
         assert_eq!(answer(Vec3::ZERO), answer(Vec3::splat(1e6)), "seed {seed}");
     }
 }
+
+#[test]
+fn slivers_on_a_hull_make_no_false_contact() {
+    for (seed, mut random) in seeds(1500) {
+        let noise = 0.1_f32.powf(random.between(14.0, 20.0));
+        let points =
+            (0..7).map(|_| (whole(&mut random, 5) - 2.0) * 0.5 + random.direction3() * noise);
+        let hull = Figure::new(points.collect(), 0.0);
+        check_contact(
+            &hull,
+            Pose3::IDENTITY,
+            &Figure::any(&mut random),
+            any_pose(&mut random, 1.0),
+            seed,
+        );
+    }
+}

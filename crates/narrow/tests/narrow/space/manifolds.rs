@@ -194,3 +194,43 @@ fn a_box_that_was_turned_in_its_own_coordinates_still_rests_on_four_corners() {
         assert_eq!(found[0].points().len(), 4, "seed {seed}");
     }
 }
+
+#[test]
+fn a_margin_hides_no_overlap_with_terrain() {
+    for (seed, mut random) in seeds(3000) {
+        let heights = [(); 16].map(|()| random.between(-0.1, 0.1));
+        let terrain = Shape3::height_field(&heights, 4, Vec2::ONE).unwrap();
+        let pose = Pose3::new(
+            random.point3(1.0, 2.0).with_y(random.between(0.45, 0.55)),
+            Quat::from_rotation_y(random.between(0.0, 2.0)),
+        );
+        let cube = Shape3::cuboid(Vec3::ONE).unwrap();
+        if let Some(contact) = contact3(&cube, pose, &terrain, Vec3::ZERO) {
+            let deepest = manifolds3(&cube, pose, &terrain, Vec3::ZERO, 0.05)
+                .iter()
+                .map(SurfaceManifold::depth)
+                .fold(-1.0, f32::max);
+            assert!(
+                deepest > 0.8 * contact.depth() - 1e-5,
+                "seed {seed}: {deepest} for {contact:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn capsules_that_meet_end_to_end_have_their_true_depth() {
+    let capsule = Shape3::capsule(Vec3::Y * -0.5, Vec3::Y * 0.5, 0.25).unwrap();
+    for (seed, mut random) in seeds(500) {
+        let noise = 0.1_f32.powf(random.between(3.0, 8.0));
+        let pose = Pose3::new(
+            Vec3::Y * 1.49 + random.direction3().with_y(0.0) * noise,
+            Quat::from_scaled_axis(random.direction3() * noise),
+        );
+        let found = manifolds3(&capsule, Vec3::ZERO, &capsule, pose, 0.05);
+        assert!(
+            (found[0].depth() - 0.01).abs() < 1e-4,
+            "seed {seed}: {found:?}"
+        );
+    }
+}

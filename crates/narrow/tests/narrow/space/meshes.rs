@@ -313,3 +313,34 @@ fn two_meshes_that_touch_on_a_face_have_its_normal_and_no_other() {
         }
     }
 }
+
+#[test]
+fn a_ball_between_two_on_its_axis_leaves_sideways_and_touches_one() {
+    let ball_at = |x: f32| Shape3::sphere_at(Vec3::X * x, 0.5).unwrap();
+    let pair = Shape3::compound([ball_at(-0.5), ball_at(0.5)]).unwrap();
+    let found = contact3(&pair, Vec3::ZERO, &ball_at(0.0), Vec3::ZERO).unwrap();
+    assert!((found.depth() - 0.75_f32.sqrt()).abs() < 1e-5, "{found:?}");
+    let found = contact3(&pair, Vec3::Y * 0.5, &floors()[0], Vec3::ZERO).unwrap();
+    assert_eq!(found.points()[0].abs(), Vec3::X * 0.5);
+}
+
+#[test]
+fn nothing_flat_falls_through_a_seam() {
+    let shapes = [
+        Shape3::segment(Vec3::NEG_Y, Vec3::Y),
+        Shape3::segment(Vec3::ZERO, Vec3::X * 0.3),
+        Shape3::cuboid(Vec3::new(0.4, 0.4, 0.0)),
+    ];
+    let floor = &floors()[2];
+    for shape in shapes.iter().flatten() {
+        let start = Pose3::at(Vec3::new(0.5, 2.0, 1.0));
+        let hit = cast3(
+            Counting::Closing,
+            (shape, &start),
+            Vec3::NEG_Y,
+            9.0,
+            (floor, &Pose3::IDENTITY),
+        );
+        assert_eq!(hit.map(|hit| hit.normal()), Some(Vec3::Y), "{shape:?}");
+    }
+}
