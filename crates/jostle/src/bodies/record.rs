@@ -42,6 +42,15 @@ impl<S: Geometry> Record<S> {
         self.build == Build::Ball
     }
 
+    /// Whether it is long, and may lie so that its box is nearly empty.
+    #[inline(always)]
+    pub(crate) fn may_slant<const D: usize>(&self) -> bool
+    where
+        S: Dimension<D>,
+    {
+        self.build == Build::Long && self.shape.may_slant(&self.pose)
+    }
+
     /// The ball that holds it, as its centre and radius.
     #[inline(always)]
     pub(crate) fn ball(&self) -> (S::Vector, f32) {

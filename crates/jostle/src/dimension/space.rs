@@ -158,6 +158,11 @@ impl NarrowPhase<3> for Shape3 {
         }
     }
 
+    #[inline]
+    fn may_slant(&self, pose: &Pose3) -> bool {
+        space::is_turned(pose) || !matches!(space::piece_of(self), Ok(space::Piece::Box(_)))
+    }
+
     fn rod_at(&self, pose: &Pose3) -> Rod<3> {
         let (ends, radius) = space::spine_of(self);
         let rotation = space::rotation_of(pose);

@@ -124,6 +124,10 @@ pub trait NarrowPhase<const D: usize>:
     /// A distance from its origin that it stays within, however it turns.
     fn reach(&self) -> f64;
     fn build(&self) -> Build;
+    /// Whether its rod could be much tighter than its box. This is quick, and mostly says yes.
+    fn may_slant(&self, _pose: &Self::Pose) -> bool {
+        true
+    }
     /// A rod that holds it, and is thin if it is [long](Build::Long).
     fn rod_at(&self, pose: &Self::Pose) -> Rod<D>;
     /// Whether it may have a point in `region`, given that its box has. This is quick, and mostly says yes.

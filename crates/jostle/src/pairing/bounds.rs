@@ -91,7 +91,7 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
     #[inline]
     pub(super) fn slanted_rod(&self, span: Span, slot: u32, least_width: f32) -> Option<Rod<D>> {
         let store = self.bodies.store();
-        let is_long = store.has_long_bodies() && store.record(slot).build == Build::Long;
+        let is_long = store.has_long_bodies() && store.record(slot).may_slant();
         let may_slant = is_long || (span == Span::Path && self.has_gone_far(slot));
         may_slant
             .then(|| self.rod(span, slot))
@@ -160,7 +160,7 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         } else {
             Span::End
         };
-        let is_long = (a.build == Build::Long) | (b.build == Build::Long);
+        let is_long = a.may_slant() | b.may_slant();
         let meet_on_the_way = || {
             self.ball_on_its_path(slots[0])
                 .may_meet_on_the_way(&self.ball_on_its_path(slots[1]))

@@ -57,7 +57,7 @@ pub(crate) struct Upright {
 
 impl Upright {
     /// The difference, if both shapes are spheres or boxes that their finite poses do not turn.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of(a: (&Shape3, &Pose3), b: (&Shape3, &Pose3)) -> Option<Self> {
         let a = Side::of(a)?;
         let b = Side::of(b)?;
@@ -169,6 +169,10 @@ impl Upright {
 
     /// The corners of the rectangle in which the shapes face each other, if the gap is within `margin`.
     pub(crate) fn manifold(&self, margin: f64) -> Option<SurfaceManifold<Vec3>> {
+        // Most pairs that are not within it show that on one axis.
+        if self.low.max(-self.high).max_element() > (self.radius + margin) * (1.0 + ROUNDING) {
+            return None;
+        }
         let (normal, gap) = self.normal_and_gap();
         let depth = match self.relation() {
             Relation::Apart if gap > margin || margin == 0.0 => return None,
