@@ -78,7 +78,9 @@ fn prop(number: usize, random: &mut Random) -> Vec<Shape3> {
             )]
         }
         2 => {
-            let rim = (0..12).map(|step| Vec2::from_angle(step as f32 * 0.5236) * 0.5 * size);
+            let rim = (0..12).map(|step| {
+                Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_6) * 0.5 * size
+            });
             vec![hull(rim.flat_map(|at| {
                 [-0.5, 2.0 * size].map(|y| Vec3::new(at.x, y, at.y))
             }))]

@@ -86,7 +86,7 @@ impl<V: Vector> Contact<V> {
         self.manifold.depth()
     }
 
-    /// One or two points in the world, each midway between the two surfaces.
+    /// One or two points in the world, and in space one, each midway between the two surfaces.
     #[inline]
     pub fn points(&self) -> &[V] {
         self.manifold.points()

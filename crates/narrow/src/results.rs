@@ -82,7 +82,7 @@ impl<V: Copy + PartialEq> Manifold<V> {
         self.depth
     }
 
-    /// One or two points in the world, each midway between the two surfaces.
+    /// One or two points in the world, and in space one, each midway between the two surfaces.
     #[inline]
     pub fn points(&self) -> &[V] {
         &self.points[..1 + usize::from(self.points[0] != self.points[1])]

@@ -1,5 +1,7 @@
 //! The pieces of a mesh or a compound.
 
+use std::ops::Range;
+
 use jostle_boxes::{Aabb3, BoxTree};
 
 use super::bounds::{piece_bounds, piece_reach};
@@ -14,7 +16,7 @@ impl Composite {
         let boxes = || pieces().map(|piece| piece_bounds(&piece, &Pose3::IDENTITY));
         let thicknesses = || pieces().map(|piece| piece.thickness());
         Self {
-            tree: BoxTree::new((0..).zip(boxes())),
+            tree: BoxTree::new(items_of(boxes())),
             bounds: boxes().reduce(|a, b| a.union(&b)).unwrap_or_default(),
             reach: pieces()
                 .map(|piece| piece_reach(&piece))
@@ -51,7 +53,13 @@ impl Composite {
         }
     }
 
-    /// The boxes of its pieces, by their numbers.
+    /// The pieces that an item of the [`tree`](Self::tree) stands for.
+    #[inline(always)]
+    pub fn pieces_of(item: u32) -> Range<u32> {
+        item / 2..item / 2 + 1 + item % 2
+    }
+
+    /// The boxes of its pieces.
     #[inline]
     pub fn tree(&self) -> &BoxTree<3> {
         &self.tree
@@ -67,6 +75,26 @@ impl Composite {
     pub fn thicknesses(&self) -> [f64; 2] {
         self.thicknesses
     }
+}
+
+/// Two pieces in a row are one item where they have much the same box, as the halves of a quad do. That nearly halves
+/// the tree of most meshes, and a ray mostly waits for the tree's memory.
+fn items_of(boxes: impl Iterator<Item = Aabb3>) -> impl Iterator<Item = (u32, Aabb3)> {
+    /// Their box has at most this share of the sum of their areas. It is a half where they have the same.
+    const MOST_AREA: f64 = 0.7;
+    let area = |aabb: &Aabb3| {
+        let size = aabb.max().as_dvec3() - aabb.min().as_dvec3();
+        size.x * size.y + size.y * size.z + size.z * size.x
+    };
+    let mut numbered = (0_u32..).zip(boxes).peekable();
+    std::iter::from_fn(move || {
+        let (number, own) = numbered.next()?;
+        let twin = numbered
+            .next_if(|(_, next)| area(&own.union(next)) <= MOST_AREA * (area(&own) + area(next)));
+        Some(twin.map_or((2 * number, own), |(_, next)| {
+            (2 * number + 1, own.union(&next))
+        }))
+    })
 }
 
 impl Source {

@@ -31,6 +31,9 @@ pub(super) struct Climb<'a, S: Dimension<D>, const D: usize> {
     pub wall: Option<Surface<Wide<S>>>,
 }
 
+/// A level motion, and the wall along which it runs, if any.
+type Stride<W> = (W, Option<Surface<W>>);
+
 /// What lies under a mover.
 enum Below<W> {
     Nothing,
@@ -121,7 +124,7 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
         raised: &Mover<'_, S, D>,
         stride: Wide<S>,
         risers: &[Surface<Wide<S>>],
-    ) -> Option<(Wide<S>, Option<Surface<Wide<S>>>)> {
+    ) -> Option<Stride<Wide<S>>> {
         let walls = raised.surfaces_against(stride);
         if walls.is_empty() {
             return Some((stride, None));

@@ -37,7 +37,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// The last frame's contacts for a solver, sorted by `a` and then `b`: one for each surface on which
     /// two bodies meet. It is empty until a [margin is set](Self::set_manifold_margin).
     ///
-    /// An inside corner has two, and a cut none, be it within a shape or, in the plane, between static
+    /// An inside corner has two, and a cut none, be it within a shape or between static
     /// bodies. Fast bodies count where they are, and sensors not at all.
     pub fn manifolds(&self) -> &[BodyManifold<S::Vector>] {
         self.detector.manifolds()

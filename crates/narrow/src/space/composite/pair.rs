@@ -107,14 +107,23 @@ impl<'a> Side<'a> {
                 (limit as f32).next_up()
             }
         };
-        let mut offer = |number: u32| rounded_up(visit(number));
+        let mut offer = |item: u32| {
+            let mut limit = 0.0;
+            for number in Composite::pieces_of(item) {
+                limit = visit(number);
+                if limit < 0.0 {
+                    break;
+                }
+            }
+            rounded_up(limit)
+        };
         match way {
             Way::Within => {
                 let _ = tree.try_meeting(
                     &rounded_outward(min - limit, max + limit),
                     Wanted::All,
-                    &mut |number| {
-                        if offer(number) < 0.0 {
+                    &mut |item| {
+                        if offer(item) < 0.0 {
                             ControlFlow::Break(())
                         } else {
                             ControlFlow::Continue(())
@@ -298,6 +307,8 @@ impl<'a> Pair<'a> {
             .unturned(whole.in_world(whole.middle) - outer.frame.position.as_dvec3() - placing.0);
         composite
             .tree()
-            .descend(middle.into(), &mut has_any_near, &mut look_up);
+            .descend(middle.into(), &mut has_any_near, &mut |item| {
+                Composite::pieces_of(item).try_for_each(&mut look_up)
+            });
     }
 }
