@@ -14,4 +14,4 @@ pub use layers::{Layers, Wanted};
 pub use rod::Rod;
 pub use rod_tree::RodTree;
 pub use rounding::two_sum;
-pub use tree::BoxTree;
+pub use tree::{BoxTree, half_area};

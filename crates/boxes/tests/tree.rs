@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use glam::{DVec2, Vec2};
-use jostle_boxes::{Aabb2, BoxTree, Layers, Rod, RodTree, Wanted};
+use glam::{DVec2, Vec2, Vec3};
+use jostle_boxes::{Aabb2, Aabb3, BoxTree, Layers, Rod, RodTree, Wanted};
 use jostle_runtime::SimdLevel;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -120,6 +120,26 @@ proptest! {
     }
 
     #[test]
+    fn a_packed_tree_holds_just_its_items(
+        count in prop::sample::select(vec![0, 1, 16, 17, 256, 257, 700, 4097]),
+        spread in prop::sample::select(vec![Vec3::ZERO, Vec3::X, Vec3::ONE, Vec3::splat(1e36)]),
+        spots in vec((point(), point()), 5..300),
+    ) {
+        // Many lie on one spot.
+        let boxes = spots.iter().map(|(at, more)| Aabb3::from_center(at.extend(more.x) * spread, Vec3::splat(more.y / 4.0)));
+        let items: Vec<_> = (0..count).map(|number| 3 * number).zip(boxes.clone().cycle()).collect();
+        let tree = BoxTree::packed(items.iter().copied());
+        tree.validate();
+        for region in boxes.take(5) {
+            let mut met = Vec::new();
+            tree.meeting(&region, Wanted::All, |id| met.push(id));
+            met.sort_unstable();
+            let expected = items.iter().filter(|(_, aabb)| aabb.intersects(&region));
+            prop_assert!(met.iter().eq(expected.map(|(id, _)| id)));
+        }
+    }
+
+    #[test]
     fn a_tree_of_rods_finds_those_that_meet(ends in vec((point(), point(), 0.0..1.0, 0..3_usize), 1..40)) {
         // Some have no length, and some are parallel.
         let segment = |&(from, to, _, kind): &(Vec2, Vec2, f64, usize)| [from, [from, to, from + 9.0][kind]].map(|end| end.as_dvec2());
@@ -133,7 +153,7 @@ proptest! {
                 let gap = sampled_distance(segment(own), segment(other)) - own.2 - other.2;
                 // The samples lie up to 2.4 apart.
                 let is_right = if met.contains(&other_index) { gap < 2.5 } else { gap > 0.0 };
-prop_assert!(is_right, "a gap of {}", gap);
+                prop_assert!(is_right, "a gap of {}", gap);
             }
         }
     }

@@ -93,7 +93,7 @@ impl<const D: usize> BoxTree<D> {
         });
     }
 
-    fn link_up(&mut self) {
+    pub(super) fn link_up(&mut self) {
         self.links.resize(self.nodes.len(), Link::default());
         // Children come after their parent, so going backward finishes each before it is read.
         for index in (0..self.nodes.len()).rev() {

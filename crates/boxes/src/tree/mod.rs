@@ -1,7 +1,8 @@
 //! A bounding volume hierarchy (BVH) with sixteen boxes a node, for rays and region queries.
 //!
 //! A node has one array for each coordinate, so a visit is a few vector instructions. It is built
-//! from boxes sorted along a curve, and then takes edits one by one, as an R-tree does.
+//! from boxes sorted along a curve, and then takes edits one by one, as an R-tree does. One that never changes
+//! can be packed instead.
 
 mod build;
 mod cast;
@@ -9,6 +10,7 @@ mod descend;
 mod edit;
 mod nearest;
 mod node;
+mod pack;
 mod refit;
 mod region;
 mod sort;
@@ -16,4 +18,5 @@ mod storage;
 mod validate;
 mod walk;
 
+pub use pack::half_area;
 pub use storage::BoxTree;

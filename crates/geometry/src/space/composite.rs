@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jostle_boxes::{Aabb3, BoxTree};
+use jostle_boxes::{Aabb3, BoxTree, half_area};
 
 use super::bounds::{piece_bounds, piece_reach};
 use super::piece::Piece;
@@ -16,7 +16,7 @@ impl Composite {
         let boxes = || pieces().map(|piece| piece_bounds(&piece, &Pose3::IDENTITY));
         let thicknesses = || pieces().map(|piece| piece.thickness());
         Self {
-            tree: BoxTree::new(items_of(boxes())),
+            tree: BoxTree::packed(items_of(boxes())),
             bounds: boxes().reduce(|a, b| a.union(&b)).unwrap_or_default(),
             reach: pieces()
                 .map(|piece| piece_reach(&piece))
@@ -82,15 +82,12 @@ impl Composite {
 fn items_of(boxes: impl Iterator<Item = Aabb3>) -> impl Iterator<Item = (u32, Aabb3)> {
     /// Their box has at most this share of the sum of their areas. It is a half where they have the same.
     const MOST_AREA: f64 = 0.7;
-    let area = |aabb: &Aabb3| {
-        let size = aabb.max().as_dvec3() - aabb.min().as_dvec3();
-        size.x * size.y + size.y * size.z + size.z * size.x
-    };
     let mut numbered = (0_u32..).zip(boxes).peekable();
     std::iter::from_fn(move || {
         let (number, own) = numbered.next()?;
-        let twin = numbered
-            .next_if(|(_, next)| area(&own.union(next)) <= MOST_AREA * (area(&own) + area(next)));
+        let twin = numbered.next_if(|(_, next)| {
+            half_area(&own.union(next)) <= MOST_AREA * (half_area(&own) + half_area(next))
+        });
         Some(twin.map_or((2 * number, own), |(_, next)| {
             (2 * number + 1, own.union(&next))
         }))
