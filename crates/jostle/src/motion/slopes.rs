@@ -103,12 +103,16 @@ impl<W: WideOps> Slopes<W> {
             Slope::Wall
         };
         let slide = self.along_tangents(motion, (normal, slope), &tangents);
-        // Off the crease it would go along a steep slope the other way, and so back and forth.
+        // Unless it presses on both sides it soon leaves the crease. If it would then go along a steep slope the other
+        // way, it would go back and forth.
+        let presses_on_both = normals.iter().all(|&normal| motion.dot(normal) < 0.0);
         let is_steep = |normal: &W| {
             self.slope(*normal) == Slope::Wall && self.steers_into_steep(motion, *normal)
         };
         let goes_back = |normal: W| self.along_contour(motion, normal).dot(slide) < 0.0;
-        let stays = slope == Slope::Floor && normals.into_iter().filter(is_steep).any(goes_back);
+        let stays = slope == Slope::Floor
+            && !presses_on_both
+            && normals.into_iter().filter(is_steep).any(goes_back);
         Some(if stays { W::ZERO } else { slide })
     }
 
