@@ -5,7 +5,7 @@ use jostle_boxes::Aabb3;
 
 use super::piece::Piece;
 use super::pose::{Pose3, is_turned, rotation_of};
-use super::shape::{Shape3, piece_of};
+use super::shape::{Shape3, piece_of, upright_core};
 use crate::rounding::sum_upward;
 
 /// Far more than a turned corner is off in `f64`, as a share of its distance from the shape's origin.
@@ -15,11 +15,20 @@ impl Shape3 {
     /// A box around the shape at `pose`, rounded outward and cut off at the limits of `f32`.
     ///
     /// That of a turned mesh or compound is the box around its own turned box, and so may be larger than it need be.
-    #[inline]
+    #[inline(always)]
     pub fn bounds(&self, pose: impl Into<Pose3>) -> Aabb3 {
-        let piece = piece_of(self).unwrap_or_else(|composite| Piece::Box(composite.bounds));
-        piece_bounds(&piece, &pose.into())
+        let pose = pose.into();
+        match upright_core(self, &pose) {
+            Some((core, radius)) => upright_bounds(&core, radius, pose.position()),
+            None => any_bounds(self, &pose),
+        }
     }
+}
+
+#[inline(never)]
+fn any_bounds(shape: &Shape3, pose: &Pose3) -> Aabb3 {
+    let piece = piece_of(shape).unwrap_or_else(|composite| Piece::Box(composite.bounds));
+    piece_bounds(&piece, pose)
 }
 
 #[inline(always)]
@@ -27,17 +36,18 @@ pub(super) fn piece_bounds(piece: &Piece<'_>, pose: &Pose3) -> Aabb3 {
     if is_turned(pose) {
         return turned_bounds(piece, pose);
     }
+    upright_bounds(&piece.core_bounds(), piece.radius(), pose.position())
+}
+
+#[inline(always)]
+fn upright_bounds(core: &Aabb3, radius: f32, position: Vec3) -> Aabb3 {
     let upper = |corner: Vec3, position: Vec3| {
-        let grown = sum_upward(corner.extend(0.0), Vec4::splat(piece.radius()));
+        let grown = sum_upward(corner.extend(0.0), Vec4::splat(radius));
         let placed = sum_upward(grown, position.extend(0.0));
         placed.clamp(Vec4::MIN, Vec4::MAX).truncate()
     };
     // The least corner is rounded down as the greatest corner of the mirrored shape.
-    let core = piece.core_bounds();
-    Aabb3::new(
-        -upper(-core.min(), -pose.position()),
-        upper(core.max(), pose.position()),
-    )
+    Aabb3::new(-upper(-core.min(), -position), upper(core.max(), position))
 }
 
 fn turned_bounds(piece: &Piece<'_>, pose: &Pose3) -> Aabb3 {

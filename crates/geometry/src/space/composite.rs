@@ -41,6 +41,7 @@ impl Composite {
     }
 
     /// Which triangle of its mesh a piece is, if it is of a mesh.
+    #[inline]
     pub fn triangle_of(&self, number: u32) -> Option<u32> {
         match &self.source {
             Source::Mesh { .. } => Some(number),

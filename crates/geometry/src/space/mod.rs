@@ -23,7 +23,9 @@ pub use mass::MassProperties3;
 pub use piece::{Piece, corners_of_box};
 pub use polytope::{Facet, Polytope};
 pub use pose::{Pose3, is_turned, quaternion_of, rotation_of};
-pub use shape::{Composite, Shape3, centered_radius, piece_of, prefetch_faces, prefetch_hull};
+pub use shape::{
+    Composite, Shape3, centered_radius, piece_of, prefetch_faces, prefetch_hull, upright_core,
+};
 pub use shell::Shell;
 pub use small::{Block, Edge, MOST_CORNERS, SmallPolytope};
 pub use vectors::{normal_of, steady_cross};

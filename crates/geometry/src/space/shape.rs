@@ -9,8 +9,9 @@ use jostle_boxes::{Aabb3, BoxTree};
 
 use super::piece::Piece;
 use super::polytope::Polytope;
+use super::pose::{Pose3, is_turned};
 
-/// A closed set of points in space, in its own coordinates, which a [`Pose3`](crate::Pose3) places in the world.
+/// A closed set of points in space, in its own coordinates, which a [`Pose3`] places in the world.
 /// The default is the point at the origin.
 ///
 /// Constructors refuse NaN, infinity and negative sizes, so every shape is valid. A clone is cheap: it shares the
@@ -127,6 +128,22 @@ pub fn piece_of(shape: &Shape3) -> Result<Piece<'_>, &Composite> {
         Form::Shared(Shared::Hull(ref hull)) => Piece::Hull(hull),
         Form::Shared(Shared::Composite(ref composite)) => return Err(composite),
     })
+}
+
+/// The core and the radius of a sphere or a box that `pose` leaves upright.
+#[inline(always)]
+pub fn upright_core(shape: &Shape3, pose: &Pose3) -> Option<(Aabb3, f32)> {
+    // This spares a look at shared shapes, and the merging of their cases.
+    let Form::InPlace(..) = shape.0 else {
+        return None;
+    };
+    match piece_of(shape).ok()? {
+        Piece::Sphere(center, radius) if !is_turned(pose) || center == Vec3::ZERO => {
+            Some((Aabb3::new(center, center), radius))
+        }
+        Piece::Box(aabb) if !is_turned(pose) => Some((aabb, 0.0)),
+        _ => None,
+    }
 }
 
 /// The radius, if `shape` is a ball around its origin.

@@ -1,5 +1,7 @@
 //! Poses and shapes in space.
 
+use std::iter::zip;
+
 use glam::{DQuat, DVec3};
 use jostle_boxes::Rod;
 use jostle_geometry::space;
@@ -34,13 +36,11 @@ impl PoseOps<Vec3> for Pose3 {
 
     #[inline]
     fn is_same(&self, other: &Self) -> bool {
-        let bits = |pose: &Self| {
-            (
-                pose.position().to_array().map(f32::to_bits),
-                pose.rotation().to_array().map(f32::to_bits),
-            )
-        };
-        bits(self) == bits(other)
+        // Number by number, so that a pose which has just been put together stays in registers.
+        let is_same = |(a, b): (f32, f32)| a.to_bits() == b.to_bits();
+        let positions = zip(self.position().to_array(), other.position().to_array());
+        let rotations = zip(self.rotation().to_array(), other.rotation().to_array());
+        positions.chain(rotations).all(is_same)
     }
 
     fn toward(&self, other: &Self, share: f64) -> Self {
@@ -115,7 +115,7 @@ impl NarrowPhase<3> for Shape3 {
         space::prefetch_hull(self);
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounds_at(&self, pose: &Pose3) -> Aabb3 {
         self.bounds(*pose)
     }

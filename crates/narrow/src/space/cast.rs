@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jostle_geometry::{Pose3, Ray, Shape3};
 
-use super::composite::{Neighbors, Pair, Posed};
+use super::composite::{Cast, Neighbors, Posed};
 use super::upright::Upright;
 use crate::{Counting, Hit};
 
@@ -57,10 +57,19 @@ pub fn cast3(
         return None;
     }
     let max_t = max_t.min(f32::MAX);
-    match Upright::of(a, b) {
-        Some(both) => both.cast(counting, motion.as_dvec3(), max_t),
-        None => Pair::of(a, b).cast(counting, motion.as_dvec3(), max_t.into(), Neighbors::NONE),
+    let motion = motion.as_dvec3();
+    if let Some(both) = Upright::of(a, b) {
+        return both.cast(counting, motion, max_t);
     }
+    let cast = Cast {
+        a,
+        b,
+        neighbors: Neighbors::NONE,
+        counting,
+        motion,
+        max_t: max_t.into(),
+    };
+    cast.first_hit()
 }
 
 /// [`cast_among`](crate::cast_among) in space.
@@ -70,5 +79,13 @@ pub fn cast_among3(
     b: Posed<'_>,
     neighbors: Neighbors<'_>,
 ) -> Option<Hit<Vec3>> {
-    Pair::of(a, b).cast(Counting::Closing, motion.as_dvec3(), 1.0, neighbors)
+    let cast = Cast {
+        a,
+        b,
+        neighbors,
+        counting: Counting::Closing,
+        motion: motion.as_dvec3(),
+        max_t: 1.0,
+    };
+    cast.first_hit()
 }

@@ -1,134 +1,68 @@
-//! Ray casts and shape casts among pieces.
+//! Shape casts among pieces.
 
 use glam::{DVec3, Vec3};
-use jostle_geometry::space::{Piece, normal_of};
+use jostle_geometry::space::{Piece, piece_of};
 
 use super::cuts::Neighbors;
-use super::pair::{Pair, Way};
-use super::ray::{Crossing, crossing};
+use super::pair::{Pair, Posed, Way};
 use crate::results::{OnMesh, narrowed3, rounded_normal};
 use crate::space::convex::{Difference, Entry, Nearest, weights_of};
-use crate::tolerance::{PARALLEL, ROUNDING};
+use crate::tolerance::PARALLEL;
 use crate::{Counting, Hit};
 
-/// `a` of a pair, moved by `t * motion` for `t` up to `max_t`.
-struct Cast<'a> {
-    pair: &'a Pair<'a>,
-    neighbors: Neighbors<'a>,
-    counting: Counting,
-    motion: DVec3,
-    max_t: f64,
+/// `a`, moved by `t * motion` for `t` up to `max_t`, against `b`. The poses must be finite.
+#[derive(Clone, Copy)]
+pub(crate) struct Cast<'a> {
+    pub a: Posed<'a>,
+    pub b: Posed<'a>,
+    /// They may turn parts of `b` into cuts.
+    pub neighbors: Neighbors<'a>,
+    pub counting: Counting,
+    pub motion: DVec3,
+    pub max_t: f64,
 }
 
 #[derive(Clone, Copy)]
-struct Meeting {
+pub(super) struct Meeting {
     numbers: [u32; 2],
     entry: Entry,
     /// The time, made a little later for a cut, so that a surface which is met together with it wins.
-    rank: f64,
-}
-
-impl Pair<'_> {
-    /// Where `a`, moved by `t * motion` for `t` up to `max_t`, first meets `b` in a way that counts. `neighbors` may
-    /// turn parts of `b` into cuts.
-    #[inline]
-    pub(crate) fn cast(
-        &self,
-        counting: Counting,
-        motion: DVec3,
-        max_t: f64,
-        neighbors: Neighbors<'_>,
-    ) -> Option<Hit<Vec3>> {
-        let cast = Cast {
-            pair: self,
-            neighbors,
-            counting,
-            motion,
-            max_t,
-        };
-        match self.a.whole {
-            Ok(Piece::Sphere(_, 0.0)) => cast.of_ray(),
-            _ => cast.of_shape(),
-        }
-    }
+    pub rank: f64,
 }
 
 impl Cast<'_> {
-    fn of_shape(&self) -> Option<Hit<Vec3>> {
-        let mut first = None;
-        self.pair
-            .search(Way::Along(self.motion), self.max_t, &mut |pieces| {
-                self.meet(pieces, &mut first)
-            });
-        first.map(|first| self.hit_of(&first))
-    }
-
+    /// Where `a` first meets `b` in a way that counts.
     #[inline]
-    fn of_ray(&self) -> Option<Hit<Vec3>> {
-        let b = &self.pair.b;
-        let point = self.pair.a.core(0);
-        let between = point.frame.position.as_dvec3() - b.frame.position.as_dvec3();
-        let origin = b.frame.unturned(between + point.anchor);
-        let direction = b.frame.unturned(self.motion);
-        let mut limit = self.max_t * (1.0 + ROUNDING);
-        let mut crossed = (0, Crossing::Misses);
-        let mut met = None;
-        b.search(
-            &point,
-            (DVec3::ZERO, 0.0),
-            Way::Along(self.motion),
-            limit,
-            &mut |number| {
-                match crossing(origin, direction, &b.piece(number)) {
-                    Crossing::Misses => {}
-                    // Only the general method tells a graze, and a cut that is met from within.
-                    Crossing::Enters(..) if self.counting == Counting::Closing => {
-                        limit = limit.min(self.meet_ray(number, &mut met))
-                    }
-                    Crossing::Unclear => limit = limit.min(self.meet_ray(number, &mut met)),
-                    found @ (Crossing::At(t, _) | Crossing::Enters(t, _)) => {
-                        if t > 0.0 && t <= limit {
-                            limit = t;
-                            crossed = (number, found);
-                        }
-                    }
-                }
-                limit
-            },
-        );
-        let is_first = |t: f64| met.is_none_or(|met| t <= met.rank);
-        let (t, normal, on_mesh) = match crossed {
-            (number, Crossing::At(t, weights)) if is_first(t) => {
-                let piece = b.piece(number);
-                let normal = normal_of([0, 1, 2].map(|index| piece.corner(index))).normalize();
-                let on_mesh = self
-                    .triangle_of(number)
-                    .map(|triangle| OnMesh::new(triangle, weights));
-                (t, normal * -normal.dot(direction).signum(), on_mesh)
-            }
-            (_, Crossing::Enters(t, normal)) if is_first(t) => (t, normal, None),
-            _ => return met.map(|met| self.hit_of(&met)),
-        };
-        let t = t.min(self.max_t);
-        Some(Hit {
-            t: t as f32,
-            point: narrowed3(point.in_world(self.motion * t)),
-            normal: rounded_normal(b.frame.turned(normal)),
-            on_mesh,
-        })
+    pub(crate) fn first_hit(&self) -> Option<Hit<Vec3>> {
+        match piece_of(self.a.0) {
+            Ok(Piece::Sphere(point, 0.0)) => self.of_ray(point),
+            _ => self.of_shape(),
+        }
     }
 
-    #[inline(never)]
-    fn meet_ray(&self, number: u32, first: &mut Option<Meeting>) -> f64 {
-        self.pair
-            .with_pieces([0, number], |pieces| self.meet(pieces, first))
+    pub(super) fn pair(&self) -> Pair<'_> {
+        Pair::of(self.a, self.b)
+    }
+
+    fn of_shape(&self) -> Option<Hit<Vec3>> {
+        let pair = self.pair();
+        let mut first = None;
+        pair.search(Way::Along(self.motion), self.max_t, &mut |pieces| {
+            self.meet(&pair, pieces, &mut first)
+        });
+        first.map(|first| self.hit_of(&pair, &first))
     }
 
     /// Makes the meeting of two pieces the `first` if it is, and returns the latest time that is still of interest.
-    fn meet(&self, pieces: &Difference<'_>, first: &mut Option<Meeting>) -> f64 {
+    pub(super) fn meet(
+        &self,
+        pair: &Pair<'_>,
+        pieces: &Difference<'_>,
+        first: &mut Option<Meeting>,
+    ) -> f64 {
         let limit =
             |first: &Option<Meeting>| first.map_or(self.max_t, |first| first.rank.min(self.max_t));
-        let found = self.meeting(pieces, limit(first));
+        let found = self.meeting(pair, pieces, limit(first));
         // Of those that it starts in, the deepest gives the normal.
         let is_earlier = |found: &Meeting| {
             first.is_none_or(|first| (found.rank, found.entry.gap) < (first.rank, first.entry.gap))
@@ -137,10 +71,10 @@ impl Cast<'_> {
         limit(first)
     }
 
-    fn meeting(&self, pieces: &Difference<'_>, limit: f64) -> Option<Meeting> {
+    fn meeting(&self, pair: &Pair<'_>, pieces: &Difference<'_>, limit: f64) -> Option<Meeting> {
         let numbers = [pieces.a.number, pieces.b.number];
         let Some(entry) = pieces.cast(self.counting, self.motion, limit) else {
-            let entry = self.entry_into_cut(pieces, limit)?;
+            let entry = self.entry_into_cut(pair, pieces, limit)?;
             return Some(Meeting {
                 numbers,
                 entry,
@@ -150,13 +84,13 @@ impl Cast<'_> {
         let there = pieces.with_a_moved(self.motion * entry.t);
         let nearest = Nearest::along(entry.normal, entry.gap);
         let (entry, delay) = match self.counting {
-            _ if self.pair.is_on_surfaces(&there, &nearest, self.neighbors) => (entry, 0.0),
+            _ if pair.is_on_surfaces(&there, &nearest, self.neighbors) => (entry, 0.0),
             Counting::All => (
                 entry,
                 there.depth_tolerance() / self.motion.length().max(f64::from(f32::MIN_POSITIVE)),
             ),
             Counting::Closing => (
-                self.face_behind_cut(pieces, &entry, there.witness(&nearest))?,
+                self.face_behind_cut(pair, pieces, &entry, there.witness(&nearest))?,
                 0.0,
             ),
         };
@@ -168,15 +102,20 @@ impl Cast<'_> {
     }
 
     /// A thin shape that merely grazes solid pieces on all its sides is going into a cut.
-    fn entry_into_cut(&self, pieces: &Difference<'_>, limit: f64) -> Option<Entry> {
-        if self.counting == Counting::All || self.pair.skin_for_cuts(false) == 0.0 {
+    fn entry_into_cut(
+        &self,
+        pair: &Pair<'_>,
+        pieces: &Difference<'_>,
+        limit: f64,
+    ) -> Option<Entry> {
+        if self.counting == Counting::All || pair.skin_for_cuts(false) == 0.0 {
             return None;
         }
         let entry = pieces
             .entry(self.motion, limit)
             .filter(|entry| entry.t > 0.0)?;
         let ahead = self.motion * entry.t + self.motion.normalize() * (16.0 * pieces.blur());
-        let way_out = self.pair.with_a_moved(ahead).way_out_of_cuts()?;
+        let way_out = pair.with_a_moved(ahead).way_out_of_cuts()?;
         // The skin leaves a dimple over the cut, which turns the way out a little from the normal of the face.
         let way_out = way_out.normalize();
         let mut normal = -way_out;
@@ -192,11 +131,12 @@ impl Cast<'_> {
     /// A shape that has sunk into the floor enters a ramp by the cut at its foot, `on_b`, and meets its face only later.
     fn face_behind_cut(
         &self,
+        pair: &Pair<'_>,
         pieces: &Difference<'_>,
         entry: &Entry,
         on_b: DVec3,
     ) -> Option<Entry> {
-        let [_, solid] = self.pair.solids(pieces, self.neighbors);
+        let [_, solid] = pair.solids(pieces, self.neighbors);
         let middle = pieces.offset + pieces.a.middle + self.motion * entry.t;
         let mut first = None::<Entry>;
         pieces.b.for_each_face(|outward, ring| {
@@ -217,12 +157,15 @@ impl Cast<'_> {
         first
     }
 
-    fn hit_of(&self, &Meeting { numbers, entry, .. }: &Meeting) -> Hit<Vec3> {
-        self.pair
-            .with_a_moved(self.motion * entry.t)
+    pub(super) fn hit_of(
+        &self,
+        pair: &Pair<'_>,
+        &Meeting { numbers, entry, .. }: &Meeting,
+    ) -> Hit<Vec3> {
+        pair.with_a_moved(self.motion * entry.t)
             .with_pieces(numbers, |pieces| {
                 let point = pieces.middle_of_contact(&Nearest::along(entry.normal, entry.gap));
-                let on_mesh = self.triangle_of(numbers[1]).map(|triangle| {
+                let on_mesh = pair.b.triangle_of(numbers[1]).map(|triangle| {
                     let corners =
                         [0, 1, 2].map(|index| pieces.b.in_world(pieces.b.corner(index)) - point);
                     OnMesh::new(triangle, weights_of(corners))
@@ -234,9 +177,5 @@ impl Cast<'_> {
                     on_mesh,
                 }
             })
-    }
-
-    fn triangle_of(&self, number: u32) -> Option<u32> {
-        self.pair.b.whole.err()?.triangle_of(number)
     }
 }

@@ -10,8 +10,10 @@ mod escape;
 mod half_spaces;
 mod pair;
 mod ray;
+mod ray_cast;
 mod surfaces;
 
+pub(super) use cast::Cast;
 pub(super) use cuts::Neighbors;
 pub(super) use escape::shortest_escape;
 pub(super) use pair::{Pair, Posed, Side, Way};

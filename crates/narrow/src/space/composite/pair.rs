@@ -46,7 +46,7 @@ pub(crate) struct Pair<'a> {
 }
 
 impl<'a> Side<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of((shape, pose): (&'a Shape3, &Pose3)) -> Self {
         Self {
             whole: piece_of(shape),
@@ -54,7 +54,7 @@ impl<'a> Side<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn piece(&self, number: u32) -> Piece<'a> {
         self.whole
             .unwrap_or_else(|composite| composite.piece(number))
@@ -63,6 +63,12 @@ impl<'a> Side<'a> {
     #[inline]
     pub(crate) fn core(&self, number: u32) -> Core<'_> {
         Core::new(self.piece(number), number, &self.frame)
+    }
+
+    /// Which triangle of its mesh a piece is, if it is of a mesh.
+    #[inline]
+    pub(super) fn triangle_of(&self, number: u32) -> Option<u32> {
+        self.whole.err()?.triangle_of(number)
     }
 
     pub(crate) fn piece_count(&self) -> usize {
@@ -100,30 +106,13 @@ impl<'a> Side<'a> {
         };
         let [min, max] = self.region_of(other, shift, skin);
         let tree = composite.tree();
-        let rounded_up = |limit: f64| {
-            if limit < 0.0 {
-                -1.0
-            } else {
-                (limit as f32).next_up()
-            }
-        };
-        let mut offer = |item: u32| {
-            let mut limit = 0.0;
-            for number in Composite::pieces_of(item) {
-                limit = visit(number);
-                if limit < 0.0 {
-                    break;
-                }
-            }
-            rounded_up(limit)
-        };
         match way {
             Way::Within => {
                 let _ = tree.try_meeting(
                     &rounded_outward(min - limit, max + limit),
                     Wanted::All,
                     &mut |item| {
-                        if offer(item) < 0.0 {
+                        if offer(item, visit) < 0.0 {
                             ControlFlow::Break(())
                         } else {
                             ControlFlow::Continue(())
@@ -135,13 +124,15 @@ impl<'a> Side<'a> {
                 &rounded_outward(min, max),
                 Wanted::All,
                 rounded_up(limit),
-                &mut offer,
+                &mut |item| offer(item, visit),
             ),
-            Way::Along(motion) => {
-                let (start, motion) =
-                    rounded_path([min, max], self.frame.unturned(motion), composite.bounds());
-                tree.cast(&start, motion, Wanted::All, rounded_up(limit), &mut offer);
-            }
+            Way::Along(motion) => for_each_along(
+                composite,
+                [min, max],
+                self.frame.unturned(motion),
+                limit,
+                visit,
+            ),
         }
     }
 
@@ -168,8 +159,49 @@ impl<'a> Side<'a> {
     }
 }
 
+/// [`Side::search`] along a motion, for a box and a motion in the composite's coordinates.
+#[inline(always)]
+pub(super) fn for_each_along(
+    composite: &Composite,
+    start: [DVec3; 2],
+    motion: DVec3,
+    limit: f64,
+    mut visit: impl FnMut(u32) -> f64,
+) {
+    let (start, motion) = rounded_path(start, motion, composite.bounds());
+    composite.tree().cast(
+        &start,
+        motion,
+        Wanted::All,
+        rounded_up(limit),
+        &mut |item| offer(item, &mut visit),
+    );
+}
+
+/// Calls `visit` with the pieces of an item of the tree, and returns the limit for the tree.
+#[inline(always)]
+fn offer(item: u32, visit: &mut (impl FnMut(u32) -> f64 + ?Sized)) -> f32 {
+    let mut limit = 0.0;
+    for number in Composite::pieces_of(item) {
+        limit = visit(number);
+        if limit < 0.0 {
+            break;
+        }
+    }
+    rounded_up(limit)
+}
+
+#[inline(always)]
+fn rounded_up(limit: f64) -> f32 {
+    if limit < 0.0 {
+        -1.0
+    } else {
+        (limit as f32).next_up()
+    }
+}
+
 /// A box and a motion in `f32` that cover all that the given ones do within `bounds`.
-#[inline]
+#[inline(always)]
 fn rounded_path([min, max]: [DVec3; 2], motion: DVec3, bounds: &Aabb3) -> (Aabb3, [f32; 3]) {
     let rounded = motion.as_vec3();
     let error = (motion - rounded.as_dvec3()).abs().max_element();

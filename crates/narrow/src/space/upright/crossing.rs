@@ -1,6 +1,6 @@
 //! Ray casts and shape casts: where a line from the origin enters the difference.
 
-use glam::{DVec3, Vec3};
+use glam::{BVec3, DVec3, Vec3};
 
 use super::difference::Upright;
 use crate::results::narrowed3;
@@ -16,6 +16,7 @@ struct Entry {
 
 impl Upright {
     /// Where `a`, moved by `t * motion`, first meets `b`.
+    #[inline(always)]
     pub(crate) fn cast(&self, counting: Counting, motion: DVec3, max_t: f32) -> Option<Hit<Vec3>> {
         // The difference holds the moves of `b`, which are the opposite of those of `a`.
         let ray = -motion;
@@ -49,6 +50,7 @@ impl Upright {
     }
 
     /// Where a ray that starts outside enters.
+    #[inline(always)]
     fn entry(&self, ray: DVec3) -> Option<Entry> {
         if self.radius == 0.0 {
             self.box_entry(ray)
@@ -106,10 +108,14 @@ impl Upright {
     fn rounded_entry(&self, ray: DVec3) -> Option<Entry> {
         debug_assert!(self.radius > 0.0);
         let mut ends = [f64::INFINITY; 7];
-        for axis in (0..3).filter(|&axis| ray[axis] != 0.0) {
-            ends[2 * axis..][..2].copy_from_slice(&self.slab(ray, axis));
+        // A ball has no faces, and so one stretch.
+        let is_ball = self.low == self.high;
+        if !is_ball {
+            for axis in (0..3).filter(|&axis| ray[axis] != 0.0) {
+                ends[2 * axis..][..2].copy_from_slice(&self.slab(ray, axis));
+            }
+            ends.sort_unstable_by(f64::total_cmp);
         }
-        ends.sort_unstable_by(f64::total_cmp);
         let mut start = 0.0;
         for end in ends {
             if end <= start {
@@ -118,7 +124,8 @@ impl Upright {
             // Any point of the stretch tells on which axes it lies outside the box. The last has no end.
             let within = ray * start.midpoint(end.min(2.0 * start + 1.0));
             let nearest = within.clamp(self.low, self.high);
-            let only_outside = |v: DVec3| DVec3::select(nearest.cmpne(within), v, DVec3::ZERO);
+            let is_outside = nearest.cmpne(within) | BVec3::splat(is_ball);
+            let only_outside = |v: DVec3| DVec3::select(is_outside, v, DVec3::ZERO);
             let target = only_outside(nearest);
             let ray = only_outside(ray);
             if ray != DVec3::ZERO {

@@ -2,7 +2,7 @@
 
 use glam::{BVec3, DVec3, Vec3};
 use jostle_geometry::exact::{Exact, difference_of_sums};
-use jostle_geometry::space::{Piece, is_turned, piece_of};
+use jostle_geometry::space::upright_core;
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
 use crate::results::{narrowed3, rounded_depth};
@@ -20,13 +20,7 @@ struct Side {
 impl Side {
     #[inline(always)]
     fn of((shape, pose): (&Shape3, &Pose3)) -> Option<Self> {
-        let (core, radius) = match piece_of(shape).ok()? {
-            Piece::Sphere(center, radius) if !is_turned(pose) || center == Vec3::ZERO => {
-                (Aabb3::new(center, center), radius)
-            }
-            Piece::Box(aabb) if !is_turned(pose) => (aabb, 0.0),
-            _ => return None,
-        };
+        let (core, radius) = upright_core(shape, pose)?;
         Some(Self {
             core,
             radius,
@@ -91,7 +85,7 @@ impl Upright {
         -self.low.max(DVec3::ZERO) - self.high.min(DVec3::ZERO)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn relation(&self) -> Relation {
         if self.radius == 0.0 {
             let gap = self.low.max(-self.high).max_element();
@@ -108,7 +102,7 @@ impl Upright {
     }
 
     #[cold]
-    fn exact_relation(&self) -> Relation {
+    fn exact_relation(self) -> Relation {
         let a = &self.a;
         let b = &self.b;
         let radius = Exact::sum(&[a.radius, b.radius]);
@@ -128,9 +122,12 @@ impl Upright {
     }
 
     /// The normal from `a` toward `b`, and the distance along it, negative where they overlap.
+    #[inline(always)]
     pub(crate) fn normal_and_gap(&self) -> (DVec3, f64) {
         let between = self.between_cores();
-        if let Some(normal) = between.try_normalize() {
+        if between != DVec3::ZERO
+            && let Some(normal) = between.try_normalize()
+        {
             return (normal, between.length() - self.radius);
         }
         // The cores meet, so the way out is along the axis of least overlap.
@@ -142,6 +139,7 @@ impl Upright {
     }
 
     /// The point midway between the surfaces, once `a` has moved by `motion`.
+    #[inline(always)]
     pub(crate) fn middle(&self, motion: DVec3, normal: DVec3) -> DVec3 {
         let [min_a, max_a] = self.a.corners();
         let [min_b, max_b] = self.b.corners();
@@ -154,16 +152,17 @@ impl Upright {
         between + normal * 0.5 * (f64::from(self.a.radius) - f64::from(self.b.radius))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contact(&self) -> Option<Manifold<Vec3>> {
         let relation = self.relation();
-        (relation != Relation::Apart).then(|| {
-            let (normal, gap) = self.normal_and_gap();
-            Manifold {
-                normal: normal.as_vec3(),
-                depth: rounded_depth(relation, -gap),
-                points: [narrowed3(self.middle(DVec3::ZERO, normal)); 2],
-            }
+        if relation == Relation::Apart {
+            return None;
+        }
+        let (normal, gap) = self.normal_and_gap();
+        Some(Manifold {
+            normal: normal.as_vec3(),
+            depth: rounded_depth(relation, -gap),
+            points: [narrowed3(self.middle(DVec3::ZERO, normal)); 2],
         })
     }
 
