@@ -26,6 +26,13 @@ pub(crate) struct Canvas {
     legend: Vec<(&'static str, &'static str)>,
 }
 
+/// The top left corner and the width of the room for bodies, in a picture of `width` pixels.
+pub(crate) fn room_under(title: &str, width: u32) -> (DVec2, f64) {
+    const MARGIN: f64 = 8.0;
+    let top = if title.is_empty() { MARGIN } else { 34.0 };
+    (DVec2::new(MARGIN, top), f64::from(width) - 2.0 * MARGIN)
+}
+
 impl Canvas {
     pub(crate) fn titled(title: &str) -> Self {
         let mut canvas = Self::default();

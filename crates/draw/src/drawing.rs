@@ -1,10 +1,9 @@
 use std::fmt;
 
-use jostle::glam::DVec2;
 use jostle::{Aabb2, Body, BodyId, Vec2, World};
 
 use crate::Picture;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, room_under};
 use crate::shapes::draw_shape;
 use crate::viewport::Viewport;
 
@@ -119,11 +118,11 @@ impl<'a> Drawing<'a> {
             .map(|(.., body)| bounds(body))
             .chain(on_paths)
             .reduce(|a, b| a.union(&b));
-        let corner = DVec2::new(8.0, if self.title.is_empty() { 8.0 } else { 34.0 });
+        let (corner, width) = room_under(&self.title, self.width);
         let view = Viewport::fitting(
             region.unwrap_or_default(),
             corner,
-            f64::from(self.width) - 16.0,
+            width,
             self.y_points_down,
         );
 

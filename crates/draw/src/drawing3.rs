@@ -1,10 +1,9 @@
 use std::fmt;
 
-use jostle::glam::DVec2;
 use jostle::{Aabb3, Body3, BodyId, Vec3, World3};
 
 use crate::Picture;
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, room_under};
 use crate::sides::{Layout, Side};
 use crate::solids::{draw_solid, tight_bounds};
 use crate::viewport::Viewport;
@@ -113,8 +112,8 @@ impl<'a> Drawing3<'a> {
         let shown = if self.shows_boxes { bounds } else { extent };
         let boxes = bodies.iter().map(|(_, body)| shown(body)).chain(on_paths);
         let region = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
-        let corner = DVec2::new(8.0, if self.title.is_empty() { 8.0 } else { 34.0 });
-        let layout = Layout::fitting(region, corner, f64::from(self.width) - 16.0);
+        let (corner, width) = room_under(&self.title, self.width);
+        let layout = Layout::fitting(region, corner, width);
 
         let mut canvas = Canvas::titled(&self.title);
         for (side, view) in &layout.panels {

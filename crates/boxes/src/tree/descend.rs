@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::node::{ITEM, WIDTH};
+use super::node::{ITEM, WIDTH, center};
 use super::storage::{BoxTree, ROOT};
 use crate::Aabb;
 
@@ -18,10 +18,8 @@ impl<const D: usize> BoxTree<D> {
         visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
     ) {
         let distance = |aabb: &Aabb<D>| {
-            let middle =
-                |axis: usize| f64::from(aabb.lower()[axis]).midpoint(aabb.upper()[axis].into());
             (0..D)
-                .map(|axis| (middle(axis) - point[axis]).powi(2))
+                .map(|axis| (center(aabb, axis) - point[axis]).powi(2))
                 .sum::<f64>()
         };
         let mut pending = SmallVec::<[(f64, Aabb<D>, u32); 4 * WIDTH]>::new();

@@ -123,6 +123,12 @@ pub(super) fn widened<S: Simd>(simd: S, lanes: &[f32; WIDTH]) -> [f64x8<S>; 2] {
     f32x16::load_array_ref(simd, lanes).widen().into()
 }
 
+/// The middle of a box along one axis, in `f64`, where it cannot overflow.
+#[inline]
+pub(super) fn center<const D: usize>(aabb: &Aabb<D>, axis: usize) -> f64 {
+    f64::from(aabb.lower()[axis]).midpoint(f64::from(aabb.upper()[axis]))
+}
+
 /// The sum of a box's sides. It is above zero, also for a point or an empty box.
 ///
 /// Its square stands in for the area, which is zero for a flat box.

@@ -4,7 +4,7 @@
 
 use jostle_runtime::SimdLevel;
 
-use super::node::{ABSENT, ITEM, Node, WIDTH};
+use super::node::{ABSENT, ITEM, Node, WIDTH, center};
 use super::storage::BoxTree;
 use crate::{Aabb3, Layers, empty_box};
 
@@ -39,7 +39,7 @@ impl BoxTree<3> {
         self.nodes.push(Node::VACANT);
         self.layers.push(Default::default());
         if items.len() <= WIDTH {
-            // A selection leaves them in no stated order.
+            // The standard library leaves a selection in no stated order, and the tree must not depend on that.
             items.sort_unstable_by_key(|&(id, _)| id);
             for (lane, (id, aabb)) in items.iter().enumerate() {
                 debug_assert!(*id < ITEM && aabb.is_valid());
@@ -48,6 +48,7 @@ impl BoxTree<3> {
                 self.layers[index][lane] = Layers::ALL;
             }
         } else {
+            // Each child but the last is a full tree, of a power of the width.
             let share = WIDTH.pow((items.len() - 1).ilog(WIDTH));
             arrange(items, share);
             for (lane, part) in items.chunks_mut(share).enumerate() {
@@ -157,10 +158,6 @@ fn cheapest_cut(boxes: &[Aabb3], axis: usize) -> Cut {
         }
     }
     best
-}
-
-fn center(aabb: &Aabb3, axis: usize) -> f64 {
-    f64::from(aabb.lower()[axis]).midpoint(f64::from(aabb.upper()[axis]))
 }
 
 /// Half of the area of its surface, to which the chance that a ray meets it is proportional.

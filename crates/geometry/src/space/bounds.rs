@@ -25,6 +25,7 @@ impl Shape3 {
     }
 }
 
+/// It is out of line, so that what a loop over upright bodies inlines stays small.
 #[inline(never)]
 fn any_bounds(shape: &Shape3, pose: &Pose3) -> Aabb3 {
     let piece = piece_of(shape).unwrap_or_else(|composite| Piece::Box(composite.bounds));

@@ -13,18 +13,25 @@ impl Composite {
     /// It must have a piece.
     pub(super) fn new(source: Source) -> Self {
         let pieces = || (0..source.len() as u32).map(|number| source.piece(number));
-        let boxes = || pieces().map(|piece| piece_bounds(&piece, &Pose3::IDENTITY));
-        let thicknesses = || pieces().map(|piece| piece.thickness());
+        let boxes = pieces().map(|piece| piece_bounds(&piece, &Pose3::IDENTITY));
+        let items = Vec::from_iter(items_of(boxes));
+        let bounds = items
+            .iter()
+            .map(|&(_, aabb)| aabb)
+            .reduce(|a, b| a.union(&b));
+        let mut reach = 0.0_f64;
+        let [mut thinnest, mut thickest] = [f64::MAX, 0.0];
+        for piece in pieces() {
+            let thickness = piece.thickness();
+            thinnest = thinnest.min(thickness);
+            thickest = thickest.max(thickness);
+            reach = reach.max(piece_reach(&piece));
+        }
         Self {
-            tree: BoxTree::packed(items_of(boxes())),
-            bounds: boxes().reduce(|a, b| a.union(&b)).unwrap_or_default(),
-            reach: pieces()
-                .map(|piece| piece_reach(&piece))
-                .fold(0.0, f64::max),
-            thicknesses: [
-                thicknesses().fold(f64::MAX, f64::min),
-                thicknesses().fold(0.0, f64::max),
-            ],
+            tree: BoxTree::packed(items),
+            bounds: bounds.unwrap_or_default(),
+            reach,
+            thicknesses: [thinnest, thickest],
             source,
         }
     }

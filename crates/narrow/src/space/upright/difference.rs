@@ -101,6 +101,7 @@ impl Upright {
         }
     }
 
+    /// It takes a copy, so that its callers need not keep theirs in memory.
     #[cold]
     fn exact_relation(self) -> Relation {
         let a = &self.a;
@@ -125,6 +126,7 @@ impl Upright {
     #[inline(always)]
     pub(crate) fn normal_and_gap(&self) -> (DVec3, f64) {
         let between = self.between_cores();
+        // The first test spares cores that meet a root and a division.
         if between != DVec3::ZERO
             && let Some(normal) = between.try_normalize()
         {
