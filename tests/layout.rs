@@ -11,8 +11,9 @@ type Segments = Vec<String>;
 type Imports = BTreeMap<Segments, BTreeSet<Segments>>;
 
 /// The folders of the `jostle` crate. Each may import only those before it.
-const LAYERS: [&str; 9] = [
+const LAYERS: [&str; 10] = [
     "dimension",
+    "coordinates",
     "bodies",
     "pairing",
     "frame",

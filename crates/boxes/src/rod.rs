@@ -35,6 +35,16 @@ impl<const D: usize> Rod<D> {
         Self { radius, ..self }
     }
 
+    /// The same, moved by `shift`.
+    #[inline]
+    #[must_use]
+    pub fn moved(self, shift: Point<D>) -> Self {
+        let ends = self
+            .ends
+            .map(|end| array::from_fn(|axis| end[axis] + shift[axis]));
+        Self::new(ends, self.radius)
+    }
+
     /// Whether its box is many times as wide, on two axes, as both the rod and `least_width`.
     #[inline]
     pub fn is_slanted(&self, least_width: f32) -> bool {

@@ -68,4 +68,30 @@ pub enum Error {
     /// A new body's pose was made from a quaternion that stands for no rotation.
     #[error("the body's quaternion is zero or not finite")]
     InvalidRotation,
+    /// A period is not a number from 10⁻³⁰ to 10³⁰.
+    #[error("the period on axis {axis} is {period:?}, but must be from 1e-30 to 1e30")]
+    #[non_exhaustive]
+    InvalidPeriod {
+        /// The axis, from 0.
+        axis: usize,
+        /// Its value.
+        period: f64,
+    },
+    /// A body is too large for a world that [wraps around](crate::World::set_period).
+    #[error(
+        "{} is {width} wide, too large for the period of {period} on axis {axis}: \
+         one that moves must be under half a period wide, and a static one at most a whole",
+        id.map_or("the new body".into(), |id| format!("body {id}"))
+    )]
+    #[non_exhaustive]
+    TooLargeForPeriod {
+        /// The body, unless it was to be inserted.
+        id: Option<BodyId>,
+        /// The first such axis, from 0.
+        axis: usize,
+        /// A static body's width along that axis, and any other's however it turns.
+        width: f32,
+        /// The period on that axis.
+        period: f64,
+    },
 }

@@ -24,6 +24,8 @@
 //! | find pairs, neighbours or the nearest among round particles in your own arrays | [`Particles`] |
 //! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
 //! | list the overlapping pairs among plain boxes | [`BroadPhase`] |
+//! | go far from the origin, with positions in `f64` | [`WideWorld`], [`Body::wide`] |
+//! | wrap around at the borders | [`World::set_period`] |
 //! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
 //!
 //! Shapes are closed: two that share only a border are [touching](Relation::Touching), which counts
@@ -31,6 +33,7 @@
 //! caller's current rayon pool, and gives the same bits on any number of threads.
 
 mod bodies;
+mod coordinates;
 mod dimension;
 mod error;
 mod frame;
@@ -44,9 +47,10 @@ mod reports;
 pub mod response;
 mod rules;
 mod sync;
+mod wide_pose;
 mod world;
 
-pub use glam::{self, IVec2, UVec2, Vec2, Vec3};
+pub use glam::{self, DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
 pub use jostle_broad::{
     BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Place, Strategy,
 };
@@ -60,8 +64,8 @@ pub use jostle_narrow::{
 };
 pub use jostle_runtime::SimdLevel;
 
-pub use bodies::{Body, Body3};
-pub use dimension::{Dimension, Geometry, Vector};
+pub use bodies::{Body, Body3, WideBody, WideBody3};
+pub use dimension::{Dimension, Geometry, Placement, Vector};
 pub use error::Error;
 pub use id::BodyId;
 pub use motion::{Slide, Slide3, SlideOutcome};
@@ -70,4 +74,5 @@ pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
 pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
 pub use sync::Change;
-pub use world::{World, World3, WorldOf};
+pub use wide_pose::{WidePose, WidePose3};
+pub use world::{WideWorld, WideWorld3, World, World3, WorldOf};

@@ -1,18 +1,23 @@
-//! What a frame reports. `V` is `Vec2` in the plane and `Vec3` in space.
+//! What a frame reports. `V` is `Vec2` in the plane and `Vec3` in space. `P` is the type of a point, which is
+//! the same unless the world is wide.
 
 use std::fmt;
 
+use crate::dimension::Position;
 use crate::{
-    BodyId, ContactPoint, Geometry, Hit, Manifold, Relation, Shape, SurfaceManifold, Vec2, Vector,
+    BodyId, ContactPoint, Geometry, Hit, Manifold, Placement, Relation, Shape, SurfaceManifold,
+    Vec2, Vector,
 };
 
 /// Two bodies that meet, and how.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Contact<V = Vec2> {
+pub struct Contact<V = Vec2, P = V> {
     pub(crate) ids: [BodyId; 2],
-    pub(crate) manifold: Manifold<V>,
+    pub(crate) manifold: Manifold<V, P>,
     pub(crate) impact_and_sensor: ImpactAndSensor,
 }
+
+pub(crate) type ContactOf<S, P> = Contact<<S as Geometry>::Vector, <P as Placement<S>>::Point>;
 
 // Frames at rest spend much of their time copying contacts.
 const _: () = assert!(size_of::<Contact>() == 48);
@@ -46,7 +51,7 @@ impl ImpactAndSensor {
 }
 
 /// A placeholder that names no body, and whose relation is `Apart`.
-impl<V: Vector> Default for Contact<V> {
+impl<V: Vector, P: Position> Default for Contact<V, P> {
     fn default() -> Self {
         Self {
             ids: [BodyId::default(); 2],
@@ -56,7 +61,7 @@ impl<V: Vector> Default for Contact<V> {
     }
 }
 
-impl<V: Vector> Contact<V> {
+impl<V: Vector, P: Position> Contact<V, P> {
     /// The first body. In a world's list of contacts it has the lower id.
     #[inline]
     pub fn a(&self) -> BodyId {
@@ -88,7 +93,7 @@ impl<V: Vector> Contact<V> {
 
     /// One or two points in the world, and in space one, each midway between the two surfaces.
     #[inline]
-    pub fn points(&self) -> &[V] {
+    pub fn points(&self) -> &[P] {
         self.manifold.points()
     }
 
@@ -135,7 +140,7 @@ impl<V: Vector> Contact<V> {
     }
 }
 
-impl<V: Vector> fmt::Debug for Contact<V> {
+impl<V: Vector, P: Position> fmt::Debug for Contact<V, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Contact").field("ids", &self.ids))
             .field("manifold", &self.manifold)
@@ -150,13 +155,13 @@ impl<V: Vector> fmt::Debug for Contact<V> {
 ///
 /// The default is a placeholder that names no body and has no points.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct BodyManifold<V: Copy = Vec2> {
+pub struct BodyManifold<V: Copy = Vec2, P: Copy = V> {
     pub(crate) ids: [BodyId; 2],
-    pub(crate) manifold: SurfaceManifold<V>,
+    pub(crate) manifold: SurfaceManifold<V, P>,
     pub(crate) previous_index: Option<u32>,
 }
 
-impl<V: Vector> BodyManifold<V> {
+impl<V: Vector, P: Position> BodyManifold<V, P> {
     /// The body with the lower id.
     #[inline]
     pub fn a(&self) -> BodyId {
@@ -177,7 +182,7 @@ impl<V: Vector> BodyManifold<V> {
 
     /// One or two points in the plane, and up to four in space, each with its depth and id.
     #[inline]
-    pub fn points(&self) -> &[ContactPoint<V>] {
+    pub fn points(&self) -> &[ContactPoint<P>] {
         self.manifold.points()
     }
 
@@ -191,16 +196,16 @@ impl<V: Vector> BodyManifold<V> {
 
 /// What stopped a fast body: see [`World::first_hit`](crate::World::first_hit).
 #[derive(Clone, Debug, PartialEq)]
-pub struct Impact<S: Geometry = Shape> {
+pub struct Impact<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
     pub(crate) id: BodyId,
-    pub(crate) hit: Hit<S::Vector>,
-    pub(crate) pose: S::Pose,
+    pub(crate) hit: Hit<S::Vector, P::Point>,
+    pub(crate) pose: P,
 }
 
 // A derived one would ask that of `S` too.
-impl<S: Geometry> Copy for Impact<S> {}
+impl<S: Geometry, P: Placement<S>> Copy for Impact<S, P> {}
 
-impl<S: Geometry> Impact<S> {
+impl<S: Geometry, P: Placement<S>> Impact<S, P> {
     /// The body that was hit.
     pub fn id(&self) -> BodyId {
         self.id
@@ -212,7 +217,7 @@ impl<S: Geometry> Impact<S> {
     }
 
     /// Where, in the world.
-    pub fn point(&self) -> S::Vector {
+    pub fn point(&self) -> P::Point {
         self.hit.point()
     }
 
@@ -222,7 +227,7 @@ impl<S: Geometry> Impact<S> {
     }
 
     /// The fast body's pose just before the hit. Rounding never puts it on the far side.
-    pub fn pose(&self) -> S::Pose {
+    pub fn pose(&self) -> P {
         self.pose
     }
 }

@@ -70,19 +70,18 @@ impl<const D: usize> Default for BallContacts<D> {
 }
 
 impl<const D: usize> BallContacts<D> {
-    /// Works them out. It returns a bit for each pair that may meet, and one for each that is too near
-    /// touching to tell.
+    /// Works them out, given the way `between` the centres, rounded once. It returns a bit for each pair that may
+    /// meet, and one for each that is too near touching to tell.
     #[inline(always)]
     pub fn find<S: Simd>(
         &mut self,
         (centers_a, radii_a): BallLanes<S, D>,
         (centers_b, radii_b): BallLanes<S, D>,
+        between: [f32x8<S>; D],
     ) -> [u64; 2] {
-        let mut between = centers_b;
         let mut squared = f32x8::splat(radii_a.simd, 0.0);
-        for axis in 0..D {
-            between[axis] -= centers_a[axis];
-            squared += between[axis] * between[axis];
+        for side in between {
+            squared += side * side;
         }
         let radii = radii_a + radii_b;
         let margin = radii * radii - squared;

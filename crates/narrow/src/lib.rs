@@ -20,10 +20,13 @@ pub use plane::{
     distance, find_contacts, for_each_manifold, manifolds, may_reach_into, relate, sweep,
 };
 pub use probe::{Plane, Probe, Probed, Touch};
-pub use results::{Closest, Hit, Manifold, Relation, hit_at, manifold_at, narrowed, narrowed3};
+pub use results::{
+    Closest, Hit, Manifold, Relation, closest_at, hit_at, hit_moved_to, manifold_at, manifold_in,
+    narrowed, narrowed3,
+};
 pub use space::{
     cast_among3, cast_ray3, cast3, contact3, contact3_on, distance3, find_contacts3,
     for_each_manifold3, manifolds3, relate3, sweep3,
 };
-pub use surface::{ContactPoint, SurfaceManifold};
+pub use surface::{ContactPoint, SurfaceManifold, surface_manifold_in};
 pub use tolerance::sinking;

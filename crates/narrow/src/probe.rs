@@ -36,13 +36,20 @@ impl<S, P, W: Copy> Copy for Probe<'_, S, P, W> {}
 #[derive(Clone)]
 pub struct Touch<'a, S: Probed<P, W>, P, W: Copy> {
     pub(crate) pieces: S::Touching<'a>,
-    pub(crate) pose: &'a P,
+    pub(crate) pose: P,
     /// Negative where they overlap.
     pub gap: f64,
     /// The shortest way from the obstacle.
     pub normal: W,
     /// One, or several near a corner. To keep clear of any one is enough.
     pub planes: SmallVec<[Plane<W>; 2]>,
+}
+
+impl<S: Probed<P, W>, P, W: Copy> Touch<'_, S, P, W> {
+    /// That of the obstacle.
+    pub fn pose(&self) -> &P {
+        &self.pose
+    }
 }
 
 /// A side of an obstacle, as the shape that touches it feels it.
@@ -62,7 +69,7 @@ pub trait Probed<P, W: Copy>: Sized + 'static {
     /// Calls `visit` with each piece of `obstacle` that it touches.
     fn for_each_touch<'a>(
         probe: &Probe<'a, Self, P, W>,
-        obstacle: (&'a Self, &'a P),
+        obstacle: (&'a Self, &P),
         visit: impl FnMut(Touch<'a, Self, P, W>),
     );
 

@@ -1,4 +1,5 @@
-//! What the queries return. `V` is `Vec2` in the plane and `Vec3` in space.
+//! What the queries return. `V` is `Vec2` in the plane and `Vec3` in space. `P` is the type of a point, which is
+//! the same unless it comes from a wide world.
 
 use std::fmt;
 use std::ops::Neg;
@@ -48,9 +49,9 @@ impl fmt::Display for Relation {
 /// Where and how deeply two shapes meet.
 #[doc(alias = "MTV")]
 #[derive(Clone, Copy, PartialEq)]
-pub struct Manifold<V = Vec2> {
+pub struct Manifold<V = Vec2, P = V> {
     /// Equal points count as one.
-    pub(crate) points: [V; 2],
+    pub(crate) points: [P; 2],
     pub(crate) normal: V,
     /// Its sign is the relation. Within the engine, a negative one stands for "no contact", which
     /// spares a branch that is hard to predict. The other numbers then have no meaning.
@@ -58,18 +59,18 @@ pub struct Manifold<V = Vec2> {
 }
 
 /// A placeholder, whose relation is `Apart` and whose depth is negative. No query returns it.
-impl<V: Copy + Default> Default for Manifold<V> {
+impl<V: Copy + Default, P: Copy + Default> Default for Manifold<V, P> {
     #[inline]
     fn default() -> Self {
         Self {
-            points: [V::default(); 2],
+            points: [P::default(); 2],
             normal: V::default(),
             depth: -1.0,
         }
     }
 }
 
-impl<V: Copy + PartialEq> Manifold<V> {
+impl<V: Copy, P: Copy + PartialEq> Manifold<V, P> {
     /// A unit vector from the first shape toward the second.
     #[inline]
     pub fn normal(&self) -> V {
@@ -84,7 +85,7 @@ impl<V: Copy + PartialEq> Manifold<V> {
 
     /// One or two points in the world, and in space one, each midway between the two surfaces.
     #[inline]
-    pub fn points(&self) -> &[V] {
+    pub fn points(&self) -> &[P] {
         &self.points[..1 + usize::from(self.points[0] != self.points[1])]
     }
 
@@ -114,7 +115,7 @@ impl<V: Copy + PartialEq> Manifold<V> {
     }
 }
 
-impl<V: Copy + PartialEq + fmt::Debug> fmt::Debug for Manifold<V> {
+impl<V: Copy + fmt::Debug, P: Copy + PartialEq + fmt::Debug> fmt::Debug for Manifold<V, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Manifold")
             .field("relation", &self.relation()))
@@ -158,6 +159,24 @@ pub fn manifold_at<V: Copy>(point: V, normal: V, depth: f32) -> Manifold<V> {
     }
 }
 
+/// The same manifold with its points in other coordinates.
+#[inline(always)]
+pub fn manifold_in<V, P: Copy, Q>(
+    manifold: Manifold<V, P>,
+    convert: impl Fn(P) -> Q,
+) -> Manifold<V, Q> {
+    let Manifold {
+        points: [first, second],
+        normal,
+        depth,
+    } = manifold;
+    Manifold {
+        points: [convert(first), convert(second)],
+        normal,
+        depth,
+    }
+}
+
 /// Zero exactly where shapes touch, and finite.
 #[inline(always)]
 pub(crate) fn rounded_depth(relation: Relation, depth: f64) -> f32 {
@@ -193,9 +212,9 @@ pub(crate) fn rounded_normal(normal: DVec3) -> Vec3 {
 
 /// Where a ray or a moving shape first meets a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hit<V = Vec2> {
+pub struct Hit<V = Vec2, P = V> {
     pub(crate) t: f32,
-    pub(crate) point: V,
+    pub(crate) point: P,
     pub(crate) normal: V,
     pub(crate) on_mesh: Option<OnMesh>,
 }
@@ -218,7 +237,7 @@ impl OnMesh {
 
 /// A hit from its parts.
 #[inline]
-pub fn hit_at<V>(t: f32, point: V, normal: V) -> Hit<V> {
+pub fn hit_at<V, P>(t: f32, point: P, normal: V) -> Hit<V, P> {
     Hit {
         t,
         point,
@@ -227,7 +246,18 @@ pub fn hit_at<V>(t: f32, point: V, normal: V) -> Hit<V> {
     }
 }
 
-impl Hit<Vec3> {
+/// The same hit at another time and point.
+#[inline]
+pub fn hit_moved_to<V, P>(hit: Hit<V>, t: f32, point: P) -> Hit<V, P> {
+    Hit {
+        t,
+        point,
+        normal: hit.normal,
+        on_mesh: hit.on_mesh,
+    }
+}
+
+impl<P> Hit<Vec3, P> {
     /// The triangle that was hit and where in it, if the shape is a [mesh](jostle_geometry::Shape3::mesh). In a
     /// compound, it is counted within the member that was hit.
     #[doc(alias = "barycentric", alias = "triangle", alias = "face")]
@@ -243,7 +273,7 @@ impl Hit<Vec3> {
     }
 }
 
-impl<V: Copy> Hit<V> {
+impl<V: Copy, P: Copy> Hit<V, P> {
     /// When, as a multiple of the ray's direction or of the motion. It is 0 if they start in contact.
     #[inline]
     pub fn t(&self) -> f32 {
@@ -252,7 +282,7 @@ impl<V: Copy> Hit<V> {
 
     /// Where, in the world.
     #[inline]
-    pub fn point(&self) -> V {
+    pub fn point(&self) -> P {
         self.point
     }
 
@@ -282,4 +312,9 @@ impl<V: Copy> Closest<V> {
     pub fn points(&self) -> [V; 2] {
         self.points
     }
+}
+
+/// A shortest way from its parts.
+pub fn closest_at<P>(distance: f32, points: [P; 2]) -> Closest<P> {
+    Closest { distance, points }
 }

@@ -45,15 +45,15 @@ impl<V: Copy> ContactPoint<V> {
 ///
 /// The default is a placeholder without points, which no query returns.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct SurfaceManifold<V = Vec2> {
+pub struct SurfaceManifold<V = Vec2, P = V> {
     pub(crate) normal: V,
     /// Those past `len` are the default.
-    points: [ContactPoint<V>; MOST_POINTS],
+    points: [ContactPoint<P>; MOST_POINTS],
     len: u8,
 }
 
-impl<V: Copy + Default> SurfaceManifold<V> {
-    pub(crate) fn new(normal: V, found: impl IntoIterator<Item = ContactPoint<V>>) -> Self {
+impl<V, P: Copy + Default> SurfaceManifold<V, P> {
+    pub(crate) fn new(normal: V, found: impl IntoIterator<Item = ContactPoint<P>>) -> Self {
         let mut points = [ContactPoint::default(); MOST_POINTS];
         let mut len = 0;
         for point in found {
@@ -69,7 +69,7 @@ impl<V: Copy + Default> SurfaceManifold<V> {
     }
 }
 
-impl<V: Copy> SurfaceManifold<V> {
+impl<V: Copy, P: Copy> SurfaceManifold<V, P> {
     /// A unit vector from the first shape toward the second.
     #[inline]
     pub fn normal(&self) -> V {
@@ -78,7 +78,7 @@ impl<V: Copy> SurfaceManifold<V> {
 
     /// One or two points in the plane, and up to four in space.
     #[inline]
-    pub fn points(&self) -> &[ContactPoint<V>] {
+    pub fn points(&self) -> &[ContactPoint<P>] {
         &self.points[..usize::from(self.len)]
     }
 
@@ -102,12 +102,33 @@ impl<V: Copy> SurfaceManifold<V> {
     }
 }
 
-impl<V: Copy + fmt::Debug> fmt::Debug for SurfaceManifold<V> {
+impl<V: Copy + fmt::Debug, P: Copy + fmt::Debug> fmt::Debug for SurfaceManifold<V, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("SurfaceManifold"))
             .field("normal", &self.normal)
             .field("points", &self.points())
             .finish()
+    }
+}
+
+/// The same manifold with its points in other coordinates.
+#[inline]
+pub fn surface_manifold_in<V: Copy, P: Copy + Default>(
+    manifold: SurfaceManifold<V>,
+    convert: impl Fn(V) -> P,
+) -> SurfaceManifold<V, P> {
+    let mut points = [ContactPoint::default(); MOST_POINTS];
+    for (converted, point) in points.iter_mut().zip(manifold.points()) {
+        *converted = ContactPoint {
+            position: convert(point.position),
+            depth: point.depth,
+            id: point.id,
+        };
+    }
+    SurfaceManifold {
+        normal: manifold.normal,
+        points,
+        len: manifold.len,
     }
 }
 

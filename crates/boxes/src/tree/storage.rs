@@ -4,7 +4,7 @@ use jostle_runtime::{Scratch, SimdLevel};
 
 use super::node::{ABSENT, Entry, ITEM, Node, WIDTH};
 use super::sort::CurveSorter;
-use crate::{Aabb, Layers, Wanted};
+use crate::{Aabb, Layers, Wanted, empty_box};
 
 /// The root's index, if there are nodes.
 pub(super) const ROOT: usize = 0;
@@ -59,6 +59,12 @@ impl<const D: usize> BoxTree<D> {
     #[inline]
     pub fn contains(&self, id: u32) -> bool {
         self.place_of(id).is_some()
+    }
+
+    /// A box around all items. It is [empty](crate::empty_box) if there are none.
+    #[inline]
+    pub fn bounds(&self) -> Aabb<D> {
+        self.nodes.first().map_or_else(empty_box, Node::bounds)
     }
 
     /// The union of its items' layers.

@@ -26,23 +26,6 @@ pub(super) fn clear_order(a: f64, b: f64) -> Option<Ordering> {
     ((a - b).abs() > error).then(|| a.total_cmp(&b))
 }
 
-/// How the distance from `point` to `a` compares with that to `b`.
-#[inline]
-pub fn compare_distances<const D: usize>(point: [f32; D], a: [f32; D], b: [f32; D]) -> Ordering {
-    compare_lengths(&offset(point, a), &offset(point, b))
-}
-
-/// Whether two points are at most `distance` apart.
-#[inline]
-pub fn are_within<const D: usize>(a: [f32; D], b: [f32; D], distance: f64) -> bool {
-    compare_lengths(&offset(a, b), &[[distance]]).is_le()
-}
-
-#[inline]
-fn offset<const D: usize>(from: [f32; D], to: [f32; D]) -> [[f64; 2]; D] {
-    std::array::from_fn(|axis| [to[axis].into(), (-from[axis]).into()])
-}
-
 /// How the length of `a` compares with that of `b`. A sum of over two terms must not cancel.
 #[inline]
 pub(super) fn compare_lengths<const N: usize, const M: usize>(

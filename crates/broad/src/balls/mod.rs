@@ -25,10 +25,10 @@ mod tree;
 mod wide_sum;
 
 pub use check::{are_same, first_non_finite, largest_if_valid};
-pub use exact::{are_within, compare_distances};
+
 pub use input::{Balls, Numbers, Question};
 pub use lists::Lists;
 pub use rounds::{PastLimit, Settings};
 pub use search::{BallSearch, new_search};
 pub use sift::Sifter;
-pub use space::Space;
+pub use space::{Space, nearest_offset};

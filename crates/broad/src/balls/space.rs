@@ -1,8 +1,11 @@
 //! Space that wraps around on some of its axes.
 
 use std::array;
+use std::cmp::Ordering;
 
 use jostle_boxes::two_sum;
+
+use super::exact::compare_lengths;
 
 /// A period for each axis, which is infinite where the axis is open.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +29,25 @@ impl<const D: usize> Space<D> {
     /// The vector from `from` to the nearest image of `to`, each coordinate as an exact sum.
     #[inline]
     pub(super) fn offset(&self, from: [f64; D], to: [f64; D]) -> [[f64; 2]; D] {
-        array::from_fn(|axis| offset(from[axis], to[axis], self.periods[axis]))
+        array::from_fn(|axis| nearest_offset(from[axis], to[axis], self.periods[axis]))
     }
 
     /// The vector from `from` to the nearest image of `to`, rounded once.
     #[inline]
     pub fn displacement(&self, from: [f64; D], to: [f64; D]) -> [f64; D] {
         self.offset(from, to).map(|[high, low]| high + low)
+    }
+
+    /// How the distance from `point` to `a` compares with that to `b`, exactly.
+    #[inline]
+    pub fn compare_distances(&self, point: [f64; D], a: [f64; D], b: [f64; D]) -> Ordering {
+        compare_lengths(&self.offset(point, a), &self.offset(point, b))
+    }
+
+    /// Whether two points are at most `distance` apart, exactly.
+    #[inline]
+    pub fn are_within(&self, a: [f64; D], b: [f64; D], distance: f64) -> bool {
+        compare_lengths(&self.offset(a, b), &[[distance]]).is_le()
     }
 }
 
@@ -51,8 +66,9 @@ fn wrap(x: f64, period: f64) -> f64 {
     }
 }
 
+/// The way from `from` to the nearest image of `to` on one axis, as an exact sum.
 #[inline]
-fn offset(from: f64, to: f64, period: f64) -> [f64; 2] {
+pub fn nearest_offset(from: f64, to: f64, period: f64) -> [f64; 2] {
     if period.is_infinite() || 2.0 * (to - from).abs() < period {
         return [to, -from];
     }

@@ -5,9 +5,9 @@
 use jostle_boxes::Aabb;
 use jostle_runtime::{Buffer, Collector, SimdLevel, worth_threads};
 
-use super::exact::are_within;
 use super::input::{Numbers, Question};
 use super::rounds::{PastLimit, Settings};
+use super::space::Space;
 use crate::strategies::Sweep;
 use crate::{BroadPhase, Options, update_within};
 
@@ -67,8 +67,10 @@ impl<const D: usize> Swept<D> {
             return Err(PastLimit);
         }
 
-        let is_near =
-            |&[a, b]: &[u32; 2]| are_within(points[a as usize], points[b as usize], question.gap);
+        let is_near = |pair: &[u32; 2]| {
+            let [a, b] = pair.map(|index| points[index as usize].map(f64::from));
+            Space::OPEN.are_within(a, b, question.gap)
+        };
         let candidates = sweep.pairs();
         pairs.clear();
         self.collector.collect(

@@ -3,12 +3,13 @@
 
 use super::flags::Flags;
 use super::record::Record;
-use crate::dimension::{Build, PoseOps};
-use crate::{BodyId, Geometry, Vector};
+use crate::dimension::Build;
+use crate::{BodyId, Geometry};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Ball<V> {
-    pub center: V,
+pub(crate) struct Ball<Q> {
+    /// The body's position. In a wide world, its record does not have it.
+    pub center: Q,
     /// Its sign and its lowest bit say what else there is to know:
     ///
     /// | Sign | Lowest bit | The body |
@@ -20,8 +21,8 @@ pub(crate) struct Ball<V> {
     generation: u32,
 }
 
-impl<V: Vector> Ball<V> {
-    pub(super) fn of<S: Geometry<Vector = V>>(record: &Record<S>) -> Self {
+impl<Q> Ball<Q> {
+    pub(super) fn of<S: Geometry>(record: &Record<S>, center: Q) -> Self {
         // Either is no less than the reach.
         let odd = f32::from_bits(record.reach.to_bits() | 1);
         let even = f32::from_bits((record.reach.to_bits() + 1) & !1);
@@ -34,7 +35,7 @@ impl<V: Vector> Ball<V> {
             Build::Long | Build::Other => -even.abs(),
         };
         Self {
-            center: record.pose.origin(),
+            center,
             signed_radius,
             generation: record.generation,
         }

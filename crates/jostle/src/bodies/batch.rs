@@ -6,8 +6,8 @@ use jostle_runtime::{find_first, for_each, prefetch_line, worth_threads};
 
 use super::flags::Flags;
 use super::parts::Bodies;
-use crate::dimension::PoseOps;
-use crate::{Body, BodyId, BroadError, Dimension, Error};
+
+use crate::{Body, BodyId, BroadError, Dimension, Error, Placement};
 
 /// A multiple of 64, so that each task has its own words of the set of changed slots.
 const CHUNK: usize = 4096;
@@ -17,14 +17,15 @@ const MOST_SLOTS_AN_ID: usize = 32;
 const RECORDS_AHEAD: usize = 32;
 const VALUES_AHEAD: usize = 96;
 
-impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
-    pub(crate) fn insert_all(&mut self, bodies: Vec<Body<S>>) -> Result<Vec<BodyId>, Error> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
+    pub(crate) fn insert_all(&mut self, bodies: Vec<Body<S, P>>) -> Result<Vec<BodyId>, Error> {
         for (index, body) in bodies.iter().enumerate() {
-            let reason = match body.check() {
+            let reason = match self.check(None, body) {
                 Ok(()) => continue,
                 Err(Error::InvalidMass(_)) => "its mass is not above zero",
                 Err(Error::InvalidRotation) => "its quaternion is zero or not finite",
-                Err(_) if body.pose.all_finite() => "its solid side is not finite",
+                Err(Error::TooLargeForPeriod { .. }) => "it is too large for the period",
+                Err(_) if body.pose.is_valid() => "its solid side is not finite",
                 Err(_) => "its pose is not finite",
             };
             return Err(Error::InvalidBody { index, reason });
@@ -32,7 +33,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         if !self.store.has_room_for(bodies.len()) {
             return Err(BroadError::TooManyBoxes.into());
         }
-        bodies.into_iter().map(|body| self.insert(body)).collect()
+        bodies
+            .into_iter()
+            .map(|body| self.insert_checked(body))
+            .collect()
     }
 
     pub(crate) fn remove_all(&mut self, ids: &[BodyId]) -> Result<(), Error> {
@@ -48,54 +52,64 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 
     /// Writes what `read` makes of each body's pose to `values`.
-    pub(crate) fn read_all<P>(
+    pub(crate) fn read_all<T>(
         &self,
         ids: &[BodyId],
-        values: &mut [P],
-        read: impl Fn(&S::Pose) -> P,
+        values: &mut [T],
+        read: impl Fn(P) -> T,
     ) -> Result<(), Error> {
         check_lengths(ids, values)?;
         if let Some(&stale) = ids.iter().find(|&&id| !self.store.holds(id)) {
             return Err(Error::StaleId(stale));
         }
         for (value, id) in values.iter_mut().zip(ids) {
-            *value = read(&self.store.record(id.slot).pose);
+            *value = read(self.store.pose(id.slot));
         }
         Ok(())
     }
 
     /// Gives each of `ids` the pose that `posed` makes of its present one and of its item of `values`.
     /// Whether that is finite must depend on the item alone.
-    pub(crate) fn move_all<P: Copy + Sync>(
+    pub(crate) fn move_all<T: Copy + Sync>(
         &mut self,
         ids: &[BodyId],
-        values: &[P],
-        posed: impl Fn(&S::Pose, P) -> S::Pose + Sync,
+        values: &[T],
+        posed: impl Fn(&P, T) -> P + Sync,
     ) -> Result<(), Error> {
         check_lengths(ids, values)?;
         let parallel = worth_threads(ids.len() / 4);
-        let is_finite = |value: P| posed(&S::Pose::default(), value).all_finite();
+        let is_finite = |value: T| posed(&P::default(), value).is_valid();
         let ascend = self.check_batch(parallel, ids, values, is_finite)?;
+        if self.store.period().wraps() && self.movers.slots().len() < self.store.len() {
+            for (&id, &value) in ids
+                .iter()
+                .zip(values)
+                .filter(|(id, _)| !self.movers.holds(id.slot))
+            {
+                self.check_turn(id, posed(&self.store.pose(id.slot), value))?;
+            }
+        }
         if ascend
             && !self.journal.is_on()
             && MOST_SLOTS_AN_ID * ids.len() >= self.store.slot_count().max(CHUNK)
         {
             self.move_by_chunks(parallel, ids, values, posed);
+            self.count_edits(ids.len());
         } else {
             for (id, &value) in ids.iter().zip(values) {
-                self.move_to(id.slot, posed(&self.store.record(id.slot).pose, value));
+                self.move_to(id.slot, posed(&self.store.pose(id.slot), value));
             }
         }
         Ok(())
     }
 
     /// Finds the first error. If there is none, it says whether the ids ascend.
-    fn check_batch<P: Copy + Sync>(
+    fn check_batch<T: Copy + Sync>(
         &self,
         parallel: bool,
         ids: &[BodyId],
-        values: &[P],
-        is_finite: impl Fn(P) -> bool + Sync,
+        values: &[T],
+        is_finite: impl Fn(T) -> bool + Sync,
     ) -> Result<bool, Error> {
         let is_here = |id: &BodyId| self.store.holds(*id);
         let ascend = AtomicBool::new(true);
@@ -135,12 +149,12 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 
     /// Each task owns a range of slots, with their records, starts and bits, and so needs no lock.
-    fn move_by_chunks<P: Copy + Sync>(
+    fn move_by_chunks<T: Copy + Sync>(
         &mut self,
         parallel: bool,
         ids: &[BodyId],
-        values: &[P],
-        posed: impl Fn(&S::Pose, P) -> S::Pose + Sync,
+        values: &[T],
+        posed: impl Fn(&P, T) -> P + Sync,
     ) {
         debug_assert!(ids.is_sorted_by_key(|id| id.slot) && !self.journal.is_on());
         let slot_count = self.store.slot_count();
@@ -171,17 +185,18 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                     let at = id.index() % CHUNK;
                     prefetch_line(records, at + RECORDS_AHEAD);
                     let record = &mut records[at];
-                    let pose = posed(&record.pose, value);
-                    if !record.pose.is_same(&pose) {
+                    let before = P::joined(&record.pose, balls[at].center);
+                    let pose = posed(&before, value);
+                    if !before.is_same_as(&pose) {
                         // As `Changes::note`, on this task's share.
                         let bit = 1 << (at % 64);
                         if (changed[at / 64] | moved[at / 64]) & bit == 0 {
-                            starts[at] = record.pose.origin();
+                            starts[at] = before.point();
                         }
                         moved[at / 64] |= bit;
                         flags |= record.flags;
-                        record.pose = pose;
-                        balls[at].center = pose.origin();
+                        record.pose = pose.single();
+                        balls[at].center = pose.point();
                     }
                 }
                 changed
@@ -204,7 +219,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 }
 
-fn check_lengths<P>(ids: &[BodyId], values: &[P]) -> Result<(), Error> {
+fn check_lengths<T>(ids: &[BodyId], values: &[T]) -> Result<(), Error> {
     if ids.len() == values.len() {
         return Ok(());
     }

@@ -4,7 +4,7 @@ use jostle_boxes::Layers;
 
 use super::flags::Flags;
 use crate::dimension::{PoseOps, VectorOps};
-use crate::{Error, Geometry, Shape};
+use crate::{Error, Geometry, Placement, Shape, Shape3, WidePose, WidePose3};
 
 /// A shape at a pose, and how it takes part in a world.
 ///
@@ -21,15 +21,21 @@ use crate::{Error, Geometry, Shape};
 /// # Ok::<(), jostle::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Body<S: Geometry = Shape> {
+pub struct Body<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
     pub(crate) shape: S,
-    pub(crate) pose: S::Pose,
+    pub(crate) pose: P,
     pub(crate) flags: Flags,
     pub(crate) details: Details<S::Vector>,
 }
 
 /// A body in space.
-pub type Body3 = Body<crate::Shape3>;
+pub type Body3 = Body<Shape3>;
+
+/// A body of a [`WideWorld`](crate::WideWorld). [`Body::wide`] makes one.
+pub type WideBody = Body<Shape, WidePose>;
+
+/// A body of a [`WideWorld3`](crate::WideWorld3). [`Body::wide`] makes one.
+pub type WideBody3 = Body<Shape3, WidePose3>;
 
 /// What most frames need not read about a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +88,26 @@ impl<S: Geometry> Body<S> {
         }
     }
 
+    /// The same body for a [wide world](crate::WideWorld), at a pose there.
+    #[must_use]
+    pub fn with_wide_pose(self, pose: impl Into<S::WidePose>) -> Body<S, S::WidePose> {
+        Body {
+            shape: self.shape,
+            pose: pose.into(),
+            flags: self.flags,
+            details: self.details,
+        }
+    }
+}
+
+impl<S: Geometry> Body<S, S::WidePose> {
+    /// As [`new`](Body::new), for a [wide world](crate::WideWorld). A position in `f64` serves as a pose.
+    pub fn wide(shape: S, pose: impl Into<S::WidePose>) -> Self {
+        Body::new(shape, S::Pose::default()).with_wide_pose(pose)
+    }
+}
+
+impl<S: Geometry, P: Placement<S>> Body<S, P> {
     /// Another shape.
     #[must_use]
     pub fn with_shape(self, shape: S) -> Self {
@@ -90,7 +116,7 @@ impl<S: Geometry> Body<S> {
 
     /// Another pose.
     #[must_use]
-    pub fn with_pose(self, pose: impl Into<S::Pose>) -> Self {
+    pub fn with_pose(self, pose: impl Into<P>) -> Self {
         let pose = pose.into();
         Self { pose, ..self }
     }
@@ -193,7 +219,7 @@ impl<S: Geometry> Body<S> {
     }
 
     /// Its pose.
-    pub fn pose(&self) -> S::Pose {
+    pub fn pose(&self) -> P {
         self.pose
     }
 
@@ -248,9 +274,9 @@ impl<S: Geometry> Body<S> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.pose.has_bad_quaternion() {
+        if self.pose.single().has_bad_quaternion() {
             Err(Error::InvalidRotation)
-        } else if !self.pose.all_finite() {
+        } else if !self.pose.is_valid() {
             Err(Error::NonFinite("the body's pose"))
         } else if !self.details.solid_side.all_finite() {
             Err(Error::NonFinite("the solid side of a one-way body"))

@@ -4,21 +4,53 @@
 //! write then goes the same way: `touch` the slot, change the store, `reindex` the slot.
 
 use super::body::Body;
+use super::charting::MOVES_AN_INSERT;
+use super::fit::check_fit;
 use super::flags::Flags;
 use super::journal::Mark;
 use super::parts::Bodies;
-use crate::dimension::{PoseOps, VectorOps};
-use crate::{BodyId, Dimension, Error, Shape};
+use crate::dimension::PointOps;
+use crate::{BodyId, Dimension, Error, Placement, Shape};
 
-impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
-    pub(crate) fn insert(&mut self, body: Body<S>) -> Result<BodyId, Error> {
-        body.check()?;
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
+    pub(crate) fn insert(&mut self, body: Body<S, P>) -> Result<BodyId, Error> {
+        self.check(None, &body)?;
+        self.insert_checked(body)
+    }
+
+    pub(super) fn insert_checked(&mut self, body: Body<S, P>) -> Result<BodyId, Error> {
         let id = self.store.take_free_id()?;
         self.put(id, Some(body));
         Ok(id)
     }
 
-    pub(crate) fn remove(&mut self, id: BodyId) -> Result<Body<S>, Error> {
+    /// Whether the world can have `body`. The error names it by `id`.
+    pub(crate) fn check(&self, id: Option<BodyId>, body: &Body<S, P>) -> Result<(), Error> {
+        body.check()?;
+        check_fit(
+            self.store.period(),
+            id,
+            (&body.shape, &body.pose.single()),
+            body.is_static(),
+        )
+    }
+
+    /// Whether a present body can take a finite `pose`. A static one may fit the period at some angles only.
+    #[inline(never)]
+    pub(crate) fn check_turn(&self, id: BodyId, pose: P) -> Result<(), Error> {
+        let record = self.store.record(id.slot);
+        if !record.flags.contains(Flags::STATIC) {
+            return Ok(());
+        }
+        check_fit(
+            self.store.period(),
+            Some(id),
+            (&record.shape, &pose.single()),
+            true,
+        )
+    }
+
+    pub(crate) fn remove(&mut self, id: BodyId) -> Result<Body<S, P>, Error> {
         let body = self.store.body(id)?;
         self.put(id, None);
         Ok(body)
@@ -27,48 +59,51 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     pub(crate) fn update(
         &mut self,
         id: BodyId,
-        change: impl FnOnce(Body<S>) -> Body<S>,
+        change: impl FnOnce(Body<S, P>) -> Body<S, P>,
     ) -> Result<(), Error> {
         let body = change(self.store.body(id)?);
-        if !body.pose.all_finite() {
+        if !body.pose.is_valid() {
             return Err(Error::NonFinitePose(id));
         }
-        body.check()?;
+        self.check(Some(id), &body)?;
         self.put(id, Some(body));
         Ok(())
     }
 
     #[inline]
-    pub(crate) fn set_pose(&mut self, id: BodyId, pose: S::Pose) -> Result<(), Error> {
+    pub(crate) fn set_pose(&mut self, id: BodyId, pose: P) -> Result<(), Error> {
         // The pose that it has is finite, so a body at rest skips that check too.
-        if !self.store.get(id)?.pose.is_same(&pose) {
-            if !pose.all_finite() {
+        if !self.store.pose_of(id)?.is_same_as(&pose) {
+            if !pose.is_valid() {
                 return Err(Error::NonFinitePose(id));
+            }
+            if self.store.record(id.slot).flags.contains(Flags::STATIC) {
+                self.check_turn(id, pose)?;
             }
             self.move_to_new_pose(id.slot, pose);
         }
         Ok(())
     }
 
-    pub(crate) fn teleport(&mut self, id: BodyId, pose: S::Pose) -> Result<(), Error> {
+    pub(crate) fn teleport(&mut self, id: BodyId, pose: P) -> Result<(), Error> {
         self.set_pose(id, pose)?;
-        self.set_path_start(id.slot, pose.origin());
-        self.turns.restart(id.slot, pose);
+        self.set_path_start(id.slot, pose.point());
+        self.turns.restart(id.slot, pose.single());
         self.journal.mark(id.slot, Mark::Teleported);
         Ok(())
     }
 
-    /// [`set_pose`](Self::set_pose) for a body that is known to be there and a finite pose.
+    /// [`set_pose`](Self::set_pose) for a body that is known to be there and a pose that it can take.
     #[inline(always)]
-    pub(crate) fn move_to(&mut self, slot: u32, pose: S::Pose) {
-        if !self.store.record(slot).pose.is_same(&pose) {
+    pub(crate) fn move_to(&mut self, slot: u32, pose: P) {
+        if !self.store.pose(slot).is_same_as(&pose) {
             self.move_to_new_pose(slot, pose);
         }
     }
 
     /// Has the body's path in this frame begin at `position`. A static body has none.
-    pub(crate) fn set_path_start(&mut self, slot: u32, position: S::Vector) {
-        debug_assert!(position.all_finite());
+    pub(crate) fn set_path_start(&mut self, slot: u32, position: P::Point) {
+        debug_assert!(position.is_finite_point());
         let is_static = self.store.record(slot).flags.contains(Flags::STATIC);
         if !is_static && self.path_start(slot) != position {
             self.touch(slot);
@@ -86,7 +121,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
     /// Fills or empties the slot of `id` with a checked body, whatever it holds. The slot may be the
     /// first past the end.
-    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S>>) {
+    pub(crate) fn put(&mut self, id: BodyId, body: Option<Body<S, P>>) {
         let slot = id.slot;
         debug_assert!(id.index() <= self.store.slot_count());
         if id.index() == self.store.slot_count() {
@@ -112,7 +147,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         if let Some(body) = &body
             && !has_path
         {
-            self.changes.starts[id.index()] = body.pose.origin();
+            self.changes.starts[id.index()] = body.pose.point();
         }
         // The same goes for a swept turn.
         if !has_path {
@@ -123,7 +158,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             .filter(|body| body.has_swept_turns() && body.flags.is_mover())
         {
             Some(_) if has_path => self.turns.add(slot, self.store.record(slot).pose),
-            Some(body) => self.turns.add(slot, body.pose),
+            Some(body) => self.turns.add(slot, body.pose.single()),
             None => self.turns.remove(slot),
         }
 
@@ -141,6 +176,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         self.trees
             .note_layers(after, self.store.details(slot).layers);
         self.reindex(slot);
+        if P::IS_WIDE && self.store.len() == 1 {
+            self.survey();
+        }
+        self.count_edits(MOVES_AN_INSERT);
     }
 
     /// Has the journal keep so many frames, from the next one on.
@@ -157,21 +196,22 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
     /// The usual move is inlined into the user's loop, and writes only the pose, the ball, a bit and a start.
     #[inline(always)]
-    fn move_to_new_pose(&mut self, slot: u32, pose: S::Pose) {
+    fn move_to_new_pose(&mut self, slot: u32, pose: P) {
         let flags = self.store.record(slot).flags;
-        debug_assert!(flags.contains(Flags::PRESENT) && pose.all_finite());
+        debug_assert!(flags.contains(Flags::PRESENT) && pose.is_valid());
         // `|` and not `||`, so that the three tests make one branch.
         if flags.contains(Flags::STATIC) | self.journal.is_on() | self.trees.follows_movers() {
             self.move_and_report(slot, pose);
         } else {
             let from = self.store.replace_pose(slot, pose);
-            self.changes.note(slot, from.origin());
+            self.changes.note(slot, from);
         }
+        self.count_edits(1);
     }
 
     /// A move of which the journal or a tree must hear.
     #[inline(never)]
-    fn move_and_report(&mut self, slot: u32, pose: S::Pose) {
+    fn move_and_report(&mut self, slot: u32, pose: P) {
         self.touch(slot);
         self.store.replace_pose(slot, pose);
         self.reindex(slot);
@@ -179,8 +219,8 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
     /// Notes that a slot is about to change.
     #[inline]
-    fn touch(&mut self, slot: u32) {
-        let position = self.store.record(slot).pose.origin();
+    pub(super) fn touch(&mut self, slot: u32) {
+        let position = self.store.position(slot);
         if self.changes.note(slot, position) && self.journal.is_on() {
             self.journal.remember(slot, &self.store);
         }
@@ -196,7 +236,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 }
 
-impl Bodies<Shape, 2> {
+impl<P: Placement<Shape>> Bodies<Shape, 2, P> {
     pub(crate) fn set_tile(
         &mut self,
         id: BodyId,
@@ -208,6 +248,9 @@ impl Bodies<Shape, 2> {
         if self.store.get(id)?.shape.tile(x, y)? == is_solid {
             return Ok(());
         }
+        if is_solid && self.store.period().wraps() {
+            self.check_tile(id, x, y)?;
+        }
         self.touch(id.slot);
         self.journal.mark(id.slot, Mark::Altered);
         self.changes.are_only_moves = false;
@@ -215,5 +258,20 @@ impl Bodies<Shape, 2> {
         shape.set_tile(x, y, is_solid)?;
         self.reindex(id.slot);
         Ok(())
+    }
+
+    /// Whether a map still fits the period once an empty tile is solid. It is tried in place, since a copy takes long.
+    fn check_tile(&mut self, id: BodyId, x: u32, y: u32) -> Result<(), Error> {
+        let period = *self.store.period();
+        let record = &mut self.store.records[id.index()];
+        record.shape.set_tile(x, y, true)?;
+        let fit = check_fit(
+            &period,
+            Some(id),
+            record.posed(),
+            record.flags.contains(Flags::STATIC),
+        );
+        record.shape.set_tile(x, y, false)?;
+        fit
     }
 }

@@ -7,10 +7,10 @@ use jostle_runtime::SparseBits;
 
 use super::body::Body;
 use super::store::Store;
-use crate::{BodyId, Error, Geometry};
+use crate::{BodyId, Error, Geometry, Placement};
 
 /// What a slot held: the id of its occupant and that body, or if it was empty the id of its last.
-pub(crate) type SlotState<S> = (BodyId, Option<Body<S>>);
+pub(crate) type SlotState<S, P> = (BodyId, Option<Body<S, P>>);
 
 /// A change that is more than a plain move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,24 +22,24 @@ pub(crate) enum Mark {
 
 /// The way back to one frame from the next.
 #[derive(Clone, Default)]
-struct Step<S: Geometry> {
+struct Step<S: Geometry, P: Placement<S>> {
     /// Each slot that changed, as it was at the frame.
-    before: Vec<SlotState<S>>,
+    before: Vec<SlotState<S, P>>,
     marks: Vec<(u32, Mark)>,
 }
 
 /// A frame's *age* is how many frames it lies before the last one.
 #[derive(Clone, Default)]
-pub(crate) struct Journal<S: Geometry> {
+pub(crate) struct Journal<S: Geometry, P: Placement<S>> {
     frame: u64,
     capacity: usize,
     /// By age. The first leads from the present to the last frame.
-    steps: VecDeque<Step<S>>,
+    steps: VecDeque<Step<S, P>>,
     /// For each kind of mark, the slots that have it in the first step. None gets it twice.
     marked: [SparseBits; 2],
 }
 
-impl<S: Geometry> Journal<S> {
+impl<S: Geometry, P: Placement<S>> Journal<S, P> {
     /// The number of the last frame.
     pub(crate) fn frame(&self) -> u64 {
         self.frame
@@ -61,7 +61,7 @@ impl<S: Geometry> Journal<S> {
     }
 
     /// Each slot that has changed since the frame of that `age`, as it was then, sorted.
-    pub(crate) fn states_at(&self, age: usize) -> Vec<&SlotState<S>> {
+    pub(crate) fn states_at(&self, age: usize) -> Vec<&SlotState<S, P>> {
         let oldest_first = self.steps.range(..=age).rev();
         let mut states: Vec<_> = oldest_first.flat_map(|step| &step.before).collect();
         // The sort is stable, so each slot's oldest state comes first and stays.
@@ -106,7 +106,7 @@ impl<S: Geometry> Journal<S> {
 
     /// Saves a slot before its first change since the last frame.
     #[inline(never)]
-    pub(super) fn remember(&mut self, slot: u32, store: &Store<S>) {
+    pub(super) fn remember(&mut self, slot: u32, store: &Store<S, P>) {
         if let Some(step) = self.steps.front_mut() {
             step.before.push((store.id_at(slot), store.body_at(slot)));
         }

@@ -11,17 +11,21 @@
 //! | `trees` | where the bodies are, for queries |
 //! | `journal` | what the bodies were in earlier frames |
 //!
-//! Every write goes through `edit` or `batch`, which keep the parts in step, as `validate` checks.
+//! Every write goes through `edit`, `batch` or `charting`, which keep the parts in step, as `validate` checks. `positions`
+//! reads where a body is, in the world and on its chart, and `fit` says whether it is small enough for the period.
 
 mod ball;
 mod batch;
 mod body;
 mod changes;
+mod charting;
 mod edit;
+mod fit;
 mod flags;
 mod journal;
 mod movers;
 mod parts;
+mod positions;
 mod record;
 mod store;
 mod trees;
@@ -31,9 +35,9 @@ mod validate;
 
 pub(crate) use ball::Ball;
 pub(crate) use body::Details;
-pub use body::{Body, Body3};
+pub use body::{Body, Body3, WideBody, WideBody3};
 pub(crate) use flags::Flags;
 pub(crate) use journal::{Mark, SlotState};
 pub(crate) use parts::Bodies;
-pub(crate) use record::Record;
+
 pub(crate) use store::Store;

@@ -24,6 +24,12 @@ impl Movers {
         self.fast
     }
 
+    /// Whether `slot` holds one. This spares a look at its record.
+    #[inline]
+    pub(super) fn holds(&self, slot: u32) -> bool {
+        self.slots.get(self.places[slot as usize] as usize) == Some(&slot)
+    }
+
     pub(super) fn add_slot(&mut self) {
         self.places.push(0);
     }

@@ -10,22 +10,32 @@ use super::movers::Movers;
 use super::store::Store;
 use super::trees::Trees;
 use super::turns::Turns;
-use crate::dimension::PoseOps;
-use crate::{Dimension, SimdLevel};
+use crate::dimension::{PointOps, Wide};
+use crate::{Dimension, Placement, SimdLevel};
 
 #[derive(Clone)]
-pub(crate) struct Bodies<S: Dimension<D>, const D: usize> {
-    pub(super) store: Store<S>,
+pub(crate) struct Bodies<S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub(super) store: Store<S, P>,
     pub(super) movers: Movers,
-    pub(super) changes: Changes<S::Vector>,
+    pub(super) changes: Changes<P::Point>,
     pub(super) turns: Turns<S::Pose>,
     pub(super) trees: Trees<D>,
-    pub(super) journal: Journal<S>,
+    pub(super) journal: Journal<S, P>,
     /// Working memory: the slots that a batch changes.
     pub(super) in_batch: Scratch<SparseBits>,
+    /// The moves since a wide world's last survey, and the working memory of those.
+    pub(super) edits: usize,
+    pub(super) sample: Scratch<Sample<Wide<S>>>,
 }
 
-impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
+#[derive(Default)]
+pub(super) struct Sample<W> {
+    pub positions: Vec<W>,
+    pub reaches: Vec<f32>,
+    pub sorted: [Vec<f64>; 3],
+}
+
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     pub(crate) fn new(simd: SimdLevel) -> Self {
         Self {
             store: Store::default(),
@@ -35,11 +45,13 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             trees: Trees::new(simd),
             journal: Journal::default(),
             in_batch: Scratch::default(),
+            edits: 0,
+            sample: Scratch::default(),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn store(&self) -> &Store<S> {
+    pub(crate) fn store(&self) -> &Store<S, P> {
         &self.store
     }
 
@@ -49,7 +61,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
     }
 
     #[inline(always)]
-    pub(crate) fn changes(&self) -> &Changes<S::Vector> {
+    pub(crate) fn changes(&self) -> &Changes<P::Point> {
         &self.changes
     }
 
@@ -57,7 +69,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         &self.turns
     }
 
-    pub(crate) fn journal(&self) -> &Journal<S> {
+    pub(crate) fn journal(&self) -> &Journal<S, P> {
         &self.journal
     }
 
@@ -95,7 +107,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
     /// Where a body's path since the last frame begins. A static body has none: it jumps.
     #[inline]
-    pub(crate) fn path_start(&self, slot: u32) -> S::Vector {
+    pub(crate) fn path_start(&self, slot: u32) -> P::Point {
         let is_static = || {
             self.changes.includes_static && self.store.record(slot).flags.contains(Flags::STATIC)
         };
@@ -106,10 +118,19 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
         }
     }
 
-    /// The pose at which that path begins. It has the present angle, unless the body's turns are swept.
+    /// How far that path leads. Where the world wraps, it goes the short way.
     #[inline]
-    pub(crate) fn start_pose(&self, slot: u32) -> S::Pose {
+    pub(crate) fn motion(&self, slot: u32) -> Wide<S> {
+        let end = self.store.balls[slot as usize].center;
+        self.store
+            .period()
+            .displacement(self.path_start(slot).to_wide(), end.to_wide())
+    }
+
+    /// How the body is turned where that path begins: as it is now, unless its turns are swept.
+    #[inline]
+    pub(crate) fn start_turn(&self, slot: u32) -> &S::Pose {
         let turned = self.turns.of(slot).map(|starts| &starts.of_this_frame);
-        (turned.unwrap_or(&self.store.record(slot).pose)).placed_at(self.path_start(slot))
+        turned.unwrap_or(&self.store.record(slot).pose)
     }
 }

@@ -3,13 +3,14 @@
 use jostle_narrow::{Kind, Placed};
 
 use super::flags::Flags;
-use crate::dimension::{Build, PoseOps, Posed};
+use crate::dimension::{Build, Posed};
 use crate::{BodyId, Dimension, Geometry, Shape, Shape3};
 
 /// All that the narrow phase reads of a body, in one cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 pub(crate) struct Record<S: Geometry> {
+    /// In a wide world it has only the turn, at the origin.
     pub pose: S::Pose,
     pub shape: S,
     /// That of the present occupant, or else of the last.
@@ -49,12 +50,6 @@ impl<S: Geometry> Record<S> {
         S: Dimension<D>,
     {
         self.build == Build::Long && self.shape.may_slant(&self.pose)
-    }
-
-    /// The ball that holds it, as its centre and radius.
-    #[inline(always)]
-    pub(crate) fn ball(&self) -> (S::Vector, f32) {
-        (self.pose.origin(), self.reach)
     }
 
     pub(super) fn set_shape<const D: usize>(&mut self, shape: S)

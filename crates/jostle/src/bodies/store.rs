@@ -9,14 +9,15 @@ use super::ball::Ball;
 use super::body::{Body, Details};
 use super::flags::Flags;
 use super::record::Record;
-use crate::dimension::{Build, PoseOps};
+use crate::coordinates::Chart;
+use crate::dimension::{Build, Wide};
 use crate::rules::Rules;
-use crate::{BodyId, BroadError, Dimension, Error, Geometry};
+use crate::{BodyId, BroadError, Dimension, Error, Geometry, Placement};
 
 #[derive(Clone, Default)]
-pub(crate) struct Store<S: Geometry> {
+pub(crate) struct Store<S: Geometry, P: Placement<S>> {
     pub(super) records: Vec<Record<S>>,
-    pub(super) balls: Vec<Ball<S::Vector>>,
+    pub(super) balls: Vec<Ball<P::Point>>,
     pub(super) details: Vec<Details<S::Vector>>,
     /// The generation in each slot, or 0 if it is empty. With it, many ids are checked without their records.
     pub(super) occupants: Vec<u32>,
@@ -27,9 +28,10 @@ pub(crate) struct Store<S: Geometry> {
     pub(super) layered: usize,
     /// How many are [long](Build::Long).
     pub(super) long: usize,
+    pub(super) chart: Chart<Wide<S>>,
 }
 
-impl<S: Geometry> Store<S> {
+impl<S: Geometry, P: Placement<S>> Store<S, P> {
     /// The number of bodies.
     pub(crate) fn len(&self) -> usize {
         self.len
@@ -75,7 +77,7 @@ impl<S: Geometry> Store<S> {
 
     /// All balls, by slot.
     #[inline(always)]
-    pub(crate) fn balls(&self) -> &[Ball<S::Vector>] {
+    pub(crate) fn balls(&self) -> &[Ball<P::Point>] {
         &self.balls
     }
 
@@ -98,18 +100,18 @@ impl<S: Geometry> Store<S> {
     }
 
     /// A copy of the slot's body, if it has one.
-    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S>> {
+    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S, P>> {
         let record = self.record(slot);
         record.flags.contains(Flags::PRESENT).then(|| Body {
             shape: record.shape.clone(),
-            pose: record.pose,
+            pose: self.pose(slot),
             flags: record.flags - Flags::OF_THE_STORE,
             details: *self.details(slot),
         })
     }
 
     /// A copy of the body `id`, if that is still here.
-    pub(crate) fn body(&self, id: BodyId) -> Result<Body<S>, Error> {
+    pub(crate) fn body(&self, id: BodyId) -> Result<Body<S, P>, Error> {
         self.get(id)?;
         self.body_at(id.slot).ok_or(Error::StaleId(id))
     }
@@ -167,11 +169,13 @@ impl<S: Geometry> Store<S> {
         }
     }
 
-    /// Returns the pose that it had.
+    /// Returns the position that it had.
     #[inline(always)]
-    pub(super) fn replace_pose(&mut self, slot: u32, pose: S::Pose) -> S::Pose {
-        self.balls[slot as usize].center = pose.origin();
-        std::mem::replace(&mut self.records[slot as usize].pose, pose)
+    pub(super) fn replace_pose(&mut self, slot: u32, pose: P) -> P::Point {
+        let before = self.position(slot);
+        self.balls[slot as usize].center = pose.point();
+        self.records[slot as usize].pose = pose.single();
+        before
     }
 
     /// Adds an empty slot, which is about to be [`put`](Self::put).
@@ -183,13 +187,14 @@ impl<S: Geometry> Store<S> {
     }
 
     /// Fills or empties the slot of `id`, whatever it holds.
-    pub(super) fn put<const D: usize>(&mut self, id: BodyId, body: Option<Body<S>>)
+    pub(super) fn put<const D: usize>(&mut self, id: BodyId, body: Option<Body<S, P>>)
     where
         S: Dimension<D>,
     {
         debug_assert_ne!(id.generation, 0, "that is the generation of no body");
         let record = &mut self.records[id.index()];
         let before = record.flags;
+        let mut center = self.balls[id.index()].center;
         self.long -= usize::from(record.build == Build::Long);
         record.generation = id.generation;
         if let Some(body) = body {
@@ -199,7 +204,8 @@ impl<S: Geometry> Store<S> {
             flags.set(Flags::HAS_PATH, flags.is_mover() && body.is_fast());
             record.flags = flags;
             record.set_shape(body.shape);
-            record.pose = body.pose;
+            record.pose = body.pose.single();
+            center = body.pose.point();
             self.details[id.index()] = body.details;
         } else {
             record.flags = Flags::LISTED_FREE;
@@ -210,7 +216,7 @@ impl<S: Geometry> Store<S> {
             }
         }
         let after = record.flags;
-        self.balls[id.index()] = Ball::of(record);
+        self.balls[id.index()] = Ball::of(record, center);
         self.occupants[id.index()] = if after.contains(Flags::PRESENT) {
             id.generation
         } else {

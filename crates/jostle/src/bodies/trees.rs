@@ -12,7 +12,7 @@ use super::movers::Movers;
 use super::record::Record;
 use super::store::Store;
 use crate::dimension::Build;
-use crate::{Aabb, Dimension};
+use crate::{Dimension, Placement};
 
 /// How many bodies ahead the cache is asked for what they need.
 const LOOKAHEAD: usize = 8;
@@ -53,7 +53,11 @@ impl<const D: usize> Trees<D> {
     }
 
     #[inline]
-    pub(super) fn statics<S: Dimension<D>>(&self, store: &Store<S>, is_long: bool) -> &BoxTree<D> {
+    pub(super) fn statics<S: Dimension<D>, P: Placement<S>>(
+        &self,
+        store: &Store<S, P>,
+        is_long: bool,
+    ) -> &BoxTree<D> {
         let belongs = |record: &Record<S>| {
             record.flags.contains(Flags::ACTIVE | Flags::STATIC)
                 && (record.build == Build::Long) == is_long
@@ -68,7 +72,11 @@ impl<const D: usize> Trees<D> {
     }
 
     #[inline]
-    pub(super) fn movers<S: Dimension<D>>(&self, store: &Store<S>, movers: &Movers) -> &BoxTree<D> {
+    pub(super) fn movers<S: Dimension<D>, P: Placement<S>>(
+        &self,
+        store: &Store<S, P>,
+        movers: &Movers,
+    ) -> &BoxTree<D> {
         let all = movers.slots().iter().copied();
         self.movers
             .get(self.simd, store, |record| record.flags.is_mover(), all)
@@ -98,6 +106,15 @@ impl<const D: usize> Trees<D> {
             tree.remove(slot);
         } else if let Some(tree) = lazy.outdated_mut() {
             tree.remove(slot);
+        }
+    }
+
+    /// Takes note that every body has another box.
+    pub(super) fn outdate_all(&mut self) {
+        self.long_static_edits += 1;
+        for lazy in self.statics.iter_mut().chain([&mut self.movers]) {
+            lazy.tree.reset();
+            lazy.room = 0;
         }
     }
 
@@ -134,10 +151,10 @@ impl<const D: usize> LazyTree<D> {
 
     /// The tree of the bodies that `belong`, which are in `all` slots.
     #[inline]
-    fn get<S: Dimension<D>>(
+    fn get<S: Dimension<D>, P: Placement<S>>(
         &self,
         simd: SimdLevel,
-        store: &Store<S>,
+        store: &Store<S, P>,
         belong: impl Fn(&Record<S>) -> bool,
         all: impl Iterator<Item = u32>,
     ) -> &BoxTree<D> {
@@ -148,7 +165,7 @@ impl<const D: usize> LazyTree<D> {
                     if let Some(ahead) = store.records().get(slot as usize + LOOKAHEAD) {
                         ahead.shape.prefetch();
                     }
-                    (slot, box_of(store, slot))
+                    (slot, store.box_on_chart(slot, S::bounds_at))
                 });
                 return tree.refit_or_rebuild(simd, items, &|slot| store.layers(slot));
             }
@@ -162,9 +179,13 @@ impl<const D: usize> LazyTree<D> {
                     tree.prefetch_item(far);
                 }
                 if tree.contains(slot) {
-                    tree.relocate(slot, &box_of(store, slot));
+                    tree.relocate(slot, &store.box_on_chart(slot, S::bounds_at));
                 } else if belong(store.record(slot)) {
-                    tree.insert(slot, &box_of(store, slot), store.layers(slot));
+                    tree.insert(
+                        slot,
+                        &store.box_on_chart(slot, S::bounds_at),
+                        store.layers(slot),
+                    );
                 }
             }
         })
@@ -184,10 +205,4 @@ impl<const D: usize> Clone for LazyTree<D> {
             ..Self::default()
         }
     }
-}
-
-#[inline(always)]
-fn box_of<S: Dimension<D>, const D: usize>(store: &Store<S>, slot: u32) -> Aabb<D> {
-    let (shape, pose) = store.record(slot).posed();
-    shape.bounds_at(pose)
 }

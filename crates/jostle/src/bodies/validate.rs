@@ -6,10 +6,10 @@ use super::ball::Ball;
 use super::flags::Flags;
 use super::parts::Bodies;
 use super::record::Record;
-use crate::Dimension;
 use crate::dimension::Build;
+use crate::{Dimension, Placement};
 
-impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     /// Panics if an invariant is broken. It builds no tree, and so leaves all as it is.
     pub(crate) fn validate(&self) {
         self.validate_store();
@@ -51,7 +51,10 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
 
         for (slot, record) in (0..).zip(store.records()) {
             assert_ne!(record.generation, 0);
-            assert_eq!(store.balls[slot as usize], Ball::of(record));
+            assert_eq!(
+                store.balls[slot as usize],
+                Ball::of(record, store.position(slot))
+            );
             let occupant = store
                 .get(record.id_in(slot))
                 .map_or(0, |record| record.generation);
@@ -64,7 +67,7 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
                 );
                 continue;
             };
-            assert_eq!(body.check(), Ok(()));
+            assert_eq!(self.check(None, &body), Ok(()));
             let has_path = record.flags.is_mover() && body.is_fast();
             assert_eq!(record.flags.contains(Flags::HAS_PATH), has_path);
             assert_eq!(
@@ -103,8 +106,11 @@ impl<S: Dimension<D>, const D: usize> Bodies<S, D> {
             if let Some(tree) = tree {
                 tree.validate();
                 let expected = slots.iter().map(|&slot| {
-                    let (shape, pose) = store.record(slot).posed();
-                    (slot, shape.bounds_at(pose), store.layers(slot))
+                    (
+                        slot,
+                        store.box_on_chart(slot, S::bounds_at),
+                        store.layers(slot),
+                    )
                 });
                 assert_eq!(Vec::from_iter(tree.items()), Vec::from_iter(expected));
             }

@@ -6,3 +6,8 @@ use std::fmt::Debug;
 pub trait Plain: Clone + Debug + Default + PartialEq + Send + Sync + 'static {}
 
 impl<T: Clone + Debug + Default + PartialEq + Send + Sync + 'static> Plain for T {}
+
+/// A point as it is reported, in `f32` or `f64`. Users cannot name this either.
+pub trait Position: Plain + Copy {}
+
+impl<T: Plain + Copy> Position for T {}

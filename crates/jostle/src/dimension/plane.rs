@@ -238,10 +238,12 @@ impl NarrowPhase<2> for Shape {
     fn nudge<'a>(
         [start, goal]: [Vec2; 2],
         radius: f32,
-        within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+        within: impl FnOnce(f64, &mut dyn FnMut(&'a Self, &Pose, DVec2)),
     ) -> Option<(DVec2, f64)> {
         let mut nudge = Nudge::new(start, goal, radius);
-        within(nudge.reach(), &mut |(shape, pose)| nudge.add(shape, pose));
+        within(nudge.reach(), &mut |shape, pose, remainder| {
+            nudge.add(shape, pose, remainder)
+        });
         nudge.finish()
     }
 

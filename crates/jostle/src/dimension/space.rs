@@ -220,7 +220,7 @@ impl NarrowPhase<3> for Shape3 {
     fn nudge<'a>(
         _way: [Vec3; 2],
         _radius: f32,
-        _within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+        _within: impl FnOnce(f64, &mut dyn FnMut(&'a Self, &Pose3, DVec3)),
     ) -> Option<(DVec3, f64)> {
         None
     }

@@ -1,13 +1,15 @@
 //! What the world needs of a shape and a pose. `plane` and `space` provide it.
 
+use glam::{DVec2, DVec3};
 use jostle_boxes::Rod;
 use jostle_narrow::{Counting, Kind, Placed, Probed};
 
 use super::plain::Plain;
+use super::point::PointOps;
 use super::vector::{Vector, VectorOps};
 use crate::{
     Aabb, Closest, Hit, Manifold, Pose, Pose3, Relation, Shape, Shape3, ShapeError, SimdLevel,
-    SurfaceManifold, Vec2, Vec3,
+    SurfaceManifold, Vec2, Vec3, WidePose, WidePose3,
 };
 
 /// [`Shape`] or [`Shape3`]: what the bodies of a world are made of. It cannot be implemented
@@ -16,17 +18,21 @@ pub trait Geometry: Plain + Sealed {
     /// [`Vec2`] or [`Vec3`].
     type Vector: Vector;
     /// [`Pose`] or [`Pose3`].
-    type Pose: PoseOps<Self::Vector>;
+    type Pose: PoseOps<Self::Vector> + Placement<Self, Point = Self::Vector, Real = f32>;
+    /// [`WidePose`] or [`WidePose3`].
+    type WidePose: Placement<Self, Point = Wide<Self>, Real = f64> + From<Self::Pose>;
 }
 
 impl Geometry for Shape {
     type Vector = Vec2;
     type Pose = Pose;
+    type WidePose = WidePose;
 }
 
 impl Geometry for Shape3 {
     type Vector = Vec3;
     type Pose = Pose3;
+    type WidePose = WidePose3;
 }
 
 /// A [`Geometry`] in `D` dimensions: the bound for code that takes either kind of
@@ -36,6 +42,114 @@ pub trait Dimension<const D: usize>: Geometry + NarrowPhase<D> {}
 
 impl Dimension<2> for Shape {}
 impl Dimension<3> for Shape3 {}
+
+/// The pose of a world's bodies, which says how precise their positions are: [`Pose`], [`WidePose`] or their kin in
+/// space. It cannot be implemented outside jostle, and its hidden items may change in any release.
+pub trait Placement<S: Geometry>:
+    Plain + Copy + From<<Self as Placement<S>>::Point> + Sealed
+{
+    /// A position: [`Vec2`] or [`Vec3`], and in a wide world [`DVec2`] or [`DVec3`].
+    type Point: PointOps<S::Vector>;
+    /// One of its coordinates: `f32`, and in a wide world `f64`.
+    type Real: Plain + Copy + PartialOrd + Into<f64>;
+
+    #[doc(hidden)]
+    const IS_WIDE: bool;
+    #[doc(hidden)]
+    fn point(&self) -> Self::Point;
+    /// What `f32` holds of it: all, or of a wide pose its turn at the origin.
+    #[doc(hidden)]
+    fn single(&self) -> S::Pose;
+    /// The pose that has this [`single`](Self::single) and this [`point`](Self::point).
+    #[doc(hidden)]
+    fn joined(single: &S::Pose, point: Self::Point) -> Self;
+    #[doc(hidden)]
+    fn real(number: f64) -> Self::Real;
+
+    /// The same turn at another position.
+    #[doc(hidden)]
+    fn moved_to(&self, point: Self::Point) -> Self;
+    #[doc(hidden)]
+    fn is_valid(&self) -> bool;
+
+    /// The pose that is turned as `turned` is, at `point`.
+    #[doc(hidden)]
+    fn turned_at(turned: &S::Pose, point: Self::Point) -> Self {
+        Self::joined(&turned.placed_at(S::Vector::default()), point).moved_to(point)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn is_same_as(&self, other: &Self) -> bool {
+        (!Self::IS_WIDE || self.point() == other.point()) && self.single().is_same(&other.single())
+    }
+}
+
+macro_rules! placements {
+    ($shape:ty, $pose:ty, $vector:ty, $wide:ty, $point:ty) => {
+        impl Sealed for $pose {}
+        impl Sealed for $wide {}
+
+        impl Placement<$shape> for $pose {
+            type Point = $vector;
+            type Real = f32;
+            const IS_WIDE: bool = false;
+
+            #[inline(always)]
+            fn single(&self) -> Self {
+                *self
+            }
+
+            #[inline(always)]
+            fn joined(single: &Self, _: $vector) -> Self {
+                *single
+            }
+
+            placements!(@shared);
+        }
+
+        impl Placement<$shape> for $wide {
+            type Point = $point;
+            type Real = f64;
+            const IS_WIDE: bool = true;
+
+            #[inline(always)]
+            fn single(&self) -> $pose {
+                self.turn
+            }
+
+            #[inline(always)]
+            fn joined(&turn: &$pose, position: $point) -> Self {
+                Self { position, turn }
+            }
+
+            placements!(@shared);
+        }
+    };
+    (@shared) => {
+        #[inline(always)]
+        fn point(&self) -> Self::Point {
+            self.position()
+        }
+
+        fn real(number: f64) -> Self::Real {
+            number as _
+        }
+
+        #[inline(always)]
+        fn moved_to(&self, point: Self::Point) -> Self {
+            self.with_position(point)
+        }
+
+        #[inline(always)]
+        fn is_valid(&self) -> bool {
+            self.is_finite()
+        }
+    };
+}
+
+placements!(Shape, Pose, Vec2, WidePose, DVec2);
+placements!(Shape3, Pose3, Vec3, WidePose3, DVec3);
 
 // The traits below are public only so that they may bound public items. Users cannot name them,
 // and their methods are no part of the API.
@@ -169,11 +283,11 @@ pub trait NarrowPhase<const D: usize>:
         visit: impl FnMut(SurfaceManifold<Self::Vector>),
     );
     /// A short move of a ball among the solids that `within` offers for a distance from its start, and how deep in one it
-    /// starts. There is nothing if that takes a character's care.
+    /// starts. Each solid comes with what rounding took from its position. There is nothing if that takes a character's care.
     fn nudge<'a>(
         way: [Self::Vector; 2],
         radius: f32,
-        within: impl FnOnce(f64, &mut dyn FnMut(Posed<'a, Self>)),
+        within: impl FnOnce(f64, &mut dyn FnMut(&'a Self, &Self::Pose, Wide<Self>)),
     ) -> Option<(Wide<Self>, f64)>;
     /// Calls `visit` with the lines that show it, in the world.
     fn for_each_line(&self, pose: &Self::Pose, visit: impl FnMut([Self::Vector; 2]));

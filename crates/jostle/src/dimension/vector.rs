@@ -42,8 +42,7 @@ pub trait VectorOps:
     /// The dot product in `f64`, where it cannot overflow.
     fn wide_dot(self, other: Self) -> f64;
     fn all_finite(self) -> bool;
-    /// With each infinity cut down to the greatest number.
-    fn clamped(self) -> Self;
+
     fn largest_magnitude(self) -> f32;
     /// The point `share` of the way to `other`.
     fn toward(self, other: Self, share: f64) -> Self;
@@ -72,11 +71,6 @@ macro_rules! vector_ops {
             #[inline]
             fn all_finite(self) -> bool {
                 self.is_finite()
-            }
-
-            #[inline]
-            fn clamped(self) -> Self {
-                self.clamp(Self::MIN, Self::MAX)
             }
 
             #[inline]

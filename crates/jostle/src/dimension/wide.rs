@@ -1,6 +1,6 @@
-//! What a move needs of a vector of `f64`.
+//! What the world needs of a vector of `f64`.
 
-use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
 
 use glam::{DVec2, DVec3};
 use jostle_geometry::space::steady_cross;
@@ -33,9 +33,12 @@ pub trait WideOps:
     + Sub<f64, Output = Self>
     + Mul<f64, Output = Self>
     + Div<f64, Output = Self>
+    + Index<usize, Output = f64>
 {
     const ZERO: Self;
+    const AXES: usize;
 
+    fn from_axes(coordinate: impl FnMut(usize) -> f64) -> Self;
     fn dot(self, other: Self) -> f64;
     fn map(self, change: impl FnMut(f64) -> f64) -> Self;
     fn largest_magnitude(self) -> f64;
@@ -48,6 +51,13 @@ pub trait WideOps:
     /// A unit vector along the line in which two surfaces with these normals meet. In the plane that is a point.
     fn crease(self, other: Self) -> Option<Self>;
 
+    /// Its coordinates, of which there are `D`.
+    #[inline(always)]
+    fn coordinates<const D: usize>(self) -> [f64; D] {
+        debug_assert_eq!(D, Self::AXES);
+        std::array::from_fn(|axis| self[axis])
+    }
+
     #[inline]
     fn length(self) -> f64 {
         self.dot(self).sqrt()
@@ -57,6 +67,12 @@ pub trait WideOps:
 macro_rules! from_glam {
     () => {
         const ZERO: Self = Self::ZERO;
+        const AXES: usize = Self::AXES.len();
+
+        #[inline(always)]
+        fn from_axes(coordinate: impl FnMut(usize) -> f64) -> Self {
+            Self::from_array(std::array::from_fn(coordinate))
+        }
 
         #[inline]
         fn dot(self, other: Self) -> f64 {

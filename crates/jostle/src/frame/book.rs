@@ -11,6 +11,7 @@ use jostle_runtime::{Buffer, Lazy, Scratch, SparseBits};
 
 use super::by_body::BySecondBody;
 use super::merge::{merge, with_first_in};
+use crate::dimension::Position;
 use crate::{Contact, Vector};
 
 const PAGE: usize = 16;
@@ -18,42 +19,42 @@ const PAGE: usize = 16;
 const CONTACTS_A_PATCH: usize = 1024;
 
 #[derive(Clone, Default)]
-pub(super) struct Book<V: Vector> {
+pub(super) struct Book<V: Vector, P: Position> {
     /// All contacts as of the last whole list, sorted.
-    list: Buffer<Contact<V>>,
+    list: Buffer<Contact<V, P>>,
     by_second_body: Lazy<BySecondBody>,
     /// By page, all contacts of its bodies, each turned so that its body is `a`, sorted.
-    pages: Vec<Vec<Contact<V>>>,
+    pages: Vec<Vec<Contact<V, P>>>,
     /// The pages that are in use.
     open: SparseBits,
-    joined: Lazy<Buffer<Contact<V>>>,
+    joined: Lazy<Buffer<Contact<V, P>>>,
     len: usize,
     /// The contacts that the last frame has dropped or found again, sorted.
-    replaced: Buffer<Contact<V>>,
+    replaced: Buffer<Contact<V, P>>,
     /// What it has in their place, unless that is the whole list.
-    patch: Buffer<Contact<V>>,
+    patch: Buffer<Contact<V, P>>,
     is_patched: bool,
-    room: Scratch<PatchRoom<V>>,
+    room: Scratch<PatchRoom<V, P>>,
 }
 
 #[derive(Default)]
-struct PatchRoom<V: Vector> {
-    both_ways: Vec<Contact<V>>,
+struct PatchRoom<V: Vector, P: Position> {
+    both_ways: Vec<Contact<V, P>>,
     pages: Vec<usize>,
-    page: Buffer<Contact<V>>,
+    page: Buffer<Contact<V, P>>,
 }
 
 fn slots_of(page: usize) -> Range<usize> {
     page * PAGE..(page + 1) * PAGE
 }
 
-impl<V: Vector> Book<V> {
+impl<V: Vector, P: Position> Book<V, P> {
     pub(super) fn len(&self) -> usize {
         self.len
     }
 
     /// All contacts, sorted.
-    pub(super) fn all(&self) -> &[Contact<V>] {
+    pub(super) fn all(&self) -> &[Contact<V, P>] {
         if self.open.is_empty() {
             return &self.list;
         }
@@ -73,7 +74,7 @@ impl<V: Vector> Book<V> {
     }
 
     /// The contacts of the body in `slot`, each turned so that it is `a`, sorted by `b`.
-    pub(super) fn of(&self, slot: usize) -> impl Iterator<Item = Contact<V>> {
+    pub(super) fn of(&self, slot: usize) -> impl Iterator<Item = Contact<V, P>> {
         let is_paged = self.open.contains(slot / PAGE);
         let paged = is_paged.then(|| with_first_in(&self.pages[slot / PAGE], slot..slot + 1));
         let listed = (!is_paged).then(|| self.listed(slot..slot + 1));
@@ -85,13 +86,13 @@ impl<V: Vector> Book<V> {
     }
 
     /// The same for several slots, from the list alone.
-    fn listed(&self, slots: Range<usize>) -> impl Iterator<Item = Contact<V>> {
+    fn listed(&self, slots: Range<usize>) -> impl Iterator<Item = Contact<V, P>> {
         let index = self.by_second_body.get(|index| index.rebuild(&self.list));
         index.contacts_of(slots, &self.list)
     }
 
     /// Two sorted lists, of the frame before the last and of the last. All other contacts are in both frames.
-    pub(super) fn differences(&self) -> [&[Contact<V>]; 2] {
+    pub(super) fn differences(&self) -> [&[Contact<V, P>]; 2] {
         [
             &self.replaced,
             if self.is_patched {
@@ -103,12 +104,12 @@ impl<V: Vector> Book<V> {
     }
 
     /// Trades `buffer` for the memory of the differences, which are lost.
-    pub(super) fn lend_memory(&mut self, buffer: &mut Buffer<Contact<V>>) {
+    pub(super) fn lend_memory(&mut self, buffer: &mut Buffer<Contact<V, P>>) {
         mem::swap(&mut self.replaced, buffer);
     }
 
     /// Takes `contacts` as those of a new frame, and leaves other memory in their place.
-    pub(super) fn replace_all(&mut self, contacts: &mut Buffer<Contact<V>>) {
+    pub(super) fn replace_all(&mut self, contacts: &mut Buffer<Contact<V, P>>) {
         if !self.open.is_empty() {
             self.all();
             if let Some(joined) = self.joined.built_mut() {
@@ -138,7 +139,7 @@ impl<V: Vector> Book<V> {
     }
 
     /// Begins a new frame, in which the `outdated` bodies have the sorted contacts `fresh`.
-    pub(super) fn patch(&mut self, outdated: &SparseBits, fresh: &[Contact<V>]) {
+    pub(super) fn patch(&mut self, outdated: &SparseBits, fresh: &[Contact<V, P>]) {
         let mut replaced = mem::take(&mut self.replaced);
         replaced.clear();
         for contact in outdated.iter().flat_map(|slot| self.of(slot)) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use jostle_runtime::{bin_range, counting_sort};
 
 use super::merge::with_first_in;
+use crate::dimension::Position;
 use crate::{Contact, Vector};
 
 #[derive(Default)]
@@ -16,7 +17,7 @@ pub(super) struct BySecondBody {
 }
 
 impl BySecondBody {
-    pub(super) fn rebuild<V>(&mut self, contacts: &[Contact<V>]) {
+    pub(super) fn rebuild<V, P>(&mut self, contacts: &[Contact<V, P>]) {
         let indices = || 0..contacts.len();
         let slot_of_b = |&index: &usize| contacts[index].ids[1].index();
         let last_slot = indices().map(|index| slot_of_b(&index)).max();
@@ -26,11 +27,11 @@ impl BySecondBody {
     }
 
     /// Those of `contacts` that have a body in `slots`, each turned so that it is `a`, sorted.
-    pub(super) fn contacts_of<V: Vector>(
+    pub(super) fn contacts_of<V: Vector, P: Position>(
         &self,
         slots: Range<usize>,
-        contacts: &[Contact<V>],
-    ) -> impl Iterator<Item = Contact<V>> {
+        contacts: &[Contact<V, P>],
+    ) -> impl Iterator<Item = Contact<V, P>> {
         debug_assert_eq!(self.order.len(), contacts.len());
         let as_first = with_first_in(contacts, slots.clone());
         slots.flat_map(move |slot| {

@@ -3,17 +3,16 @@
 //! All bodies are first taken for the balls that hold them, which most of them are, and tested in lanes. The
 //! pairs that this leaves *open* then go through the narrow phase.
 
-use std::array;
-
-use fearless_simd::{dispatch, f32x8, prelude::*};
-use jostle_narrow::{BALL_LANES, BATCH, BallContacts, BallLanes};
+use fearless_simd::{dispatch, prelude::*};
+use jostle_narrow::{BALL_LANES, BallContacts};
 use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, retained};
 
-use super::impacts::follow_paths;
-use crate::bodies::{Ball, Bodies, Flags, Store};
+use super::lanes::{manifold_of, test_lanes};
+use super::open::OpenPairs;
+use crate::bodies::{Bodies, Store};
 use crate::reports::ImpactAndSensor;
 use crate::rules::Rules;
-use crate::{Contact, Dimension};
+use crate::{Contact, Dimension, Placement};
 
 /// Balls are fetched this many pairs ahead, since the second ones lie all over memory.
 const BALLS_AHEAD: usize = 32;
@@ -28,25 +27,34 @@ const STAGE: usize = 2048;
 /// The pairs of a stage that their balls do not decide.
 #[derive(Default)]
 pub(super) struct Open {
-    pairs: Vec<[u32; 2]>,
-    /// Where the contact of each is.
-    places: Vec<usize>,
+    /// Those whose records have the poses at which they may meet, and the others.
+    direct: OpenPairs,
+    among_images: OpenPairs,
 }
 
 /// Appends the contacts of `pairs`, in their order.
 #[inline(never)]
-pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(super) fn find_contacts<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     rules: &Rules,
     pairs: &[[u32; 2]],
     open: &mut Open,
-    contacts: &mut Buffer<Contact<S::Vector>>,
+    contacts: &mut Buffer<Contact<S::Vector, P::Point>>,
 ) {
     for pairs in pairs.chunks(STAGE) {
         let room = contacts.room(pairs.len());
         let mut len = dispatch!(level_of(rules.simd), simd => test_balls(simd, bodies.store(), pairs, room, open));
-        if let Some(&first_open) = open.places.first() {
-            settle(bodies, rules, open, room);
+        let firsts = open
+            .direct
+            .places
+            .first()
+            .into_iter()
+            .chain(open.among_images.places.first());
+        if let Some(&first_open) = firsts.min() {
+            if !P::IS_WIDE {
+                open.direct.settle(bodies, rules, room);
+            }
+            open.among_images.settle_among_images(bodies, rules, room);
             // Shapes that are apart have a negative depth.
             let least_depth = rules.least_depth();
             len = first_open
@@ -61,18 +69,18 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize>(
 
 /// Writes the contacts of the pairs whose balls may meet, and returns their number.
 #[inline(always)]
-fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
+fn test_balls<L: Simd, S: Dimension<D>, const D: usize, P: Placement<S>>(
     simd: L,
-    store: &Store<S>,
+    store: &Store<S, P>,
     pairs: &[[u32; 2]],
-    room: &mut [Contact<S::Vector>],
+    room: &mut [Contact<S::Vector, P::Point>],
     open: &mut Open,
 ) -> usize {
     let balls = store.balls();
     let mut found: [BallContacts<D>; WORD / BALL_LANES] = Default::default();
     let mut len = 0;
-    open.pairs.clear();
-    open.places.clear();
+    open.direct.clear();
+    open.among_images.clear();
     for start in (0..pairs.len()).step_by(WORD) {
         // The last word is made up with copies of its first pair.
         let count = (pairs.len() - start).min(WORD);
@@ -87,6 +95,7 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
 
         let mut meeting = 0;
         let mut undecided = 0;
+        let mut needs_images = 0;
         for (number, (lanes, found)) in word
             .as_chunks::<BALL_LANES>()
             .0
@@ -103,93 +112,36 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize>(
                     .iter()
                     .for_each(|pair| prefetch_line(balls, pair[1] as usize));
             }
-            let (first, signed_a) = gather::<L, S, D>(simd, balls, lanes, 0);
-            let (second, signed_b) = gather::<L, S, D>(simd, balls, lanes, 1);
-            let [may_meet, is_unclear] =
-                found.find((first, signed_a.abs()), (second, signed_b.abs()));
-            let has_other_shape = signed_a.min(signed_b).simd_lt(0.0).to_bitmask();
-            meeting |= may_meet << (number * BALL_LANES);
-            undecided |= (is_unclear | has_other_shape) << (number * BALL_LANES);
+            let verdicts = test_lanes::<L, S, D, P>(simd, balls, store.period(), lanes, found);
+            meeting |= verdicts.may_meet << (number * BALL_LANES);
+            undecided |= verdicts.undecided << (number * BALL_LANES);
+            needs_images |= verdicts.needs_images << (number * BALL_LANES);
         }
         meeting &= u64::MAX >> (WORD - count);
 
         for bit in BitSet::ones(meeting & undecided) {
-            open.pairs.push(word[bit]);
-            open.places
+            let list = if needs_images >> bit & 1 == 1 {
+                &mut open.among_images
+            } else {
+                &mut open.direct
+            };
+            list.pairs.push(word[bit]);
+            list.places
                 .push(len + (meeting & !(u64::MAX << bit)).count_ones() as usize);
         }
         for bit in BitSet::ones(meeting) {
             prefetch_line(room, len + CONTACTS_AHEAD);
             room[len] = Contact {
                 ids: word[bit].map(|slot| balls[slot as usize].id_in(slot)),
-                manifold: found[bit / BALL_LANES].manifold(bit % BALL_LANES, S::vector),
+                manifold: manifold_of::<S, D, P>(
+                    &found[bit / BALL_LANES],
+                    bit % BALL_LANES,
+                    &balls[word[bit][0] as usize],
+                ),
                 impact_and_sensor: ImpactAndSensor::new(false, None),
             };
             len += 1;
         }
     }
     len
-}
-
-/// The balls on one `side` of some pairs, with their signed radii.
-#[inline(always)]
-fn gather<L: Simd, S: Dimension<D>, const D: usize>(
-    simd: L,
-    balls: &[Ball<S::Vector>],
-    pairs: &[[u32; 2]; BALL_LANES],
-    side: usize,
-) -> BallLanes<L, D> {
-    let balls: [_; BALL_LANES] = array::from_fn(
-        #[inline(always)]
-        |lane| &balls[pairs[lane][side] as usize],
-    );
-    let radii = f32x8::from_fn(
-        simd,
-        #[inline(always)]
-        |lane| balls[lane].signed_radius,
-    );
-    let mut centers = [radii; D];
-    for (axis, center) in centers.iter_mut().enumerate() {
-        *center = f32x8::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| S::coordinates(balls[lane].center)[axis],
-        );
-    }
-    (centers, radii)
-}
-
-/// Gives the open contacts their manifolds.
-fn settle<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
-    rules: &Rules,
-    open: &Open,
-    contacts: &mut [Contact<S::Vector>],
-) {
-    let store = bodies.store();
-    open.pairs
-        .iter()
-        .take(BATCH)
-        .flatten()
-        .for_each(|&slot| store.prefetch(slot));
-    for (number, places) in open.places.chunks(BATCH).enumerate() {
-        // The narrow phase tests one batch, and reads the pairs past it only to prefetch them.
-        let pairs = &open.pairs[number * BATCH..];
-        S::find_contacts(
-            rules.simd,
-            store.records(),
-            pairs,
-            #[inline(always)]
-            |in_batch, [a, b], manifold| {
-                let flags = a.flags | b.flags;
-                let contact = &mut contacts[places[in_batch]];
-                contact.manifold = manifold;
-                contact.impact_and_sensor =
-                    ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
-                if flags.contains(Flags::HAS_PATH) {
-                    follow_paths(bodies, rules, contact);
-                }
-            },
-        );
-    }
 }

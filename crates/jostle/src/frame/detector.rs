@@ -12,33 +12,35 @@ use super::tasks::Contacts;
 use crate::bodies::{Bodies, Flags};
 use crate::pairing::{PairSearch, Request, Who};
 use crate::rules::Rules;
-use crate::{BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Geometry, Impact};
+use crate::{
+    BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Geometry, Impact, Placement,
+};
 
 #[derive(Clone, Default)]
-pub(crate) struct Detector<S: Dimension<D>, const D: usize> {
+pub(crate) struct Detector<S: Dimension<D>, const D: usize, P: Placement<S>> {
     planner: Planner,
-    room: Scratch<Room<S, D>>,
-    book: Book<S::Vector>,
+    room: Scratch<Room<S, D, P>>,
+    book: Book<S::Vector, P::Point>,
     events: Lazy<Vec<Event>>,
     previous_indices: Lazy<Vec<Option<usize>>>,
-    first_hits: FirstHits<S>,
-    manifolds: Manifolds<S::Vector, D>,
+    first_hits: FirstHits<S, P>,
+    manifolds: Manifolds<S, D, P>,
 }
 
 #[derive(Default)]
-struct Room<S: Geometry, const D: usize> {
+struct Room<S: Geometry, const D: usize, P: Placement<S>> {
     search: PairSearch<D>,
-    skin: Skin<S>,
-    contacts: Contacts<S::Vector>,
+    skin: Skin<S, P>,
+    contacts: Contacts<S, P>,
 }
 
-impl<S: Dimension<D>, const D: usize> Detector<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
     /// Finds the next frame. On success the caller must [end the bodies' frame](Bodies::end_frame).
     ///
     /// After an error, or a panic in the pair filter, the last frame stands.
     pub(crate) fn detect(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
     ) -> Result<(), Error> {
@@ -86,11 +88,14 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
         self.book.len()
     }
 
-    pub(crate) fn contacts(&self) -> &[Contact<S::Vector>] {
+    pub(crate) fn contacts(&self) -> &[Contact<S::Vector, P::Point>] {
         self.book.all()
     }
 
-    pub(crate) fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector>> {
+    pub(crate) fn contacts_of(
+        &self,
+        id: BodyId,
+    ) -> impl Iterator<Item = Contact<S::Vector, P::Point>> {
         // This ends at once if another generation had the slot.
         self.book
             .of(id.index())
@@ -102,15 +107,15 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
             .get(|indices| list_previous_indices(self.book.differences(), self.book.all(), indices))
     }
 
-    pub(crate) fn manifolds(&self) -> &[BodyManifold<S::Vector>] {
+    pub(crate) fn manifolds(&self) -> &[BodyManifold<S::Vector, P::Point>] {
         self.manifolds.table()
     }
 
-    pub(crate) fn first_hit(&self, id: BodyId) -> Option<Impact<S>> {
+    pub(crate) fn first_hit(&self, id: BodyId) -> Option<Impact<S, P>> {
         self.first_hits.of(id)
     }
 
-    pub(crate) fn events(&self, bodies: &Bodies<S, D>) -> &[Event] {
+    pub(crate) fn events(&self, bodies: &Bodies<S, D, P>) -> &[Event] {
         (self.events).get(|events| list_events(bodies, self.book.differences(), events))
     }
 
@@ -120,18 +125,19 @@ impl<S: Dimension<D>, const D: usize> Detector<S, D> {
     }
 }
 
-impl<S: Dimension<D>, const D: usize> Room<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Room<S, D, P> {
     fn write_frame(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         request: Request<'_>,
-        book: &mut Book<S::Vector>,
+        book: &mut Book<S::Vector, P::Point>,
     ) -> Result<(), Error> {
         let contacts = &mut self.contacts;
         // Once nothing can fail, the frame takes the memory of the one before the last.
-        let borrow_memory = |book: &mut Book<S::Vector>, contacts: &mut Contacts<S::Vector>| {
+        let borrow_memory = |book: &mut Book<S::Vector, P::Point>,
+                             contacts: &mut Contacts<S, P>| {
             if rules.pair_filter.is_none() {
                 book.lend_memory(&mut contacts.found);
             }

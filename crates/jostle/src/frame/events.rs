@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 
 use crate::bodies::Bodies;
-use crate::{BodyId, Contact, Dimension, Event, EventKind};
+use crate::{BodyId, Contact, Dimension, Event, EventKind, Placement};
 
 /// Replaces `events` with what only one of two frames has, of the contacts in which they may differ.
-pub(super) fn list_events<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
-    differences: [&[Contact<S::Vector>]; 2],
+pub(super) fn list_events<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    differences: [&[Contact<S::Vector, P::Point>]; 2],
     events: &mut Vec<Event>,
 ) {
     let mut removed: Vec<_> = bodies.changes().recently_removed().collect();
@@ -34,9 +34,9 @@ pub(super) fn list_events<S: Dimension<D>, const D: usize>(
 }
 
 /// Replaces `indices` with where each of a frame's `contacts` was in the frame before.
-pub(super) fn list_previous_indices<V>(
-    differences: [&[Contact<V>]; 2],
-    contacts: &[Contact<V>],
+pub(super) fn list_previous_indices<V, P>(
+    differences: [&[Contact<V, P>]; 2],
+    contacts: &[Contact<V, P>],
     indices: &mut Vec<Option<usize>>,
 ) {
     let mut previous = 0..;
@@ -56,9 +56,9 @@ pub(super) fn list_previous_indices<V>(
 }
 
 /// A merge of two sorted lists, which visits what only one of them has.
-fn for_each_difference<V>(
-    [mut before, mut now]: [&[Contact<V>]; 2],
-    mut visit: impl FnMut(EventKind, &Contact<V>),
+fn for_each_difference<V, P>(
+    [mut before, mut now]: [&[Contact<V, P>]; 2],
+    mut visit: impl FnMut(EventKind, &Contact<V, P>),
 ) {
     loop {
         let order = match (before.first(), now.first()) {

@@ -4,29 +4,30 @@
 use jostle_narrow::hit_at;
 use jostle_runtime::Scratch;
 
-use super::turning::Path;
+use super::path::Path;
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{PoseOps, VectorOps, rounding_at};
-use crate::{BodyId, Contact, Dimension, Geometry, Impact, Vector};
+use crate::coordinates::Site;
+use crate::dimension::{PointOps, PoseOps, Position, VectorOps, rounding_at};
+use crate::{BodyId, Contact, Dimension, Geometry, Impact, Placement, Vector};
 
 #[derive(Clone, Default)]
-pub(super) struct FirstHits<S: Geometry> {
+pub(super) struct FirstHits<S: Geometry, P: Placement<S>> {
     /// Each with its fast body, and sorted by that.
-    impacts: Vec<(BodyId, Impact<S>)>,
+    impacts: Vec<(BodyId, Impact<S, P>)>,
     /// The fast body's slot, the bits of the time, and the index of the contact.
     blocks: Scratch<Vec<(u32, u32, usize)>>,
 }
 
-impl<S: Geometry> FirstHits<S> {
-    pub(super) fn of(&self, id: BodyId) -> Option<Impact<S>> {
+impl<S: Geometry, P: Placement<S>> FirstHits<S, P> {
+    pub(super) fn of(&self, id: BodyId) -> Option<Impact<S, P>> {
         let found = self.impacts.binary_search_by_key(&id, |&(fast, _)| fast);
         found.ok().map(|index| self.impacts[index].1)
     }
 
     pub(super) fn list<const D: usize>(
         &mut self,
-        bodies: &Bodies<S, D>,
-        contacts: &[Contact<S::Vector>],
+        bodies: &Bodies<S, D, P>,
+        contacts: &[Contact<S::Vector, P::Point>],
     ) where
         S: Dimension<D>,
     {
@@ -55,15 +56,15 @@ impl<S: Geometry> FirstHits<S> {
     }
 }
 
-fn time_of<V: Vector>(contact: &Contact<V>) -> f32 {
+fn time_of<V: Vector, P: Position>(contact: &Contact<V, P>) -> f32 {
     debug_assert!(contact.time_of_impact().is_some());
     contact.time_of_impact().unwrap_or(1.0)
 }
 
 /// Whether the first body of a blocking contact is fast, and has not come from behind a one-way body.
-fn stops_first_body<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
-    contact: &Contact<S::Vector>,
+fn stops_first_body<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    contact: &Contact<S::Vector, P::Point>,
 ) -> bool {
     let store = bodies.store();
     let [own, other] = contact.slots();
@@ -73,26 +74,38 @@ fn stops_first_body<S: Dimension<D>, const D: usize>(
     }
 }
 
-fn impact_of<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
-    contact: &Contact<S::Vector>,
-) -> Impact<S> {
+fn impact_of<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    contact: &Contact<S::Vector, P::Point>,
+) -> Impact<S, P> {
     let t = time_of(contact);
-    let point = contact.points()[0];
-    let path = Path::of(bodies, contact.a().slot);
+    let slot = contact.a().slot;
+    let start = bodies.path_start(slot);
+    let site = Site::<S>::of::<P>(start);
+    let path = Path::of(bodies, slot, site.at);
+    let pose = path.pose_at(t.into());
+    // The contact's point may lie by an image of the fast body.
+    let mut point = contact.points()[0];
+    let period = bodies.store().period();
+    if period.wraps() {
+        let shift = period.nearest_shift(site.coordinates_of::<P>(point) - pose.origin().widened());
+        point = P::Point::from_wide(point.to_wide() - shift);
+    }
     let closing = path
-        .velocity(&path.pose_at(t.into()), point)
+        .velocity(&pose, S::Vector::narrowed(site.coordinates_of::<P>(point)))
         .wide_dot(contact.normal());
     // Both the time and the position are rounded, and a point has no thickness to spare.
-    let rounding = rounding_at(path.start.origin()).max(rounding_at(path.end.origin()));
+    let rounding = start.rounding().max(rounding_at(path.end.origin()));
     let early = if closing > 0.0 {
         f64::from(rounding) / closing
     } else {
         0.0
     };
+    let before = path.pose_at((f64::from(t) - early).max(0.0));
+
     Impact {
         id: contact.b(),
         hit: hit_at(t, point, -contact.normal()),
-        pose: path.pose_at((f64::from(t) - early).max(0.0)),
+        pose: P::turned_at(&before, site.point_at::<P>(before.origin().widened())),
     }
 }

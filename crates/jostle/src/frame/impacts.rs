@@ -1,57 +1,135 @@
 //! The contact of two bodies of which one is fast: continuous collision detection.
 
-use jostle_narrow::{Counting, manifold_at};
+use jostle_narrow::{Counting, manifold_at, manifold_in};
 
-use super::turning::{Path, first_block};
-use super::walls::Walls;
+use super::path::Path;
+use super::turning::first_block;
+use super::walls::{Encounter, Walls};
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{NeighborShapes, PoseOps, Posed, VectorOps, rounding_at};
-use crate::pairing::path_box;
-use crate::reports::ImpactAndSensor;
+use crate::coordinates::{Located, Pair, Region, Site};
+use crate::dimension::{PointOps, PoseOps, Posed, VectorOps, Wide, WideOps, rounding_at};
+use crate::pairing::box_of_path;
+use crate::reports::{ContactOf, ImpactAndSensor};
 use crate::rules::Rules;
-use crate::{Aabb, Contact, Dimension, Hit, Manifold, Relation};
+use crate::{Aabb, Dimension, Geometry, Hit, Manifold, Placement, Relation, SurfaceManifold};
 
 #[derive(Default)]
-struct Meeting<V: Copy + Default> {
-    manifold: Manifold<V>,
+struct Meeting<S: Geometry, P: Placement<S>> {
+    manifold: Manifold<S::Vector, P::Point>,
     time: f32,
     blocks: bool,
 }
 
-/// Replaces the contact of two bodies where they now are with that of their first meeting, if any.
+/// Replaces the contact of two bodies of a plain world, where they now are, with that of their first meeting, if any.
 #[inline(never)]
-pub(super) fn follow_paths<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(super) fn follow_paths<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     rules: &Rules,
-    contact: &mut Contact<S::Vector>,
+    contact: &mut ContactOf<S, P>,
 ) {
-    let mut slots = contact.slots();
-    let mut now = contact.manifold;
-    // Only the second body's neighbors are looked at.
+    debug_assert!(!bodies.store().is_charted());
+    with_mover_first(bodies, contact, |contact| {
+        let slots = contact.slots();
+        let starts = slots.map(|slot| bodies.path_start(slot));
+        let now = Some(contact.manifold).filter(|now| now.relation() != Relation::Apart);
+        Paths::new(
+            bodies,
+            rules,
+            slots,
+            Site::of::<P>(starts[0]),
+            starts[1].to_single(),
+            now,
+        )
+        .meeting()
+    });
+}
+
+/// The same in a charted world. Of the meetings with several images, the first that blocks counts.
+#[inline(never)]
+pub(super) fn follow_paths_among_images<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    rules: &Rules,
+    contact: &mut ContactOf<S, P>,
+) {
+    let store = bodies.store();
+    let period = store.period();
+    with_mover_first(bodies, contact, |contact| {
+        let slots = contact.slots();
+        let [a, b] = slots.map(|slot| store.located_at(slot, bodies.path_start(slot)));
+        let ends = slots.map(|slot| store.located(slot));
+        let motion = bodies.motion(slots[0]) - bodies.motion(slots[1]);
+        let nearest_end = period.offset(ends[0].position, ends[1].position);
+        let may_turn = slots.iter().any(|&slot| bodies.turns().of(slot).is_some());
+        let region = if may_turn {
+            region_of_any_turn(&a, &b)
+        } else {
+            a.rough_region(period)
+        };
+
+        let meetings = b
+            .images(period, a.position, region.swept(motion))
+            .filter_map(|offset| {
+                let start = Pair::new::<P>([&a, &b], offset);
+                let shift = period.nearest_shift(offset.rounded - motion - nearest_end.rounded);
+                let end = Pair::new::<P>([&ends[0], &ends[1]], nearest_end.shifted(shift));
+                let now = end.contact::<P, D>(rules.simd);
+                Paths::new(
+                    bodies,
+                    rules,
+                    slots,
+                    start.site,
+                    start.poses[1].origin(),
+                    now,
+                )
+                .meeting()
+            });
+        let rank = |meeting: &Meeting<S, P>| {
+            let depth = meeting.manifold.depth();
+            (
+                depth < rules.least_depth(),
+                !meeting.blocks,
+                meeting.time,
+                -depth,
+            )
+        };
+        meetings.reduce(|best, next| {
+            if rank(&next) < rank(&best) {
+                next
+            } else {
+                best
+            }
+        })
+    });
+}
+
+/// Around the first body, a region that the second's position lies in if they meet, however they turn.
+fn region_of_any_turn<S: Geometry>(a: &Located<'_, S>, b: &Located<'_, S>) -> Region<Wide<S>> {
+    Region::at(WideOps::ZERO).grown(f64::from(a.reach) + 2.0 * f64::from(b.reach))
+}
+
+/// Makes `contact` that of the meeting which `find` gives. That gets it with a mover first, since only the second
+/// body's neighbors are looked at.
+#[inline(always)]
+fn with_mover_first<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    contact: &mut ContactOf<S, P>,
+    find: impl FnOnce(&ContactOf<S, P>) -> Option<Meeting<S, P>>,
+) {
     let is_flipped = bodies
         .store()
-        .record(slots[0])
+        .record(contact.a().slot)
         .flags
         .contains(Flags::STATIC);
-    if is_flipped {
-        slots.reverse();
-        now = now.flipped();
-    }
-    let paths = Paths {
-        bodies,
-        rules,
-        slots,
-        paths: slots.map(|slot| Path::of(bodies, slot)),
-        now: Some(now).filter(|now| now.relation() != Relation::Apart),
-    };
     let Meeting {
         manifold,
         time,
         blocks,
-    } = paths
-        .first_meeting()
-        .map(|meeting| paths.or_overlap(meeting))
-        .unwrap_or_default();
+    } = find(&if is_flipped {
+        contact.flipped()
+    } else {
+        *contact
+    })
+    .unwrap_or_default();
     debug_assert!((0.0..=1.0).contains(&time));
     contact.manifold = if is_flipped {
         manifold.flipped()
@@ -63,27 +141,69 @@ pub(super) fn follow_paths<S: Dimension<D>, const D: usize>(
 }
 
 /// Two bodies on their way from the last frame to this one.
-struct Paths<'a, S: Dimension<D>, const D: usize> {
-    bodies: &'a Bodies<S, D>,
-    rules: &'a Rules,
-    slots: [u32; 2],
+struct Paths<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    encounter: Encounter<'a, S, D, P>,
     paths: [Path<'a, S>; 2],
     /// Their contact at the end.
-    now: Option<Manifold<S::Vector>>,
+    now: Option<Manifold<S::Vector, P::Point>>,
 }
 
-impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Paths<'a, S, D, P> {
+    /// The first body starts at the anchor of `site`, and the second at `second_start` there.
+    #[inline]
+    fn new(
+        bodies: &'a Bodies<S, D, P>,
+        rules: &'a Rules,
+        slots: [u32; 2],
+        site: Site<S>,
+        second_start: S::Vector,
+        now: Option<Manifold<S::Vector, P::Point>>,
+    ) -> Self {
+        let paths = [
+            Path::of(bodies, slots[0], site.at),
+            Path::of(bodies, slots[1], second_start),
+        ];
+        let encounter = Encounter {
+            bodies,
+            rules,
+            slots,
+            site,
+            second_pose: paths[1].start,
+        };
+        Self {
+            encounter,
+            paths,
+            now,
+        }
+    }
+
+    fn meeting(&self) -> Option<Meeting<S, P>> {
+        self.first_meeting().map(|meeting| self.or_overlap(meeting))
+    }
+
+    /// A manifold of the site, with its points in the world.
+    fn in_world(&self, manifold: Manifold<S::Vector>) -> Manifold<S::Vector, P::Point> {
+        manifold_in(manifold, |point| {
+            self.encounter.site.point_at::<P>(point.widened())
+        })
+    }
+
+    fn contact_at_start(&self) -> Option<Manifold<S::Vector>> {
+        let [a, b] = self.starts();
+        S::contact(self.encounter.rules.simd, a, b)
+    }
+
     fn starts(&self) -> [Posed<'_, S>; 2] {
         [0, 1].map(|side| (self.paths[side].shape, &self.paths[side].start))
     }
 
     /// Seen from the second body, only the first moves.
     fn motion(&self) -> S::Vector {
-        self.paths[0].motion() - self.paths[1].motion()
+        self.paths[0].motion - self.paths[1].motion
     }
 
     /// The first surface that blocks them, or if none does the first that they brush.
-    fn first_meeting(&self) -> Option<Meeting<S::Vector>> {
+    fn first_meeting(&self) -> Option<Meeting<S, P>> {
         if self.paths.iter().any(Path::turns) {
             self.meeting_while_turning()
         } else if self.motion() == S::Vector::default() {
@@ -96,13 +216,12 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     }
 
     /// A touch that is no contact must not hide that they end in each other at another surface.
-    fn or_overlap(&self, meeting: Meeting<S::Vector>) -> Meeting<S::Vector> {
-        let is_dropped =
-            !self.rules.touching_counts && meeting.manifold.relation() == Relation::Touching;
+    fn or_overlap(&self, meeting: Meeting<S, P>) -> Meeting<S, P> {
+        let is_dropped = !self.encounter.rules.touching_counts
+            && meeting.manifold.relation() == Relation::Touching;
         match self.now {
             Some(now) if is_dropped && now.relation() == Relation::Overlapping => {
-                let [a, b] = self.starts();
-                let starts_in = S::contact(self.rules.simd, a, b).is_some();
+                let starts_in = self.contact_at_start().is_some();
                 Meeting {
                     manifold: now,
                     time: if starts_in { 0.0 } else { meeting.time },
@@ -114,38 +233,39 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     }
 
     fn walls_on_the_path(&self) -> Walls<'_, S> {
-        Walls::adjoining(self.bodies, self.rules, self.slots, || {
-            path_box(self.bodies, self.slots[0])
-        })
+        let Encounter { bodies, slots, .. } = self.encounter;
+        let ends = [self.paths[0].start.origin(), self.paths[0].end.origin()];
+        self.encounter
+            .adjoining_walls(|| box_of_path(bodies, slots[0], ends))
     }
 
-    fn meeting_while_turning(&self) -> Option<Meeting<S::Vector>> {
-        if let Some((manifold, time)) =
-            first_block(&self.paths, self.walls_on_the_path().as_neighbors())
-        {
-            return Some(block(manifold, time));
+    fn meeting_while_turning(&self) -> Option<Meeting<S, P>> {
+        let found = self
+            .walls_on_the_path()
+            .as_neighbors(|neighbors| first_block(&self.paths, neighbors));
+        if let Some((manifold, time)) = found {
+            return Some(block(self.in_world(manifold), time));
         }
-        let [a, b] = self.starts();
-        let at_start = S::contact(self.rules.simd, a, b);
+        let at_start = self.contact_at_start().map(|start| self.in_world(start));
         let time = if at_start.is_some() { 0.0 } else { 1.0 };
         brush(self.now.or(at_start)?, time)
     }
 
-    fn meeting_from(&self, start: Manifold<S::Vector>) -> Option<Meeting<S::Vector>> {
+    fn meeting_from(&self, start: Manifold<S::Vector>) -> Option<Meeting<S, P>> {
         let depth = start.depth() + self.motion().wide_dot(start.normal()) as f32;
         if depth <= start.depth() {
-            return brush(self.now.unwrap_or(start), 0.0);
+            return brush(self.now.unwrap_or(self.in_world(start)), 0.0);
         }
         // It goes further in. The first normal stays, so that a push sends it back the way it came.
         Some(block(
-            manifold_at(start.points()[0], start.normal(), depth),
+            self.in_world(manifold_at(start.points()[0], start.normal(), depth)),
             0.0,
         ))
     }
 
     /// The first touch may be a mere brush, and the first closing hit may lie on a cut between two walls.
     /// Each is looked into only where it can be so, since the search among walls is slow.
-    fn meeting_by_cast(&self) -> Option<Meeting<S::Vector>> {
+    fn meeting_by_cast(&self) -> Option<Meeting<S, P>> {
         let [a, b] = self.starts();
         let motion = self.motion();
         let Some(touch) = S::cast(Counting::All, a, motion, 1.0, b) else {
@@ -155,7 +275,7 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         let is_head_on = self.is_head_on(&touch);
         // A ball that starts clear of all walls meets a surface first, so what it meets later cannot mislead.
         if is_head_on && starts_clear() {
-            return Some(self.blocked_by(&touch, NeighborShapes::<S>::NONE));
+            return Some(self.blocked_by(&touch, &Walls::none()));
         }
         let mut hit = if is_head_on {
             Some(touch)
@@ -164,12 +284,13 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
         };
         // A hit from outside, with no other wall at that point, is on a surface.
         let is_plain = hit.is_some_and(|hit| touch.t() > 0.0 && self.is_in_the_open(&hit));
-        let walls = (!is_plain).then(|| self.walls_on_the_path());
-        let neighbors = walls
-            .as_ref()
-            .map_or(NeighborShapes::<S>::NONE, Walls::as_neighbors);
-        if !neighbors.shapes.is_empty() {
-            hit = S::cast_among(a, motion, b, neighbors);
+        let walls = if is_plain {
+            Walls::none()
+        } else {
+            self.walls_on_the_path()
+        };
+        if !walls.is_empty() {
+            hit = walls.as_neighbors(|neighbors| S::cast_among(a, motion, b, neighbors));
         }
         // A point that was forgiven a graze would slip out where two walls touch corner to corner.
         let has_point = (self.paths.iter()).any(|path| path.shape.ball_radius() == Some(0.0));
@@ -179,7 +300,7 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             hit = Some(touch);
         }
         match hit {
-            Some(hit) => Some(self.blocked_by(&hit, neighbors)),
+            Some(hit) => Some(self.blocked_by(&hit, &walls)),
             None => self.brushed(&touch),
         }
     }
@@ -188,11 +309,11 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     fn is_head_on(&self, touch: &Hit<S::Vector>) -> bool {
         let motion = self.motion();
         let is_ball = |&slot: &u32| {
-            let record = self.bodies.store().record(slot);
+            let record = self.encounter.bodies.store().record(slot);
             record.is_ball() && record.reach > 0.0
         };
         touch.t() > 0.0
-            && self.slots.iter().any(is_ball)
+            && self.encounter.slots.iter().any(is_ball)
             && -motion.wide_dot(touch.normal()) > 0.5 * motion.wide_dot(motion).sqrt()
     }
 
@@ -203,26 +324,25 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
     }
 
     fn has_no_other_wall_in(&self, region: impl FnOnce() -> Aabb<D>) -> bool {
-        Walls::within(self.bodies, self.rules, self.slots, region)
-            .as_neighbors()
-            .shapes
-            .is_empty()
+        self.encounter.walls_within(region).is_empty()
     }
 
     /// The contact of two convex movers that start in each other. They have no other surface to meet.
     fn convex_overlap(&self) -> Option<Manifold<S::Vector>> {
         let [a, b] = self.starts();
-        let is_mover = self.bodies.store().record(self.slots[1]).flags.is_mover();
-        let start = (is_mover && a.0.is_convex() && b.0.is_convex())
-            .then(|| S::contact(self.rules.simd, a, b))??;
+        let is_mover = self
+            .encounter
+            .bodies
+            .store()
+            .record(self.encounter.slots[1])
+            .flags
+            .is_mover();
+        let start =
+            (is_mover && a.0.is_convex() && b.0.is_convex()).then(|| self.contact_at_start())??;
         Some(start).filter(|start| start.depth() > self.rounding())
     }
 
-    fn blocked_by(
-        &self,
-        hit: &Hit<S::Vector>,
-        neighbors: NeighborShapes<'_, S>,
-    ) -> Meeting<S::Vector> {
+    fn blocked_by(&self, hit: &Hit<S::Vector>, walls: &Walls<'_, S>) -> Meeting<S, P> {
         // A hit's normal points out of the second body, and a contact's toward it.
         let normal = -hit.normal();
         let time = hit.t();
@@ -231,45 +351,53 @@ impl<S: Dimension<D>, const D: usize> Paths<'_, S, D> {
             // It goes further in, and a push should send it all the way back.
             let [a, b] = self.starts();
             let mut nearest = (f64::MIN, 0.0);
-            S::for_each_manifold(a, b, neighbors, 0.0, |surface| {
+            let note = |surface: SurfaceManifold<S::Vector>| {
                 let likeness = surface.normal().wide_dot(normal);
                 if likeness > nearest.0 {
                     nearest = (likeness, surface.depth());
                 }
-            });
+            };
+            walls.as_neighbors(|neighbors| S::for_each_manifold(a, b, neighbors, 0.0, note));
             depth += if nearest.1 > self.rounding() {
                 nearest.1
             } else {
                 0.0
             };
         }
-        let point = hit.point() + self.paths[1].motion() * time;
-        block(manifold_at(point, normal, depth), time)
+        let point = hit.point() + self.paths[1].motion * time;
+        block(self.in_world(manifold_at(point, normal, depth)), time)
     }
 
     /// The meeting of bodies that touch on the way, and do not run into each other.
-    fn brushed(&self, touch: &Hit<S::Vector>) -> Option<Meeting<S::Vector>> {
+    fn brushed(&self, touch: &Hit<S::Vector>) -> Option<Meeting<S, P>> {
         let time = touch.t();
         if let Some(now) = self.now {
             return brush(now, time);
         }
         if time > 0.0 {
-            let point = touch.point() + self.paths[1].motion() * time;
-            return brush(manifold_at(point, -touch.normal(), 0.0), time);
+            let point = touch.point() + self.paths[1].motion * time;
+            return brush(
+                self.in_world(manifold_at(point, -touch.normal(), 0.0)),
+                time,
+            );
         }
         // A body that was put down where it hit may be in by a rounding error, and is free to leave.
-        let [a, b] = self.starts();
-        let start = S::contact(self.rules.simd, a, b)?;
-        brush(start, 0.0).filter(|_| start.depth() > self.rounding())
+        let start = self.contact_at_start()?;
+        brush(self.in_world(start), 0.0).filter(|_| start.depth() > self.rounding())
     }
 
     fn rounding(&self) -> f32 {
         let [a, b] = self.starts().map(|(_, pose)| rounding_at(pose.origin()));
-        a.max(b)
+        // A wide world's sites are finer than its positions, far out. The same goes for a site across a border.
+        let anchor = P::Point::from_wide(self.encounter.site.anchor);
+        a.max(b).max(anchor.rounding())
     }
 }
 
-fn block<V: Copy + Default>(manifold: Manifold<V>, time: f32) -> Meeting<V> {
+fn block<S: Geometry, P: Placement<S>>(
+    manifold: Manifold<S::Vector, P::Point>,
+    time: f32,
+) -> Meeting<S, P> {
     Meeting {
         manifold,
         time,
@@ -277,7 +405,10 @@ fn block<V: Copy + Default>(manifold: Manifold<V>, time: f32) -> Meeting<V> {
     }
 }
 
-fn brush<V: Copy + Default>(manifold: Manifold<V>, time: f32) -> Option<Meeting<V>> {
+fn brush<S: Geometry, P: Placement<S>>(
+    manifold: Manifold<S::Vector, P::Point>,
+    time: f32,
+) -> Option<Meeting<S, P>> {
     Some(Meeting {
         manifold,
         time,

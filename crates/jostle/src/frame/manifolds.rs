@@ -3,47 +3,49 @@
 
 use std::mem;
 
+use jostle_narrow::surface_manifold_in;
 use jostle_runtime::{Buffer, Collector, Scratch, worth_threads};
 
-use super::walls::Walls;
+use super::walls::Encounter;
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::grown;
+use crate::coordinates::{Pair, Site};
+use crate::dimension::{Posed, VectorOps, grown};
 use crate::pairing::{PairSearch, Request, SortingRoom, Who, rank};
 use crate::rules::Rules;
-use crate::{BodyManifold, BroadError, BroadPhase, Dimension, SurfaceManifold, Vector};
+use crate::{BodyManifold, BroadError, BroadPhase, Dimension, Placement, SurfaceManifold};
 
 /// A pair's manifolds take about as long as this many plain contacts.
 const COST_OF_A_PAIR: usize = 8;
 
 #[derive(Clone, Default)]
-pub(super) struct Manifolds<V: Vector, const D: usize> {
-    table: Buffer<BodyManifold<V>>,
+pub(super) struct Manifolds<S: Dimension<D>, const D: usize, P: Placement<S>> {
+    table: Buffer<BodyManifold<S::Vector, P::Point>>,
     /// The margin of `table`, unless a pair filter had a say in it.
     lasting_margin: Option<f32>,
     /// Whether each row's previous index is its own.
     is_settled: bool,
-    next: Scratch<Next<V, D>>,
+    next: Scratch<Next<S, D, P>>,
 }
 
 /// The table of the frame that is being found.
 #[derive(Default)]
-struct Next<V: Vector, const D: usize> {
+struct Next<S: Dimension<D>, const D: usize, P: Placement<S>> {
     /// If so, there is no new table.
     is_the_same: bool,
-    table: Buffer<BodyManifold<V>>,
+    table: Buffer<BodyManifold<S::Vector, P::Point>>,
     search: PairSearch<D>,
-    collector: Collector<BodyManifold<V>, SortingRoom>,
+    collector: Collector<BodyManifold<S::Vector, P::Point>, SortingRoom>,
 }
 
-impl<V: Vector, const D: usize> Manifolds<V, D> {
-    pub(super) fn table(&self) -> &[BodyManifold<V>] {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Manifolds<S, D, P> {
+    pub(super) fn table(&self) -> &[BodyManifold<S::Vector, P::Point>] {
         &self.table
     }
 
     /// Works out the next table, and leaves the present one as it is.
-    pub(super) fn prepare<S: Dimension<D, Vector = V>>(
+    pub(super) fn prepare(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
     ) -> Result<(), BroadError> {
@@ -57,6 +59,8 @@ impl<V: Vector, const D: usize> Manifolds<V, D> {
         let Some(margin) = rules.manifold_margin else {
             return Ok(());
         };
+        // A wider one would only add the same surfaces again, of further images.
+        let margin = margin.min(bodies.store().period().direct_reach());
         next.is_the_same = keeps_manifolds && bodies.changes().slots().is_empty();
         if next.is_the_same {
             return Ok(());
@@ -105,19 +109,23 @@ impl<V: Vector, const D: usize> Manifolds<V, D> {
     }
 }
 
-struct Rows<'a, S: Dimension<D>, const D: usize> {
-    bodies: &'a Bodies<S, D>,
+struct Rows<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    bodies: &'a Bodies<S, D, P>,
     rules: &'a Rules,
     margin: f32,
-    previous: &'a [BodyManifold<S::Vector>],
+    previous: &'a [BodyManifold<S::Vector, P::Point>],
     keeps_manifolds: bool,
 }
 
-impl<S: Dimension<D>, const D: usize> Rows<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Rows<'_, S, D, P> {
     /// Appends the manifolds of sorted pairs, and walks the previous table beside them.
-    fn append_all(&self, pairs: &[[u32; 2]], table: &mut Buffer<BodyManifold<S::Vector>>) {
+    fn append_all(
+        &self,
+        pairs: &[[u32; 2]],
+        table: &mut Buffer<BodyManifold<S::Vector, P::Point>>,
+    ) {
         let Some(&first) = pairs.first() else { return };
-        let rank_of = |row: &BodyManifold<S::Vector>| rank(row.ids.map(|id| id.slot));
+        let rank_of = |row: &BodyManifold<S::Vector, P::Point>| rank(row.ids.map(|id| id.slot));
         let has_changed = self.bodies.changes().slots().lookup();
         let mut start = self
             .previous
@@ -159,7 +167,7 @@ impl<S: Dimension<D>, const D: usize> Rows<'_, S, D> {
     fn for_each_manifold(
         &self,
         mut pair: [u32; 2],
-        mut visit: impl FnMut(SurfaceManifold<S::Vector>),
+        mut visit: impl FnMut(SurfaceManifold<S::Vector, P::Point>),
     ) {
         let store = self.bodies.store();
         if !store.may_meet(pair, self.rules) {
@@ -170,15 +178,39 @@ impl<S: Dimension<D>, const D: usize> Rows<'_, S, D> {
         if is_flipped {
             pair.reverse();
         }
-        let [a, b] = pair.map(|slot| store.record(slot).posed());
-        let region = || grown(&a.0.bounds_at(a.1), self.margin);
-        let walls = Walls::within(self.bodies, self.rules, pair, region);
-        S::for_each_manifold(a, b, walls.as_neighbors(), self.margin, |manifold| {
-            visit(if is_flipped {
-                manifold.flipped()
-            } else {
-                manifold
+        let mut visit_at = |site: Site<S>, [a, b]: [Posed<'_, S>; 2]| {
+            let encounter = Encounter {
+                bodies: self.bodies,
+                rules: self.rules,
+                slots: pair,
+                site,
+                second_pose: *b.1,
+            };
+            let walls = encounter.walls_within(|| grown(&a.0.bounds_at(a.1), self.margin));
+            let in_world = |manifold| {
+                let manifold = surface_manifold_in(manifold, |point: S::Vector| {
+                    site.point_at::<P>(point.widened())
+                });
+                visit(if is_flipped {
+                    manifold.flipped()
+                } else {
+                    manifold
+                });
+            };
+            walls.as_neighbors(|neighbors| {
+                S::for_each_manifold(a, b, neighbors, self.margin, in_world)
             });
-        });
+        };
+        if !store.is_charted() {
+            return visit_at(
+                Site::of::<P>(store.position(pair[0])),
+                pair.map(|slot| store.record(slot).posed()),
+            );
+        }
+        let [a, b] = pair.map(|slot| store.located(slot));
+        for offset in a.images_of(&b, store.period(), self.margin) {
+            let pair = Pair::new::<P>([&a, &b], offset);
+            visit_at(pair.site, pair.posed());
+        }
     }
 }

@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use jostle_runtime::{Buffer, SparseBits};
 
+use crate::dimension::Position;
 use crate::pairing::rank;
 use crate::{Contact, Vector};
 
 /// Appends, in order, all of `fresh` and those of `earlier` that have no `outdated` body. Each fresh one has.
-pub(super) fn merge<V: Vector>(
-    earlier: &[Contact<V>],
+pub(super) fn merge<V: Vector, P: Position>(
+    earlier: &[Contact<V, P>],
     outdated: &SparseBits,
-    fresh: &[Contact<V>],
-    merged: &mut Buffer<Contact<V>>,
+    fresh: &[Contact<V, P>],
+    merged: &mut Buffer<Contact<V, P>>,
 ) {
     let is_outdated = outdated.lookup();
     let room = merged.room(earlier.len() + fresh.len());
@@ -38,12 +39,12 @@ pub(super) fn merge<V: Vector>(
 }
 
 /// Those of sorted `contacts` whose first body is in `slots`.
-pub(super) fn with_first_in<V: Vector>(
-    contacts: &[Contact<V>],
+pub(super) fn with_first_in<V: Vector, P: Position>(
+    contacts: &[Contact<V, P>],
     slots: Range<usize>,
-) -> &[Contact<V>] {
+) -> &[Contact<V, P>] {
     let rest = &contacts[contacts.partition_point(|contact| contact.a().index() < slots.start)..];
-    let is_within = |contact: &Contact<V>| contact.a().index() < slots.end;
+    let is_within = |contact: &Contact<V, P>| contact.a().index() < slots.end;
     // Mostly they are few, so the end is sought from the start, in steps that double.
     let mut bound = 8;
     while rest.get(bound).is_some_and(is_within) {

@@ -4,8 +4,9 @@
 //! plan → candidates (from `pairing`, or kept in the `skin`) → contacts → impacts → book → events
 //! ```
 //!
-//! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `impacts` has
-//! `turning` for swept turns, and `first_hits` sums it up by body. `manifolds` is a search of its own.
+//! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `contacts` tests balls
+//! in `lanes`, and then the pairs that are still `open`. `impacts` follows each `path`, has `turning` for swept turns,
+//! and `first_hits` sums it up by body. `manifolds` is a search of its own.
 
 mod book;
 mod by_body;
@@ -14,8 +15,11 @@ mod detector;
 mod events;
 mod first_hits;
 mod impacts;
+mod lanes;
 mod manifolds;
 mod merge;
+mod open;
+mod path;
 mod plan;
 mod skin;
 mod tasks;

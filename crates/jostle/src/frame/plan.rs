@@ -10,7 +10,7 @@ use jostle_runtime::{Scratch, SparseBits};
 use crate::bodies::{Bodies, Flags};
 use crate::pairing::Who;
 use crate::rules::Rules;
-use crate::{Aabb, Dimension};
+use crate::{Aabb, Dimension, Placement};
 
 /// Looking a body up in the trees costs about as much as a whole search does for so many.
 const COST_OF_A_LOOKUP: usize = 8;
@@ -43,9 +43,9 @@ pub(super) struct Planner {
 
 impl Planner {
     /// The plan for the bodies as they are now, and the basis of the frame that it gives.
-    pub(super) fn plan<S: Dimension<D>, const D: usize>(
+    pub(super) fn plan<S: Dimension<D>, const D: usize, P: Placement<S>>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
     ) -> (Plan<'_>, Basis) {
         let changes = bodies.changes();
@@ -90,8 +90,8 @@ impl Planner {
 }
 
 /// Whether these bodies lie in the boxes of so many long movers that a whole search, which goes by rods, is quicker.
-fn boxes_mislead<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+fn boxes_mislead<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     slots: &SparseBits,
 ) -> bool {
     const SAMPLES: usize = 16;
@@ -101,13 +101,9 @@ fn boxes_mislead<S: Dimension<D>, const D: usize>(
     }
     let step = slots.count().div_ceil(SAMPLES);
     let mut boxes = 0;
-    for record in slots
-        .iter()
-        .step_by(step)
-        .map(|slot| store.record(slot as u32))
-    {
-        if record.flags.contains(Flags::ACTIVE) {
-            let bounds = record.shape.bounds_at(&record.pose);
+    for slot in slots.iter().step_by(step).map(|slot| slot as u32) {
+        if store.record(slot).flags.contains(Flags::ACTIVE) {
+            let bounds = store.box_on_chart(slot, S::bounds_at);
             let middle: [f32; D] =
                 array::from_fn(|axis| bounds.lower()[axis].midpoint(bounds.upper()[axis]));
             (bodies.mover_tree())

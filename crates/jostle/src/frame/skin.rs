@@ -6,12 +6,12 @@
 use jostle_runtime::{Buffer, Collector, find_first, retained, worth_threads};
 
 use crate::bodies::{Bodies, Flags};
-use crate::dimension::{PoseOps, VectorOps};
+use crate::dimension::{PointOps, PoseOps, VectorOps};
 use crate::pairing::{
-    PairSearch, Request, SortingRoom, Who, are_within, squared_distance, usual_width,
+    PairSearch, Request, SortingRoom, Who, are_within, squared_length, usual_width,
 };
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension, Geometry};
+use crate::{BroadError, BroadPhase, Dimension, Geometry, Placement};
 
 /// A skin is made to last so many steps of the fastest body, as far as its greatest thickness allows.
 const STEPS_TO_LAST: f32 = 16.0;
@@ -31,22 +31,22 @@ const MOVERS_A_TASK: usize = 8192;
 const SAMPLES: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Skin<S: Geometry> {
+pub(super) struct Skin<S: Geometry, P: Placement<S>> {
     /// It is zero while there are no candidates.
     thickness: f32,
     pairs: Buffer<[u32; 2]>,
     /// By place, where each mover was when they were found.
-    anchors: Vec<S::Vector>,
+    anchors: Vec<P::Point>,
     /// The slots and the poses of those whose turns count too, since they were paired by their own boxes.
-    posed_anchors: Vec<(u32, S::Pose)>,
+    posed_anchors: Vec<(u32, P)>,
     frames_served: u32,
     frames_to_wait: u32,
     collector: Collector<[u32; 2], SortingRoom>,
 }
 
-impl<S: Geometry> Skin<S> {
+impl<S: Geometry, P: Placement<S>> Skin<S, P> {
     /// Every frame must tell it of the changes, before it asks for candidates.
-    pub(super) fn note<const D: usize>(&mut self, bodies: &Bodies<S, D>)
+    pub(super) fn note<const D: usize>(&mut self, bodies: &Bodies<S, D, P>)
     where
         S: Dimension<D>,
     {
@@ -58,7 +58,7 @@ impl<S: Geometry> Skin<S> {
     /// Sorted candidates of all bodies, if they are slow enough for a skin.
     pub(super) fn candidates<const D: usize>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         search: &mut PairSearch<D>,
@@ -108,7 +108,7 @@ impl<S: Geometry> Skin<S> {
 
     fn keep<const D: usize>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         search: &PairSearch<D>,
         thickness: f32,
@@ -142,12 +142,12 @@ impl<S: Geometry> Skin<S> {
             .iter()
             .filter(|&&slot| balls[slot as usize].has_own_box());
         self.posed_anchors
-            .extend(boxed.map(|&slot| (slot, store.record(slot).pose)));
+            .extend(boxed.map(|&slot| (slot, store.pose(slot))));
         self.thickness = thickness;
         self.frames_served = 1;
     }
 
-    fn holds<const D: usize>(&self, bodies: &Bodies<S, D>) -> bool
+    fn holds<const D: usize>(&self, bodies: &Bodies<S, D, P>) -> bool
     where
         S: Dimension<D>,
     {
@@ -159,30 +159,36 @@ impl<S: Geometry> Skin<S> {
             .chunks(MOVERS_A_TASK)
             .zip(self.anchors.chunks(MOVERS_A_TASK));
         let has_left = find_first(worth_threads(slots.len() / 8), tasks, |(slots, anchors)| {
-            let is_near = |(&slot, &anchor): (&u32, &S::Vector)| {
-                squared_distance::<S, D>(store.balls()[slot as usize].center, anchor)
-                    <= leeway * leeway
+            let is_near = |(&slot, &anchor): (&u32, &P::Point)| {
+                let center = store.balls()[slot as usize].center;
+                let is_short = |way: S::Vector| squared_length::<S, D>(way) <= leeway * leeway;
+                is_short(anchor.way_to(center)) || is_short(store.period().way(anchor, center))
             };
             (!slots.iter().zip(anchors).all(is_near)).then_some(())
         });
-        let stays_near = |(slot, anchor): &(u32, S::Pose)| {
+        let stays_near = |(slot, anchor): &(u32, P)| {
             let record = store.record(*slot);
-            let swing = record.reach * anchor.turn_to(&record.pose) as f32;
-            squared_distance::<S, D>(anchor.origin(), record.pose.origin()).sqrt() + swing <= leeway
+            let swing = record.reach * anchor.single().turn_to(&record.pose) as f32;
+            let way = store.period().way(anchor.point(), store.position(*slot));
+            squared_length::<S, D>(way).sqrt() + swing <= leeway
         };
         has_left.is_none() && self.posed_anchors.iter().all(stays_near)
     }
 }
 
 /// That which suits the steps since the last frame, if they are short enough.
-fn thickness_for<S: Dimension<D>, const D: usize>(bodies: &Bodies<S, D>) -> Option<f32> {
+fn thickness_for<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+) -> Option<f32> {
     let slots = bodies.movers().slots();
+    let store = bodies.store();
     let greatest = GREATEST_THICKNESS * usual_width(bodies, slots);
     let longest_step = |stride: usize| {
-        let steps = slots
-            .iter()
-            .step_by(stride)
-            .map(|&slot| bodies.store().balls()[slot as usize].center - bodies.path_start(slot));
+        let steps = slots.iter().step_by(stride).map(|&slot| {
+            store
+                .period()
+                .way(bodies.path_start(slot), store.balls()[slot as usize].center)
+        });
         let longest = steps
             .map(|step| step.wide_dot(step))
             .fold(0.0, f64::max)

@@ -6,36 +6,42 @@ use super::contacts::{Open, find_contacts};
 use super::merge::{merge, with_first_in};
 use crate::bodies::Bodies;
 use crate::pairing::{PairSearch, SortingRoom};
+use crate::reports::ContactOf;
 use crate::rules::Rules;
-use crate::{Contact, Dimension, Vector};
+use crate::{Dimension, Geometry, Placement};
 
 const PAIRS_A_TASK: usize = 4096;
 
+/// The last frame's contacts, and the bodies whose contacts no longer hold.
+type Kept<'a, S, P> = (&'a [ContactOf<S, P>], &'a SparseBits);
+
 #[derive(Default)]
-pub(super) struct Contacts<V: Vector> {
+pub(super) struct Contacts<S: Geometry, P: Placement<S>> {
     /// Sorted.
-    pub found: Buffer<Contact<V>>,
-    collector: Collector<Contact<V>, Room<V>>,
+    pub found: Buffer<ContactOf<S, P>>,
+    collector: Collector<ContactOf<S, P>, Room<S, P>>,
 }
 
 /// One thread's working memory.
 #[derive(Default)]
-struct Room<V: Vector> {
+struct Room<S: Geometry, P: Placement<S>> {
     sorting: SortingRoom,
     open: Open,
-    fresh: Buffer<Contact<V>>,
+    fresh: Buffer<ContactOf<S, P>>,
 }
 
-impl<V: Vector> Contacts<V> {
+impl<S: Geometry, P: Placement<S>> Contacts<S, P> {
     /// Finds those of the candidates of a search that the pair filter allows. With `kept`, it merges in the
     /// earlier contacts that have no outdated body.
-    pub(super) fn of_search<S: Dimension<D, Vector = V>, const D: usize>(
+    pub(super) fn of_search<const D: usize>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         search: &PairSearch<D>,
-        kept: Option<(&[Contact<V>], &SparseBits)>,
-    ) {
+        kept: Option<Kept<'_, S, P>>,
+    ) where
+        S: Dimension<D>,
+    {
         let candidates = search.candidates();
         // Each bucket of slots is a task. Keeping a contact takes about half as long as a candidate.
         let parallel =
@@ -73,12 +79,14 @@ impl<V: Vector> Contacts<V> {
     }
 
     /// Finds those of sorted candidates. There must be no pair filter.
-    pub(super) fn of_list<S: Dimension<D, Vector = V>, const D: usize>(
+    pub(super) fn of_list<const D: usize>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         pairs: &[[u32; 2]],
-    ) {
+    ) where
+        S: Dimension<D>,
+    {
         debug_assert!(rules.pair_filter.is_none());
         let tasks = pairs.len().div_ceil(PAIRS_A_TASK);
         self.found.clear();

@@ -6,9 +6,9 @@
 
 use jostle_narrow::{Counting, manifold_at};
 
-use crate::bodies::Bodies;
+use super::path::Path;
 use crate::dimension::{NeighborShapes, PoseOps, VectorOps, rounding_at};
-use crate::{ContactPoint, Dimension, Geometry, Manifold};
+use crate::{ContactPoint, Dimension, Manifold};
 
 /// The margin, as a share of the reach of what turns.
 const MARGIN: f64 = 1.0 / 64.0;
@@ -19,49 +19,6 @@ const SLIDING: f64 = 1e-5;
 /// Half a turn takes some 400 steps. Only a body that rolls hundreds of times its reach takes more
 /// than this, and then it is taken to have hit nothing on the rest of its way.
 const MOST_STEPS: usize = 1 << 14;
-
-/// A body's way from the last frame to this one.
-pub(super) struct Path<'a, S: Geometry> {
-    pub shape: &'a S,
-    pub start: S::Pose,
-    pub end: &'a S::Pose,
-}
-
-impl<'a, S: Geometry> Path<'a, S> {
-    pub(super) fn of<const D: usize>(bodies: &'a Bodies<S, D>, slot: u32) -> Self
-    where
-        S: Dimension<D>,
-    {
-        let (shape, end) = bodies.store().record(slot).posed();
-        Self {
-            shape,
-            start: bodies.start_pose(slot),
-            end,
-        }
-    }
-
-    pub(super) fn motion(&self) -> S::Vector {
-        self.end.origin() - self.start.origin()
-    }
-
-    pub(super) fn turns(&self) -> bool {
-        !self.start.placed_at(self.end.origin()).is_same(self.end)
-    }
-
-    pub(super) fn pose_at(&self, time: f64) -> S::Pose {
-        if self.turns() {
-            self.start.toward(self.end, time)
-        } else {
-            self.end
-                .placed_at(self.start.origin().toward(self.end.origin(), time))
-        }
-    }
-
-    /// The velocity of the point of the body that is at `point` when the body is at `pose`.
-    pub(super) fn velocity(&self, pose: &S::Pose, point: S::Vector) -> S::Vector {
-        self.motion() + self.start.swing_to(self.end, point - pose.origin())
-    }
-}
 
 /// A point that touches, and closes further.
 #[derive(Clone, Copy)]
@@ -76,7 +33,7 @@ pub(super) fn first_block<S: Dimension<D>, const D: usize>(
     paths: &[Path<'_, S>; 2],
     neighbors: NeighborShapes<'_, S>,
 ) -> Option<(Manifold<S::Vector>, f32)> {
-    let motion = paths[0].motion() - paths[1].motion();
+    let motion = paths[0].motion - paths[1].motion;
     let speed = motion.wide_dot(motion).sqrt();
     let mut reach = 0.0_f64;
     // No point is moved faster than this by turning.
@@ -84,7 +41,7 @@ pub(super) fn first_block<S: Dimension<D>, const D: usize>(
     for path in paths.iter().filter(|path| path.turns()) {
         let own = path.shape.reach();
         reach = reach.max(own);
-        swing += own * path.start.turn_to(path.end);
+        swing += own * path.start.turn_to(&path.end);
     }
     let ends = paths
         .iter()

@@ -11,26 +11,35 @@ use super::outcome::SlideOutcome;
 use super::slide::Slide;
 use super::walker::{Walk, walk};
 use crate::bodies::Bodies;
-use crate::dimension::{PoseOps, VectorOps, Wide};
+use crate::coordinates::MOST_PERIODS;
+use crate::dimension::{PointOps, VectorOps, Wide};
 use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error};
+use crate::{BodyId, Dimension, Error, Placement};
 
 /// How many bodies one move may push.
 const MOST_PUSHED: usize = 16;
 
-pub(crate) fn move_and_slide<S: Dimension<D>, const D: usize>(
-    bodies: &mut Bodies<S, D>,
+pub(crate) fn move_and_slide<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &mut Bodies<S, D, P>,
     rules: &Rules,
-    footings: &mut Footings<S>,
+    footings: &mut Footings<S, P>,
     id: BodyId,
     motion: S::Vector,
     slide: Slide<'_, S::Vector>,
-) -> Result<SlideOutcome<S::Vector>, Error> {
-    let start = bodies.store().get(id)?.pose.origin();
-    if !(start + motion).all_finite() {
+) -> Result<SlideOutcome<S::Vector, P::Point>, Error> {
+    let start = bodies.store().pose_of(id)?.point();
+    if !start.moved_by(motion).is_finite_point() {
         return Err(Error::NonFinite("the motion"));
     }
     slide.check()?;
+    let period = bodies.store().period();
+    if period
+        .periods_in(motion.widened())
+        .max(period.periods_in(slide.slopes().up * slide.snap.max(slide.step).into()))
+        > MOST_PERIODS
+    {
+        return Err(Error::OutOfRange("a move of more than 16 periods"));
+    }
     let mut scene = Scene {
         bodies,
         rules,
@@ -48,23 +57,23 @@ pub(crate) fn move_and_slide<S: Dimension<D>, const D: usize>(
     Ok(walk.outcome)
 }
 
-struct Scene<'a, S: Dimension<D>, const D: usize> {
-    bodies: &'a mut Bodies<S, D>,
+struct Scene<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    bodies: &'a mut Bodies<S, D, P>,
     rules: &'a Rules,
-    footings: &'a mut Footings<S>,
+    footings: &'a mut Footings<S, P>,
     character: BodyId,
     /// The bodies that have had their push, and those of them that moved.
     tried: SmallVec<[BodyId; 2]>,
     pushed: SmallVec<[BodyId; 2]>,
 }
 
-impl<S: Dimension<D>, const D: usize> Scene<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Scene<'_, S, D, P> {
     fn walk_and_push(
         &mut self,
         id: BodyId,
         motion: Wide<S>,
         slide: &Slide<'_, S::Vector>,
-    ) -> Walk<S> {
+    ) -> Walk<S, P> {
         loop {
             let obstacles = Obstacles::of_character(self.bodies, self.rules, id, slide);
             let walk = walk(obstacles, self.footings, motion, slide);
@@ -108,10 +117,10 @@ impl<S: Dimension<D>, const D: usize> Scene<'_, S, D> {
         }
     }
 
-    fn put(&mut self, footing: Footing<S>) {
+    fn put(&mut self, footing: Footing<S, P>) {
         let slot = footing.id.slot;
-        let pose = self.bodies.store().record(slot).pose;
-        self.bodies.move_to(slot, pose.placed_at(footing.position));
+        let pose = self.bodies.store().pose(slot);
+        self.bodies.move_to(slot, pose.moved_to(footing.position));
         self.footings.keep(footing);
     }
 }

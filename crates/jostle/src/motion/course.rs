@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use super::mover::Mover;
 use super::slopes::{Slope, Slopes};
-use crate::Dimension;
 use crate::dimension::{Wide, WideOps};
+use crate::{Dimension, Placement};
 
 /// How often one move may meet a new piece. Then it stops short.
 pub(super) const MOST_LEGS: usize = 1024;
@@ -64,7 +64,7 @@ enum Kind {
     TwoFloors,
 }
 
-impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'_, S, D, P> {
     pub(super) fn course(&self, wanted: Wide<S>, slopes: &Slopes<Wide<S>>) -> Course<Wide<S>> {
         let blocking = self.surfaces_against(wanted);
         if blocking.is_empty() {
@@ -214,9 +214,7 @@ impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
             let planes = &found.touch.planes;
             let is_known =
                 |plane: &Plane<Wide<S>>| surfaces.iter().any(|known| known.normal == plane.normal);
-            if planes.iter().all(is_known)
-                || !S::is_blocked_by(&self.probe, &found.touch, direction)
-            {
+            if planes.iter().all(is_known) || !found.blocks(&self.probe, direction) {
                 continue;
             }
             for plane in planes {

@@ -2,7 +2,7 @@
 //!
 //! | File | Job |
 //! | --- | --- |
-//! | `obstacles`, `region` | which bodies can be in the way, and the boxes by which they are sought |
+//! | `obstacles` | which bodies can be in the way, and where they are in the mover's coordinates |
 //! | `mover` | a body on its way, and the pieces that it touches |
 //! | `course` | the direction that all those pieces leave it |
 //! | `slopes` | floors, walls and ceilings, and how each turns a motion |
@@ -20,7 +20,7 @@ mod obstacles;
 mod outcome;
 mod platforms;
 mod recover;
-mod region;
+
 mod relax;
 mod slide;
 mod slopes;

@@ -7,10 +7,10 @@
 use jostle_narrow::{hit_at, sinking};
 use smallvec::SmallVec;
 
-use super::obstacles::{Obstacles, OneWay};
-use super::region::Region;
-use crate::dimension::{PoseOps, VectorOps, Wide, WideOps};
-use crate::{BodyHit, BodyId, Dimension, Geometry};
+use super::obstacles::{Obstacle, Obstacles, OneWay};
+use crate::coordinates::Region;
+use crate::dimension::{PointOps, PoseOps, VectorOps, Wide, WideOps};
+use crate::{BodyHit, BodyId, Dimension, Geometry, Placement};
 
 /// The slack is at most this share of the body's thickness, so that no wall is ever forgiven whole.
 const SLACK_OF_THICKNESS: f64 = 1.0 / 16.0;
@@ -28,27 +28,33 @@ type Touch<'a, S> = jostle_narrow::Touch<'a, S, <S as Geometry>::Pose, Wide<S>>;
 #[derive(Clone)]
 pub(super) struct BodyTouch<'a, S: Dimension<D>, const D: usize> {
     pub id: BodyId,
+    /// That of its [`Obstacle`].
+    pub remainder: Wide<S>,
     pub touch: Touch<'a, S>,
 }
 
 #[derive(Clone)]
-pub(super) struct Mover<'a, S: Dimension<D>, const D: usize> {
-    pub obstacles: Obstacles<'a, S, D>,
+pub(super) struct Mover<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub obstacles: Obstacles<'a, S, D, P>,
     pub probe: Probe<'a, S>,
     /// Its box where it set out.
     bounds: Region<Wide<S>>,
     thickness: f64,
+    /// The size of the coordinates by which rounding is judged, where its own are smaller.
+    least_magnitude: f64,
     /// The pieces that can block it where it now is, the deepest first.
     pub touches: SmallVec<[BodyTouch<'a, S, D>; 3]>,
     /// The pieces of one-way bodies that it is part of the way through.
     pub passing: Vec<BodyTouch<'a, S, D>>,
 }
 
-impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     /// The body of `obstacles` at `pose`. It feels nothing until it is [placed](Self::place).
-    pub(super) fn new(obstacles: Obstacles<'a, S, D>, pose: &'a S::Pose) -> Self {
-        let (shape, _) = obstacles.posed(obstacles.id);
+    pub(super) fn new(obstacles: Obstacles<'a, S, D, P>, pose: &'a S::Pose) -> Self {
+        let shape = obstacles.own_shape();
+        let bounds = Region::around::<S, D>((shape, pose));
         Self {
+            least_magnitude: least_magnitude(&obstacles, bounds),
             obstacles,
             probe: Probe {
                 shape,
@@ -57,7 +63,7 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
                 skin: 0.0,
                 slack: 0.0,
             },
-            bounds: Region::around::<S, D>((shape, pose)),
+            bounds,
             thickness: S::thickness(shape),
             touches: SmallVec::new(),
             passing: Vec::new(),
@@ -71,10 +77,9 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
             return;
         }
         let region = self.region().grown(reach);
-        let mut magnitude = region.magnitude();
+        let mut magnitude = region.magnitude().max(self.least_magnitude);
         self.obstacles.for_each_in(region, |other| {
-            magnitude =
-                magnitude.max(Region::around::<S, D>(self.obstacles.posed(other)).magnitude());
+            magnitude = magnitude.max(Region::around::<S, D>(other.posed()).magnitude());
         });
         // A power of two, so that it seldom changes from one move to the next.
         let skin = SKIN * libm::exp2(f64::from(libm::frexp(magnitude).1));
@@ -94,7 +99,10 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     /// How far it can be off through rounding, twice over, anywhere within `reach`.
     fn rounding_within(&self, reach: f64) -> f64 {
         let magnitude = (self.region().magnitude()).max(self.position().largest_magnitude());
-        2.0 * sinking(magnitude + reach, self.bounds.size().largest_magnitude())
+        2.0 * sinking(
+            magnitude.max(self.least_magnitude) + reach,
+            self.bounds.size().largest_magnitude(),
+        )
     }
 
     /// Whether it is so thin that rounding its position could be more than its slack forgives.
@@ -107,11 +115,14 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     }
 
     /// The position that users get to see.
-    pub(super) fn rounded_position(&self) -> S::Vector {
+    pub(super) fn rounded_position(&self) -> P::Point {
+        if P::IS_WIDE {
+            return self.obstacles.site.point_at::<P>(self.position());
+        }
         // On a wall at 0, `f32` is fine enough to show the skin.
         let grid = 16.0 * self.probe.skin;
         let hides_skin = |at: f64| if at.abs() < grid { 0.0 } else { at };
-        S::Vector::narrowed(self.position().map(hides_skin))
+        P::Point::from_wide(self.position().map(hides_skin))
     }
 
     pub(super) fn region(&self) -> Region<Wide<S>> {
@@ -135,25 +146,38 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
         self.passing.clear();
         let (obstacles, probe) = (self.obstacles, self.probe);
         let mut touches_one_way = false;
-        obstacles.for_each_in(self.reach(), |id| {
+        obstacles.for_each_in(self.reach(), |obstacle| {
+            let &Obstacle { id, remainder, .. } = obstacle;
             let solid_side = obstacles.solid_side(id);
-            S::for_each_touch(&probe, obstacles.posed(id), |mut touch| {
-                if let Some(side) = solid_side {
-                    if self.is_deep(touch.gap) || obstacles.one_way == OneWay::LetThrough {
-                        return self.passing.push(BodyTouch { id, touch });
+            S::for_each_touch(
+                &seen_from(probe, remainder),
+                obstacle.posed(),
+                |mut touch| {
+                    if let Some(side) = solid_side {
+                        if self.is_deep(touch.gap) || obstacles.one_way == OneWay::LetThrough {
+                            return self.passing.push(BodyTouch {
+                                id,
+                                remainder,
+                                touch,
+                            });
+                        }
+                        touches_one_way = true;
+                        (touch.planes).retain(|plane| plane.normal.dot(side) > LEAST_FACING);
                     }
-                    touches_one_way = true;
-                    (touch.planes).retain(|plane| plane.normal.dot(side) > LEAST_FACING);
-                }
-                if !touch.planes.is_empty() {
-                    self.touches.push(BodyTouch { id, touch });
-                }
-            });
+                    if !touch.planes.is_empty() {
+                        self.touches.push(BodyTouch {
+                            id,
+                            remainder,
+                            touch,
+                        });
+                    }
+                },
+            );
         });
         if touches_one_way && !self.passing.is_empty() {
             let passing = &self.passing;
-            self.touches.retain(|BodyTouch { id, touch }| {
-                obstacles.solid_side(*id).is_none() || !is_covered(&probe, touch, passing)
+            self.touches.retain(|found| {
+                obstacles.solid_side(found.id).is_none() || !is_covered(&probe, found, passing)
             });
         }
         // The order in which the trees offer bodies depends on how they were built.
@@ -167,7 +191,7 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
 
     /// Whether one of the pieces that it touches forbids a direction, given as a unit vector.
     pub(super) fn is_blocked(&self, direction: Wide<S>) -> bool {
-        (self.touches.iter()).any(|found| S::is_blocked_by(&self.probe, &found.touch, direction))
+        (self.touches.iter()).any(|found| found.blocks(&self.probe, direction))
     }
 
     /// The share of `motion` after which it meets a piece that it does not touch yet.
@@ -175,10 +199,15 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
         let obstacles = &self.obstacles;
         let mut first = None;
         obstacles.for_each_in_the_way(self.reach(), motion, |other| {
-            if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other).is_none() {
+            if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other.id).is_none() {
                 let limit = first.unwrap_or(1.0);
-                first =
-                    S::first_meeting(&self.probe, motion, limit, obstacles.posed(other)).or(first);
+                first = S::first_meeting(
+                    &seen_from(self.probe, other.remainder),
+                    motion,
+                    limit,
+                    other.posed(),
+                )
+                .or(first);
             }
             first.unwrap_or(1.0)
         });
@@ -196,9 +225,9 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
         share
     }
 
-    /// The middle of one of the `touches`, in the world.
+    /// The middle of one of the `touches`, in the site.
     pub(super) fn point_of(&self, touch: usize) -> Wide<S> {
-        let points = S::points_of(&self.probe, &self.touches[touch].touch);
+        let points = self.touches[touch].points(&self.probe);
         points[1..]
             .iter()
             .fold(points[0], |sum, &point| sum + point)
@@ -206,25 +235,81 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     }
 
     /// One of the `touches` as users get it.
-    pub(super) fn hit(&self, touch: usize, normal: Wide<S>, t: f64) -> BodyHit<S::Vector> {
+    pub(super) fn hit(
+        &self,
+        touch: usize,
+        normal: Wide<S>,
+        t: f64,
+    ) -> BodyHit<S::Vector, P::Point> {
         // Adding zero takes the sign off a zero.
         let normal = S::Vector::narrowed(normal + 0.0);
         BodyHit {
             id: self.touches[touch].id,
-            hit: hit_at(t as f32, S::Vector::narrowed(self.point_of(touch)), normal),
+            hit: hit_at(
+                t as f32,
+                self.obstacles.site.point_at::<P>(self.point_of(touch)),
+                normal,
+            ),
         }
     }
 }
 
-/// Whether `touch` lies on a cut between its piece and one of `others`, and so on no surface.
+/// A wide world's site has small coordinates, and those of a world that wraps have them by one side of the border.
+/// But the shapes around were rounded all the same, and so was the position.
+fn least_magnitude<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    obstacles: &Obstacles<'_, S, D, P>,
+    bounds: Region<Wide<S>>,
+) -> f64 {
+    /// The seams between shapes that reach up to so many times its size are forgiven.
+    const SIZES_OF_A_SHAPE: f64 = 256.0;
+    const FINENESS_OF_F64: f64 = f64::EPSILON / f32::EPSILON as f64;
+    let period = obstacles
+        .bodies
+        .store()
+        .period()
+        .lengths()
+        .largest_magnitude();
+    if !P::IS_WIDE {
+        return period;
+    }
+    let furthest = obstacles.site.anchor.largest_magnitude().max(period);
+    (SIZES_OF_A_SHAPE * bounds.size().largest_magnitude()).max(FINENESS_OF_F64 * furthest)
+}
+
+/// `probe`, moved so that it lies to an obstacle's rounded pose as it does to the true one.
+#[inline(always)]
+pub(super) fn seen_from<S: Geometry>(probe: Probe<'_, S>, remainder: Wide<S>) -> Probe<'_, S> {
+    Probe {
+        offset: probe.offset - remainder,
+        ..probe
+    }
+}
+
+impl<S: Dimension<D>, const D: usize> BodyTouch<'_, S, D> {
+    /// Whether it forbids `probe` a direction, given as a unit vector.
+    #[inline]
+    pub(super) fn blocks(&self, probe: &Probe<'_, S>, direction: Wide<S>) -> bool {
+        S::is_blocked_by(&seen_from(*probe, self.remainder), &self.touch, direction)
+    }
+
+    /// Its corners, in the site.
+    fn points(&self, probe: &Probe<'_, S>) -> SmallVec<[Wide<S>; 4]> {
+        let mut points = S::points_of(&seen_from(*probe, self.remainder), &self.touch);
+        points.iter_mut().for_each(|point| *point += self.remainder);
+        points
+    }
+}
+
+/// Whether `found` lies on a cut between its piece and one of `others`, and so on no surface.
 pub(super) fn is_covered<S: Dimension<D>, const D: usize>(
     probe: &Probe<'_, S>,
-    touch: &Touch<'_, S>,
+    found: &BodyTouch<'_, S, D>,
     others: &[BodyTouch<'_, S, D>],
 ) -> bool {
-    let near = 2.0 * probe.slack + probe.skin + touch.gap.abs();
+    let near = 2.0 * probe.slack + probe.skin + found.touch.gap.abs();
     let is_in_one = |point: Wide<S>| {
-        (others.iter()).any(|other| S::distance_from_piece(&other.touch, point) <= near)
+        (others.iter())
+            .any(|other| S::distance_from_piece(&other.touch, point - other.remainder) <= near)
     };
-    !others.is_empty() && S::points_of(probe, touch).into_iter().all(is_in_one)
+    !others.is_empty() && found.points(probe).into_iter().all(is_in_one)
 }

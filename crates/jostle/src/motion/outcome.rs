@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::slopes::{Slope, Slopes};
-use crate::dimension::WideOps;
+use crate::dimension::{Position, WideOps};
 use crate::{BodyHit, BodyId, Vec2, Vector};
 
 /// A velocity leads into a surface if it does so by more than this angle, in radians. That is far above
@@ -12,18 +12,18 @@ const LEAST_ANGLE: f64 = 1e-4;
 
 /// What happened in a [`move_and_slide`](crate::World::move_and_slide).
 #[derive(Clone, Debug, PartialEq)]
-pub struct SlideOutcome<V: Vector = Vec2> {
+pub struct SlideOutcome<V: Vector = Vec2, P = V> {
     pub(super) motion: V,
     slopes: Slopes<V::Wide>,
-    hits: SmallVec<[BodyHit<V>; 4]>,
+    hits: SmallVec<[BodyHit<V, P>; 4]>,
     /// The surfaces of the last leg that had any. Several are a crease or a corner.
     last_leg: SmallVec<[(BodyId, V); 3]>,
-    pub(super) floor: Option<BodyHit<V>>,
+    pub(super) floor: Option<BodyHit<V, P>>,
     pub(super) pushed: SmallVec<[BodyId; 2]>,
     is_crushed: bool,
 }
 
-impl<V: Vector> SlideOutcome<V> {
+impl<V: Vector, P: Position> SlideOutcome<V, P> {
     pub(super) fn new(slopes: Slopes<V::Wide>, is_crushed: bool) -> Self {
         Self {
             motion: V::default(),
@@ -37,7 +37,7 @@ impl<V: Vector> SlideOutcome<V> {
     }
 
     /// Adds the surfaces that turn or stop one leg, unless the leg before has them.
-    pub(super) fn add_hits(&mut self, hits: impl Iterator<Item = BodyHit<V>>) {
+    pub(super) fn add_hits(&mut self, hits: impl Iterator<Item = BodyHit<V, P>>) {
         let mut leg = SmallVec::<[_; 3]>::new();
         for hit in hits {
             leg.push((hit.id(), hit.normal()));
@@ -62,13 +62,13 @@ impl<V: Vector> SlideOutcome<V> {
     /// What it ran into, in order. Each time is a share of the motion that was then left.
     ///
     /// A corner gives all its surfaces, also where they belong to one body.
-    pub fn hits(&self) -> &[BodyHit<V>] {
+    pub fn hits(&self) -> &[BodyHit<V, P>] {
         &self.hits
     }
 
     /// The floor that it now stands on. It can be steeper than a floor may be, where the character is
     /// wedged between two slopes or is on the edge of a [step](crate::Slide::with_step).
-    pub fn floor(&self) -> Option<BodyHit<V>> {
+    pub fn floor(&self) -> Option<BodyHit<V, P>> {
         self.floor
     }
 
@@ -156,7 +156,7 @@ impl<V: Vector> SlideOutcome<V> {
         }
     }
 
-    fn slope_of(&self, hit: &BodyHit<V>) -> Slope {
+    fn slope_of(&self, hit: &BodyHit<V, P>) -> Slope {
         self.slopes.slope(hit.normal().widened())
     }
 }

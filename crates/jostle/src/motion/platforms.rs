@@ -1,37 +1,44 @@
 //! Going with platforms that have moved since a character last did.
 
 use super::footing::{Footing, Footings};
-use super::mover::{BodyTouch, LEAST_FACING, Mover, Probe, is_covered};
-use super::obstacles::OneWay;
+use super::mover::{BodyTouch, LEAST_FACING, Mover, Probe, is_covered, seen_from};
+use super::obstacles::{Obstacle, OneWay};
 use super::recover::Arrival;
-use crate::Dimension;
 use crate::dimension::{PoseOps, Wide, WideOps};
+use crate::{Dimension, Placement};
 
-impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     /// Moves as the point on which it stood has moved, as far as other bodies allow. Its own riders
     /// do not hold it back in this move, since they will follow in theirs.
     pub(super) fn ride(
         &mut self,
-        footing: &Footing<S>,
-        footings: &'a Footings<S>,
+        footing: &Footing<S, P>,
+        footings: &'a Footings<S, P>,
         arrival: Arrival,
     ) {
         let Some(ground) = footing.ground else { return };
-        let floor = self.obstacles.bodies.store().get(ground.id);
-        let (Ok(floor), Some(before)) = (floor, footing.pose_of(ground.id)) else {
+        let now = self.obstacles.bodies.store().pose_of(ground.id);
+        let (Ok(now), Some(before)) = (now, footing.pose_of(ground.id)) else {
             return;
         };
-        if floor.pose == before {
+        if now == before {
             return;
         }
+        let point = self.position() + ground.contact;
+        let floor = self.obstacles.nearest_to(ground.id, point);
+        let (before, shift) = self.obstacles.earlier(&floor, before);
         let mut is_aboard = arrival == Arrival::Walked;
         if !is_aboard {
-            let mut probe = self.probe;
+            let mut probe = seen_from(self.probe, before.remainder);
             probe.slack *= 2.0;
-            S::for_each_touch(&probe, (&floor.shape, &before), |_| is_aboard = true);
+            S::for_each_touch(&probe, before.posed(), |_| is_aboard = true);
         }
         if is_aboard {
-            let motion = before.displacement_to(&floor.pose, self.position() + ground.contact);
+            let turned = floor.pose.placed_at(before.pose.origin());
+            let motion = shift
+                + before
+                    .pose
+                    .displacement_to(&turned, point - before.remainder);
             self.obstacles.ignored = Some(ground.id);
             self.obstacles.riders = Some(footings);
             self.place(self.probe.offset);
@@ -42,7 +49,7 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     }
 
     /// Gets back on top of the one-way bodies that have risen into it from below.
-    pub(super) fn rise_with_lifts(&mut self, footing: Option<&Footing<S>>, arrival: Arrival) {
+    pub(super) fn rise_with_lifts(&mut self, footing: Option<&Footing<S, P>>, arrival: Arrival) {
         if self.passing.is_empty() || self.obstacles.one_way != OneWay::Hold {
             return;
         }
@@ -55,8 +62,14 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
             }
         }
         let lifts = (risen.into_iter())
-            .filter(|(found, _)| !is_covered(&self.probe, &found.touch, &passed))
-            .map(|(found, up)| (S::way_out_of(&self.probe, &found.touch, up), found.id, up));
+            .filter(|(found, _)| !is_covered(&self.probe, found, &passed))
+            .map(|(found, up)| {
+                (
+                    S::way_out_of(&seen_from(self.probe, found.remainder), &found.touch, up),
+                    found.id,
+                    up,
+                )
+            });
         if let Some((distance, _, up)) =
             lifts.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
         {
@@ -67,8 +80,12 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
     /// The side of a one-way piece on which it was before that moved, if that is the solid side.
     fn way_back_up(
         &self,
-        BodyTouch { id, touch }: &BodyTouch<'_, S, D>,
-        footing: Option<&Footing<S>>,
+        BodyTouch {
+            id,
+            remainder,
+            touch,
+        }: &BodyTouch<'_, S, D>,
+        footing: Option<&Footing<S, P>>,
         arrival: Arrival,
     ) -> Option<Wide<S>> {
         let side = self.obstacles.solid_side(*id)?;
@@ -78,8 +95,17 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
             offset: footing.map_or(WideOps::ZERO, |footing| footing.remainder),
             ..self.probe
         };
-        let side_at = |pose: S::Pose| {
-            let (gap, normal) = S::gap_with_obstacle_at(&unmoved, touch, &pose);
+        let store = self.obstacles.bodies.store();
+        let now = Obstacle {
+            id: *id,
+            shape: &store.record(id.slot).shape,
+            pose: *touch.pose(),
+            remainder: *remainder,
+        };
+        let side_at = |pose: P| {
+            let (before, _) = self.obstacles.earlier(&now, pose);
+            let (gap, normal) =
+                S::gap_with_obstacle_at(&seen_from(unmoved, before.remainder), touch, &before.pose);
             if_solid(normal).filter(|_| !self.is_deep(gap))
         };
         if let Some(before) = footing.and_then(|footing| footing.pose_of(*id)) {
@@ -87,10 +113,10 @@ impl<'a, S: Dimension<D>, const D: usize> Mover<'a, S, D> {
         }
         // It was clear of the character, so only the world knows where it came from. That knows no angle,
         // and may be out of date, so the character must still be nearest to the solid side.
-        let (_, pose) = self.obstacles.posed(*id);
+
         let start = self.obstacles.bodies.changes().recent_start(id.slot)?;
-        let may_have_turned = pose.is_turned() && arrival == Arrival::Walked;
+        let may_have_turned = now.pose.is_turned() && arrival == Arrival::Walked;
         if_solid(touch.normal)
-            .filter(|_| may_have_turned || side_at(pose.placed_at(start)).is_some())
+            .filter(|_| may_have_turned || side_at(store.pose(id.slot).moved_to(start)).is_some())
     }
 }

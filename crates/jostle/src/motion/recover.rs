@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::mover::{Mover, Probe};
-use crate::dimension::{Wide, WideOps};
-use crate::{BodyId, Dimension};
+use super::obstacles::Obstacle;
+use crate::dimension::{PoseOps, Wide, WideOps};
+use crate::{Dimension, Placement};
 
 /// How often the way out of obstacles is sought again because it led into further ones.
 const MOST_ESCAPE_ROUNDS: usize = 8;
@@ -26,7 +27,7 @@ pub(super) enum Arrival {
     Walked,
 }
 
-impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'_, S, D, P> {
     /// Moves it out of what it overlaps. Says whether it is crushed: held in with no way out.
     pub(super) fn recover(&mut self, arrival: Arrival) -> bool {
         if self.is_deep(-self.depth()) {
@@ -61,39 +62,42 @@ impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
 
     /// All solid obstacles count as one shape, so it is never squeezed sideways into a seam.
     fn shortest_escape(&self) -> Wide<S> {
-        let mut met: SmallVec<[BodyId; 8]> = SmallVec::new();
+        let mut met: SmallVec<[Obstacle<'_, S>; 8]> = SmallVec::new();
         let mut escape = WideOps::ZERO;
         for _ in 0..MOST_ESCAPE_ROUNDS {
             let known = met.len();
             self.obstacles
                 .for_each_in(self.region().moved(escape), |other| {
-                    if self.obstacles.solid_side(other).is_none()
+                    if self.obstacles.solid_side(other.id).is_none()
                         && self.touches_after(escape, other)
                     {
-                        met.push(other);
+                        met.push(other.clone());
                     }
                 });
-            met.sort_unstable();
-            met.dedup();
+            let rank = |obstacle: &Obstacle<'_, S>| {
+                (
+                    obstacle.id,
+                    S::coordinates(obstacle.pose.origin()).map(f32::to_bits),
+                )
+            };
+            met.sort_unstable_by_key(rank);
+            met.dedup_by_key(|obstacle| rank(obstacle));
             if met.len() == known {
                 break;
             }
             // Each round starts again from where it is, with all obstacles met so far.
-            escape = S::escape(
-                &self.probe,
-                met.iter().map(|&other| self.obstacles.posed(other)),
-            );
+            escape = S::escape(&self.probe, met.iter().map(Obstacle::posed));
         }
         escape
     }
 
-    fn touches_after(&self, motion: Wide<S>, other: BodyId) -> bool {
+    fn touches_after(&self, motion: Wide<S>, other: &Obstacle<'_, S>) -> bool {
         let there = Probe {
-            offset: self.probe.offset + motion,
+            offset: self.probe.offset + motion - other.remainder,
             ..self.probe
         };
         let mut touches = false;
-        S::for_each_touch(&there, self.obstacles.posed(other), |_| touches = true);
+        S::for_each_touch(&there, other.posed(), |_| touches = true);
         touches
     }
 
@@ -104,8 +108,8 @@ impl<S: Dimension<D>, const D: usize> Mover<'_, S, D> {
         let mut is_buried = false;
         let mut crosses = false;
         self.obstacles.for_each_in_the_way(region, motion, |other| {
-            if self.obstacles.solid_side(other).is_none()
-                && let Some(hit) = self.obstacles.cast_ray(region.center(), motion, 1.0, other)
+            if self.obstacles.solid_side(other.id).is_none()
+                && let Some(hit) = other.cast_ray(region.center(), motion, 1.0)
             {
                 is_buried |= hit.t() == 0.0;
                 crosses |= hit.t() > 0.0;

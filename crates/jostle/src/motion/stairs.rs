@@ -8,7 +8,7 @@ use super::course::{SAME_SURFACE, Surface};
 use super::mover::Mover;
 use super::slopes::{Slope, Slopes};
 use crate::dimension::{VectorOps, Wide, WideOps};
-use crate::{Dimension, Hit};
+use crate::{Dimension, Hit, Placement};
 
 /// In how many places a floor is looked for ahead.
 const LOOKS_AHEAD: usize = 4;
@@ -16,15 +16,15 @@ const LOOKS_AHEAD: usize = 4;
 const LEAST_APPROACH: f64 = 0.05;
 
 /// Where a step or a snap ends.
-pub(super) struct Landing<'a, S: Dimension<D>, const D: usize> {
-    pub mover: Mover<'a, S, D>,
+pub(super) struct Landing<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub mover: Mover<'a, S, D, P>,
     /// The step's edge, if it has come to stand on one.
     pub edge: Option<Surface<Wide<S>>>,
 }
 
 /// A step that was taken.
-pub(super) struct Climb<'a, S: Dimension<D>, const D: usize> {
-    pub landing: Landing<'a, S, D>,
+pub(super) struct Climb<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub landing: Landing<'a, S, D, P>,
     /// The share of the stride that is left.
     pub left: f64,
     /// The wall beside the step along which it slid, as it touched that before.
@@ -53,9 +53,9 @@ pub(super) struct Stairs<'s, S: Dimension<D>, const D: usize> {
 impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     /// Where the floor meets a riser, if that is above the base. A round character touches a slope well
     /// before the step at its top.
-    pub(super) fn foot_of(
+    pub(super) fn foot_of<P: Placement<S>>(
         &self,
-        mover: &Mover<'_, S, D>,
+        mover: &Mover<'_, S, D, P>,
         riser: Surface<Wide<S>>,
     ) -> Option<Wide<S>> {
         let up = self.slopes.up;
@@ -66,12 +66,9 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
         mover
             .obstacles
             .for_each_in(mover.region().grown(depth.max(0.0)), |other| {
-                let hits = first.into_iter().chain(mover.obstacles.cast_ray(
-                    before,
-                    -up,
-                    depth as f32,
-                    other,
-                ));
+                let hits = first
+                    .into_iter()
+                    .chain(other.cast_ray(before, -up, depth as f32));
                 // The order in which the trees offer bodies must not choose among hits at one time.
                 let rank = |hit: &Hit<S::Vector>| (hit.t(), S::coordinates(hit.normal()));
                 first = hits.reduce(|a, b| if rank(&b) < rank(&a) { b } else { a });
@@ -83,12 +80,12 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     }
 
     /// Goes up, on by `stride` over one of the `risers`, and down again.
-    pub(super) fn climb<'a>(
+    pub(super) fn climb<'a, P: Placement<S>>(
         &self,
-        from: &Mover<'a, S, D>,
+        from: &Mover<'a, S, D, P>,
         stride: Wide<S>,
         risers: &[Surface<Wide<S>>],
-    ) -> Option<Climb<'a, S, D>> {
+    ) -> Option<Climb<'a, S, D, P>> {
         let mut raised = from.clone();
         // On a slope a round character reaches below its base.
         let lowest = -S::reach_along(&from.probe, -self.slopes.up);
@@ -119,9 +116,9 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     }
 
     /// The stride, or what one of the `risers` leaves of it if that is a wall beside the steps.
-    fn past_walls(
+    fn past_walls<P: Placement<S>>(
         &self,
-        raised: &Mover<'_, S, D>,
+        raised: &Mover<'_, S, D, P>,
         stride: Wide<S>,
         risers: &[Surface<Wide<S>>],
     ) -> Option<Stride<Wide<S>>> {
@@ -145,12 +142,12 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     }
 
     /// Drops onto a floor within `distance`. `stride` is the way that it was walking.
-    pub(super) fn snap<'a>(
+    pub(super) fn snap<'a, P: Placement<S>>(
         &self,
-        from: &Mover<'a, S, D>,
+        from: &Mover<'a, S, D, P>,
         distance: f64,
         stride: Wide<S>,
-    ) -> Option<Landing<'a, S, D>> {
+    ) -> Option<Landing<'a, S, D, P>> {
         let down = -self.slopes.up;
         if !from.is_blocked(down) {
             from.first_meeting(down * distance)?;
@@ -176,14 +173,22 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
         Some(Landing { mover, edge })
     }
 
-    fn is_passable(&self, below: &Below<Wide<S>>, mover: &Mover<'_, S, D>) -> bool {
+    fn is_passable<P: Placement<S>>(
+        &self,
+        below: &Below<Wide<S>>,
+        mover: &Mover<'_, S, D, P>,
+    ) -> bool {
         match *below {
             Below::Floor(floor) => floor <= self.base + self.step + 2.0 * mover.probe.slack,
             _ => true,
         }
     }
 
-    fn drop(&self, mover: &mut Mover<'_, S, D>, distance: f64) -> Below<Wide<S>> {
+    fn drop<P: Placement<S>>(
+        &self,
+        mover: &mut Mover<'_, S, D, P>,
+        distance: f64,
+    ) -> Below<Wide<S>> {
         let up = self.slopes.up;
         mover.go_straight(-up * distance);
         if let Some(floor) = mover.support(self.slopes) {
@@ -196,9 +201,9 @@ impl<S: Dimension<D>, const D: usize> Stairs<'_, S, D> {
     }
 
     /// The first thing that is not steep within `depth` below the way ahead, which goes straight across the `edge`.
-    fn look_ahead(
+    fn look_ahead<P: Placement<S>>(
         &self,
-        mut scout: Mover<'_, S, D>,
+        mut scout: Mover<'_, S, D, P>,
         stride: Wide<S>,
         edge: Surface<Wide<S>>,
         depth: f64,

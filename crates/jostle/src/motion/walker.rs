@@ -15,8 +15,8 @@ use super::recover::{Arrival, HARMLESS};
 use super::slide::Slide;
 use super::slopes::{Slope, Slopes};
 use super::stairs::{Landing, Stairs};
-use crate::dimension::{PoseOps, VectorOps, Wide, WideOps};
-use crate::{BodyHit, BodyId, Dimension, Geometry};
+use crate::dimension::{PointOps, Wide, WideOps};
+use crate::{BodyHit, BodyId, Dimension, Geometry, Placement};
 
 /// A wall that was in the way, and the motion that would take it out of the way.
 #[derive(Clone, Copy)]
@@ -25,26 +25,34 @@ pub(super) struct Shove<W> {
     pub motion: W,
 }
 
-pub(super) struct Walk<S: Geometry> {
-    pub outcome: SlideOutcome<S::Vector>,
-    pub footing: Footing<S>,
+pub(super) struct Walk<S: Geometry, P: Placement<S>> {
+    pub outcome: SlideOutcome<S::Vector, P::Point>,
+    pub footing: Footing<S, P>,
     /// In the order in which they were met. It is empty unless the character pushes.
     pub shoves: Vec<Shove<Wide<S>>>,
 }
 
-pub(super) fn walk<'a, S: Dimension<D>, const D: usize>(
-    obstacles: Obstacles<'a, S, D>,
-    footings: &'a Footings<S>,
+pub(super) fn walk<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
+    obstacles: Obstacles<'a, S, D, P>,
+    footings: &'a Footings<S, P>,
     motion: Wide<S>,
     slide: &Slide<'_, S::Vector>,
-) -> Walk<S> {
-    let (_, pose) = obstacles.posed(obstacles.id);
+) -> Walk<S, P> {
+    let store = obstacles.bodies.store();
+    // That is its pose in its own site.
+    let pose = &store.record(obstacles.id.slot).pose;
     let footing = footings.of(obstacles.id);
-    let unbroken = footing.filter(|footing| footing.position == pose.origin());
+    let way_back = footing
+        .and_then(|footing| footing.way_from(store.position(obstacles.id.slot), store.period()));
+    let unbroken = footing.filter(|_| way_back.is_some());
     let arrival = unbroken.map_or(Arrival::Placed, |_| Arrival::Walked);
     let mut mover = Mover::new(obstacles, pose);
     mover.wrap_in_hidden_skin(motion.length() + f64::from(slide.snap.max(slide.step)));
-    mover.place(unbroken.map_or(WideOps::ZERO, |footing| footing.remainder));
+    mover.place(
+        unbroken
+            .zip(way_back)
+            .map_or(WideOps::ZERO, |(footing, way)| footing.remainder + way),
+    );
     if let Some(footing) = footing.filter(|_| slide.is_carried) {
         mover.ride(footing, footings, arrival);
     }
@@ -73,22 +81,22 @@ pub(super) fn walk<'a, S: Dimension<D>, const D: usize>(
     walker.finish(floor)
 }
 
-struct Walker<'a, S: Dimension<D>, const D: usize> {
-    mover: Mover<'a, S, D>,
+struct Walker<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    mover: Mover<'a, S, D, P>,
     slide: &'a Slide<'a, S::Vector>,
     slopes: Slopes<Wide<S>>,
     motion: Wide<S>,
-    /// The point in the world at which it last stood on a floor, in this move or just before.
+    /// The point of the site at which it last stood on a floor, in this move or just before.
     base: Option<Wide<S>>,
     /// The edge of a step on which it now stands.
     edge: Option<Surface<Wide<S>>>,
     /// The fall that was asked for, if a floor took it from the last leg.
     unspent_fall: f64,
-    outcome: SlideOutcome<S::Vector>,
+    outcome: SlideOutcome<S::Vector, P::Point>,
     shoves: Vec<Shove<Wide<S>>>,
 }
 
-impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Walker<'a, S, D, P> {
     fn follow_legs(&mut self) {
         // The share of the motion that is left, and the share of the last leg that was made.
         let mut left = 1.0;
@@ -187,7 +195,7 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
         })
     }
 
-    fn land(&mut self, landing: Landing<'a, S, D>) {
+    fn land(&mut self, landing: Landing<'a, S, D, P>) {
         self.mover = landing.mover;
         self.edge = landing.edge;
     }
@@ -219,7 +227,7 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
     }
 
     /// What it stands on in the end, after a snap if there is one.
-    fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit<S::Vector>> {
+    fn settle(&mut self, was_on_ground: bool) -> Option<BodyHit<S::Vector, P::Point>> {
         let mut floor = self.mover.support(&self.slopes).or(self.edge);
         let may_snap = was_on_ground || !self.slide.snaps_from_ground_only;
         let snap = if may_snap {
@@ -256,11 +264,12 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
         Some(hit)
     }
 
-    fn finish(mut self, floor: Option<BodyHit<S::Vector>>) -> Walk<S> {
+    fn finish(mut self, floor: Option<BodyHit<S::Vector, P::Point>>) -> Walk<S, P> {
         let mover = &self.mover;
         let obstacles = &mover.obstacles;
         let position = mover.rounded_position();
-        self.outcome.motion = position - mover.probe.pose.origin();
+        let store = obstacles.bodies.store();
+        self.outcome.motion = store.position(obstacles.id.slot).way_to(position);
         self.outcome.floor = floor;
 
         let touched = mover
@@ -272,11 +281,11 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
         let mut neighbors = SmallVec::<[_; 2]>::new();
         for id in floor.map(|floor| floor.id()).into_iter().chain(one_way) {
             if neighbors.iter().all(|&(known, _)| known != id) {
-                neighbors.push((id, *obstacles.posed(id).1));
+                neighbors.push((id, store.pose(id.slot)));
             }
         }
         let ground = floor.map(|floor| {
-            let contact = floor.point().widened();
+            let contact = obstacles.site.coordinates_of::<P>(floor.point());
             let base = self.edge.and(self.base).unwrap_or(contact);
             Ground {
                 id: floor.id(),
@@ -284,7 +293,7 @@ impl<'a, S: Dimension<D>, const D: usize> Walker<'a, S, D> {
                 base: base - mover.position(),
             }
         });
-        let remainder = mover.position() - position.widened();
+        let remainder = mover.position() - obstacles.site.coordinates_of::<P>(position);
         let footing = Footing {
             id: obstacles.id,
             position,

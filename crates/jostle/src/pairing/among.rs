@@ -12,7 +12,7 @@ use super::groups::{Groups, MISFITS};
 use super::job::{Job, Stop};
 use super::lookup::{Index, Targets, look_up};
 use super::sorter::PairSorter;
-use crate::Dimension;
+use crate::{Dimension, Placement};
 
 /// The budget, in pairs of boxes for each body.
 const PAIRS_A_BODY: usize = 4;
@@ -32,9 +32,9 @@ pub(super) struct Among<const D: usize> {
 
 impl<const D: usize> Among<D> {
     /// Hands the sorter the pairs among the bodies in `slots`.
-    pub(super) fn pair_up<S: Dimension<D>>(
+    pub(super) fn pair_up<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         sorter: &mut PairSorter,
@@ -67,9 +67,9 @@ impl<const D: usize> Among<D> {
         Ok(())
     }
 
-    fn pair_by_groups<S: Dimension<D>>(
+    fn pair_by_groups<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         sorter: &mut PairSorter,

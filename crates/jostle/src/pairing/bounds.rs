@@ -3,8 +3,8 @@
 use jostle_boxes::Rod;
 
 use crate::bodies::{Bodies, Flags, Store};
-use crate::dimension::{Build, PoseOps, VectorOps, grown};
-use crate::{Aabb, Dimension};
+use crate::dimension::{Build, PointOps, PoseOps, VectorOps, WideOps, grown};
+use crate::{Aabb, Dimension, Placement};
 
 /// So many bodies' records stay in the nearest cache between two passes. An index among them fits a byte.
 pub(super) const BATCH: usize = 256;
@@ -24,15 +24,15 @@ pub(super) enum Span {
     Path,
 }
 
-pub(super) struct Bounds<'a, S: Dimension<D>, const D: usize> {
-    pub bodies: &'a Bodies<S, D>,
+pub(super) struct Bounds<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub bodies: &'a Bodies<S, D, P>,
     /// Bodies that are up to this far apart may meet.
     pub margin: f32,
     /// The flag of a body whose path counts, or else no flag.
     pub path_flag: Flags,
 }
 
-impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
     /// The boxes of up to [`BATCH`] bodies, each grown by `growth`.
     ///
     /// They are rounded to nearest, which keeps the order of any two numbers and so loses no pair. A
@@ -59,9 +59,16 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         // shape's kind would often be mispredicted.
         let mut others = [0_u8; BATCH];
         let mut len = 0;
+        let is_charted = store.is_charted();
         for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
             let ball = &store.balls()[slot as usize];
-            *aabb = S::ball_bounds(ball.center, (ball.radius() + growth) * rounding_up);
+            let radius = (ball.radius() + growth) * rounding_up;
+            let (center, radius) = if is_charted {
+                store.chart().ball_of(ball.center.to_wide(), radius)
+            } else {
+                (ball.center.to_single(), radius)
+            };
+            *aabb = S::ball_bounds(center, radius);
             // Write always, advance by a bool. `% BATCH` changes nothing, but spares a bounds check.
             others[len % BATCH] = index as u8;
             len += usize::from(ball.has_own_box());
@@ -76,8 +83,7 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         others.iter().take(LOOKAHEAD).for_each(fetch);
         for (number, &index) in others.iter().enumerate() {
             others.get(number + LOOKAHEAD).inspect(|ahead| fetch(ahead));
-            let (shape, pose) = records[slots[usize::from(index)] as usize].posed();
-            let aabb = shape.broad_bounds(pose);
+            let aabb = store.box_on_chart(slots[usize::from(index)], S::broad_bounds);
             // The step outward in `grown` makes up for the rounding of the box too.
             boxes[usize::from(index)] = if growth > 0.0 {
                 grown(&grown(&aabb, 0.0), growth)
@@ -93,7 +99,7 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         let store = self.bodies.store();
         let is_long = store.has_long_bodies() && store.record(slot).may_slant();
         let may_slant = is_long || (span == Span::Path && self.has_gone_far(slot));
-        may_slant
+        (may_slant && !store.chart().has_gaps())
             .then(|| self.rod(span, slot))
             .filter(|rod| rod.is_slanted(least_width))
     }
@@ -108,40 +114,53 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
         } else {
             ball.radius()
         };
-        (ball.center - self.bodies.path_start(slot)).largest_magnitude() > 2.0 * reach
+        store
+            .period()
+            .way(self.bodies.path_start(slot), ball.center)
+            .largest_magnitude()
+            > 2.0 * reach
     }
 
-    /// It is grown by half the margin.
+    /// It is on the chart, and grown by half the margin.
     pub(super) fn rod(&self, span: Span, slot: u32) -> Rod<D> {
-        if span == Span::Path && !self.stands_still(slot) {
-            return self.ball_on_its_path(slot);
-        }
-        let record = self.bodies.store().record(slot);
-        let rod = if matches!(record.build, Build::Ball | Build::Round) {
+        self.rod_at(span, slot, self.bodies.store().pose_on_chart(slot).origin())
+    }
+
+    /// The same in any coordinates in which the body's position is `end`.
+    fn rod_at(&self, span: Span, slot: u32, end: S::Vector) -> Rod<D> {
+        let store = self.bodies.store();
+        let record = store.record(slot);
+        let rod = if span == Span::Path && !self.stands_still(slot) {
+            self.ball_on_its_path(slot, end)
+        } else if matches!(record.build, Build::Ball | Build::Round) {
             Rod::new(
-                [widened::<S, D>(record.pose.origin()); 2],
+                [widened::<S, D>(end); 2],
                 f64::from(record.reach).min(GREATEST_REACH),
             )
         } else {
-            record.shape.rod_at(&record.pose)
+            record.shape.rod_at(&record.pose.placed_at(end))
         };
-        rod.grown(0.5 * self.margin)
+        let rounding = if store.is_charted() {
+            store.chart().rounding(end.largest_magnitude())
+        } else {
+            0.0
+        };
+        rod.grown(0.5 * self.margin + rounding)
     }
 
     #[inline]
     fn stands_still(&self, slot: u32) -> bool {
-        let record = self.bodies.store().record(slot);
-        let may_turn =
-            record.flags.contains(Flags::HAS_PATH) && self.bodies.turns().of(slot).is_some();
-        !may_turn && self.bodies.path_start(slot) == record.pose.origin()
+        let store = self.bodies.store();
+        let may_turn = store.record(slot).flags.contains(Flags::HAS_PATH)
+            && self.bodies.turns().of(slot).is_some();
+        !may_turn && self.bodies.path_start(slot) == store.position(slot)
     }
 
     #[inline]
-    fn ball_on_its_path(&self, slot: u32) -> Rod<D> {
-        let (end, reach) = self.bodies.store().record(slot).ball();
-        let ends = [self.bodies.path_start(slot), end].map(widened::<S, D>);
+    fn ball_on_its_path(&self, slot: u32, end: S::Vector) -> Rod<D> {
+        let reach = self.bodies.store().record(slot).reach;
         Rod::new(
-            ends,
+            [path_start_for(self.bodies, slot, end), end].map(widened::<S, D>),
             (f64::from(reach) * f64::from(REACH_OF_A_TURN)).min(GREATEST_REACH),
         )
     }
@@ -161,18 +180,47 @@ impl<S: Dimension<D>, const D: usize> Bounds<'_, S, D> {
             Span::End
         };
         let is_long = a.may_slant() | b.may_slant();
-        let meet_on_the_way = || {
-            self.ball_on_its_path(slots[0])
-                .may_meet_on_the_way(&self.ball_on_its_path(slots[1]))
+        if span == Span::End && !is_long {
+            return true;
+        }
+        let Some(ends) = self.ends_of_only_image(span, slots) else {
+            return true;
         };
-        (span == Span::End || meet_on_the_way())
-            && (!is_long || self.rod(span, slots[0]).may_meet(&self.rod(span, slots[1])))
+        let meet_on_the_way = || {
+            let [a, b] = [0, 1].map(|side| self.ball_on_its_path(slots[side], ends[side]));
+            a.may_meet_on_the_way(&b)
+        };
+        let rod = |side: usize| self.rod_at(span, slots[side], ends[side]);
+        (span == Span::End || meet_on_the_way()) && (!is_long || rod(0).may_meet(&rod(1)))
+    }
+
+    /// The positions of two bodies in coordinates that they share, unless the first may meet several images.
+    #[inline(always)]
+    fn ends_of_only_image(&self, span: Span, slots: [u32; 2]) -> Option<[S::Vector; 2]> {
+        let store = self.bodies.store();
+        let [a, b] = slots.map(|slot| store.position(slot));
+        if !store.is_charted() {
+            return Some([a.to_single(), b.to_single()]);
+        }
+        let period = store.period();
+        let way = period.way(a, b);
+        let reach_of = |slot: u32| {
+            let gone = if span == Span::Path {
+                self.bodies.motion(slot).largest_magnitude() as f32
+            } else {
+                0.0
+            };
+            store.record(slot).reach + gone
+        };
+        let is_only = !period.wraps()
+            || reach_of(slots[0]) + reach_of(slots[1]) + self.margin < period.direct_reach();
+        (is_only && way.all_finite()).then_some([S::Vector::default(), way])
     }
 }
 
 /// The median width of a few of these bodies' balls. A long body counts as having none.
-pub(crate) fn usual_width<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(crate) fn usual_width<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     slots: &[u32],
 ) -> f32 {
     const SAMPLES: usize = 15;
@@ -191,18 +239,59 @@ fn widened<S: Dimension<D>, const D: usize>(point: S::Vector) -> [f64; D] {
     S::coordinates(point).map(f64::from)
 }
 
-/// The box around a body's whole motion since the last frame.
+/// Where a body's path begins, in coordinates in which it ends at `end`. In a plain world those are its own.
 #[inline(always)]
-pub(crate) fn path_box<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+fn path_start_for<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    slot: u32,
+    end: S::Vector,
+) -> S::Vector {
+    if bodies.store().is_charted() {
+        S::Vector::narrowed(end.widened() - bodies.motion(slot))
+    } else {
+        bodies.path_start(slot).to_single()
+    }
+}
+
+/// The box on the chart around a body's whole motion since the last frame.
+#[inline(always)]
+fn path_box<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     slot: u32,
 ) -> Aabb<D> {
+    let store = bodies.store();
+    let ball = &store.balls()[slot as usize];
+    if !store.is_charted() {
+        return box_of_path(
+            bodies,
+            slot,
+            [bodies.path_start(slot), ball.center].map(PointOps::to_single),
+        );
+    }
+    let end = if ball.has_own_box() {
+        store.pose_on_chart(slot).origin()
+    } else {
+        S::Vector::narrowed(store.chart().at(ball.center.to_wide()))
+    };
+    let ends = [path_start_for(bodies, slot, end), end];
+    let aabb = box_of_path(bodies, slot, ends);
+    ends.into_iter().fold(aabb, |aabb, at| {
+        store.chart().padded(aabb, S::coordinates(at))
+    })
+}
+
+/// The same in any coordinates in which that motion has these `ends`.
+#[inline(always)]
+pub(crate) fn box_of_path<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    slot: u32,
+    ends: [S::Vector; 2],
+) -> Aabb<D> {
     let ball = &bodies.store().balls()[slot as usize];
-    let ends = [bodies.path_start(slot), ball.center];
     let rounding = MOTION_ROUNDING * ends[0].largest_magnitude().max(ends[1].largest_magnitude());
     let mut reach = ball.radius();
     if ball.has_own_box() {
-        if let Some(aabb) = box_of_a_straight_path(bodies, slot) {
+        if let Some(aabb) = box_of_a_straight_path(bodies, slot, ends) {
             return grown(&aabb, rounding);
         }
         reach = bodies.store().record(slot).reach;
@@ -213,24 +302,22 @@ pub(crate) fn path_box<S: Dimension<D>, const D: usize>(
 
 /// That of a body which does not turn on its way, unless it is a ball.
 #[inline(never)]
-fn box_of_a_straight_path<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+fn box_of_a_straight_path<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     slot: u32,
+    [start, end]: [S::Vector; 2],
 ) -> Option<Aabb<D>> {
     let record = Some(bodies.store().record(slot)).filter(|record| !record.is_ball())?;
-    let start = Some(bodies.start_pose(slot)).filter(|start| start.turn_to(&record.pose) == 0.0)?;
-    Some(
-        record
-            .shape
-            .bounds_at(&start)
-            .union(&record.shape.bounds_at(&record.pose)),
-    )
+    let turned =
+        Some(bodies.start_turn(slot)).filter(|turned| turned.turn_to(&record.pose) == 0.0)?;
+    let at_start = record.shape.bounds_at(&turned.placed_at(start));
+    Some(at_start.union(&record.shape.bounds_at(&record.pose.placed_at(end))))
 }
 
 /// Whether the balls of two bodies may be at most `margin` apart.
 #[inline(always)]
-pub(crate) fn are_within<S: Dimension<D>, const D: usize>(
-    store: &Store<S>,
+pub(crate) fn are_within<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
     [a, b]: [u32; 2],
     margin: f32,
 ) -> bool {
@@ -240,10 +327,11 @@ pub(crate) fn are_within<S: Dimension<D>, const D: usize>(
     let b = &store.balls()[b as usize];
     let reach = (a.radius() + b.radius() + margin) * (1.0 + ROUNDING);
     // The last term keeps the pairs whose squares underflow.
-    squared_distance::<S, D>(a.center, b.center) <= reach * reach + f32::MIN_POSITIVE
+    squared_length::<S, D>(store.period().way(a.center, b.center))
+        <= reach * reach + f32::MIN_POSITIVE
 }
 
 #[inline(always)]
-pub(crate) fn squared_distance<S: Dimension<D>, const D: usize>(a: S::Vector, b: S::Vector) -> f32 {
-    S::coordinates(a - b).iter().map(|x| x * x).sum()
+pub(crate) fn squared_length<S: Dimension<D>, const D: usize>(way: S::Vector) -> f32 {
+    S::coordinates(way).iter().map(|x| x * x).sum()
 }

@@ -3,15 +3,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jostle_broad::balls::{
-    BallSearch, Balls, Numbers, Question, Settings, Space, largest_if_valid, new_search,
+    BallSearch, Balls, Numbers, Question, Settings, largest_if_valid, new_search,
 };
 use jostle_broad::update_within;
 use jostle_runtime::{Buffer, for_each, grown, retained, worth_threads};
 
 use super::bounds::{BATCH, Span};
+use super::ghosts::add_ghosts;
 use super::job::{Job, Stop};
 use super::sorter::PairSorter;
-use crate::{Aabb, BroadPhase, Dimension};
+use crate::dimension::PointOps;
+use crate::{Aabb, BroadPhase, Dimension, Placement};
 
 const BODIES_A_TASK: usize = 8 * BATCH;
 const PAIRS_A_TASK: usize = 32 * BATCH;
@@ -24,7 +26,9 @@ const SPHERE_GAP: f64 = 1e-4;
 #[derive(Default)]
 pub(super) struct Crowd<const D: usize> {
     broad: Option<BroadPhase<D>>,
+    /// Those of the bodies, and then their ghosts, of which each has the index of its body in `owners`.
     boxes: Vec<Aabb<D>>,
+    owners: Vec<u32>,
     spheres: Option<Spheres<D>>,
     /// Whether the last pairs are those of `spheres`.
     took_spheres: bool,
@@ -41,13 +45,14 @@ struct Spheres<const D: usize> {
 
 impl<const D: usize> Crowd<D> {
     /// Finds the pairs among the bodies in `slots`, if they are at most `limit`.
-    pub(super) fn update<S: Dimension<D>>(
+    pub(super) fn update<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         limit: usize,
     ) -> Result<(), Stop> {
+        self.owners.clear();
         self.took_spheres = D == 3
             && span == Span::End
             && job.rules.is_automatic
@@ -59,8 +64,9 @@ impl<const D: usize> Crowd<D> {
         if self.took_spheres {
             return Ok(());
         }
-        let boxes = grown(&mut self.boxes, slots.len());
-        let tasks = boxes
+        self.boxes.resize(slots.len(), Aabb::default());
+        let tasks = self
+            .boxes
             .chunks_mut(BODIES_A_TASK)
             .zip(slots.chunks(BODIES_A_TASK));
         for_each(worth_threads(slots.len() / 2), tasks, |(boxes, slots)| {
@@ -69,12 +75,16 @@ impl<const D: usize> Crowd<D> {
                     .find_boxes(span, 0.5 * job.bounds.margin, slots, boxes);
             }
         });
+        let period = job.bounds.bodies.store().period();
+        if period.wraps() {
+            add_ghosts(period, &mut self.boxes, &mut self.owners);
+        }
         let broad = self.broad.get_or_insert_with(|| job.broad.clone());
-        let is_within = update_within(broad, boxes, limit).map_err(Stop::Invalid)?;
+        let is_within = update_within(broad, &self.boxes, limit).map_err(Stop::Invalid)?;
         is_within.then_some(()).ok_or(Stop::PastLimit)
     }
 
-    /// Those of the last update, as indices into its slots.
+    /// Those of the last update, as indices into its slots, or past those of ghosts.
     pub(super) fn pairs(&self) -> &[[u32; 2]] {
         match (&self.spheres, &self.broad) {
             (Some(spheres), _) if self.took_spheres => &spheres.pairs,
@@ -84,9 +94,9 @@ impl<const D: usize> Crowd<D> {
     }
 
     /// Hands the sorter those of its pairs that may meet. Layers are looked at only if they can `differ`.
-    pub(super) fn hand_over<S: Dimension<D>>(
+    pub(super) fn hand_over<S: Dimension<D>, P: Placement<S>>(
         &self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         layers_differ: bool,
@@ -106,14 +116,15 @@ impl<const D: usize> Crowd<D> {
                 let mut room = [[0; 2]; BATCH];
                 for pairs in pairs.chunks(BATCH) {
                     let mut batch = &mut room[..pairs.len()];
-                    let copies = batch
-                        .as_flattened_mut()
-                        .iter_mut()
-                        .zip(pairs.as_flattened());
+                    batch.copy_from_slice(pairs);
+                    if !self.owners.is_empty() {
+                        batch = self.without_ghosts(batch, slots.len() as u32);
+                    }
+                    let indices = batch.as_flattened_mut().iter_mut();
                     if count_up {
-                        copies.for_each(|(slot, index)| *slot = first + index);
+                        indices.for_each(|index| *index += first);
                     } else {
-                        copies.for_each(|(slot, &index)| *slot = slots[index as usize]);
+                        indices.for_each(|index| *index = slots[*index as usize]);
                     }
                     if layers_differ {
                         batch = retained(batch, |&[a, b]| store.layers(a).meets(store.layers(b)));
@@ -124,6 +135,19 @@ impl<const D: usize> Crowd<D> {
                 }
             },
         );
+    }
+
+    /// The same pairs with its body in place of each ghost, whose indices begin at `count`. None meets itself.
+    #[inline]
+    fn without_ghosts<'p>(&self, pairs: &'p mut [[u32; 2]], count: u32) -> &'p mut [[u32; 2]] {
+        let indices = pairs.as_flattened_mut();
+        if indices.iter().fold(0, |most, &index| index.max(most)) < count {
+            return pairs;
+        }
+        for index in indices.iter_mut().filter(|index| **index >= count) {
+            *index = self.owners[(*index - count) as usize];
+        }
+        retained(pairs, |&[a, b]| a != b)
     }
 }
 
@@ -138,9 +162,9 @@ impl<const D: usize> Spheres<D> {
     }
 
     /// Finds the pairs if the bodies are all spheres and lie evenly, and says whether they do.
-    fn update<S: Dimension<D>>(
+    fn update<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         slots: &[u32],
         limit: usize,
     ) -> Result<bool, Stop> {
@@ -164,8 +188,13 @@ impl<const D: usize> Spheres<D> {
                     if !all {
                         return are_balls.store(false, Ordering::Relaxed);
                     }
-                    *center = S::coordinates(ball.center);
-                    *radius = ball.radius();
+                    let (at, reach) = if P::IS_WIDE {
+                        store.chart().ball_of(ball.center.to_wide(), ball.radius())
+                    } else {
+                        (ball.center.to_single(), ball.radius())
+                    };
+                    *center = S::coordinates(at);
+                    *radius = reach.min(f32::MAX);
                 }
             },
         );
@@ -184,9 +213,11 @@ impl<const D: usize> Spheres<D> {
             },
             second: None,
             gap: f64::from(job.bounds.margin) + SPHERE_GAP * largest_radius,
-            space: Space::OPEN,
+            space: store.period().space(),
         };
-        if !self.search.is_even(&question) {
+        let meets_one_image = !store.period().wraps()
+            || 2.0 * largest_radius + question.gap < store.period().direct_reach().into();
+        if !(meets_one_image && self.search.is_even(&question)) {
             return Ok(false);
         }
         let settings = Settings {

@@ -19,11 +19,11 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    pub(super) fn draw<const D: usize>(&mut self, boxes: &[Aabb<D>]) {
+    pub(super) fn draw<const D: usize>(&mut self, boxes: &[Aabb<D>], bounds: &Aabb<D>) {
         self.side = 0;
-        let Some(bounds) = boxes.iter().copied().reduce(|a, b| a.union(&b)) else {
+        if boxes.is_empty() {
             return;
-        };
+        }
         let side = (PIXELS_A_BOX * boxes.len()).isqrt().min(MOST_PIXELS_A_SIDE);
         let [min, max] = [bounds.lower(), bounds.upper()].map(|corner| Vec2::from_slice(corner));
         // The outer pixels stay empty, and stand for all that lies outside.

@@ -10,7 +10,7 @@ use jostle_boxes::Layers;
 use jostle_runtime::BitSet;
 
 use super::bounds::{Bounds, Span};
-use crate::Dimension;
+use crate::{Dimension, Placement};
 
 /// A set of classes fits a word.
 const CLASSES: usize = 64;
@@ -65,9 +65,9 @@ impl Groups {
     }
 
     /// A body is a misfit if it is slanted against `usual_width`.
-    pub(super) fn divide<S: Dimension<D>, const D: usize>(
+    pub(super) fn divide<S: Dimension<D>, const D: usize, P: Placement<S>>(
         &mut self,
-        bounds: &Bounds<'_, S, D>,
+        bounds: &Bounds<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         usual_width: f32,

@@ -4,10 +4,10 @@ use jostle_runtime::{SparseBits, retained};
 
 use super::bounds::{Bounds, Span};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension};
+use crate::{BroadError, BroadPhase, Dimension, Placement};
 
-pub(super) struct Job<'a, S: Dimension<D>, const D: usize> {
-    pub bounds: Bounds<'a, S, D>,
+pub(super) struct Job<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub bounds: Bounds<'a, S, D, P>,
     pub rules: &'a Rules,
     /// One that has never run, to be cloned.
     pub broad: &'a BroadPhase<D>,
@@ -23,7 +23,7 @@ pub(super) enum Stop {
     Invalid(BroadError),
 }
 
-impl<S: Dimension<D>, const D: usize> Job<'_, S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Job<'_, S, D, P> {
     /// Those of some pairs of slots, whose boxes meet, that count and whose rods may meet.
     #[inline]
     pub(super) fn sift<'p>(&self, span: Span, mut pairs: &'p mut [[u32; 2]]) -> &'p mut [[u32; 2]] {

@@ -1,18 +1,24 @@
 //! The pairs of some bodies, the *seekers*, with those in a tree.
 
+use std::mem;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use jostle_boxes::{BoxTree, Layers, RodTree, Wanted};
+use jostle_boxes::{BoxTree, Layers, Rod, RodTree, Wanted, empty_box};
 use jostle_runtime::{retained, worth_threads};
+use smallvec::SmallVec;
 
 use super::bounds::{BATCH, Span};
 use super::footprint::Footprint;
 use super::job::{Job, Stop};
 use super::sorter::PairSorter;
-use crate::{Aabb, Dimension};
+use crate::coordinates::Region;
+use crate::dimension::WideOps;
+use crate::{Aabb, Dimension, Placement};
 
 const SEEKERS_A_TASK: usize = 4 * BATCH;
+/// So many images across a border are looked up together.
+const IMAGES_AT_ONCE: usize = 32;
 /// A look-up takes about as long as this many bodies in the broad phase.
 const COST_OF_A_LOOKUP: usize = 4;
 
@@ -22,6 +28,8 @@ pub(super) struct Index<const D: usize> {
     upright: BoxTree<D>,
     slanted: RodTree<D>,
     layers: Layers,
+    /// The box around them all.
+    bounds: Aabb<D>,
     footprint: Footprint,
     /// Working memory: the indices of the slanted ones, and the boxes of all.
     aslant: Vec<u32>,
@@ -30,9 +38,9 @@ pub(super) struct Index<const D: usize> {
 
 impl<const D: usize> Index<D> {
     /// A body is slanted only if its box is many times `least_width` wide, and so would hold many seekers.
-    pub(super) fn rebuild<S: Dimension<D>>(
+    pub(super) fn rebuild<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         least_width: f32,
@@ -57,7 +65,11 @@ impl<const D: usize> Index<D> {
         for (boxes, slots) in self.boxes.chunks_mut(BATCH).zip(slots.chunks(BATCH)) {
             bounds.find_boxes(span, 0.5 * bounds.margin, slots, boxes);
         }
-        self.footprint.draw(&self.boxes);
+        self.bounds = self
+            .boxes
+            .iter()
+            .fold(empty_box(), |all, aabb| all.union(aabb));
+        self.footprint.draw(&self.boxes, &self.bounds);
         let mut aslant = self.aslant.iter().peekable();
         let upright = indices().filter(|index| aslant.next_if_eq(&index).is_none());
         self.upright.rebuild(
@@ -84,14 +96,16 @@ struct Seekers<const D: usize> {
     slots: [u32; BATCH],
     boxes: [Aabb<D>; BATCH],
     wanted: [Wanted; BATCH],
+    /// How far each is from its own place on the chart, if they are further images. Else this is empty.
+    shifts: SmallVec<[[f64; D]; IMAGES_AT_ONCE]>,
     len: usize,
 }
 
 /// Hands the sorter each pair of a seeker with a target that it may meet.
 ///
 /// `accepts` gets the seeker's index and box and the target's item, and says whether it wants the pair.
-pub(super) fn look_up<S: Dimension<D>, const D: usize>(
-    job: &Job<'_, S, D>,
+pub(super) fn look_up<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    job: &Job<'_, S, D, P>,
     span: Span,
     slots: &[u32],
     targets: Targets<'_, D>,
@@ -111,35 +125,39 @@ pub(super) fn look_up<S: Dimension<D>, const D: usize>(
         parallel,
         (0..slots.len()).step_by(SEEKERS_A_TASK),
         |first, buckets| {
+            let mut take = |seekers: &Seekers<D>, found: &mut [[u32; 2]]| {
+                let found = retained(found, |&[at, item]| {
+                    accepts(
+                        seekers.indices[at as usize],
+                        &seekers.boxes[at as usize],
+                        item,
+                    )
+                });
+                for pair in found.iter_mut() {
+                    pair[0] = seekers.slots[pair[0] as usize];
+                    if let Targets::Index(_, slots) = targets {
+                        pair[1] = slots[pair[1] as usize];
+                    }
+                }
+                let pairs = job.sift(span, found);
+                pairs.iter().for_each(|&pair| buckets.push(pair));
+                // Tasks stop early only once the total has passed the limit. So whether a search is refused
+                // does not depend on the order in which they ran.
+                if total.fetch_add(pairs.len(), Ordering::Relaxed) > job.limit {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            };
             let mut seekers = Seekers::new();
             let _ = (first..slots.len().min(first + SEEKERS_A_TASK))
                 .step_by(BATCH)
                 .try_for_each(|start| {
                     seekers.load(job, span, slots, start, targets);
-                    seekers.search(job, span, targets, &mut |seekers, found| {
-                        let found = retained(found, |&[at, item]| {
-                            accepts(
-                                seekers.indices[at as usize],
-                                &seekers.boxes[at as usize],
-                                item,
-                            )
-                        });
-                        for pair in found.iter_mut() {
-                            pair[0] = seekers.slots[pair[0] as usize];
-                            if let Targets::Index(_, slots) = targets {
-                                pair[1] = slots[pair[1] as usize];
-                            }
-                        }
-                        let pairs = job.sift(span, found);
-                        pairs.iter().for_each(|&pair| buckets.push(pair));
-                        // Tasks stop early only once the total has passed the limit. So whether a search is refused
-                        // does not depend on the order in which they ran.
-                        if total.fetch_add(pairs.len(), Ordering::Relaxed) > job.limit {
-                            ControlFlow::Break(())
-                        } else {
-                            ControlFlow::Continue(())
-                        }
-                    })
+                    if job.bounds.bodies.store().period().wraps() {
+                        seekers.search_across_the_border(job, span, targets, &mut take)?;
+                    }
+                    seekers.search(job, span, targets, &mut take)
                 });
         },
     );
@@ -156,14 +174,15 @@ impl<const D: usize> Seekers<D> {
             slots: [0; BATCH],
             boxes: [Aabb::default(); BATCH],
             wanted: [Wanted::All; BATCH],
+            shifts: SmallVec::new(),
             len: 0,
         }
     }
 
     /// Takes a batch of `slots` from `start` on, without those whose layers rule out every target.
-    fn load<S: Dimension<D>>(
+    fn load<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         slots: &[u32],
         start: usize,
@@ -189,19 +208,52 @@ impl<const D: usize> Seekers<D> {
         job.bounds
             .find_boxes(span, growth, &self.slots[..len], &mut self.boxes);
         self.len = len;
-        if let Targets::Index(index, _) = targets {
-            self.len = 0;
-            for at in 0..len {
-                let is_near = index.footprint.may_meet(&self.boxes[at]);
-                self.copy(at, self.len);
-                self.len += usize::from(is_near);
+    }
+
+    /// Searches with each further image of theirs that may meet a target.
+    fn search_across_the_border<S: Dimension<D>, P: Placement<S>>(
+        &self,
+        job: &Job<'_, S, D, P>,
+        span: Span,
+        targets: Targets<'_, D>,
+        visit: &mut Visit<'_, D>,
+    ) -> ControlFlow<()> {
+        let chart = job.bounds.bodies.store().chart();
+        let bounds = match targets {
+            Targets::Tree(tree) => tree.bounds(),
+            Targets::Index(index, _) => index.bounds,
+        };
+        let interior = chart.interior(&bounds);
+        let mut images = None;
+        for at in (0..self.len).filter(|&at| !interior.contains(&self.boxes[at])) {
+            let region = Region::of(&self.boxes[at]);
+            for shift in chart
+                .period()
+                .shifts(region, Region::of(&bounds))
+                .filter(|&shift| shift != WideOps::ZERO)
+            {
+                let images = images.get_or_insert_with(Self::new);
+                images.indices[images.len] = self.indices[at];
+                images.slots[images.len] = self.slots[at];
+                images.boxes[images.len] = region.moved(shift).rounded_outward();
+                images.wanted[images.len] = self.wanted[at];
+                images.shifts.push(shift.coordinates());
+                images.len += 1;
+                if images.len == IMAGES_AT_ONCE {
+                    images.search(job, span, targets, visit)?;
+                }
             }
+        }
+        match &mut images {
+            Some(images) => images.search(job, span, targets, visit),
+            None => ControlFlow::Continue(()),
         }
     }
 
-    fn search<S: Dimension<D>>(
+    /// This leaves the batch empty.
+    fn search<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         targets: Targets<'_, D>,
         visit: &mut Visit<'_, D>,
@@ -211,6 +263,13 @@ impl<const D: usize> Seekers<D> {
             Targets::Tree(tree) => (tree, None),
             Targets::Index(index, _) => (&index.upright, Some(index)),
         };
+        if let Some(index) = index {
+            for at in 0..mem::take(&mut self.len) {
+                let is_near = index.footprint.may_meet(&self.boxes[at]);
+                self.copy(at, self.len);
+                self.len += usize::from(is_near);
+            }
+        }
         // Pairs that are found by a rod must have boxes that meet too, as those of a broad phase have.
         let mut flow = ControlFlow::Continue(());
         let mut offer = |seekers: &Self, at: usize, item: u32| {
@@ -224,7 +283,7 @@ impl<const D: usize> Seekers<D> {
         if let Some(index) = index.filter(|index| !index.slanted.is_empty()) {
             for at in 0..self.len {
                 index.slanted.meeting(
-                    &bounds.rod(span, self.slots[at]),
+                    &self.shifted(at, bounds.rod(span, self.slots[at])),
                     self.wanted[at],
                     &mut |item| offer(self, at, item),
                 );
@@ -234,9 +293,11 @@ impl<const D: usize> Seekers<D> {
             // A slanted seeker is cast along its length, and leaves the batch.
             for at in (0..self.len).rev() {
                 let rod = bounds.slanted_rod(span, self.slots[at], 0.0);
-                if let Some((start, motion)) =
-                    rod.and_then(|rod| rod.grown(0.5 * bounds.margin).as_moving_box())
-                {
+                if let Some((start, motion)) = rod.and_then(|rod| {
+                    self.shifted(at, rod)
+                        .grown(0.5 * bounds.margin)
+                        .as_moving_box()
+                }) {
                     tree.cast(&start, motion, self.wanted[at], 1.0, &mut |item| {
                         offer(self, at, item);
                         1.0
@@ -251,7 +312,16 @@ impl<const D: usize> Seekers<D> {
             &self.boxes[..self.len],
             &self.wanted[..self.len],
             &mut |found| visit(self, found),
-        )
+        )?;
+        self.len = 0;
+        self.shifts.clear();
+        ControlFlow::Continue(())
+    }
+
+    /// The rod of a seeker's body, moved to that image of it.
+    #[inline(always)]
+    fn shifted(&self, at: usize, rod: Rod<D>) -> Rod<D> {
+        self.shifts.get(at).map_or(rod, |&shift| rod.moved(shift))
     }
 
     #[inline(always)]
@@ -261,5 +331,8 @@ impl<const D: usize> Seekers<D> {
         self.slots[to] = self.slots[from];
         self.boxes[to] = self.boxes[from];
         self.wanted[to] = self.wanted[from];
+        if !self.shifts.is_empty() {
+            self.shifts[to] = self.shifts[from];
+        }
     }
 }

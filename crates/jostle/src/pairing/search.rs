@@ -16,8 +16,9 @@ use super::lookup::{Index, Targets, look_up};
 use super::sorter::PairSorter;
 use super::statics::Statics;
 use crate::bodies::{Bodies, Flags};
+use crate::dimension::{PointOps, PoseOps};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension};
+use crate::{BroadError, BroadPhase, Dimension, Placement};
 
 /// Whose pairs are sought.
 #[derive(Clone, Copy)]
@@ -68,9 +69,9 @@ impl<const D: usize> PairSearch<D> {
     }
 
     /// Finds the candidates, or says why it cannot. `broad` is the broad phase to work with.
-    pub(crate) fn find<S: Dimension<D>>(
+    pub(crate) fn find<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         request: Request<'_>,
@@ -82,9 +83,9 @@ impl<const D: usize> PairSearch<D> {
     }
 
     /// The same, but it only says whether they are within the limit.
-    pub(crate) fn find_within_limit<S: Dimension<D>>(
+    pub(crate) fn find_within_limit<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         request: Request<'_>,
@@ -115,9 +116,9 @@ impl<const D: usize> PairSearch<D> {
         }
     }
 
-    fn run<S: Dimension<D>>(
+    fn run<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         request: Request<'_>,
     ) -> Result<(), Stop> {
         let bodies = job.bounds.bodies;
@@ -130,7 +131,7 @@ impl<const D: usize> PairSearch<D> {
         };
         let fast = &self.fast[..];
         let sorter = &mut self.sorter;
-        sorter.restart(store.slot_count());
+        sorter.restart(store.slot_count(), store.period().wraps());
 
         self.among_ordinary
             .pair_up(job, Span::End, ordinary, sorter)?;
@@ -177,7 +178,11 @@ impl<const D: usize> PairSearch<D> {
     }
 
     /// Lists the bodies that seek by kind, unless they are just all movers, which it then says.
-    fn list_seekers<S: Dimension<D>>(&mut self, job: &Job<'_, S, D>, request: Request<'_>) -> bool {
+    fn list_seekers<S: Dimension<D>, P: Placement<S>>(
+        &mut self,
+        job: &Job<'_, S, D, P>,
+        request: Request<'_>,
+    ) -> bool {
         let bodies = job.bounds.bodies;
         self.ordinary.clear();
         self.fast.clear();
@@ -212,9 +217,9 @@ impl<const D: usize> PairSearch<D> {
     }
 
     /// The pairs of the few bodies in `seeking` with the movers that are not, and so have not moved.
-    fn look_up_the_rest<S: Dimension<D>>(
+    fn look_up_the_rest<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         unwanted: Flags,
         seeking: &SparseBits,
     ) -> Result<(), Stop> {
@@ -248,15 +253,16 @@ impl<const D: usize> PairSearch<D> {
 }
 
 /// The error of bodies that have too many pairs.
-pub(crate) fn past_the_limit<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(crate) fn past_the_limit<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     rules: &Rules,
 ) -> BroadError {
     let store = bodies.store();
     let is_active = |&slot: &u32| store.record(slot).flags.contains(Flags::ACTIVE);
     let slots: Vec<u32> = (0..store.slot_count() as u32).filter(is_active).collect();
     too_many_pairs(rules.pair_limit, slots.len(), |index| {
-        let (shape, pose) = store.record(slots[index]).posed();
-        (shape.bounds_at(pose), store.layers(slots[index]))
+        let (shape, turned) = store.record(slots[index]).posed();
+        let pose = turned.placed_at(store.position(slots[index]).to_single());
+        (shape.bounds_at(&pose), store.layers(slots[index]))
     })
 }

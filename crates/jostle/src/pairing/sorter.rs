@@ -20,6 +20,8 @@ const LANES: usize = 4;
 #[derive(Default)]
 pub(crate) struct PairSorter {
     slots: usize,
+    /// Whether a pair may be dealt more than once, as it can be across a border.
+    has_repeats: bool,
     /// One for each thread.
     dealt: Vec<Buckets>,
 }
@@ -69,15 +71,16 @@ impl Buckets {
 
 impl PairSorter {
     /// Drops all pairs. Those to come have slots below `slots`.
-    pub(super) fn restart(&mut self, slots: usize) {
+    pub(super) fn restart(&mut self, slots: usize, has_repeats: bool) {
         self.slots = slots;
+        self.has_repeats = has_repeats;
         self.dealt
             .iter_mut()
             .flat_map(|buckets| &mut buckets.ranks)
             .for_each(Vec::clear);
     }
 
-    /// Takes the pairs that `deal` makes of each task. None may come twice.
+    /// Takes the pairs that `deal` makes of each task. None may come twice, unless that was announced.
     pub(super) fn add<I: DoubleEndedIterator + Send>(
         &mut self,
         parallel: bool,
@@ -91,7 +94,7 @@ impl PairSorter {
         });
     }
 
-    /// The number of pairs.
+    /// The number of pairs, with their repeats.
     pub(crate) fn len(&self) -> usize {
         self.dealt
             .iter()
@@ -131,11 +134,12 @@ impl PairSorter {
             return &mut [];
         }
         dispatch!(level_of(simd), simd => self.sort(simd, bucket, len, room));
-        debug_assert!(
-            room.sorted[..len].is_sorted_by(|a, b| a < b),
-            "a pair came twice"
-        );
-        &mut room.sorted[..len]
+        let mut sorted = &mut room.sorted[..len];
+        if self.has_repeats {
+            sorted = without_repeats(sorted);
+        }
+        debug_assert!(sorted.is_sorted_by(|a, b| a < b), "a pair came twice");
+        sorted
     }
 
     #[inline(always)]
@@ -183,6 +187,20 @@ impl PairSorter {
         }
         place_by_counting(simd, padded, longest, grown(&mut room.sorted, len + LANES));
     }
+}
+
+/// Each of sorted `pairs`, of which there are some, once.
+fn without_repeats(pairs: &mut [[u32; 2]]) -> &mut [[u32; 2]] {
+    let mut last = pairs[0];
+    let mut len = 1;
+    for index in 1..pairs.len() {
+        // Write always, advance by a bool.
+        let pair = pairs[index];
+        pairs[len] = pair;
+        len += usize::from(pair != last);
+        last = pair;
+    }
+    &mut pairs[..len]
 }
 
 /// Returns the length of the longest group that it has left as it was.
@@ -257,8 +275,12 @@ mod tests {
                 .filter(|[a, b]| a < b);
             let expected: BTreeSet<_> = pairs.take(count).collect();
             let mut shuffled = Vec::from_iter(expected.iter().map(|&[a, b]| [b, a]));
+            let has_repeats = count > 500;
+            if has_repeats {
+                shuffled.extend_from_within(..count / 3);
+            }
             random.shuffle(&mut shuffled);
-            sorter.restart(slots);
+            sorter.restart(slots, has_repeats);
             sorter.add(true, shuffled.iter(), |&pair, buckets| buckets.push(pair));
             for simd in SimdLevel::available() {
                 let sorted = (0..sorter.buckets())

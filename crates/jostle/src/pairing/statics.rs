@@ -7,7 +7,8 @@ use super::job::{Job, Stop};
 use super::lookup::{Index, Targets, look_up};
 use super::sorter::PairSorter;
 use crate::bodies::Flags;
-use crate::{Aabb, Dimension};
+use crate::dimension::PoseOps;
+use crate::{Aabb, Dimension, Placement};
 
 /// So many seekers show whether the boxes of the long bodies mislead.
 const SAMPLES: usize = 16;
@@ -25,9 +26,9 @@ pub(super) struct Statics<const D: usize> {
 
 impl<const D: usize> Statics<D> {
     /// Hands the sorter the pairs of `seekers` with the static bodies that have no `unwanted` flag.
-    pub(super) fn pair_up<S: Dimension<D>>(
+    pub(super) fn pair_up<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        job: &Job<'_, S, D>,
+        job: &Job<'_, S, D, P>,
         span: Span,
         seekers: &[u32],
         unwanted: Flags,
@@ -35,8 +36,9 @@ impl<const D: usize> Statics<D> {
     ) -> Result<(), Stop> {
         let bodies = job.bounds.bodies;
         let accepts = |_, aabb: &Aabb<D>, slot: u32| {
-            let record = bodies.store().record(slot);
-            !record.flags.intersects(unwanted) & record.shape.may_reach_into(&record.pose, aabb)
+            let store = bodies.store();
+            !store.record(slot).flags.intersects(unwanted)
+                & store.may_reach(slot, aabb, S::may_reach_into)
         };
         let [others, long] = bodies.static_trees();
         look_up(job, span, seekers, Targets::Tree(others), sorter, accepts)?;
@@ -63,8 +65,8 @@ impl<const D: usize> Statics<D> {
     }
 }
 
-fn boxes_mislead<S: Dimension<D>, const D: usize>(
-    job: &Job<'_, S, D>,
+fn boxes_mislead<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    job: &Job<'_, S, D, P>,
     tree: &BoxTree<D>,
     seekers: &[u32],
 ) -> bool {
@@ -75,7 +77,7 @@ fn boxes_mislead<S: Dimension<D>, const D: usize>(
     let mut boxes = 0;
     for sample in 0..SAMPLES {
         let slot = seekers[(2 * sample + 1) * seekers.len() / (2 * SAMPLES)];
-        let center = job.bounds.bodies.store().balls()[slot as usize].center;
+        let center = job.bounds.bodies.store().pose_on_chart(slot).origin();
         tree.meeting(&S::ball_bounds(center, 0.0), Wanted::All, |_| boxes += 1);
     }
     boxes > MOST_BOXES_A_SEEKER * SAMPLES

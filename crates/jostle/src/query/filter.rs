@@ -6,7 +6,7 @@ use jostle_boxes::Wanted;
 use jostle_narrow::Counting;
 
 use crate::bodies::{Details, Flags, Store};
-use crate::{BodyId, Geometry};
+use crate::{BodyId, Geometry, Placement};
 
 /// Which bodies a query may find. Inactive ones it never does.
 ///
@@ -94,7 +94,11 @@ impl<'a> Filter<'a> {
 
     /// Whether it accepts the body that is now in `slot`.
     #[inline]
-    pub(crate) fn accepts_slot<S: Geometry>(&self, store: &Store<S>, slot: u32) -> bool {
+    pub(crate) fn accepts_slot<S: Geometry, P: Placement<S>>(
+        &self,
+        store: &Store<S, P>,
+        slot: u32,
+    ) -> bool {
         let record = store.record(slot);
         self.accepts(record.id_in(slot), record.flags, store.details(slot))
     }

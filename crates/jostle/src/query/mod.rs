@@ -19,4 +19,4 @@ pub use filter::Filter;
 pub use neighbors::Neighbors;
 pub use past::Past;
 pub use results::{BodyHit, Nearby, Neighbor};
-pub(crate) use view::View;
+pub(crate) use view::{View, distance};

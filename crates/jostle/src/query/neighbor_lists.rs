@@ -3,10 +3,11 @@
 use std::array;
 
 use fearless_simd::{dispatch, f64x4, prelude::*};
-use jostle_runtime::{Buffer, Scratch, for_each_axis, level_of, prefetch_line};
+use jostle_broad::balls::Space;
+use jostle_runtime::{BitSet, Buffer, Scratch, for_each_axis, level_of, prefetch_line};
 
 use super::neighbor_ranks::{Ranking, rank};
-use super::neighbor_search::{Member, NeighborSearch};
+use super::neighbor_search::{Coordinate, Member, NeighborSearch};
 use crate::{BodyId, Neighbor, SimdLevel};
 
 const LANES: usize = 4;
@@ -45,33 +46,40 @@ impl Lists {
     }
 
     /// Adds the lists of some of the search's members, cut down to the `most` nearest.
-    pub(super) fn write<const D: usize>(
+    pub(super) fn write<R: Coordinate, const D: usize>(
         &mut self,
         simd: SimdLevel,
-        search: &NeighborSearch<D>,
+        search: &NeighborSearch<R, D>,
         owners: &[u32],
         most: Option<usize>,
     ) {
         let members = search.members();
+        let half = 0.5
+            * search
+                .space()
+                .periods
+                .into_iter()
+                .fold(f64::INFINITY, f64::min);
+        let short_way = half.is_finite().then_some((search.space(), half * half));
         dispatch!(level_of(simd), simd => {
-            for (number, &owner) in owners.iter().enumerate() {
+            for (number, &index) in owners.iter().enumerate() {
                 if let Some(&ahead) = owners.get(number + LISTS_AHEAD) {
                     search.lists().expect(ahead as usize);
                     prefetch_line(members, ahead as usize);
                 }
-                let others = search.near(owner);
-                let owner = &members[owner as usize];
+                let others = search.near(index);
+                let owner = &members[index as usize];
                 let room = self.neighbors.room(others.len() + LANES);
                 let mut len = others.len();
                 if let Some(most) = most {
-                    write_all(simd, members, owner, others, self.ranking.uncut(room.len()));
+                    write_all(simd, members, short_way, owner, others, self.ranking.uncut(room.len()));
                     if !self.ranking.write_nearest(simd, len, most, room) {
-                        write_all(simd, members, owner, self.ranking.choose_exactly(members, owner, others, most), room);
+                        write_all(simd, members, short_way, owner, self.ranking.choose_exactly(search, index, others, most), room);
                         room[..most].sort_unstable_by_key(rank);
                     }
                     len = len.min(most);
                 } else {
-                    write_all(simd, members, owner, others, room);
+                    write_all(simd, members, short_way, owner, others, room);
                 }
                 self.neighbors.advance(len);
                 self.owners.push((owner.id, len as u32));
@@ -95,12 +103,14 @@ impl Lists {
     }
 }
 
-/// Writes a neighbour for each of `others`, and up to three more.
+/// Writes a neighbour for each of `others`, and up to three more. A way whose square is past that of
+/// `short_way` may cross a border of its space.
 #[inline(always)]
-fn write_all<S: Simd, const D: usize>(
+fn write_all<S: Simd, R: Coordinate, const D: usize>(
     simd: S,
-    members: &[Member<D>],
-    owner: &Member<D>,
+    members: &[Member<R, D>],
+    short_way: Option<(&Space<D>, f64)>,
+    owner: &Member<R, D>,
     others: &[u32],
     room: &mut [Neighbor],
 ) {
@@ -115,7 +125,7 @@ fn write_all<S: Simd, const D: usize>(
         for_each_axis::<D>(
             #[inline(always)]
             |axis| {
-                let coordinates: [f32; LANES] = array::from_fn(
+                let coordinates: [R; LANES] = array::from_fn(
                     #[inline(always)]
                     |lane| four[lane].position[axis],
                 );
@@ -123,10 +133,19 @@ fn write_all<S: Simd, const D: usize>(
                     simd,
                     #[inline(always)]
                     |lane| coordinates[lane].into(),
-                ) - f64::from(owner.position[axis]);
+                ) - owner.position[axis].into();
                 squares += gaps * gaps;
             },
         );
+        if let Some((space, longest_square)) = short_way {
+            for lane in BitSet::ones(squares.simd_ge(longest_square).to_bitmask()) {
+                let way = space.displacement(
+                    owner.position.map(Into::into),
+                    four[lane].position.map(Into::into),
+                );
+                squares[lane] = way.iter().map(|side| side * side).sum();
+            }
+        }
         let distances = squares.sqrt();
         for lane in 0..LANES {
             room[lane] = Neighbor {

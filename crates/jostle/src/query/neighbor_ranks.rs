@@ -1,10 +1,10 @@
 //! Cuts a list of neighbours down to the nearest, and sorts those.
 
 use fearless_simd::{i64x8, prelude::*};
-use jostle_broad::balls::compare_distances;
+
 use jostle_runtime::grown;
 
-use super::neighbor_search::Member;
+use super::neighbor_search::{Coordinate, NeighborSearch};
 use crate::Neighbor;
 
 const LANES: usize = 8;
@@ -67,18 +67,21 @@ impl Ranking {
 
     /// The `most` of `others`, which are more, that are nearest to `owner`. A tie goes to the lower id.
     #[inline(never)]
-    pub(super) fn choose_exactly<const D: usize>(
+    pub(super) fn choose_exactly<R: Coordinate, const D: usize>(
         &mut self,
-        members: &[Member<D>],
-        owner: &Member<D>,
+        search: &NeighborSearch<R, D>,
+        owner: u32,
         others: &[u32],
         most: usize,
     ) -> &[u32] {
-        let position = |index: u32| members[index as usize].position;
+        let position = |member: u32| search.position(member);
         others.clone_into(&mut self.chosen);
         self.chosen
             .select_nth_unstable_by(most, |&a, &b| {
-                compare_distances(owner.position, position(a), position(b)).then(a.cmp(&b))
+                search
+                    .space()
+                    .compare_distances(position(owner), position(a), position(b))
+                    .then(a.cmp(&b))
             })
             .0
     }

@@ -2,26 +2,54 @@
 
 use jostle_boxes::Layers;
 use jostle_broad::balls::{
-    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, are_within, new_search,
+    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, new_search,
 };
 use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use crate::bodies::{Flags, Store};
-use crate::dimension::PoseOps;
+use crate::dimension::{PointOps, WideOps};
 use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error, Filter};
+use crate::{BodyId, Dimension, Error, Filter, ParticleError, Placement};
 
 /// So many slots make a task.
 const CHUNK: usize = 4096;
 /// Fewer bodies than this do not pay for the choice of a search.
 const FEWEST_TO_SWEEP: usize = 256;
 
-pub(super) struct NeighborSearch<const D: usize> {
-    members: Buffer<Member<D>>,
-    collector: Collector<Member<D>, ()>,
-    coordinates: Vec<f32>,
+/// `f32`, or in a wide world `f64`.
+pub(super) trait Coordinate: Copy + Default + Into<f64> + Send + Sync {
+    /// `number` must be one of its kind.
+    fn of(number: f64) -> Self;
+    fn numbers(coordinates: &[Self]) -> Numbers<'_>;
+}
+
+impl Coordinate for f32 {
+    fn of(number: f64) -> Self {
+        number as Self
+    }
+
+    fn numbers(coordinates: &[Self]) -> Numbers<'_> {
+        Numbers::Single(coordinates)
+    }
+}
+
+impl Coordinate for f64 {
+    fn of(number: f64) -> Self {
+        number
+    }
+
+    fn numbers(coordinates: &[Self]) -> Numbers<'_> {
+        Numbers::Double(coordinates)
+    }
+}
+
+pub(super) struct NeighborSearch<R: Coordinate, const D: usize> {
+    members: Buffer<Member<R, D>>,
+    collector: Collector<Member<R, D>, ()>,
+    coordinates: Vec<R>,
     search: Box<dyn BallSearch<D>>,
+    space: Space<D>,
     lists: Lists,
     /// The radius, if the lists are those of the nearest wherever they are.
     radius_to_apply: Option<f32>,
@@ -29,37 +57,47 @@ pub(super) struct NeighborSearch<const D: usize> {
 
 /// A body that takes part.
 #[derive(Clone, Copy)]
-pub(super) struct Member<const D: usize> {
+pub(super) struct Member<R, const D: usize> {
     pub id: BodyId,
-    pub position: [f32; D],
+    pub position: [R; D],
 }
 
-impl<const D: usize> Default for Member<D> {
+impl<R: Coordinate, const D: usize> Default for Member<R, D> {
     fn default() -> Self {
         Self {
             id: BodyId::default(),
-            position: [0.0; D],
+            position: [R::default(); D],
         }
     }
 }
 
-impl<const D: usize> Default for NeighborSearch<D> {
+impl<R: Coordinate, const D: usize> Default for NeighborSearch<R, D> {
     fn default() -> Self {
         Self {
             members: Buffer::default(),
             collector: Collector::default(),
             coordinates: Vec::new(),
             search: new_search(),
+            space: Space::OPEN,
             lists: Lists::default(),
             radius_to_apply: None,
         }
     }
 }
 
-impl<const D: usize> NeighborSearch<D> {
+impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
     /// The bodies that took part, by slot.
-    pub(super) fn members(&self) -> &[Member<D>] {
+    pub(super) fn members(&self) -> &[Member<R, D>] {
         &self.members
+    }
+
+    pub(super) fn space(&self) -> &Space<D> {
+        &self.space
+    }
+
+    #[inline]
+    pub(super) fn position(&self, member: u32) -> [f64; D] {
+        self.members[member as usize].position.map(Into::into)
     }
 
     /// For each member, the indices of some others. Only those that [`near`](Self::near) gives count.
@@ -75,17 +113,18 @@ impl<const D: usize> NeighborSearch<D> {
             return others;
         };
         // These are sorted, the nearest first.
-        let position = |index: u32| self.members[index as usize].position;
-        let last = others
-            .iter()
-            .rposition(|&other| are_within(position(owner), position(other), radius.into()));
+
+        let last = others.iter().rposition(|&other| {
+            self.space
+                .are_within(self.position(owner), self.position(other), radius.into())
+        });
         &others[..last.map_or(0, |last| last + 1)]
     }
 
     /// With `most`, a list need have only so many of the nearest.
-    pub(super) fn run<S: Dimension<D>>(
+    pub(super) fn run<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        store: &Store<S>,
+        store: &Store<S, P>,
         rules: &Rules,
         filter: Filter<'_>,
         radius: f32,
@@ -93,6 +132,21 @@ impl<const D: usize> NeighborSearch<D> {
     ) -> Result<(), Error> {
         // This checks the radius, and names it in the error.
         S::ball(radius)?;
+        self.space = store.period().space();
+        let too_short = self
+            .space
+            .periods
+            .iter()
+            .position(|&period| period <= 2.0 * f64::from(radius));
+        if let (Some(axis), None) = (too_short, most) {
+            let period = self.space.periods[axis];
+            return Err(ParticleError::ReachTooLong {
+                axis,
+                reach: radius.into(),
+                period,
+            }
+            .into());
+        }
         self.radius_to_apply = None;
         self.list_members(store, filter);
         let count = self.members.len();
@@ -100,7 +154,7 @@ impl<const D: usize> NeighborSearch<D> {
         self.coordinates
             .extend(self.members.iter().flat_map(|member| member.position));
         let points = Balls {
-            coordinates: Numbers::Single(&self.coordinates),
+            coordinates: R::numbers(&self.coordinates),
             radii: None,
             largest_radius: 0.0,
         };
@@ -108,7 +162,7 @@ impl<const D: usize> NeighborSearch<D> {
             first: points,
             second: None,
             gap: radius.into(),
-            space: Space::OPEN,
+            space: self.space,
         };
 
         let nearest = most.map(|most| most.min(count.saturating_sub(1)));
@@ -122,23 +176,28 @@ impl<const D: usize> NeighborSearch<D> {
             }),
         };
         let is_swept = count >= FEWEST_TO_SWEEP
+            && !store.is_charted()
             && !self.search.is_even(&question)
             && self
                 .search
                 .sweep_lists(&question, settings, &mut self.lists)
                 .is_ok();
         if is_swept
-            || self
-                .search
-                .find_lists(&question, settings, &mut self.lists)
-                .is_ok()
+            || (too_short.is_none()
+                && self
+                    .search
+                    .find_lists(&question, settings, &mut self.lists)
+                    .is_ok())
         {
             return Ok(());
         }
         let Some(nearest) = nearest else {
             let around = |index: usize| {
                 (
-                    S::ball_bounds(S::vector(self.members[index].position), radius / 2.0),
+                    S::ball_bounds(
+                        store.position(self.members[index].id.slot).to_single(),
+                        radius / 2.0,
+                    ),
                     Layers::ALL,
                 )
             };
@@ -147,7 +206,7 @@ impl<const D: usize> NeighborSearch<D> {
         self.radius_to_apply = Some(radius);
         self.search.find_nearest(
             rules.simd,
-            &Space::OPEN,
+            &self.space,
             points,
             None,
             nearest,
@@ -156,7 +215,11 @@ impl<const D: usize> NeighborSearch<D> {
         Ok(())
     }
 
-    fn list_members<S: Dimension<D>>(&mut self, store: &Store<S>, filter: Filter<'_>) {
+    fn list_members<S: Dimension<D>, P: Placement<S>>(
+        &mut self,
+        store: &Store<S, P>,
+        filter: Filter<'_>,
+    ) {
         let slots = store.slot_count();
         self.members.clear();
         (self.collector).collect(
@@ -169,7 +232,7 @@ impl<const D: usize> NeighborSearch<D> {
                     if record.flags.contains(Flags::ACTIVE) && filter.accepts_slot(store, slot) {
                         members.push(Member {
                             id: record.id_in(slot),
-                            position: S::coordinates(record.pose.origin()),
+                            position: store.position(slot).to_wide().coordinates().map(R::of),
                         });
                     }
                 }

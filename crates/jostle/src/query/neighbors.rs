@@ -5,10 +5,10 @@ use std::fmt;
 use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
 use super::neighbor_lists::{Lists, Span};
-use super::neighbor_search::NeighborSearch;
+use super::neighbor_search::{Coordinate, NeighborSearch};
 use crate::bodies::Store;
 use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error, Filter, Neighbor, SimdLevel};
+use crate::{BodyId, Dimension, Error, Filter, Neighbor, Placement, SimdLevel};
 
 const LISTS_A_TASK: usize = 2048;
 
@@ -34,7 +34,8 @@ pub struct Neighbors<const D: usize = 2> {
     spans: Vec<Span>,
     /// One for each thread.
     lists: Vec<Lists>,
-    search: Scratch<NeighborSearch<D>>,
+    search: Scratch<NeighborSearch<f32, D>>,
+    wide_search: Scratch<NeighborSearch<f64, D>>,
 }
 
 impl<const D: usize> Neighbors<D> {
@@ -46,6 +47,7 @@ impl<const D: usize> Neighbors<D> {
             spans: Vec::new(),
             lists: Vec::new(),
             search: Scratch::default(),
+            wide_search: Scratch::default(),
         }
     }
 
@@ -91,35 +93,44 @@ impl<const D: usize> fmt::Debug for Neighbors<D> {
 
 impl<const D: usize> Neighbors<D> {
     /// Fills the lists anew. An error leaves them as they are.
-    pub(crate) fn find<S: Dimension<D>>(
+    pub(crate) fn find<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        store: &Store<S>,
+        store: &Store<S, P>,
         rules: &Rules,
         filter: Filter<'_>,
     ) -> Result<(), Error> {
-        self.search
-            .run(store, rules, filter, self.radius, self.most)?;
-        self.write_lists(rules.simd, store.slot_count());
-        Ok(())
-    }
-
-    fn write_lists(&mut self, simd: SimdLevel, slots: usize) {
-        let search = &*self.search;
-        self.lists.iter_mut().for_each(Lists::clear);
-        // In the search's own order, most of a body's neighbours are still in the cache from the last body's.
-        let tasks = search
-            .lists()
-            .owners()
-            .flat_map(|run| run.chunks(LISTS_A_TASK));
-        let parallel = worth_threads(search.members().len());
-        for_each_with(parallel, &mut self.lists, tasks, |lists, owners| {
-            lists.write(simd, search, owners, self.most)
-        });
-
+        if P::IS_WIDE {
+            self.wide_search
+                .run(store, rules, filter, self.radius, self.most)?;
+            write_lists(rules.simd, &self.wide_search, self.most, &mut self.lists);
+        } else {
+            self.search
+                .run(store, rules, filter, self.radius, self.most)?;
+            write_lists(rules.simd, &self.search, self.most, &mut self.lists);
+        }
         self.spans.clear();
-        self.spans.resize(slots, Span::default());
+        self.spans.resize(store.slot_count(), Span::default());
         for (thread, lists) in (0..).zip(&self.lists) {
             lists.enter(thread, &mut self.spans);
         }
+        Ok(())
     }
+}
+
+fn write_lists<R: Coordinate, const D: usize>(
+    simd: SimdLevel,
+    search: &NeighborSearch<R, D>,
+    most: Option<usize>,
+    lists: &mut Vec<Lists>,
+) {
+    lists.iter_mut().for_each(Lists::clear);
+    // In the search's own order, most of a body's neighbours are still in the cache from the last body's.
+    let tasks = search
+        .lists()
+        .owners()
+        .flat_map(|run| run.chunks(LISTS_A_TASK));
+    let parallel = worth_threads(search.members().len());
+    for_each_with(parallel, lists, tasks, |lists, owners| {
+        lists.write(simd, search, owners, most)
+    });
 }

@@ -1,15 +1,17 @@
-//! What queries return. `V` is `Vec2` in the plane and `Vec3` in space.
+//! What queries return. `V` is `Vec2` in the plane and `Vec3` in space. `P` is the type of a point, which is
+//! the same unless the world is wide.
 
+use crate::dimension::Position;
 use crate::{BodyId, Hit, MeshPoint, Vec2, Vec3, Vector};
 
 /// Where a ray or a moving shape meets a body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct BodyHit<V = Vec2> {
+pub struct BodyHit<V = Vec2, P = V> {
     pub(crate) id: BodyId,
-    pub(crate) hit: Hit<V>,
+    pub(crate) hit: Hit<V, P>,
 }
 
-impl<V: Vector> BodyHit<V> {
+impl<V: Vector, P: Position> BodyHit<V, P> {
     /// The body.
     pub fn id(&self) -> BodyId {
         self.id
@@ -21,7 +23,7 @@ impl<V: Vector> BodyHit<V> {
     }
 
     /// Where, in the world.
-    pub fn point(&self) -> V {
+    pub fn point(&self) -> P {
         self.hit.point()
     }
 
@@ -36,7 +38,7 @@ impl<V: Vector> BodyHit<V> {
     }
 }
 
-impl BodyHit<Vec3> {
+impl<P> BodyHit<Vec3, P> {
     /// The triangle that was hit and where in it, as [`Hit::mesh_point`] gives it.
     pub fn mesh_point(&self) -> Option<MeshPoint> {
         self.hit.mesh_point()
@@ -45,13 +47,13 @@ impl BodyHit<Vec3> {
 
 /// A body near a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Nearby<V = Vec2> {
+pub struct Nearby<P = Vec2> {
     pub(crate) id: BodyId,
     pub(crate) distance: f32,
-    pub(crate) point: V,
+    pub(crate) point: P,
 }
 
-impl<V: Vector> Nearby<V> {
+impl<P: Position> Nearby<P> {
     /// The body.
     pub fn id(&self) -> BodyId {
         self.id
@@ -63,7 +65,7 @@ impl<V: Vector> Nearby<V> {
     }
 
     /// The nearest point of its shape.
-    pub fn point(&self) -> V {
+    pub fn point(&self) -> P {
         self.point
     }
 }

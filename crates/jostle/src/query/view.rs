@@ -3,20 +3,25 @@
 //! The trees hand over bodies in an order that depends on how they were built, so every answer is
 //! sorted, or is the least by time and then id.
 
+use std::cell::Cell;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use jostle_boxes::BoxTree;
+use jostle_narrow::{closest_at, hit_moved_to};
 use jostle_runtime::{for_each, prefetch_line, worth_threads};
 use smallvec::SmallVec;
 
 use super::cast::{Cast, as_cast};
 use super::overlay::Overlay;
 use super::{BodyHit, Filter, Nearby};
-use crate::bodies::{Ball, Bodies};
-use crate::dimension::{PoseOps, Posed, VectorOps};
+use crate::bodies::{Ball, Bodies, Store};
+use crate::coordinates::{
+    Located, MOST_PERIODS, Region, Sweep, cast_at_image, closest, meet, nearest_image,
+};
+use crate::dimension::{PointOps, PoseOps, VectorOps};
 use crate::rules::Rules;
-use crate::{BodyId, Dimension, Ray};
+use crate::{BodyId, Closest, Dimension, Error, Geometry, Placement, Ray, ShapeError};
 
 const FETCHED_TOGETHER: usize = 8;
 const RAYS_A_TASK: usize = 64;
@@ -27,19 +32,23 @@ const BALL_ROUNDING: f64 = 1e-5;
 /// A limit on time or distance that ends a search.
 const STOP: f32 = -1.0;
 
+/// Takes a hit, and may lower the limit on time.
+type Visit<'a, S, P> =
+    dyn FnMut(BodyHit<<S as Geometry>::Vector, <P as Placement<S>>::Point>, &mut f32) + 'a;
+
 /// The bodies that a query sees.
-pub(crate) struct View<'a, S: Dimension<D>, const D: usize> {
-    pub(super) bodies: &'a Bodies<S, D>,
+pub(crate) struct View<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    pub(super) bodies: &'a Bodies<S, D, P>,
     pub(super) rules: &'a Rules,
     /// Bodies as they were, which stand in for the present ones in their slots.
-    pub(super) past: Option<&'a Overlay<S, D>>,
+    pub(super) past: Option<&'a Overlay<S, D, P>>,
     pub(super) filter: Filter<'a>,
 }
 
-impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
     /// The present bodies that `filter` accepts.
     #[inline]
-    pub(crate) fn new(bodies: &'a Bodies<S, D>, rules: &'a Rules, filter: Filter<'a>) -> Self {
+    pub(crate) fn new(bodies: &'a Bodies<S, D, P>, rules: &'a Rules, filter: Filter<'a>) -> Self {
         Self {
             bodies,
             rules,
@@ -58,8 +67,8 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         &self,
         mut limit: f32,
         search: impl Fn(&BoxTree<D>, f32, &mut dyn FnMut(u32) -> f32),
-        is_near: impl Fn(&Ball<S::Vector>) -> bool,
-        mut visit: impl FnMut(BodyId, Posed<'_, S>, &mut f32),
+        is_near: impl Fn(&Ball<P::Point>) -> bool,
+        mut visit: impl FnMut(BodyId, &Located<'_, S>, &mut f32),
     ) {
         let store = self.bodies.store();
         for tree in self
@@ -77,8 +86,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
                     && is_near(&store.balls()[slot as usize])
                     && self.filter.accepts_slot(store, slot)
                 {
-                    let record = store.record(slot);
-                    visit(record.id_in(slot), record.posed(), &mut limit);
+                    visit(store.id_at(slot), &store.located(slot), &mut limit);
                 }
                 limit
             });
@@ -88,25 +96,37 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
                 if let (id, Some(body)) = &past.slots[index as usize]
                     && self.filter.accepts(*id, body.flags, &body.details)
                 {
-                    visit(*id, (&body.shape, &body.pose), &mut limit);
+                    visit(
+                        *id,
+                        &Located::new(&body.shape, &body.pose.single(), body.pose.point()),
+                        &mut limit,
+                    );
                 }
                 limit
             });
         }
     }
 
-    /// Calls `visit` with each body that meets `probe`, in no order, until it breaks.
+    /// Calls `visit` with each body that meets a shape, in no order, until it breaks.
     #[inline]
     fn for_each_meeting(
         &self,
-        probe: Posed<'_, S>,
+        shape: &S,
+        pose: P,
         mut visit: impl FnMut(BodyId) -> ControlFlow<()>,
     ) {
-        if !probe.1.all_finite() {
+        if !pose.is_valid() {
             return;
         }
-        let region = probe.0.bounds_at(probe.1);
-        let reach = probe.0.reach();
+        let store = self.bodies.store();
+        let turned = pose.single();
+        let probe = Located::new(shape, &turned, pose.point());
+        // In a charted world it is relative to the position.
+        let bounds = shape.bounds_at(&if store.is_charted() {
+            turned.placed_at(S::Vector::default())
+        } else {
+            turned
+        });
         let least_relation = self.rules.least_relation();
         self.explore(
             0.0,
@@ -122,84 +142,120 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
                         ControlFlow::Continue(())
                     }
                 };
-                let flow = tree.try_meeting(&region, self.filter.wanted(), &mut |item| {
-                    self.bodies.store().prefetch(item);
-                    prefetch_line(self.bodies.store().balls(), item as usize);
+                let mut fetch = |item: u32| {
+                    store.prefetch(item);
+                    prefetch_line(store.balls(), item as usize);
                     waiting.push(item);
                     if waiting.len() < FETCHED_TOGETHER {
                         ControlFlow::Continue(())
                     } else {
                         offer_all(&mut waiting)
                     }
-                });
+                };
+                let wanted = self.filter.wanted();
+                let flow = if store.is_charted() {
+                    store.chart().meeting(
+                        tree,
+                        (probe.position, Region::of(&bounds)),
+                        wanted,
+                        &mut fetch,
+                    )
+                } else {
+                    tree.try_meeting(&bounds, wanted, &mut fetch)
+                };
                 if flow.is_continue() {
                     let _ = offer_all(&mut waiting);
                 }
             },
             |ball| {
-                let way = ball.center - probe.1.origin();
+                let way = store.period().way(pose.point(), ball.center);
                 let squared = way.wide_dot(way);
-                squared <= (reach + f64::from(ball.radius())).powi(2) * (1.0 + BALL_ROUNDING)
+                squared
+                    <= (f64::from(probe.reach) + f64::from(ball.radius())).powi(2)
+                        * (1.0 + BALL_ROUNDING)
                     || squared.is_infinite()
             },
             |id, body, limit| {
-                if S::relate(probe, body) >= least_relation && visit(id).is_break() {
+                let meets = if store.is_charted() {
+                    meet::<S, D, P>(store.period(), [&probe, body], least_relation)
+                } else {
+                    S::relate((shape, &turned), (body.shape, body.turned)) >= least_relation
+                };
+                if meets && visit(id).is_break() {
                     *limit = STOP;
                 }
             },
         );
     }
 
-    /// Replaces `found` with the bodies that meet `probe`.
-    pub(crate) fn list_meeting(&self, probe: Posed<'_, S>, found: &mut Vec<BodyId>) {
+    /// Replaces `found` with the bodies that meet a shape.
+    pub(crate) fn list_meeting(&self, shape: &S, pose: P, found: &mut Vec<BodyId>) {
         found.clear();
-        self.for_each_meeting(probe, |id| {
+        self.for_each_meeting(shape, pose, |id| {
             found.push(id);
             ControlFlow::Continue(())
         });
         found.sort_unstable();
     }
 
-    pub(crate) fn meeting(&self, probe: Posed<'_, S>) -> Vec<BodyId> {
+    pub(crate) fn meeting(&self, shape: &S, pose: P) -> Vec<BodyId> {
         let mut found = Vec::new();
-        self.list_meeting(probe, &mut found);
+        self.list_meeting(shape, pose, &mut found);
         found
     }
 
-    pub(crate) fn any_meeting(&self, probe: Posed<'_, S>) -> bool {
+    pub(crate) fn any_meeting(&self, shape: &S, pose: P) -> bool {
         let mut any = false;
-        self.for_each_meeting(probe, |_| {
+        self.for_each_meeting(shape, pose, |_| {
             any = true;
             ControlFlow::Break(())
         });
         any
     }
 
-    pub(crate) fn nearest(&self, point: S::Vector, count: usize) -> Vec<Nearby<S::Vector>> {
-        if count == 0 || !point.all_finite() {
+    pub(crate) fn nearest(&self, point: P::Point, count: usize) -> Vec<Nearby<P::Point>> {
+        if count == 0 || !point.is_finite_point() {
             return Vec::new();
         }
-        let probe = (&S::default(), &S::Pose::from(point));
-        let region = probe.0.bounds_at(probe.1);
+        let store = self.bodies.store();
+        let wanted = self.filter.wanted();
+        let shape = S::default();
+        let turned = P::from(point).single();
+        let probe = Located::new(&shape, &turned, point);
+        let way_to = |body: &Located<'_, S>| {
+            if store.is_charted() {
+                let (distance, nearest, _) =
+                    nearest_image::<S, D, P>(store.period(), [&probe, body])?;
+                return Some((distance, nearest));
+            }
+            let closest = S::distance((&shape, &turned), (body.shape, body.turned))?;
+            Some((
+                closest.distance(),
+                P::Point::from_single(closest.points()[1]),
+            ))
+        };
         // A max-heap of the nearest so far, by distance and then id, each with its index into `points`.
         // The bits of a distance, which is never negative, sort as it does.
         let mut best = BinaryHeap::new();
         let mut points = Vec::new();
         self.explore(
             f32::INFINITY,
-            |tree, limit, offer| tree.nearest(&region, self.filter.wanted(), limit, offer),
+            |tree, limit, offer| {
+                if store.is_charted() {
+                    store
+                        .chart()
+                        .nearest(tree, probe.position, wanted, limit, offer);
+                } else {
+                    tree.nearest(&shape.bounds_at(&turned), wanted, limit, offer);
+                }
+            },
             |_| true,
             |id, body, limit| {
-                let Some(closest) = S::distance(probe, body).filter(|c| c.distance() <= *limit)
-                else {
+                let Some((distance, nearest)) = way_to(body).filter(|way| way.0 <= *limit) else {
                     return;
                 };
-                best.push((closest.distance().to_bits(), id, points.len()));
-                points.push(if closest.distance() > 0.0 {
-                    closest.points()[1]
-                } else {
-                    point
-                });
+                best.push((distance.to_bits(), id, points.len()));
+                points.push(if distance > 0.0 { nearest } else { point });
                 if best.len() > count {
                     best.pop();
                 }
@@ -219,36 +275,97 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
     #[inline]
     fn for_each_hit(
         &self,
-        cast: &Cast<'_, S>,
-        mut visit: impl FnMut(BodyHit<S::Vector>, &mut f32),
+        cast: &Cast<'_, S, P>,
+        mut visit: impl FnMut(BodyHit<S::Vector, P::Point>, &mut f32),
     ) {
-        if !(cast.from.1.all_finite() && cast.motion.all_finite() && cast.max_t >= 0.0) {
+        let motion = P::Point::default().way_to(cast.motion);
+        if !(cast.pose.is_valid() && motion.all_finite() && cast.max_t >= 0.0) {
             return;
         }
-        let start = cast.from.0.bounds_at(cast.from.1);
-        let motion = S::coordinates(cast.motion);
+        if self.bodies.store().is_charted() {
+            return self.for_each_hit_on_chart(cast, &mut visit);
+        }
+        let from = (cast.shape, &cast.pose.single());
+        let start = from.0.bounds_at(from.1);
         self.explore(
             cast.max_t,
-            |tree, limit, offer| tree.cast(&start, motion, self.filter.wanted(), limit, offer),
+            |tree, limit, offer| {
+                tree.cast(
+                    &start,
+                    S::coordinates(motion),
+                    self.filter.wanted(),
+                    limit,
+                    offer,
+                )
+            },
             |_| true,
             // Each body gets the whole of `max_t`, so that its hit does not depend on who came before.
             |id, body, limit| {
                 if let Some(hit) = S::cast(
                     self.filter.counting,
-                    cast.from,
-                    cast.motion,
+                    from,
+                    motion,
                     cast.max_t,
-                    body,
+                    (body.shape, body.turned),
                 ) {
+                    let hit = hit_moved_to(hit, hit.t(), P::Point::from_single(hit.point()));
                     visit(BodyHit { id, hit }, limit);
                 }
             },
         );
     }
 
+    /// A body may come several times, with the hits of its images.
+    #[inline(never)]
+    fn for_each_hit_on_chart(&self, cast: &Cast<'_, S, P>, visit: &mut Visit<'_, S, P>) {
+        let store = self.bodies.store();
+        let period = store.period();
+        let turned = cast.pose.single();
+        let probe = Located::new(cast.shape, &turned, cast.pose.point());
+        let motion = cast.motion.to_wide();
+        let max_t = cast
+            .max_t
+            .min((MOST_PERIODS / period.periods_in(motion)) as f32);
+        let sweep = Sweep {
+            position: probe.position,
+            region: probe.region(),
+            motion,
+            limit: max_t.into(),
+        };
+        let passed = Cell::new(sweep.region);
+        self.explore(
+            max_t,
+            |tree, limit, offer| {
+                let limit = sweep.limit.min(limit.next_up().into());
+                store.chart().cast(
+                    tree,
+                    &Sweep { limit, ..sweep },
+                    self.filter.wanted(),
+                    &mut |item, leg| {
+                        passed.set(*leg);
+                        offer(item)
+                    },
+                );
+            },
+            |_| true,
+            |id, body, limit| {
+                for offset in body.images(period, probe.position, passed.get()) {
+                    if let Some(hit) = cast_at_image::<S, D, P>(
+                        self.filter.counting,
+                        [&probe, body],
+                        offset,
+                        (motion, max_t),
+                    ) {
+                        visit(BodyHit { id, hit }, limit);
+                    }
+                }
+            },
+        );
+    }
+
     #[inline]
-    pub(crate) fn first_hit(&self, cast: &Cast<'_, S>) -> Option<BodyHit<S::Vector>> {
-        let mut first: Option<BodyHit<S::Vector>> = None;
+    pub(crate) fn first_hit(&self, cast: &Cast<'_, S, P>) -> Option<BodyHit<S::Vector, P::Point>> {
+        let mut first: Option<BodyHit<S::Vector, P::Point>> = None;
         self.for_each_hit(cast, |hit, limit| {
             if first.is_none_or(|first| hit.rank() < first.rank()) {
                 first = Some(hit);
@@ -261,9 +378,9 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
     /// Replaces `hits` with the first hit of each ray.
     pub(crate) fn first_hits(
         &self,
-        rays: &[Ray<S::Vector>],
+        rays: &[Ray<P::Point>],
         max_t: f32,
-        hits: &mut Vec<Option<BodyHit<S::Vector>>>,
+        hits: &mut Vec<Option<BodyHit<S::Vector, P::Point>>>,
     ) {
         hits.resize(rays.len(), None);
         let parallel = worth_threads(rays.len() * COST_OF_A_RAY);
@@ -275,7 +392,7 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         });
     }
 
-    pub(crate) fn any_hit(&self, cast: &Cast<'_, S>) -> bool {
+    pub(crate) fn any_hit(&self, cast: &Cast<'_, S, P>) -> bool {
         let mut any = false;
         self.for_each_hit(cast, |_, limit| {
             any = true;
@@ -284,10 +401,32 @@ impl<'a, S: Dimension<D>, const D: usize> View<'a, S, D> {
         any
     }
 
-    pub(crate) fn all_hits(&self, cast: &Cast<'_, S>) -> Vec<BodyHit<S::Vector>> {
+    pub(crate) fn all_hits(&self, cast: &Cast<'_, S, P>) -> Vec<BodyHit<S::Vector, P::Point>> {
         let mut hits = Vec::new();
         self.for_each_hit(cast, |hit, _| hits.push(hit));
+        if self.bodies.store().is_charted() {
+            hits.sort_by_key(|hit| (hit.id, hit.rank()));
+            hits.dedup_by_key(|hit| hit.id);
+        }
         hits.sort_unstable_by_key(BodyHit::rank);
         hits
     }
+}
+
+pub(crate) fn distance<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    a: BodyId,
+    b: BodyId,
+) -> Result<Closest<P::Point>, Error> {
+    let posed = [store.get(a)?.posed(), store.get(b)?.posed()];
+    let way = if store.is_charted() {
+        closest::<S, D, P>(
+            store.period(),
+            [&store.located(a.slot), &store.located(b.slot)],
+        )
+    } else {
+        S::distance(posed[0], posed[1])
+            .map(|way| closest_at(way.distance(), way.points().map(P::Point::from_single)))
+    };
+    Ok(way.ok_or(ShapeError::Empty)?)
 }

@@ -1,37 +1,37 @@
 //! One entry of a delta.
 
-use crate::{Body, BodyId, Geometry, Shape};
+use crate::{Body, BodyId, Geometry, Placement, Shape};
 
 /// How one body stands now, where that differs from an earlier frame.
 ///
 /// A change states a value and not a difference, so applying it twice does no harm.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Change<S: Geometry = Shape> {
+pub enum Change<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
     /// The body is new, or has changed in more than its pose. It replaces any with the same index.
     Inserted {
         /// Its id.
         id: BodyId,
         /// All about it.
-        body: Body<S>,
+        body: Body<S, P>,
         /// Where its latest motion began, which matters to fast bodies.
-        from: S::Vector,
+        from: P::Point,
     },
     /// The body has another pose.
     Moved {
         /// Its id.
         id: BodyId,
         /// Its pose.
-        pose: S::Pose,
+        pose: P,
         /// Where its latest motion began, which matters to fast bodies.
-        from: S::Vector,
+        from: P::Point,
     },
     /// It follows the other change of a body whose [turns are swept](Body::with_swept_turns).
     Turned {
         /// Its id.
         id: BodyId,
         /// The pose at which its latest motion began.
-        from: S::Pose,
+        from: P,
     },
     /// The body is gone, and no other has its index.
     Removed {
@@ -40,7 +40,7 @@ pub enum Change<S: Geometry = Shape> {
     },
 }
 
-impl<S: Geometry> Change<S> {
+impl<S: Geometry, P: Placement<S>> Change<S, P> {
     /// The body that has changed.
     pub fn id(&self) -> BodyId {
         let (Self::Inserted { id, .. }

@@ -1,14 +1,14 @@
 //! A *delta* is the list of changes since a frame, with which another world can follow this one.
 
 use super::change::Change;
-use crate::bodies::{Bodies, Mark, Store};
-use crate::dimension::{PoseOps, VectorOps};
-use crate::{Dimension, Error, Geometry};
+use crate::bodies::{Bodies, Mark};
+use crate::dimension::PointOps;
+use crate::{Dimension, Error, Placement};
 
-pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     frame: u64,
-) -> Result<Vec<Change<S>>, Error> {
+) -> Result<Vec<Change<S, P>>, Error> {
     let store = bodies.store();
     let changes = bodies.changes();
     // With nothing changed since the last frame, the follower is to repeat that frame, with its paths.
@@ -22,10 +22,10 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
         if in_motion.contains(slot as usize) {
             changes.latest_start(slot)
         } else {
-            store.record(slot).pose.origin()
+            store.position(slot)
         }
     };
-    let with_turn = |change: Change<S>| {
+    let with_turn = |change: Change<S, P>| {
         let id = change.id();
         let turn = bodies.turns().of(id.slot).map(|starts| {
             let pose = if repeats {
@@ -33,7 +33,7 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
             } else {
                 starts.of_this_frame
             };
-            let from = pose.placed_at(path_start(id.slot));
+            let from = P::turned_at(&pose, path_start(id.slot));
             Change::Turned { id, from }
         });
         std::iter::once(change).chain(turn)
@@ -69,11 +69,11 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize>(
 }
 
 /// Applies all of `changes`, or on an error none.
-pub(crate) fn apply<S: Dimension<D>, const D: usize>(
-    bodies: &mut Bodies<S, D>,
-    changes: &[Change<S>],
+pub(crate) fn apply<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &mut Bodies<S, D, P>,
+    changes: &[Change<S, P>],
 ) -> Result<(), Error> {
-    check(bodies.store(), changes)?;
+    check(bodies, changes)?;
     for change in changes {
         match *change {
             Change::Inserted { id, ref body, from } => {
@@ -84,14 +84,18 @@ pub(crate) fn apply<S: Dimension<D>, const D: usize>(
                 bodies.move_to(id.slot, pose);
                 bodies.set_path_start(id.slot, from);
             }
-            Change::Turned { id, from } => bodies.set_turn_start(id.slot, from),
+            Change::Turned { id, from } => bodies.set_turn_start(id.slot, from.single()),
             Change::Removed { id } => bodies.put(id, None),
         }
     }
     Ok(())
 }
 
-fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Error> {
+fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    changes: &[Change<S, P>],
+) -> Result<(), Error> {
+    let store = bodies.store();
     let mut slot_count = store.slot_count();
     // Slots must ascend, so no change can undo what an earlier one was checked against.
     let mut least_slot = 0;
@@ -100,7 +104,7 @@ fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Err
         if let Change::Turned { from, .. } = change {
             if id.index() + 1 != least_slot {
                 return Err(Error::OutOfStep(id));
-            } else if !from.all_finite() {
+            } else if !from.is_valid() {
                 return Err(Error::NonFinitePose(id));
             }
             continue;
@@ -112,13 +116,18 @@ fn check<S: Geometry>(store: &Store<S>, changes: &[Change<S>]) -> Result<(), Err
         slot_count = slot_count.max(id.index() + 1);
         least_slot = id.index() + 1;
         let (pose, from) = match change {
-            Change::Inserted { body, from, .. } => body.check().map(|()| (&body.pose, from))?,
+            Change::Inserted { body, from, .. } => {
+                bodies.check(Some(id), body).map(|()| (&body.pose, from))?
+            }
             Change::Moved { pose, from, .. } if store.get(id).is_ok() => (pose, from),
             Change::Moved { .. } => return Err(Error::OutOfStep(id)),
             Change::Turned { .. } | Change::Removed { .. } => continue,
         };
-        if !(pose.all_finite() && from.all_finite()) {
+        if !(pose.is_valid() && from.is_finite_point()) {
             return Err(Error::NonFinitePose(id));
+        }
+        if matches!(change, Change::Moved { .. }) {
+            bodies.check_turn(id, *pose)?;
         }
     }
     Ok(())

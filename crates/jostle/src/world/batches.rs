@@ -1,8 +1,8 @@
 //! Inserting, removing, moving and reading many bodies at once.
 
 use super::setup::WorldOf;
-use crate::dimension::PoseOps;
-use crate::{Body, BodyId, Dimension, Error};
+
+use crate::{Body, BodyId, Dimension, Error, Placement};
 
 /// # Many bodies at once
 ///
@@ -26,7 +26,7 @@ use crate::{Body, BodyId, Dimension, Error};
 /// assert_eq!(world.len(), 1);
 /// # Ok::<(), jostle::Error>(())
 /// ```
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// Adds bodies, and returns their ids in the same order.
     ///
     /// # Errors
@@ -34,7 +34,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// [`Error::InvalidBody`] names the first that [`insert`](Self::insert) would refuse.
     pub fn insert_many(
         &mut self,
-        bodies: impl IntoIterator<Item = Body<S>>,
+        bodies: impl IntoIterator<Item = Body<S, P>>,
     ) -> Result<Vec<BodyId>, Error> {
         self.bodies.insert_all(bodies.into_iter().collect())
     }
@@ -56,20 +56,20 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Errors
     ///
     /// If the lengths differ, an id is stale or a pose not finite.
-    pub fn set_poses<P>(&mut self, ids: &[BodyId], poses: &[P]) -> Result<(), Error>
+    pub fn set_poses<T>(&mut self, ids: &[BodyId], poses: &[T]) -> Result<(), Error>
     where
-        P: Into<S::Pose> + Copy + Sync,
+        T: Into<P> + Copy + Sync,
     {
         self.bodies.move_all(ids, poses, |_, pose| pose.into())
     }
 
     /// Like [`set_poses`](Self::set_poses), but each body keeps its angle.
-    pub fn set_positions<P>(&mut self, ids: &[BodyId], positions: &[P]) -> Result<(), Error>
+    pub fn set_positions<T>(&mut self, ids: &[BodyId], positions: &[T]) -> Result<(), Error>
     where
-        P: Into<S::Vector> + Copy + Sync,
+        T: Into<P::Point> + Copy + Sync,
     {
         self.bodies.move_all(ids, positions, |pose, position| {
-            pose.placed_at(position.into())
+            pose.moved_to(position.into())
         })
     }
 
@@ -78,17 +78,17 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Errors
     ///
     /// If the lengths differ or an id is stale.
-    pub fn read_poses(&self, ids: &[BodyId], poses: &mut [S::Pose]) -> Result<(), Error> {
-        self.bodies.read_all(ids, poses, |pose| *pose)
+    pub fn read_poses(&self, ids: &[BodyId], poses: &mut [P]) -> Result<(), Error> {
+        self.bodies.read_all(ids, poses, |pose| pose)
     }
 
     /// Like [`read_poses`](Self::read_poses), for positions.
-    pub fn read_positions<P: From<S::Vector>>(
+    pub fn read_positions<T: From<P::Point>>(
         &self,
         ids: &[BodyId],
-        positions: &mut [P],
+        positions: &mut [T],
     ) -> Result<(), Error> {
         self.bodies
-            .read_all(ids, positions, |pose| pose.origin().into())
+            .read_all(ids, positions, |pose| pose.point().into())
     }
 }

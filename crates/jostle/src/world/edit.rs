@@ -1,11 +1,10 @@
 //! Reading, inserting, changing and removing bodies.
 
-use super::setup::{World, WorldOf};
-use crate::dimension::PoseOps;
-use crate::{Body, BodyId, Dimension, Error};
+use super::setup::WorldOf;
+use crate::{Body, BodyId, Dimension, Error, Placement, Shape};
 
 /// # Reading bodies
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// The number of bodies, active or not.
     pub fn len(&self) -> usize {
         self.bodies.store().len()
@@ -23,8 +22,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 
     /// A body's pose.
     #[inline]
-    pub fn pose(&self, id: BodyId) -> Option<S::Pose> {
-        Some(self.bodies.store().get(id).ok()?.pose)
+    pub fn pose(&self, id: BodyId) -> Option<P> {
+        self.bodies.store().pose_of(id).ok()
     }
 
     /// A body's shape.
@@ -39,12 +38,12 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     /// A copy of all that is known of a body.
-    pub fn body(&self, id: BodyId) -> Option<Body<S>> {
+    pub fn body(&self, id: BodyId) -> Option<Body<S, P>> {
         self.bodies.store().body(id).ok()
     }
 
     /// A copy of each body, in the order of their ids.
-    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Body<S>)> {
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Body<S, P>)> {
         let store = self.bodies.store();
         let slots = 0..store.slot_count() as u32;
         slots.filter_map(|slot| Some((store.id_at(slot), store.body_at(slot)?)))
@@ -54,18 +53,18 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
 /// # Changing bodies
 ///
 /// Each call checks its input first, and on an error changes nothing.
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// Adds a body.
     ///
     /// # Errors
     ///
-    /// If its pose is not finite or its mass not above zero.
-    pub fn insert(&mut self, body: Body<S>) -> Result<BodyId, Error> {
+    /// If its pose is not finite, its mass not above zero, or it is too large for the [period](Self::set_period).
+    pub fn insert(&mut self, body: Body<S, P>) -> Result<BodyId, Error> {
         self.bodies.insert(body)
     }
 
     /// Takes a body out and returns it. Its contacts end with the next frame.
-    pub fn remove(&mut self, id: BodyId) -> Result<Body<S>, Error> {
+    pub fn remove(&mut self, id: BodyId) -> Result<Body<S, P>, Error> {
         self.bodies.remove(id)
     }
 
@@ -73,22 +72,22 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// Setting the pose that it has already costs next to nothing, now and in the next frame.
     #[inline]
-    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<S::Pose>) -> Result<(), Error> {
+    pub fn set_pose(&mut self, id: BodyId, pose: impl Into<P>) -> Result<(), Error> {
         self.bodies.set_pose(id, pose.into())
     }
 
     /// Moves a body and keeps its angle.
     #[inline]
-    pub fn set_position(&mut self, id: BodyId, position: S::Vector) -> Result<(), Error> {
-        let pose = self.bodies.store().get(id)?.pose;
-        self.set_pose(id, pose.placed_at(position))
+    pub fn set_position(&mut self, id: BodyId, position: P::Point) -> Result<(), Error> {
+        let pose = self.bodies.store().pose_of(id)?;
+        self.set_pose(id, pose.moved_to(position))
     }
 
     /// Puts a body at `pose` without passing through what lies between.
     ///
     /// Unlike [`set_pose`](Self::set_pose), it gives a fast body no path to hit things on, gives
     /// other bodies none on which to be hit by a fast one, and is not interpolated in the past.
-    pub fn teleport(&mut self, id: BodyId, pose: impl Into<S::Pose>) -> Result<(), Error> {
+    pub fn teleport(&mut self, id: BodyId, pose: impl Into<P>) -> Result<(), Error> {
         self.bodies.teleport(id, pose.into())
     }
 
@@ -114,7 +113,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     pub fn update(
         &mut self,
         id: BodyId,
-        change: impl FnOnce(Body<S>) -> Body<S>,
+        change: impl FnOnce(Body<S, P>) -> Body<S, P>,
     ) -> Result<(), Error> {
         let tag = self.tag(id);
         self.bodies.update(id, change)?;
@@ -125,7 +124,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 }
 
-impl World {
+impl<P: Placement<Shape>> WorldOf<Shape, 2, P> {
     /// Makes one cell of a body's [tile map](crate::Shape::tiles) solid or empty.
     pub fn set_tile(&mut self, id: BodyId, x: u32, y: u32, is_solid: bool) -> Result<(), Error> {
         self.bodies.set_tile(id, x, y, is_solid)

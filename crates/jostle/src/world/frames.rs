@@ -1,10 +1,10 @@
 //! Advancing a frame, and what it found.
 
 use super::setup::WorldOf;
-use crate::{BodyId, BodyManifold, Contact, Dimension, Error, Event, Impact};
+use crate::{BodyId, BodyManifold, Contact, Dimension, Error, Event, Impact, Placement};
 
 /// # Frames
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// Finds this frame's contacts. Its cost follows what has changed since the last.
     ///
     /// # Errors
@@ -12,6 +12,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Past the [pair limit](crate::Options::with_pair_limit), or if an option is invalid. The frame
     /// then does not count, and the last one's contacts and events remain.
     pub fn detect(&mut self) -> Result<(), Error> {
+        self.bodies.survey_for_a_search();
         self.detector
             .detect(&self.bodies, &self.rules, &self.broad)?;
         self.bodies.end_frame();
@@ -19,12 +20,12 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     /// The contacts of the last [`detect`](Self::detect), sorted by `a` and then `b`.
-    pub fn contacts(&self) -> &[Contact<S::Vector>] {
+    pub fn contacts(&self) -> &[Contact<S::Vector, P::Point>] {
         self.detector.contacts()
     }
 
     /// One body's contacts in the last frame, each turned so that the body is `a`, sorted by `b`.
-    pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector>> {
+    pub fn contacts_of(&self, id: BodyId) -> impl Iterator<Item = Contact<S::Vector, P::Point>> {
         self.detector.contacts_of(id)
     }
 
@@ -39,7 +40,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// An inside corner has two, and a cut none, be it within a shape or between static
     /// bodies. Fast bodies count where they are, and sensors not at all.
-    pub fn manifolds(&self) -> &[BodyManifold<S::Vector>] {
+    pub fn manifolds(&self) -> &[BodyManifold<S::Vector, P::Point>] {
         self.detector.manifolds()
     }
 
@@ -47,7 +48,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// What it only brushed or moved out of does not count, nor a sensor, nor the back of a one-way body.
     /// The body itself has gone on: [`teleport`](Self::teleport) it to [`Impact::pose`] to stop it.
-    pub fn first_hit(&self, id: BodyId) -> Option<Impact<S>> {
+    pub fn first_hit(&self, id: BodyId) -> Option<Impact<S, P>> {
         self.detector.first_hit(id)
     }
 

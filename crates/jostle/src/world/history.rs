@@ -1,10 +1,10 @@
 //! Earlier frames, and following another world.
 
 use super::setup::WorldOf;
-use crate::{Change, Dimension, Error, Past, sync};
+use crate::{Change, Dimension, Error, Past, Placement, sync};
 
 /// # History
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// From the next frame on, keeps the last `frames` frames for [`at`](Self::at) and
     /// [`changes_since`](Self::changes_since). By default none is kept.
     ///
@@ -21,7 +21,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Errors
     ///
     /// If the [history](Self::keep_history) does not reach that time.
-    pub fn at(&self, time: f64) -> Result<Past<'_, S, D>, Error> {
+    pub fn at(&self, time: f64) -> Result<Past<'_, S, D, P>, Error> {
         Past::new(&self.bodies, &self.rules, time)
     }
 
@@ -34,7 +34,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Errors
     ///
     /// If the [history](Self::keep_history) does not reach that frame.
-    pub fn changes_since(&self, frame: u64) -> Result<Vec<Change<S>>, Error> {
+    pub fn changes_since(&self, frame: u64) -> Result<Vec<Change<S, P>>, Error> {
         sync::changes_since(&self.bodies, frame)
     }
 
@@ -46,7 +46,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// If a change is invalid, is out of order, or builds on earlier ones that this world has
     /// missed. None is applied then.
-    pub fn apply(&mut self, changes: &[Change<S>]) -> Result<(), Error> {
+    pub fn apply(&mut self, changes: &[Change<S, P>]) -> Result<(), Error> {
         sync::apply(&mut self.bodies, changes)?;
         self.detector.forget_events();
         Ok(())

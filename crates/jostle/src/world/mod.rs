@@ -11,5 +11,6 @@ mod invariants;
 mod motion;
 mod queries;
 mod setup;
+mod wrapping;
 
-pub use setup::{World, World3, WorldOf};
+pub use setup::{WideWorld, WideWorld3, World, World3, WorldOf};

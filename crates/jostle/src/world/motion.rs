@@ -1,10 +1,10 @@
 //! Moving bodies so that they do not overlap.
 
 use super::setup::WorldOf;
-use crate::{BodyId, Dimension, Error, Slide, SlideOutcome, motion};
+use crate::{BodyId, Dimension, Error, Placement, Slide, SlideOutcome, motion};
 
 /// # Motion
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// Moves a body by `motion` as far as it can go, sliding along whatever is in its way.
     ///
     /// A body that starts inside something is first moved out, but never through a wall: where there is
@@ -32,7 +32,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
         id: BodyId,
         motion: S::Vector,
         slide: Slide<'_, S::Vector>,
-    ) -> Result<SlideOutcome<S::Vector>, Error> {
+    ) -> Result<SlideOutcome<S::Vector, P::Point>, Error> {
         let (bodies, footings) = (&mut self.bodies, &mut self.footings);
         motion::move_and_slide(bodies, &self.rules, footings, id, motion, slide)
     }
@@ -57,6 +57,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Past the pair limit. No body is moved then.
     #[doc(alias = "depenetration")]
     pub fn relax(&mut self, rounds: usize) -> Result<f32, Error> {
+        self.bodies.survey_for_a_search();
         Ok(self.relaxation.relax(
             &mut self.bodies,
             &self.rules,

@@ -1,9 +1,9 @@
 //! Questions about the world as it is now.
 
 use super::setup::WorldOf;
-use crate::query::{Cast, View, as_cast};
+use crate::query::{Cast, View, as_cast, distance};
 use crate::{
-    Aabb, BodyHit, BodyId, Closest, Dimension, Error, Filter, Nearby, Neighbors, Ray, ShapeError,
+    Aabb, BodyHit, BodyId, Closest, Dimension, Error, Filter, Nearby, Neighbors, Placement, Ray,
 };
 
 /// # Queries
@@ -12,48 +12,44 @@ use crate::{
 /// [`detect`](Self::detect). Bodies come sorted by id, and
 /// hits by time and then id. A point, pose, ray or region that is not finite finds nothing, nor
 /// does a negative size.
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     #[inline]
-    fn view<'a>(&'a self, filter: Filter<'a>) -> View<'a, S, D> {
+    fn view<'a>(&'a self, filter: Filter<'a>) -> View<'a, S, D, P> {
         View::new(&self.bodies, &self.rules, filter)
     }
 
     /// The bodies that hold `point`.
-    pub fn bodies_at(&self, point: S::Vector, filter: Filter<'_>) -> Vec<BodyId> {
+    pub fn bodies_at(&self, point: P::Point, filter: Filter<'_>) -> Vec<BodyId> {
         self.bodies_meeting(&S::default(), point, filter)
     }
 
-    /// The bodies whose shapes meet a box.
+    /// The bodies whose shapes meet a box. Its corners are `f32`, so far out in a wide world ask for those that
+    /// [meet](Self::bodies_meeting) a rectangle.
     pub fn bodies_in_box(&self, aabb: Aabb<D>, filter: Filter<'_>) -> Vec<BodyId> {
-        let meeting = |shape: S| self.bodies_meeting(&shape, S::Pose::default(), filter);
+        let meeting = |shape: S| self.bodies_meeting(&shape, P::default(), filter);
         S::of_box(aabb).map(meeting).unwrap_or_default()
     }
 
     /// The bodies whose shapes come within `radius` of `center`.
-    pub fn bodies_within(&self, center: S::Vector, radius: f32, filter: Filter<'_>) -> Vec<BodyId> {
+    pub fn bodies_within(&self, center: P::Point, radius: f32, filter: Filter<'_>) -> Vec<BodyId> {
         let meeting = |ball: S| self.bodies_meeting(&ball, center, filter);
         S::ball(radius).map(meeting).unwrap_or_default()
     }
 
     /// The bodies that meet any shape.
-    pub fn bodies_meeting(
-        &self,
-        shape: &S,
-        pose: impl Into<S::Pose>,
-        filter: Filter<'_>,
-    ) -> Vec<BodyId> {
-        self.view(filter).meeting((shape, &pose.into()))
+    pub fn bodies_meeting(&self, shape: &S, pose: impl Into<P>, filter: Filter<'_>) -> Vec<BodyId> {
+        self.view(filter).meeting(shape, pose.into())
     }
 
     /// Replaces `found` with the [bodies at](Self::bodies_at) a point. Keep it, and it stops allocating.
-    pub fn bodies_at_into(&self, point: S::Vector, filter: Filter<'_>, found: &mut Vec<BodyId>) {
+    pub fn bodies_at_into(&self, point: P::Point, filter: Filter<'_>, found: &mut Vec<BodyId>) {
         self.bodies_meeting_into(&S::default(), point, filter, found);
     }
 
     /// Replaces `found` with the [bodies in a box](Self::bodies_in_box).
     pub fn bodies_in_box_into(&self, aabb: Aabb<D>, filter: Filter<'_>, found: &mut Vec<BodyId>) {
         match S::of_box(aabb) {
-            Ok(shape) => self.bodies_meeting_into(&shape, S::Pose::default(), filter, found),
+            Ok(shape) => self.bodies_meeting_into(&shape, P::default(), filter, found),
             Err(_) => found.clear(),
         }
     }
@@ -61,7 +57,7 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// Replaces `found` with the [bodies within](Self::bodies_within) a radius.
     pub fn bodies_within_into(
         &self,
-        center: S::Vector,
+        center: P::Point,
         radius: f32,
         filter: Filter<'_>,
         found: &mut Vec<BodyId>,
@@ -76,11 +72,11 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     pub fn bodies_meeting_into(
         &self,
         shape: &S,
-        pose: impl Into<S::Pose>,
+        pose: impl Into<P>,
         filter: Filter<'_>,
         found: &mut Vec<BodyId>,
     ) {
-        self.view(filter).list_meeting((shape, &pose.into()), found);
+        self.view(filter).list_meeting(shape, pose.into(), found);
     }
 
     /// Whether any body meets a shape. It stops at the first, and allocates nothing.
@@ -98,17 +94,17 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     /// # Ok::<(), jostle::Error>(())
     /// ```
     #[doc(alias = "overlaps", alias = "intersection_test", alias = "is_free")]
-    pub fn meets_any(&self, shape: &S, pose: impl Into<S::Pose>, filter: Filter<'_>) -> bool {
-        self.view(filter).any_meeting((shape, &pose.into()))
+    pub fn meets_any(&self, shape: &S, pose: impl Into<P>, filter: Filter<'_>) -> bool {
+        self.view(filter).any_meeting(shape, pose.into())
     }
 
     /// The `count` bodies whose shapes are nearest to `point`, the nearest first.
     pub fn nearest(
         &self,
-        point: S::Vector,
+        point: P::Point,
         count: usize,
         filter: Filter<'_>,
-    ) -> Vec<Nearby<S::Vector>> {
+    ) -> Vec<Nearby<P::Point>> {
         self.view(filter).nearest(point, count)
     }
 
@@ -116,8 +112,9 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     ///
     /// # Errors
     ///
-    /// If the radius is negative or not finite, or past the pair limit. The lists then remain. A search for the
-    /// [nearest](Neighbors::nearest) counts only those toward the limit, however wide its radius is.
+    /// If the radius is negative or not finite, is half a [period](Self::set_period) or more, or past the pair limit.
+    /// The lists then remain. A search for the [nearest](Neighbors::nearest) may have any radius, and counts only
+    /// those toward the limit.
     pub fn find_neighbors(
         &self,
         filter: Filter<'_>,
@@ -127,10 +124,8 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 
     /// The distance between two bodies, and their closest points.
-    pub fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<S::Vector>, Error> {
-        let store = self.bodies.store();
-        let closest = S::distance(store.get(a)?.posed(), store.get(b)?.posed());
-        Ok(closest.ok_or(ShapeError::Empty)?)
+    pub fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<P::Point>, Error> {
+        distance(self.bodies.store(), a, b)
     }
 
     /// The first body that `ray` meets for `t` up to `max_t`, which may be infinite.
@@ -140,35 +135,35 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     #[doc(alias = "raycast")]
     pub fn cast_ray(
         &self,
-        ray: Ray<S::Vector>,
+        ray: Ray<P::Point>,
         max_t: f32,
         filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector>> {
+    ) -> Option<BodyHit<S::Vector, P::Point>> {
         as_cast(ray, max_t, |cast| self.view(filter).first_hit(cast))
     }
 
     /// Whether `ray` meets any body. It is quicker than finding the first.
-    pub fn cast_ray_any(&self, ray: Ray<S::Vector>, max_t: f32, filter: Filter<'_>) -> bool {
+    pub fn cast_ray_any(&self, ray: Ray<P::Point>, max_t: f32, filter: Filter<'_>) -> bool {
         as_cast(ray, max_t, |cast| self.view(filter).any_hit(cast))
     }
 
     /// Where `ray` first meets each body in its way.
     pub fn cast_ray_all(
         &self,
-        ray: Ray<S::Vector>,
+        ray: Ray<P::Point>,
         max_t: f32,
         filter: Filter<'_>,
-    ) -> Vec<BodyHit<S::Vector>> {
+    ) -> Vec<BodyHit<S::Vector, P::Point>> {
         as_cast(ray, max_t, |cast| self.view(filter).all_hits(cast))
     }
 
     /// Replaces `hits` with the [first hit](Self::cast_ray) of each ray, found in parallel.
     pub fn cast_rays(
         &self,
-        rays: &[Ray<S::Vector>],
+        rays: &[Ray<P::Point>],
         max_t: f32,
         filter: Filter<'_>,
-        hits: &mut Vec<Option<BodyHit<S::Vector>>>,
+        hits: &mut Vec<Option<BodyHit<S::Vector, P::Point>>>,
     ) {
         self.view(filter).first_hits(rays, max_t, hits);
     }
@@ -180,35 +175,35 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     pub fn sweep(
         &self,
         shape: &S,
-        pose: impl Into<S::Pose>,
+        pose: impl Into<P>,
         motion: S::Vector,
         filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector>> {
+    ) -> Option<BodyHit<S::Vector, P::Point>> {
         self.view(filter)
-            .first_hit(&Cast::of_shape(shape, &pose.into(), motion))
+            .first_hit(&Cast::of_shape(shape, pose.into(), motion))
     }
 
     /// Whether a [swept](Self::sweep) shape meets any body.
     pub fn sweep_any(
         &self,
         shape: &S,
-        pose: impl Into<S::Pose>,
+        pose: impl Into<P>,
         motion: S::Vector,
         filter: Filter<'_>,
     ) -> bool {
         self.view(filter)
-            .any_hit(&Cast::of_shape(shape, &pose.into(), motion))
+            .any_hit(&Cast::of_shape(shape, pose.into(), motion))
     }
 
     /// Where a [swept](Self::sweep) shape first meets each body in its way.
     pub fn sweep_all(
         &self,
         shape: &S,
-        pose: impl Into<S::Pose>,
+        pose: impl Into<P>,
         motion: S::Vector,
         filter: Filter<'_>,
-    ) -> Vec<BodyHit<S::Vector>> {
+    ) -> Vec<BodyHit<S::Vector, P::Point>> {
         self.view(filter)
-            .all_hits(&Cast::of_shape(shape, &pose.into(), motion))
+            .all_hits(&Cast::of_shape(shape, pose.into(), motion))
     }
 }

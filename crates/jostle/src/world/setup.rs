@@ -10,17 +10,45 @@ use crate::bodies::Bodies;
 use crate::frame::Detector;
 use crate::motion::{Footings, Relaxation};
 use crate::rules::Rules;
-use crate::{BodyId, BroadPhase, Dimension, Error, Options, PairFinder, Shape, Shape3, Strategy};
+use crate::{
+    BodyId, BroadPhase, Dimension, Error, Geometry, Options, PairFinder, Placement, Shape, Shape3,
+    Strategy, WidePose, WidePose3,
+};
 
-/// Bodies in the plane. In its methods `S` is [`Shape`], `S::Pose` is [`Pose`](crate::Pose) and
-/// `S::Vector` is [`Vec2`](crate::Vec2).
+/// Bodies in the plane. In its methods `S` is [`Shape`], `P` is [`Pose`](crate::Pose), and
+/// `S::Vector` and `P::Point` are [`Vec2`](crate::Vec2).
 pub type World = WorldOf<Shape, 2>;
 
-/// Bodies in space. In its methods `S` is [`Shape3`], `S::Pose` is [`Pose3`](crate::Pose3) and
-/// `S::Vector` is [`Vec3`](crate::Vec3).
+/// Bodies in space. In its methods `S` is [`Shape3`], `P` is [`Pose3`](crate::Pose3), and
+/// `S::Vector` and `P::Point` are [`Vec3`](crate::Vec3).
 pub type World3 = WorldOf<Shape3, 3>;
 
-/// What [`World`] and [`World3`] both are.
+/// Bodies in the plane whose positions are `f64`, for a world that is too large for `f32`.
+///
+/// It has all that a [`World`] has. In its methods `P` is [`WidePose`] and `P::Point` is [`DVec2`](crate::DVec2).
+/// Shapes, normals, depths and motions stay `f32`. What is found for two bodies depends only on the difference of their
+/// positions, so a scene behaves anywhere as it does at the origin.
+///
+/// ```
+/// use jostle::{Body, DVec2, Shape, Vec2, WidePose, WideWorld};
+///
+/// let mut world = WideWorld::new();
+/// let hull = Shape::rectangle(Vec2::new(20.0, 4.0))?;
+/// let berth = DVec2::new(512_000.0, 6_710_000.0);
+/// world.insert(Body::wide(hull.clone(), berth))?;
+/// world.insert(Body::wide(hull, WidePose::new(berth + DVec2::new(3.0, 3.99), 0.0)))?;
+///
+/// world.detect()?;
+/// assert!((world.contacts()[0].depth() - 0.01).abs() < 1e-6);
+/// # Ok::<(), jostle::Error>(())
+/// ```
+#[doc(alias = "f64", alias = "double precision", alias = "large world")]
+pub type WideWorld = WorldOf<Shape, 2, WidePose>;
+
+/// A [`WideWorld`] in space. In its methods `P` is [`WidePose3`] and `P::Point` is [`DVec3`](crate::DVec3).
+pub type WideWorld3 = WorldOf<Shape3, 3, WidePose3>;
+
+/// What [`World`], [`World3`], [`WideWorld`] and [`WideWorld3`] all are.
 ///
 /// A frame is: move bodies, call [`detect`](Self::detect), read [`contacts`](Self::contacts) or
 /// [`events`](Self::events). Queries need no `detect`: they always see the bodies as they are now.
@@ -29,17 +57,17 @@ pub type World3 = WorldOf<Shape3, 3>;
 /// it back rolls the world back.
 #[doc(alias = "BVH")]
 #[derive(Clone)]
-pub struct WorldOf<S: Dimension<D>, const D: usize> {
-    pub(super) bodies: Bodies<S, D>,
+pub struct WorldOf<S: Dimension<D>, const D: usize, P: Placement<S> = <S as Geometry>::Pose> {
+    pub(super) bodies: Bodies<S, D, P>,
     pub(super) rules: Rules,
     /// It is never run. Each search works with clones of it.
     pub(super) broad: BroadPhase<D>,
-    pub(super) detector: Detector<S, D>,
-    pub(super) footings: Footings<S>,
-    pub(super) relaxation: Scratch<Relaxation<S::Vector, D>>,
+    pub(super) detector: Detector<S, D, P>,
+    pub(super) footings: Footings<S, P>,
+    pub(super) relaxation: Scratch<Relaxation<S, D, P>>,
 }
 
-impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// An empty world. It has no bounds, and there is nothing to tune.
     pub fn new() -> Self {
         Self::with_options(Options::default())
@@ -116,13 +144,13 @@ impl<S: Dimension<D>, const D: usize> WorldOf<S, D> {
     }
 }
 
-impl<S: Dimension<D>, const D: usize> Default for WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Default for WorldOf<S, D, P> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<S: Dimension<D>, const D: usize> fmt::Debug for WorldOf<S, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> fmt::Debug for WorldOf<S, D, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("World")
             .field("frame", &self.frame())

@@ -29,7 +29,7 @@ pub struct Nudge<'a> {
     /// An overlap that is left alone.
     slack: f64,
     boxes: SmallVec<[[DVec2; 2]; MOST_PIECES]>,
-    hulls: SmallVec<[(Hull<'a>, &'a Pose); 2]>,
+    hulls: SmallVec<[(Hull<'a>, Pose, DVec2); 2]>,
     is_too_hard: bool,
 }
 
@@ -61,12 +61,12 @@ impl<'a> Nudge<'a> {
         1.5 * self.radius + self.motion.length()
     }
 
-    /// Takes note of a solid.
-    pub fn add(&mut self, shape: &'a Shape, pose: &'a Pose) {
+    /// Takes note of a solid, which lies `remainder` past its pose.
+    pub fn add(&mut self, shape: &'a Shape, pose: &Pose, remainder: DVec2) {
         if self.is_too_hard {
             return;
         }
-        let offset = pose.position().as_dvec2() - self.start.position().as_dvec2();
+        let offset = pose.position().as_dvec2() - self.start.position().as_dvec2() + remainder;
         match form_of(shape) {
             Form::Box(aabb) if pose.angle() == 0.0 => self
                 .boxes
@@ -75,20 +75,22 @@ impl<'a> Nudge<'a> {
                 if let Some(cells) = tiles.cells(pose).filter(Cells::is_upright)
                     && self.reach() < 2.0 * cells.size().min_element() =>
             {
-                self.add_cells(&cells);
+                self.add_cells(&cells, remainder);
             }
             _ => {
                 let center = (rotation_of(pose) * DVec2::new(1.0, -1.0)).rotate(-offset);
                 let near = Hierarchy::of(shape).leaves_near(center, self.reach() + self.slack);
-                self.hulls
-                    .extend(near.take(MOST_PIECES + 1).map(|(_, hull)| (hull, pose)));
+                self.hulls.extend(
+                    near.take(MOST_PIECES + 1)
+                        .map(|(_, hull)| (hull, *pose, remainder)),
+                );
             }
         }
         self.is_too_hard = self.boxes.len() + self.hulls.len() > MOST_PIECES;
     }
 
-    fn add_cells(&mut self, cells: &Cells<'_>) {
-        let center = cells.point_from_world(self.start.position().as_dvec2());
+    fn add_cells(&mut self, cells: &Cells<'_>, remainder: DVec2) {
+        let center = cells.point_from_world(self.start.position().as_dvec2() - remainder);
         let range = cells.range(center - self.reach(), center + self.reach());
         for (y, solid) in cells.rows(range).into_iter().flatten() {
             for x in BitSet::ones(solid) {
@@ -159,10 +161,10 @@ impl<'a> Nudge<'a> {
                 visit(distance, away / distance);
             }
         }
-        for (hull, pose) in &self.hulls {
+        for (hull, pose, remainder) in &self.hulls {
             let center = Hull::new(&[Vec2::ZERO], 0.0);
             let nearest = Difference::new(hull, pose, &center, &self.start)
-                .with_a_moved(-point)
+                .with_a_moved(remainder - point)
                 .nearest();
             if nearest.gap < reach {
                 visit(nearest.gap, nearest.normal);

@@ -19,7 +19,7 @@ impl Probed<Pose, DVec2> for Shape {
 
     fn for_each_touch<'a>(
         probe: &Probe<'a>,
-        (obstacle, pose): (&'a Shape, &'a Pose),
+        (obstacle, pose): (&'a Shape, &Pose),
         mut visit: impl FnMut(Touch<'a>),
     ) {
         let mut test = |own: &Hull<'a>, other: &Hull<'a>, difference: &Difference<'_>| {
@@ -28,7 +28,7 @@ impl Probed<Pose, DVec2> for Shape {
             if nearest.gap <= slack {
                 visit(Touch {
                     pieces: [*own, *other],
-                    pose,
+                    pose: *pose,
                     gap: nearest.gap,
                     normal: -nearest.normal,
                     planes: difference.planes(&nearest, slack),
@@ -74,7 +74,7 @@ impl Probed<Pose, DVec2> for Shape {
     fn is_blocked_by(probe: &Probe<'_>, touch: &Touch<'_>, direction: DVec2) -> bool {
         let leads_in = |plane: &Plane| plane.normal.dot(direction) < -ALONG;
         touch.planes.iter().all(leads_in) && {
-            let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], touch.pose);
+            let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], &touch.pose);
             let slack = difference.at_least_rounding(probe.slack);
             difference.stretch_within(direction, slack).is_some()
         }
@@ -88,7 +88,7 @@ impl Probed<Pose, DVec2> for Shape {
     }
 
     fn points_of(probe: &Probe<'_>, touch: &Touch<'_>) -> SmallVec<[DVec2; 4]> {
-        let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], touch.pose);
+        let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], &touch.pose);
         SmallVec::from_slice(&difference.points_within(&difference.nearest(), probe.slack))
     }
 
@@ -116,7 +116,7 @@ impl Probed<Pose, DVec2> for Shape {
     }
 
     fn way_out_of(probe: &Probe<'_>, touch: &Touch<'_>, direction: DVec2) -> f64 {
-        let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], touch.pose);
+        let difference = probe.difference(&touch.pieces[0], &touch.pieces[1], &touch.pose);
         (difference.stretch_within(direction, 0.0)).map_or(0.0, |[_, leaves]| leaves.max(0.0))
     }
 
@@ -133,7 +133,7 @@ impl Probed<Pose, DVec2> for Shape {
 
     fn distance_from_piece(touch: &Touch<'_>, point: DVec2) -> f64 {
         let origin = Hull::new(&[glam::Vec2::ZERO], 0.0);
-        let difference = Difference::new(&origin, &Pose::IDENTITY, &touch.pieces[1], touch.pose);
+        let difference = Difference::new(&origin, &Pose::IDENTITY, &touch.pieces[1], &touch.pose);
         difference.with_a_moved(point).nearest().gap
     }
 
@@ -165,7 +165,7 @@ impl<'a> Probe<'a> {
             .with_skin(self.skin)
     }
 
-    fn pair_with<'b>(&self, obstacle: (&'b Shape, &'b Pose)) -> Pair<'b>
+    fn pair_with<'b>(&self, obstacle: (&'b Shape, &Pose)) -> Pair<'b>
     where
         'a: 'b,
     {

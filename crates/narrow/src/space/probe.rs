@@ -35,7 +35,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
 
     fn for_each_touch<'a>(
         probe: &Probe<'a>,
-        obstacle: Posed<'a>,
+        obstacle: (&'a Shape3, &Pose3),
         mut visit: impl FnMut(Touch<'a>),
     ) {
         let pair = probe.pair_with(obstacle);
@@ -52,7 +52,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
                         other: pair.b.piece(pieces.b.number),
                         clearance,
                     },
-                    pose: obstacle.1,
+                    pose: *obstacle.1,
                     gap: nearest.gap,
                     normal: -nearest.normal,
                     planes,
@@ -100,7 +100,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
         let surely = 0.5 * touch.pieces.clearance * slope - touch.gap.max(0.0);
         slope > ALONG
             && (surely > 2.0 * probe.slack
-                || probe.with_pieces(touch, touch.pose, |pieces| {
+                || probe.with_pieces(touch, &touch.pose, |pieces| {
                     pieces.cuts_deeper_than(direction, probe.slack_among(pieces))
                 }))
     }
@@ -111,7 +111,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
     }
 
     fn points_of(probe: &Probe<'_>, touch: &Touch<'_>) -> SmallVec<[DVec3; 4]> {
-        probe.with_pieces(touch, touch.pose, |pieces| {
+        probe.with_pieces(touch, &touch.pose, |pieces| {
             let spots = pieces.patch(&pieces.nearest(), touch.gap + probe.slack);
             spots.iter().map(|spot| spot.at).collect()
         })
@@ -131,7 +131,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
     }
 
     fn way_out_of(probe: &Probe<'_>, touch: &Touch<'_>, direction: DVec3) -> f64 {
-        probe.with_pieces(touch, touch.pose, |pieces| {
+        probe.with_pieces(touch, &touch.pose, |pieces| {
             let beyond = 2.0 * pieces.scale;
             let back = pieces
                 .with_a_moved(direction * beyond)
@@ -151,7 +151,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
     }
 
     fn distance_from_piece(touch: &Touch<'_>, point: DVec3) -> f64 {
-        let frame = Frame::of(touch.pose);
+        let frame = Frame::of(&touch.pose);
         let other = Core::new(touch.pieces.other, 0, &frame);
         Difference::new(&Core::origin(), &other)
             .with_a_moved(point)
@@ -168,7 +168,7 @@ impl Probed<Pose3, DVec3> for Shape3 {
 }
 
 impl<'a> Probe<'a> {
-    fn pair_with<'b>(&self, obstacle: Posed<'b>) -> Pair<'b>
+    fn pair_with<'b>(&self, obstacle: (&'b Shape3, &Pose3)) -> Pair<'b>
     where
         'a: 'b,
     {

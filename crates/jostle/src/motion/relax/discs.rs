@@ -3,7 +3,7 @@
 use jostle_runtime::{SparseBits, grown};
 
 use crate::bodies::{Bodies, Flags, Store};
-use crate::{Dimension, Geometry, Vector};
+use crate::{Dimension, Geometry, Placement};
 
 /// Two of these still have a finite sum.
 const GREATEST_INVERSE_MASS: f32 = f32::MAX / 2.0;
@@ -11,17 +11,17 @@ const GREATEST_INVERSE_MASS: f32 = f32::MAX / 2.0;
 /// The ball that holds a body.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
-pub(super) struct Disc<V> {
-    pub position: V,
+pub(super) struct Disc<Q> {
+    pub position: Q,
     /// It is negative unless the body is that ball.
     pub reach: f32,
     pub inverse_mass: f32,
 }
 
 #[derive(Default)]
-pub(super) struct Discs<V> {
+pub(super) struct Discs<S: Geometry, P: Placement<S>> {
     /// By slot. Only those of the members have a meaning.
-    pub by_slot: Vec<Disc<V>>,
+    pub by_slot: Vec<Disc<P::Point>>,
     /// The slots that are in use, as a list and as a set. The set is left empty where all movers are members.
     members: Vec<u32>,
     listed: SparseBits,
@@ -30,27 +30,27 @@ pub(super) struct Discs<V> {
     pub has_one_way: bool,
 }
 
-impl<V> Disc<V> {
+impl<Q> Disc<Q> {
     pub(super) fn is_immovable(&self) -> bool {
         self.inverse_mass == 0.0
     }
 }
 
-impl<V: Vector> Discs<V> {
+impl<S: Geometry, P: Placement<S>> Discs<S, P> {
     pub(super) fn members(&self) -> &[u32] {
         &self.members
     }
 
     #[inline(always)]
-    pub(super) fn of(&self, slot: u32) -> &Disc<V> {
+    pub(super) fn of(&self, slot: u32) -> &Disc<P::Point> {
         &self.by_slot[slot as usize]
     }
 
-    pub(super) fn place(&mut self, slot: u32, position: V) {
+    pub(super) fn place(&mut self, slot: u32, position: P::Point) {
         self.by_slot[slot as usize].position = position;
     }
 
-    pub(super) fn clear<S: Geometry<Vector = V>>(&mut self, store: &Store<S>) {
+    pub(super) fn clear(&mut self, store: &Store<S, P>) {
         grown(&mut self.by_slot, store.slot_count());
         self.members.clear();
         self.listed.clear();
@@ -59,17 +59,17 @@ impl<V: Vector> Discs<V> {
     }
 
     /// Makes a mover a member, as it is in the store, unless it is one or is a sensor.
-    pub(super) fn add<S: Geometry<Vector = V>>(&mut self, store: &Store<S>, slot: u32) {
+    pub(super) fn add(&mut self, store: &Store<S, P>, slot: u32) {
         if !self.has_all && self.listed.insert(slot as usize) {
             self.load(store, slot);
         }
     }
 
     /// The same for every mover.
-    pub(super) fn add_all<S: Dimension<D, Vector = V>, const D: usize>(
-        &mut self,
-        bodies: &Bodies<S, D>,
-    ) {
+    pub(super) fn add_all<const D: usize>(&mut self, bodies: &Bodies<S, D, P>)
+    where
+        S: Dimension<D>,
+    {
         let movers = bodies.movers().slots();
         if self.members.is_empty() {
             movers
@@ -84,7 +84,7 @@ impl<V: Vector> Discs<V> {
     }
 
     #[inline(always)]
-    fn load<S: Geometry<Vector = V>>(&mut self, store: &Store<S>, slot: u32) {
+    fn load(&mut self, store: &Store<S, P>, slot: u32) {
         let ball = &store.balls()[slot as usize];
         let reach = if ball.is_plain() {
             ball.radius()
@@ -101,7 +101,7 @@ impl<V: Vector> Discs<V> {
         };
         self.members.push(slot);
         let details = store.details(slot);
-        self.has_one_way |= details.solid_side != V::default();
+        self.has_one_way |= details.solid_side != S::Vector::default();
         self.by_slot[slot as usize] = Disc {
             position: ball.center,
             reach,

@@ -31,9 +31,9 @@ pub(super) struct Overlaps<S: Simd> {
 }
 
 impl<S: Simd> Overlaps<S> {
-    /// Those of the eight columns from `first` on.
+    /// Those of the eight columns from `first` on. Past `direct_reach`, another image may be the nearest.
     #[inline(always)]
-    pub(super) fn of(simd: S, copies: &Copies, first: usize) -> Self {
+    pub(super) fn of(simd: S, copies: &Copies, first: usize, direct_reach: f32) -> Self {
         let a = Side::load(simd, &copies[0][first..first + LANES]);
         let b = Side::load(simd, &copies[1][first..first + LANES]);
         let squared = (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
@@ -41,10 +41,13 @@ impl<S: Simd> Overlaps<S> {
         let distance = squared.sqrt();
         let is_plain = a.reach.min(b.reach).simd_ge(0.0)
             & squared.simd_gt(LEAST_SQUARE)
-            & (reach * reach).simd_lt(LEAST_SQUARE.recip());
+            & (reach * reach)
+                .max(squared)
+                .simd_lt(LEAST_SQUARE.recip().min(direct_reach * direct_reach));
+        let may_meet = squared.simd_le(reach * reach) | distance.simd_ge(0.99 * direct_reach);
         Self {
             depth: is_plain.select(reach - distance, f32x8::splat(simd, 0.0)),
-            undecided: (!is_plain & squared.simd_le(reach * reach)).to_bitmask(),
+            undecided: (!is_plain & may_meet).to_bitmask(),
             sides: [a, b],
             distance,
         }

@@ -5,9 +5,10 @@ use jostle_runtime::{Buffer, Collector, SparseBits, worth_threads};
 use super::discs::Discs;
 use super::pushes::Rows;
 use crate::bodies::{Bodies, Flags};
+use crate::dimension::PointOps;
 use crate::pairing::{PairSearch, Request, SortingRoom, Who};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension, Vector};
+use crate::{BroadError, BroadPhase, Dimension, Placement, Vector};
 
 #[derive(Default)]
 pub(super) struct Pairs<const D: usize> {
@@ -49,21 +50,26 @@ impl<const D: usize> Pairs<D> {
 
     /// Whether a body that was searched at `anchor` may meet, at `position`, one that it has no pair with.
     #[inline]
-    pub(super) fn has_lost<V: Vector>(&self, slot: u32, anchor: V, position: V) -> bool {
+    pub(super) fn has_lost<V: Vector, Q: PointOps<V>>(
+        &self,
+        slot: u32,
+        anchor: Q,
+        position: Q,
+    ) -> bool {
         let is_searched = self.has_all || self.searched.contains(slot as usize);
         let leeway = if is_searched { 0.5 * self.margin } else { 0.0 };
-        let way = position - anchor;
+        let way = anchor.way_to(position);
         (position != anchor) & (way.wide_dot(way) >= f64::from(leeway * leeway))
     }
 
     /// Lists the pairs of the bodies in `few`, or else of all, anew. Their bodies become members of `discs`.
-    pub(super) fn search<S: Dimension<D>>(
+    pub(super) fn search<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         few: Option<&SparseBits>,
-        discs: &mut Discs<S::Vector>,
+        discs: &mut Discs<S, P>,
     ) -> Result<(), BroadError> {
         let store = bodies.store();
         let mut request = Request {

@@ -11,8 +11,9 @@ use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line};
 use super::discs::{Disc, Discs};
 use super::overlaps::{Copies, LANES, Overlaps, ROW};
 use crate::bodies::Store;
-use crate::dimension::{PoseOps, VectorOps, rounding_at};
-use crate::{Dimension, SimdLevel, Vec2};
+use crate::coordinates::deepest_contact;
+use crate::dimension::{PointOps, PoseOps, rounding_at};
+use crate::{Dimension, Geometry, Placement, SimdLevel, Vec2};
 
 /// Pairs in the order of a pass.
 #[derive(Default)]
@@ -23,10 +24,10 @@ pub(super) struct Rows {
     pub rest: Buffer<[u32; 2]>,
 }
 
-pub(super) struct Pass<'a, S: Dimension<D>, const D: usize> {
+pub(super) struct Pass<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
     simd: SimdLevel,
-    store: &'a Store<S>,
-    discs: &'a mut [Disc<S::Vector>],
+    store: &'a Store<S, P>,
+    discs: &'a mut [Disc<P::Point>],
 }
 
 impl Rows {
@@ -60,12 +61,8 @@ impl Rows {
     }
 }
 
-impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
-    pub(super) fn new(
-        simd: SimdLevel,
-        store: &'a Store<S>,
-        discs: &'a mut Discs<S::Vector>,
-    ) -> Self {
+impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Pass<'a, S, D, P> {
+    pub(super) fn new(simd: SimdLevel, store: &'a Store<S, P>, discs: &'a mut Discs<S, P>) -> Self {
         let discs = &mut discs.by_slot;
         Self { simd, store, discs }
     }
@@ -82,7 +79,7 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
             for row in rows.full() {
                 self.copy(row, &mut copies);
                 for first in (0..ROW).step_by(LANES) {
-                    let overlaps = Overlaps::of(simd, &copies, first);
+                    let overlaps = Overlaps::of(simd, &copies, first, self.store.period().direct_reach());
                     in_lanes = in_lanes.max(overlaps.depth);
                     for lane in BitSet::ones(overlaps.undecided) {
                         deepest = deepest.max(self.contact(row[first + lane]).1);
@@ -110,16 +107,20 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
         })
     }
 
-    /// Copies the discs of a row.
+    /// Copies the discs of a row. In a wide world, each pair has its first at the origin.
     ///
     /// Copying, working out and writing back are short loops of their own, so that the CPU overlaps their turns.
     #[inline(always)]
     fn copy(&self, row: &[[u32; 2]; ROW], copies: &mut Copies) {
         let discs = &*self.discs;
         for column in 0..ROW {
-            for side in 0..2 {
-                let disc = &discs[row[column][side] as usize];
-                let position = S::coordinates(disc.position);
+            let pair = [
+                &discs[row[column][0] as usize],
+                &discs[row[column][1] as usize],
+            ];
+            let positions = in_lanes::<S, P>([pair[0].position, pair[1].position]);
+            for (side, disc) in pair.into_iter().enumerate() {
+                let position = S::coordinates(positions[side]);
                 copies[side][column] = [position[0], position[1], disc.reach, disc.inverse_mass];
             }
         }
@@ -137,7 +138,7 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
         let mut pushed = 0_u64;
         let mut undecided = 0;
         for first in (0..ROW).step_by(LANES) {
-            let overlaps = Overlaps::of(simd, before, first);
+            let overlaps = Overlaps::of(simd, before, first, self.store.period().direct_reach());
             let [a, b] = overlaps.sides;
             let stretch = overlaps.depth / overlaps.distance;
             let apart = [(b.x - a.x) * stretch, (b.y - a.y) * stretch];
@@ -148,9 +149,10 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
             to_b.store(&mut after[1][first..]);
 
             // What rounding can explain is left alone.
+            let far = if P::IS_WIDE { &b } else { &a };
             let counts = overlaps
                 .depth
-                .simd_gt(a.x.abs().max(a.y.abs()) * rounding_at(Vec2::ONE));
+                .simd_gt(far.x.abs().max(far.y.abs()) * rounding_at(Vec2::ONE));
             let moves = a.x.simd_ne(to_a.x)
                 | a.y.simd_ne(to_a.y)
                 | b.x.simd_ne(to_b.x)
@@ -184,13 +186,23 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
             let [first, second] = next.map(|slot| slot as usize);
             columns &= columns - 1;
             next = row[columns.trailing_zeros() as usize % ROW];
-            let is_unmoved = |slot: usize, [x, y, ..]: [f32; 4]| {
-                let now = S::coordinates(discs[slot].position);
-                bits(now[0], now[1]) == bits(x, y)
+            let now = [discs[first].position, discs[second].position];
+            let is_unmoved = |side: usize| {
+                let position = S::coordinates(in_lanes::<S, P>(now)[side]);
+                let [x, y, ..] = before[side][column];
+                bits(position[0], position[1]) == bits(x, y)
             };
-            if is_unmoved(first, before[0][column]) && is_unmoved(second, before[1][column]) {
-                discs[first].position = S::vector(array::from_fn(|axis| after[0][column][axis]));
-                discs[second].position = S::vector(array::from_fn(|axis| after[1][column][axis]));
+            let pushed = |side: usize| {
+                let to = S::vector(array::from_fn(|axis| after[side][column][axis]));
+                if P::IS_WIDE {
+                    now[side].moved_by(to - in_lanes::<S, P>(now)[side])
+                } else {
+                    P::Point::from_single(to)
+                }
+            };
+            if is_unmoved(0) && is_unmoved(1) {
+                discs[first].position = pushed(0);
+                discs[second].position = pushed(1);
             } else {
                 outdated |= 1 << column;
             }
@@ -202,12 +214,20 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
     fn push_pair(&mut self, pair: [u32; 2]) -> bool {
         let (normal, depth) = self.contact(pair);
         let [a, b] = pair.map(|slot| self.discs[slot as usize]);
-        if depth <= rounding_at(a.position) {
+        let between = if P::IS_WIDE {
+            rounding_at(self.store.period().way(a.position, b.position))
+        } else {
+            0.0
+        };
+        if depth <= a.position.rounding().max(between) {
             return false;
         }
         let total = (a.inverse_mass + b.inverse_mass).max(f32::from_bits(1));
-        let to_a = (a.position - normal * (depth * (a.inverse_mass / total))).clamped();
-        let to_b = (b.position + normal * (depth * (b.inverse_mass / total))).clamped();
+        let moved = |from: P::Point, distance: f32| {
+            P::Point::from_wide(from.moved_by(normal * distance).to_wide())
+        };
+        let to_a = moved(a.position, -depth * (a.inverse_mass / total));
+        let to_b = moved(b.position, depth * (b.inverse_mass / total));
         self.discs[pair[0] as usize].position = to_a;
         self.discs[pair[1] as usize].position = to_b;
         to_a != a.position || to_b != b.position
@@ -217,19 +237,43 @@ impl<'a, S: Dimension<D>, const D: usize> Pass<'a, S, D> {
     fn contact(&self, pair: [u32; 2]) -> (S::Vector, f32) {
         // Two discs need no records, which lie all over memory.
         let [a, b] = pair.map(|slot| self.discs[slot as usize]);
+        let period = self.store.period();
         if a.reach.min(b.reach) > 0.0
-            && let Some(found) = S::ball_contact((a.position, a.reach), (b.position, b.reach))
+            && let Some(found) = S::ball_contact(
+                (S::Vector::default(), a.reach),
+                (period.way(a.position, b.position), b.reach),
+            )
         {
+            return (found.normal(), found.depth());
+        }
+        if self.store.is_charted() {
+            let shapes = [
+                &self.store.located_at(pair[0], a.position),
+                &self.store.located_at(pair[1], b.position),
+            ];
+            let found = deepest_contact::<S, D, P>(self.simd, period, shapes).unwrap_or_default();
             return (found.normal(), found.depth());
         }
         let [a, b] = pair.map(|slot| {
             let record = self.store.record(slot);
             (
                 &record.shape,
-                record.pose.placed_at(self.discs[slot as usize].position),
+                record
+                    .pose
+                    .placed_at(self.discs[slot as usize].position.to_single()),
             )
         });
         let found = S::contact(self.simd, (a.0, &a.1), (b.0, &b.1)).unwrap_or_default();
         (found.normal(), found.depth())
+    }
+}
+
+/// Two positions as the lanes take them.
+#[inline(always)]
+fn in_lanes<S: Geometry, P: Placement<S>>([a, b]: [P::Point; 2]) -> [S::Vector; 2] {
+    if P::IS_WIDE {
+        [S::Vector::default(), a.way_to(b)]
+    } else {
+        [a.to_single(), b.to_single()]
     }
 }

@@ -12,11 +12,10 @@ use super::pairs::Pairs;
 use super::pushes::Pass;
 use super::walls::{MOVES_A_TASK, Move, make_moves};
 use crate::bodies::Bodies;
-use crate::dimension::PoseOps;
 use crate::frame::Detector;
 use crate::pairing::{past_the_limit, usual_width};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension, Vector};
+use crate::{BroadError, BroadPhase, Dimension, Placement};
 
 /// The margin of the pairs, as a share of a usual body's width.
 const MARGIN: f32 = 0.25;
@@ -32,34 +31,37 @@ const RECORDS_AHEAD: usize = 32;
 
 /// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
-pub(crate) struct Relaxation<V, const D: usize> {
-    discs: Discs<V>,
+pub(crate) struct Relaxation<S: Dimension<D>, const D: usize, P: Placement<S>> {
+    discs: Discs<S, P>,
     pairs: Pairs<D>,
     /// The bodies whose pairs are to be searched next, if they are few.
     few: SparseBits,
     /// For each member of `discs`, where it began this round, and whether a wall may still push it.
-    starts: Vec<(V, bool)>,
-    moves: Vec<Move<V>>,
+    starts: Vec<(P::Point, bool)>,
+    moves: Vec<Move<P::Point>>,
     /// The first anchor of each body that has given it up, to go back to after an error.
-    anchors: Vec<(u32, V)>,
+    anchors: Vec<(u32, P::Point)>,
     has_anchor: SparseBits,
 }
 
-impl<V: Vector, const D: usize> Relaxation<V, D> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Relaxation<S, D, P> {
     /// Runs up to `rounds` rounds, and returns the greatest depth that the last one met.
-    pub(crate) fn relax<S: Dimension<D, Vector = V>>(
+    pub(crate) fn relax(
         &mut self,
-        bodies: &mut Bodies<S, D>,
+        bodies: &mut Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
-        detector: &Detector<S, D>,
+        detector: &Detector<S, D, P>,
         rounds: usize,
     ) -> Result<f32, BroadError> {
         if rounds == 0 {
             return Ok(0.0);
         }
         let margin = if rounds > 1 {
-            MARGIN * usual_width(bodies, bodies.movers().slots()).min(f32::MAX)
+            MARGIN
+                * usual_width(bodies, bodies.movers().slots())
+                    .min(f32::MAX)
+                    .min(bodies.store().period().direct_reach())
         } else {
             0.0
         };
@@ -92,11 +94,11 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
     }
 
     /// Makes `few` the bodies that may overlap another, and says whether they are few.
-    fn list_unsettled<S: Dimension<D, Vector = V>>(
+    fn list_unsettled(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
-        detector: &Detector<S, D>,
+        detector: &Detector<S, D, P>,
     ) -> bool {
         let changes = bodies.changes();
         if changes.includes_static()
@@ -108,7 +110,7 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
         self.few.clear();
         self.few.union_with(changes.slots());
         // The contact of a fast body says nothing of where it has ended.
-        let is_unsettled = |contact: &&crate::Contact<V>| {
+        let is_unsettled = |contact: &&crate::Contact<S::Vector, P::Point>| {
             !contact.is_sensor() && (contact.depth() > 0.0 || contact.time_of_impact().is_some())
         };
         let slots = detector
@@ -120,9 +122,9 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
         are_few(self.few.count(), bodies)
     }
 
-    fn run<S: Dimension<D, Vector = V>>(
+    fn run(
         &mut self,
-        bodies: &mut Bodies<S, D>,
+        bodies: &mut Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         rounds: usize,
@@ -143,7 +145,7 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
             if has_walls {
                 self.note_starts();
             }
-            let mut has_moved = Pass::<S, D>::new(rules.simd, bodies.store(), &mut self.discs)
+            let mut has_moved = Pass::<S, D, P>::new(rules.simd, bodies.store(), &mut self.discs)
                 .push_apart(&self.pairs.rows);
             if has_walls {
                 has_moved |= self.move_among_walls(bodies, rules)?;
@@ -179,18 +181,15 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
         Ok(0.0)
     }
 
-    fn deepest<S: Dimension<D, Vector = V>>(
-        &mut self,
-        bodies: &Bodies<S, D>,
-        rules: &Rules,
-    ) -> f32 {
-        Pass::<S, D>::new(rules.simd, bodies.store(), &mut self.discs).deepest(&self.pairs.rows)
+    fn deepest(&mut self, bodies: &Bodies<S, D, P>, rules: &Rules) -> f32 {
+        Pass::<S, D, P>::new(rules.simd, bodies.store(), &mut self.discs).deepest(&self.pairs.rows)
     }
 
     fn note_starts(&mut self) {
         let members = self.discs.members();
         // A new member may be in a wall.
-        self.starts.resize(members.len(), (V::default(), true));
+        self.starts
+            .resize(members.len(), (P::Point::default(), true));
         for (start, &slot) in self.starts.iter_mut().zip(members) {
             start.0 = self.discs.of(slot).position;
         }
@@ -198,9 +197,9 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
 
     /// Has each member that was pushed, or may be in a wall, end where the walls let it. Says whether any
     /// member has moved in this round.
-    fn move_among_walls<S: Dimension<D, Vector = V>>(
+    fn move_among_walls(
         &mut self,
-        bodies: &Bodies<S, D>,
+        bodies: &Bodies<S, D, P>,
         rules: &Rules,
     ) -> Result<bool, BroadError> {
         let discs = &self.discs;
@@ -246,7 +245,7 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
     }
 
     /// Says how many members stray. If they are few, it makes them `few`.
-    fn list_strays<S: Dimension<D, Vector = V>>(&mut self, bodies: &Bodies<S, D>) -> usize {
+    fn list_strays(&mut self, bodies: &Bodies<S, D, P>) -> usize {
         let has_strayed = |&&slot: &&u32| {
             self.pairs.has_lost(
                 slot,
@@ -267,9 +266,9 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
     }
 
     /// Anchors all members, or only the few, where they now are, and searches their pairs.
-    fn search_anew<S: Dimension<D, Vector = V>>(
+    fn search_anew(
         &mut self,
-        bodies: &mut Bodies<S, D>,
+        bodies: &mut Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
         only_few: bool,
@@ -281,8 +280,7 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
             .filter(|&&slot| !only_few || self.few.contains(slot as usize))
         {
             if self.has_anchor.insert(slot as usize) {
-                self.anchors
-                    .push((slot, bodies.store().record(slot).pose.origin()));
+                self.anchors.push((slot, bodies.store().position(slot)));
             }
             place(bodies, slot, self.discs.of(slot).position);
         }
@@ -296,18 +294,21 @@ impl<V: Vector, const D: usize> Relaxation<V, D> {
     }
 }
 
-fn are_few<S: Dimension<D>, const D: usize>(count: usize, bodies: &Bodies<S, D>) -> bool {
+fn are_few<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    count: usize,
+    bodies: &Bodies<S, D, P>,
+) -> bool {
     let movers = bodies.movers().slots().len();
     movers >= FEWEST_MOVERS_TO_SPARE && count * MOVERS_FOR_ONE_OF_FEW <= movers
 }
 
 #[inline(always)]
-fn place<S: Dimension<D>, const D: usize>(
-    bodies: &mut Bodies<S, D>,
+fn place<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &mut Bodies<S, D, P>,
     slot: u32,
-    position: S::Vector,
+    position: P::Point,
 ) {
     if bodies.store().balls()[slot as usize].center != position {
-        bodies.move_to(slot, bodies.store().record(slot).pose.placed_at(position));
+        bodies.move_to(slot, bodies.store().pose(slot).moved_to(position));
     }
 }

@@ -1,39 +1,38 @@
 //! The moves of pushed bodies among the walls.
 
-use std::array;
 use std::ops::ControlFlow;
 
 use jostle_boxes::{Rod, Wanted};
 
-use crate::bodies::{Bodies, Record};
-use crate::dimension::{Build, PoseOps, VectorOps, Wide, WideOps, rounding_at};
+use crate::bodies::{Bodies, Store};
+use crate::coordinates::Region;
+use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, rounding_at};
 use crate::motion::mover::Mover;
 use crate::motion::obstacles::{Obstacles, is_one_way};
 use crate::motion::recover::Arrival;
-use crate::motion::region::Region;
 use crate::rules::Rules;
-use crate::{Aabb, Dimension, Relation};
+use crate::{Aabb, Dimension, Placement, Relation};
 
 pub(super) const MOVES_A_TASK: usize = 256;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Move<V> {
+pub(super) struct Move<Q> {
     /// The body's index among those that are being pushed.
     pub member: u32,
     pub slot: u32,
-    pub start: V,
+    pub start: Q,
     /// Where it heads for, and then where the walls let it end.
-    pub end: V,
+    pub end: Q,
     /// How deep in a wall it starts.
     pub depth: f32,
 }
 
 /// Makes up to [`MOVES_A_TASK`] moves, and says how many pairs of a body and a wall may meet in them. It stops
 /// if those are more than `limit`.
-pub(super) fn make_moves<S: Dimension<D>, const D: usize>(
-    bodies: &Bodies<S, D>,
+pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
     rules: &Rules,
-    moves: &mut [Move<S::Vector>],
+    moves: &mut [Move<P::Point>],
     limit: usize,
 ) -> usize {
     let store = bodies.store();
@@ -41,14 +40,22 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize>(
     let mut wanted = [Wanted::All; MOVES_A_TASK];
     for ((made, region), wanted) in moves.iter().zip(&mut regions).zip(&mut wanted) {
         let ball = &store.balls()[made.slot as usize];
-        let bounds = if ball.has_own_box() {
-            let (shape, pose) = store.record(made.slot).posed();
-            shape.broad_bounds(&pose.placed_at(made.start))
-        } else {
-            S::ball_bounds(made.start, ball.radius())
+        let bounds = match (store.is_charted(), ball.has_own_box()) {
+            (true, true) => store
+                .chart()
+                .box_of(&store.located_at(made.slot, made.start), S::broad_bounds),
+            (true, false) => {
+                let (center, radius) = store.chart().ball_of(made.start.to_wide(), ball.radius());
+                S::ball_bounds(center, radius)
+            }
+            (false, true) => {
+                let (shape, pose) = store.record(made.slot).posed();
+                shape.broad_bounds(&pose.placed_at(made.start.to_single()))
+            }
+            (false, false) => S::ball_bounds(made.start.to_single(), ball.radius()),
         };
         let [lower, upper] = [*bounds.lower(), *bounds.upper()];
-        let growth = (made.end - made.start).largest_magnitude()
+        let growth = made.start.way_to(made.end).largest_magnitude()
             + rounding_at(S::vector(lower)).max(rounding_at(S::vector(upper)));
         *region = Aabb::new(
             lower.map(|low| (low - growth).max(f32::MIN)),
@@ -62,13 +69,24 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize>(
     // Most bodies are far from any wall, which is found out for all at once.
     let mut is_near = [false; MOVES_A_TASK];
     let mut pairs = 0;
-    for tree in bodies.static_trees() {
+    for tree in bodies
+        .static_trees()
+        .into_iter()
+        .filter(|tree| !tree.is_empty())
+    {
+        if store.period().wraps() {
+            // Those by the border are few, and each looks for itself.
+            let interior = store.chart().interior(&tree.bounds());
+            for (is_near, region) in is_near.iter_mut().zip(&regions[..moves.len()]) {
+                *is_near |= !interior.contains(region);
+            }
+        }
         let _ = tree.meeting_each(
             &regions[..moves.len()],
             &wanted[..moves.len()],
             &mut |found| {
                 for &mut [index, wall] in found {
-                    let may_meet = may_reach(store.record(wall), &regions[index as usize]);
+                    let may_meet = may_reach(store, wall, &regions[index as usize]);
                     is_near[index as usize] |= may_meet;
                     pairs += usize::from(may_meet);
                 }
@@ -88,8 +106,11 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize>(
         {
             let id = store.id_at(made.slot);
             if !is_one_way(store, id) {
-                (made.end, made.depth) =
-                    end_among_walls(Obstacles::walls(bodies, rules, id), made.start, made.end);
+                (made.end, made.depth) = end_among_walls(
+                    Obstacles::walls(bodies, rules, id, made.start),
+                    made.start,
+                    made.end,
+                );
             }
         }
     }
@@ -98,59 +119,68 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize>(
 
 /// Whether a wall whose box meets `region` may do so itself.
 #[inline(always)]
-fn may_reach<S: Dimension<D>, const D: usize>(wall: &Record<S>, region: &Aabb<D>) -> bool {
-    if wall.build != Build::Long {
-        return wall.shape.may_reach_into(&wall.pose, region);
-    }
-    let [min, max] = [region.lower(), region.upper()].map(|corner| corner.map(f64::from));
-    let diagonal = S::vector(*region.upper()).widened() - S::vector(*region.lower()).widened();
-    let ball = Rod::new(
-        [array::from_fn(|axis| min[axis].midpoint(max[axis])); 2],
-        0.5 * diagonal.length(),
-    );
-    wall.shape.rod_at(&wall.pose).may_meet(&ball)
+fn may_reach<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    wall: u32,
+    region: &Aabb<D>,
+) -> bool {
+    store.may_reach(wall, region, |shape, pose, region| {
+        if store.record(wall).build != Build::Long {
+            return shape.may_reach_into(pose, region);
+        }
+        let region = Region::<Wide<S>>::of(region);
+        let ball = Rod::new(
+            [region.center().coordinates(); 2],
+            0.5 * region.size().length(),
+        );
+        shape.rod_at(pose).may_meet(&ball)
+    })
 }
 
 /// Where a body ends that heads from `start` for `goal`, and how deep in a wall it starts.
-fn end_among_walls<S: Dimension<D>, const D: usize>(
-    walls: Obstacles<'_, S, D>,
-    start: S::Vector,
-    goal: S::Vector,
-) -> (S::Vector, f32) {
+fn end_among_walls<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    walls: Obstacles<'_, S, D, P>,
+    start: P::Point,
+    goal: P::Point,
+) -> (P::Point, f32) {
+    /// A ball that is not so many times as large as a wide position's rounding needs a character's care.
+    const LEAST_RADIUS_IN_ROUNDINGS: f32 = 64.0;
+    let site = walls.site;
     let record = walls.bodies.store().record(walls.id.slot);
-    let motion = goal.widened() - start.widened();
-    let pose = record.pose.placed_at(start);
-    if !record.is_ball() {
+    let motion = goal.to_wide() - start.to_wide();
+    let pose = record.pose.placed_at(site.at);
+    if !record.is_ball()
+        || (P::IS_WIDE && record.reach <= LEAST_RADIUS_IN_ROUNDINGS * start.rounding())
+    {
         return glide(walls, &pose, goal, motion);
     }
-    let center = Region {
-        min: start.widened(),
-        max: start.widened(),
-    };
-    let nudged = S::nudge([start, goal], record.reach, |reach, add| {
-        walls.for_each_in(center.grown(reach), |wall| add(walls.posed(wall)));
+    let way = [site.at, S::Vector::narrowed(site.coordinates_of::<P>(goal))];
+    let nudged = S::nudge(way, record.reach, |reach, add| {
+        let around = Region::at(site.at.widened()).grown(reach);
+        walls.for_each_in(around, |wall| add(wall.shape, &wall.pose, wall.remainder));
     });
     match nudged {
-        Some((moved, depth)) => (S::Vector::narrowed(start.widened() + moved), depth as f32),
+        Some((moved, depth)) => (site.point_at::<P>(site.at.widened() + moved), depth as f32),
         None => glide(walls, &pose, goal, motion),
     }
 }
 
 /// The same for any shape, as a character moves.
 #[inline(never)]
-fn glide<S: Dimension<D>, const D: usize>(
-    walls: Obstacles<'_, S, D>,
+fn glide<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    walls: Obstacles<'_, S, D, P>,
     start: &S::Pose,
-    goal: S::Vector,
+    goal: P::Point,
     motion: Wide<S>,
-) -> (S::Vector, f32) {
+) -> (P::Point, f32) {
     if !is_near_a_wall(&walls, start, motion.length()) {
         return (goal, 0.0);
     }
-    let (shape, _) = walls.posed(walls.id);
+    let shape = walls.own_shape();
     let mut depth = 0.0_f32;
     walls.for_each_in(Region::around::<S, D>((shape, start)), |wall| {
-        let found = S::contact(walls.rules.simd, (shape, start), walls.posed(wall));
+        let start = start.placed_at(wall.rounded_alike(start.origin().widened()));
+        let found = S::contact(walls.rules.simd, (shape, &start), wall.posed());
         depth = depth.max(found.map_or(0.0, |found| found.depth()));
     });
     let reach = motion.largest_magnitude();
@@ -164,16 +194,16 @@ fn glide<S: Dimension<D>, const D: usize>(
     if reach > 0.0 {
         mover.glide(motion - mover.probe.offset);
     }
-    (S::Vector::narrowed(mover.position()), depth)
+    (walls.site.point_at::<P>(mover.position()), depth)
 }
 
 /// Whether a wall may lie within `distance` of the body at `pose`. It is many times quicker than a move.
-fn is_near_a_wall<S: Dimension<D>, const D: usize>(
-    walls: &Obstacles<'_, S, D>,
+fn is_near_a_wall<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    walls: &Obstacles<'_, S, D, P>,
     pose: &S::Pose,
     distance: f64,
 ) -> bool {
-    let (shape, _) = walls.posed(walls.id);
+    let shape = walls.own_shape();
     let region = Region::around::<S, D>((shape, pose));
     let center = S::Vector::narrowed(region.center());
     let radius = shape
@@ -183,8 +213,9 @@ fn is_near_a_wall<S: Dimension<D>, const D: usize>(
     let disc = S::ball(radius as f32 * 1.001 + 2.0 * rounding_at(center));
     let mut is_near = false;
     walls.for_each_in(region.grown(distance), |wall| {
+        let center = wall.rounded_alike(center.widened());
         let is_apart =
-            |disc: &S| S::relate((disc, &center.into()), walls.posed(wall)) == Relation::Apart;
+            |disc: &S| S::relate((disc, &center.into()), wall.posed()) == Relation::Apart;
         is_near = is_near || !disc.as_ref().is_ok_and(is_apart);
     });
     is_near

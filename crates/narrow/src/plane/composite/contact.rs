@@ -34,7 +34,7 @@ impl Pair<'_> {
                 _ => ControlFlow::Continue(()),
             }
         });
-        let sides = [(self.a, self.pose_a), (self.b, self.pose_b)];
+        let sides = [(self.a, &self.pose_a), (self.b, &self.pose_b)];
         let is_on_a_cut = |(side, mut thin): (usize, SmallVec<[Hull<'_>; 8]>)| {
             // It takes two pieces to make a cut, so only what was found twice can lie on one.
             thin.sort_by_key(|hull| hull.corners().as_ptr());

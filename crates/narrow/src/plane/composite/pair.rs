@@ -25,8 +25,8 @@ pub(crate) const STOP: f64 = f64::NEG_INFINITY;
 pub(crate) struct Pair<'a> {
     pub a: Hierarchy<'a>,
     pub b: Hierarchy<'a>,
-    pub pose_a: &'a Pose,
-    pub pose_b: &'a Pose,
+    pub pose_a: Pose,
+    pub pose_b: Pose,
     /// A further move of `b`, in the world.
     pub shift: DVec2,
     /// A radius that is added to each pair of pieces.
@@ -50,19 +50,19 @@ struct Branch {
 }
 
 impl<'a> Pair<'a> {
-    pub(crate) fn of(a: (&'a Shape, &'a Pose), b: (&'a Shape, &'a Pose)) -> Self {
+    pub(crate) fn of(a: (&'a Shape, &Pose), b: (&'a Shape, &Pose)) -> Self {
         Self::new((Hierarchy::of(a.0), a.1), (Hierarchy::of(b.0), b.1))
     }
 
     /// The same, with a convex polygon of many corners cut into pieces too. Each piece of the other shape
     /// then costs their logarithm, and not their number.
-    pub(crate) fn of_pieces(a: (&'a Shape, &'a Pose), b: (&'a Shape, &'a Pose)) -> Self {
+    pub(crate) fn of_pieces(a: (&'a Shape, &Pose), b: (&'a Shape, &Pose)) -> Self {
         Self::new((Hierarchy::cut(a.0), a.1), (Hierarchy::cut(b.0), b.1))
     }
 
     pub(crate) fn new(
-        (a, pose_a): (Hierarchy<'a>, &'a Pose),
-        (b, pose_b): (Hierarchy<'a>, &'a Pose),
+        (a, pose_a): (Hierarchy<'a>, &Pose),
+        (b, pose_b): (Hierarchy<'a>, &Pose),
     ) -> Self {
         debug_assert!(pose_a.is_finite() && pose_b.is_finite());
         let apart = pose_b.position().as_dvec2() - pose_a.position().as_dvec2();
@@ -72,8 +72,8 @@ impl<'a> Pair<'a> {
         Self {
             a,
             b,
-            pose_a,
-            pose_b,
+            pose_a: *pose_a,
+            pose_b: *pose_b,
             shift: DVec2::ZERO,
             skin: 0.0,
             scale,
@@ -81,8 +81,8 @@ impl<'a> Pair<'a> {
     }
 
     /// The same with another shape in place of `b`.
-    pub(crate) fn with_b(&self, (shape, pose): (&'a Shape, &'a Pose)) -> Self {
-        Self::new((self.a, self.pose_a), (Hierarchy::of(shape), pose)).with_b_moved(self.shift)
+    pub(crate) fn with_b(&self, (shape, pose): (&'a Shape, &Pose)) -> Self {
+        Self::new((self.a, &self.pose_a), (Hierarchy::of(shape), pose)).with_b_moved(self.shift)
     }
 
     pub(crate) fn with_b_moved(&self, motion: DVec2) -> Self {
@@ -104,14 +104,14 @@ impl<'a> Pair<'a> {
 
     /// A vector of the world in the coordinates of `a`.
     pub(crate) fn in_frame_of_a(&self, vector: DVec2) -> DVec2 {
-        (rotation_of(self.pose_a) * DVec2::new(1.0, -1.0)).rotate(vector)
+        (rotation_of(&self.pose_a) * DVec2::new(1.0, -1.0)).rotate(vector)
     }
 
     /// What takes a point of `b` to the coordinates of `a`: a rotation, and then a move.
     pub(crate) fn b_into_a(&self) -> (DVec2, DVec2) {
         let apart = self.pose_b.position().as_dvec2() - self.pose_a.position().as_dvec2();
         (
-            self.in_frame_of_a(rotation_of(self.pose_b)),
+            self.in_frame_of_a(rotation_of(&self.pose_b)),
             self.in_frame_of_a(apart + self.shift),
         )
     }
@@ -189,7 +189,7 @@ impl<'a> Pair<'a> {
 
     #[inline]
     fn pieces<'b>(&self, a: &'b Hull<'a>, b: &'b Hull<'a>) -> PiecePair<'a, 'b> {
-        let mut difference = Difference::new(a, self.pose_a, b, self.pose_b).with_skin(self.skin);
+        let mut difference = Difference::new(a, &self.pose_a, b, &self.pose_b).with_skin(self.skin);
         if self.shift != DVec2::ZERO {
             difference = difference.with_a_moved(-self.shift);
         }

@@ -75,12 +75,12 @@ fn solids_of<'a>(pairs: &[Pair<'a>], shift: DVec2) -> [Solid<'a>; 2] {
         let position = pair.pose_b.position().as_dvec2().abs().max_element();
         part(
             pair.b,
-            pair.pose_b,
+            &pair.pose_b,
             shift,
             if pairs.len() == 1 { 0.0 } else { position },
         )
     };
-    let a = smallvec::smallvec![part(first.a, first.pose_a, DVec2::ZERO, 0.0)];
+    let a = smallvec::smallvec![part(first.a, &first.pose_a, DVec2::ZERO, 0.0)];
     let b = pairs.iter().map(second_of).collect();
     [a, b].map(|parts| Solid { parts })
 }

@@ -1,0 +1,144 @@
+//! Changing the chart: for another period, or because a wide world's bodies have gone elsewhere.
+//!
+//! A *survey* looks at a sample of the bodies. It is due after a count of edits, so that the same calls give the same chart.
+
+use super::fit::check_fit;
+use super::flags::Flags;
+use super::parts::{Bodies, Sample};
+use crate::coordinates::{Chart, Period, better_chart, sample_size};
+use crate::dimension::{PointOps, Wide, WideOps};
+use crate::{Dimension, Error, Placement};
+
+/// The periods whose squares and inverses the chart's `f32` can work with.
+const PERIODS: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
+/// A new body counts as so many moves, since it is likelier to lie somewhere new.
+pub(super) const MOVES_AN_INSERT: usize = 16;
+/// Fewer edits than this do not pay for the smallest survey.
+const FEW_EDITS: usize = 256;
+/// A search for pairs is worth a survey after so many edits for each sample.
+const EDITS_A_SAMPLE: usize = 4;
+
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
+    pub(crate) fn set_period(&mut self, lengths: [Option<f64>; D]) -> Result<(), Error> {
+        for (axis, length) in lengths.into_iter().enumerate() {
+            if let Some(period) = length.filter(|length| !PERIODS.contains(length)) {
+                return Err(Error::InvalidPeriod { axis, period });
+            }
+        }
+        let period = Period::new(Wide::<S>::from_axes(|axis| lengths[axis].unwrap_or(0.0)));
+        if period == *self.store.period() {
+            return Ok(());
+        }
+        let is_present = |&slot: &u32| self.store.record(slot).flags.contains(Flags::PRESENT);
+        let slots: Vec<u32> = (0..self.store.slot_count() as u32)
+            .filter(is_present)
+            .collect();
+        for &slot in &slots {
+            let record = self.store.record(slot);
+            check_fit(
+                &period,
+                Some(record.id_in(slot)),
+                record.posed(),
+                record.flags.contains(Flags::STATIC),
+            )?;
+        }
+
+        self.replace_chart(Chart::of_period(period));
+        // Any body may now have other contacts.
+        self.changes.are_only_moves = false;
+        for slot in slots {
+            self.touch(slot);
+            self.reindex(slot);
+        }
+        if P::IS_WIDE {
+            self.survey();
+        }
+        Ok(())
+    }
+
+    /// Has the chart suit the bodies before their pairs are searched.
+    pub(crate) fn survey_for_a_search(&mut self) {
+        if P::IS_WIDE && self.edits >= FEW_EDITS + EDITS_A_SAMPLE * sample_size(self.store.len()) {
+            self.survey();
+        }
+    }
+
+    /// Counts so many moves. A world that only answers queries needs a good chart too.
+    #[inline(always)]
+    pub(super) fn count_edits(&mut self, moves: usize) {
+        if P::IS_WIDE {
+            self.edits += moves;
+            if self.edits >= FEW_EDITS + 2 * self.store.len() {
+                self.survey();
+            }
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(super) fn survey(&mut self) {
+        self.edits = 0;
+        let store = &self.store;
+        let movers = self.movers.slots();
+        let is_static = |&slot: &u32| {
+            store
+                .record(slot)
+                .flags
+                .contains(Flags::ACTIVE | Flags::STATIC)
+        };
+        let others = if movers.len() < store.len() {
+            store.slot_count()
+        } else {
+            0
+        };
+        let statics = spread_below(others)
+            .map(|slot| slot as u32)
+            .filter(is_static);
+        let Sample {
+            positions,
+            reaches,
+            sorted,
+        } = &mut *self.sample;
+        positions.clear();
+        reaches.clear();
+        for slot in spread_below(movers.len())
+            .map(|place| movers[place])
+            .chain(statics)
+        {
+            positions.push(store.position(slot).to_wide());
+            reaches.push(store.record(slot).reach.min(f32::MAX));
+        }
+        if positions.is_empty() {
+            return;
+        }
+        let width = 2.0
+            * f64::from(
+                *reaches
+                    .select_nth_unstable_by(positions.len() / 2, f32::total_cmp)
+                    .1,
+            );
+        match better_chart(&store.chart, positions, width, sorted) {
+            Some(chart) => self.replace_chart(chart),
+            None => self.store.chart.set_width(width),
+        }
+    }
+
+    fn replace_chart(&mut self, chart: Chart<Wide<S>>) {
+        self.store.chart = chart;
+        self.trees.outdate_all();
+    }
+}
+
+/// A sample of the indices below `count`. Its steps are uneven, so that it falls in with no pattern of the ids.
+fn spread_below(count: usize) -> impl Iterator<Item = usize> {
+    /// The golden ratio's multiples spread most evenly.
+    const STEP: f64 = 0.618_033_988_749_895;
+    let size = sample_size(count).min(count);
+    (0..size).map(move |number| {
+        if size == count {
+            number
+        } else {
+            ((number as f64 * STEP).fract() * count as f64) as usize
+        }
+    })
+}

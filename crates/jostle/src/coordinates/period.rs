@@ -1,0 +1,205 @@
+//! How a world wraps around, and the way from one position to the images of another.
+
+use jostle_boxes::two_sum;
+use jostle_broad::balls::{Space, nearest_offset};
+
+use super::region::Region;
+use super::shifts::Shifts;
+use crate::dimension::{PointOps, VectorOps, WideOps};
+
+/// A query or a move reaches so many periods far. A ray that meets nothing would else never end.
+pub(crate) const MOST_PERIODS: f64 = 16.0;
+/// Far more than the rounding of a few sums in `f64`, as a share of a period.
+const ROUNDING: f64 = 1e-12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Period<W> {
+    /// Zero where an axis is open, so that no shift moves anything along it. The same goes for the inverses.
+    lengths: W,
+    inverses: W,
+    wraps: bool,
+    /// A little under half of the shortest. A way that is no longer on any axis leads to the nearest image.
+    direct_reach: f32,
+}
+
+impl<W: WideOps> Default for Period<W> {
+    fn default() -> Self {
+        Self::new(W::ZERO)
+    }
+}
+
+/// The way from one position to an image of another, as a sum that has lost nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Offset<W> {
+    pub rounded: W,
+    pub lost: W,
+}
+
+impl<W: WideOps> Offset<W> {
+    #[inline]
+    pub(crate) fn shifted(self, shift: W) -> Self {
+        let (rounded, lost) = two_sum(self.rounded, shift);
+        Self {
+            rounded,
+            lost: lost + self.lost,
+        }
+    }
+}
+
+impl<W: WideOps> Period<W> {
+    /// A length of zero leaves its axis open.
+    pub(crate) fn new(lengths: W) -> Self {
+        let wrapping = (0..W::AXES)
+            .map(|axis| lengths[axis])
+            .filter(|&length| length > 0.0);
+        Self {
+            direct_reach: (0.499 * wrapping.fold(f64::INFINITY, f64::min)) as f32,
+            lengths,
+            inverses: lengths.map(|length| if length > 0.0 { length.recip() } else { 0.0 }),
+            wraps: lengths != W::ZERO,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn wraps(&self) -> bool {
+        self.wraps
+    }
+
+    #[inline(always)]
+    pub(crate) fn direct_reach(&self) -> f32 {
+        self.direct_reach
+    }
+
+    /// They are zero where an axis is open.
+    #[inline(always)]
+    pub(crate) fn lengths(&self) -> W {
+        self.lengths
+    }
+
+    /// It is infinite if the axis is open.
+    #[inline(always)]
+    pub(crate) fn along(&self, axis: usize) -> f64 {
+        if self.lengths[axis] > 0.0 {
+            self.lengths[axis]
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    /// The same for the searches among balls.
+    pub(crate) fn space<const D: usize>(&self) -> Space<D> {
+        Space {
+            periods: std::array::from_fn(|axis| self.along(axis)),
+        }
+    }
+
+    /// How many periods long `way` is, on the axis where that is most.
+    #[inline(always)]
+    pub(crate) fn periods_in(&self, way: W) -> f64 {
+        (0..W::AXES).fold(0.0, |most, axis| {
+            let periods = way[axis].abs() * self.inverses[axis];
+            // An infinite way along an open axis gives NaN, which must lose.
+            if periods > most { periods } else { most }
+        })
+    }
+
+    /// The same for a length in any direction.
+    #[inline(always)]
+    pub(crate) fn periods_across(&self, length: f64) -> f64 {
+        self.periods_in(W::ZERO + length)
+    }
+
+    /// To the nearest image of `to`.
+    #[inline(always)]
+    pub(crate) fn offset(&self, from: W, to: W) -> Offset<W> {
+        let (rounded, lost) = two_sum(to, -from);
+        if self.wraps && self.periods_in(rounded) > 0.5 - ROUNDING {
+            return self.offset_across_the_border(from, to);
+        }
+        Offset { rounded, lost }
+    }
+
+    #[inline(never)]
+    fn offset_across_the_border(&self, from: W, to: W) -> Offset<W> {
+        let mut terms = [[0.0; 2]; 3];
+        for (axis, terms) in terms.iter_mut().enumerate().take(W::AXES) {
+            *terms = nearest_offset(from[axis], to[axis], self.along(axis));
+        }
+        let [first, second] = [0, 1].map(|term| W::from_axes(|axis| terms[axis][term]));
+        let (rounded, lost) = two_sum(first, second);
+        Offset { rounded, lost }
+    }
+
+    /// The short way from `from` to `to`, rounded.
+    #[inline(always)]
+    pub(crate) fn displacement(&self, from: W, to: W) -> W {
+        self.offset(from, to).rounded
+    }
+
+    /// The same between positions of either precision, in `f32`.
+    #[inline(always)]
+    pub(crate) fn way<V: VectorOps<Wide = W>, Q: PointOps<V>>(&self, from: Q, to: Q) -> V {
+        let straight = from.way_to(to);
+        if self.wraps && straight.largest_magnitude() > self.direct_reach {
+            return V::narrowed(self.displacement(from.to_wide(), to.to_wide()));
+        }
+        straight
+    }
+
+    /// The whole periods that come nearest to `way`. Past 2⁵¹ of them it is off.
+    #[inline(always)]
+    pub(crate) fn nearest_shift(&self, way: W) -> W {
+        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
+        const WHOLE: f64 = (3_u64 << 51) as f64;
+        let periods = |axis: usize| {
+            (way[axis].clamp(f64::MIN, f64::MAX) * self.inverses[axis] + WHOLE) - WHOLE
+        };
+        W::from_axes(|axis| periods(axis) * self.lengths[axis])
+    }
+
+    /// The image of `point` from zero up to the period, which rounding may reach.
+    pub(crate) fn wrapped(&self, point: W) -> W {
+        W::from_axes(|axis| match self.lengths[axis] {
+            0.0 => point[axis],
+            length => point[axis].rem_euclid(length),
+        })
+    }
+
+    /// `region` with half a period around it, where the nearest image of anything lies.
+    pub(crate) fn around(&self, region: Region<W>) -> Region<W> {
+        let half = self.lengths * 0.5;
+        Region {
+            min: region.min - half,
+            max: region.max + half,
+        }
+    }
+
+    /// The shifts after which `moved` meets `fixed` on the axes that wrap, and perhaps one that narrowly fails. On an
+    /// axis where those are more than a query reaches, it has the middle ones.
+    #[inline]
+    pub(crate) fn shifts(&self, moved: Region<W>, fixed: Region<W>) -> Shifts<W> {
+        if !self.wraps {
+            return Shifts::ZERO;
+        }
+        let in_periods = |way: W| {
+            W::from_axes(|axis| {
+                if self.lengths[axis] > 0.0 {
+                    way[axis] * self.inverses[axis]
+                } else {
+                    0.0
+                }
+            })
+        };
+        let least = in_periods(fixed.min - moved.max) - ROUNDING;
+        let most = in_periods(fixed.max - moved.min) + ROUNDING;
+        if (0..W::AXES).all(|axis| least[axis] > -1.0 && most[axis] < 1.0) {
+            return Shifts::ZERO;
+        }
+        let middle = ((least + most) * 0.5).map(f64::round_ties_even);
+        Shifts::new(
+            self.lengths,
+            W::from_axes(|axis| least[axis].ceil().max(middle[axis] - MOST_PERIODS)),
+            W::from_axes(|axis| most[axis].floor().min(middle[axis] + MOST_PERIODS)),
+        )
+    }
+}

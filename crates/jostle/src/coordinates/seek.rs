@@ -1,0 +1,233 @@
+//! Searches in a tree of boxes on a chart. Regions are relative to a position in the world.
+
+use std::array;
+use std::ops::ControlFlow;
+
+use jostle_boxes::{Aabb, BoxTree, Wanted};
+use smallvec::SmallVec;
+
+use super::chart::Chart;
+use super::region::Region;
+use super::shifts::Shifts;
+use crate::dimension::WideOps;
+
+/// A leg of a cast is at most so many times as long as the way before it, or as a usual body is wide. Its box has
+/// room for the rounding at its far end, and so stays thin where it matters.
+const GROWTH_OF_LEGS: f64 = 4096.0;
+/// Covers the rounding of a leg's start, direction and time, as a share of its coordinates.
+const LEG_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
+
+/// A region on its way: `t * motion` from `position`, for `t` up to `limit`.
+#[derive(Clone, Copy)]
+pub(crate) struct Sweep<W> {
+    pub position: W,
+    pub region: Region<W>,
+    pub motion: W,
+    pub limit: f64,
+}
+
+impl<W: WideOps> Chart<W> {
+    /// The box within which nothing has another image that meets `bounds`. It may be empty.
+    pub(crate) fn interior<const D: usize>(&self, bounds: &Aabb<D>) -> Aabb<D> {
+        let bounds = Region::<W>::of(bounds);
+        let inward = f64::from(self.rounding(bounds.magnitude() as f32));
+        let reach = |axis: usize| self.period().along(axis) * (1.0 - LEG_ROUNDING) - inward;
+        Aabb::new(
+            array::from_fn(|axis| (bounds.max[axis] - reach(axis)) as f32),
+            array::from_fn(|axis| (bounds.min[axis] + reach(axis)) as f32),
+        )
+    }
+
+    /// The shifts with which a region on the chart meets all images of what lies in `bounds`.
+    #[inline]
+    pub(crate) fn shifts_into(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
+        // Where one image of the region covers all, any other could only find the same again.
+        let surplus = region.size() - bounds.size() - self.period().lengths();
+        let is_wider = |axis: usize| surplus[axis] > 0.0;
+        if !(0..W::AXES).any(is_wider) {
+            return self.period().shifts(region, bounds);
+        }
+        let lengths = self.period().lengths();
+        let middle = |region: Region<W>, half: f64| {
+            let side = |own: W, sign: f64| {
+                W::from_axes(|axis| {
+                    if is_wider(axis) {
+                        region.center()[axis] + sign * half * lengths[axis]
+                    } else {
+                        own[axis]
+                    }
+                })
+            };
+            Region {
+                min: side(region.min, -1.0),
+                max: side(region.max, 1.0),
+            }
+        };
+        self.period()
+            .shifts(middle(region, 0.5), middle(bounds, 0.0))
+    }
+
+    /// Calls `visit` once with each wanted item that may meet `region`, until it breaks.
+    pub(crate) fn meeting<const D: usize>(
+        &self,
+        tree: &BoxTree<D>,
+        (mut position, mut region): (W, Region<W>),
+        wanted: Wanted,
+        visit: &mut dyn FnMut(u32) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if self.has_gaps() {
+            // A region must reach to its position there, so that should be its own middle.
+            let middle = region.center();
+            position += middle;
+            region = region
+                .moved(-middle)
+                .grown(f64::EPSILON * (position.largest_magnitude() + region.magnitude()));
+        }
+        let region = self.region_of(region, position);
+        if !self.period().wraps() {
+            return tree.try_meeting(&region.rounded_outward(), wanted, visit);
+        }
+        let shifts = self.shifts_into(region, Region::of(&tree.bounds()));
+        let mut images = shifts.map(|shift| region.moved(shift).rounded_outward());
+        if images.len() == 1 {
+            return images.try_for_each(|image| tree.try_meeting(&image, wanted, visit));
+        }
+        let mut items = SmallVec::<[u32; 16]>::new();
+        images.for_each(|image| tree.meeting(&image, wanted, |item| items.push(item)));
+        items.sort_unstable();
+        items.dedup();
+        items.into_iter().try_for_each(visit)
+    }
+
+    /// As [`BoxTree::nearest`], from `point`. Each item comes once, for all its images.
+    pub(crate) fn nearest<const D: usize>(
+        &self,
+        tree: &BoxTree<D>,
+        point: W,
+        wanted: Wanted,
+        mut limit: f32,
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) {
+        let region = self.region_of(Region::at(W::ZERO), point);
+        let shifts = self
+            .period()
+            .shifts(self.period().around(region), Region::of(&tree.bounds()));
+        // The point's own image mostly finds what rules out the others.
+        let mut shifts: SmallVec<[W; 8]> = shifts.collect();
+        shifts.sort_unstable_by(|a, b| a.length().total_cmp(&b.length()));
+        let mut offered = SmallVec::<[u32; 32]>::new();
+        for shift in shifts {
+            offered.sort_unstable();
+            let earlier = offered.len();
+            tree.nearest(
+                &region.moved(shift).rounded_outward(),
+                wanted,
+                limit,
+                &mut |item| {
+                    if offered[..earlier].binary_search(&item).is_err() {
+                        offered.push(item);
+                        limit = visit(item);
+                    }
+                    limit
+                },
+            );
+        }
+    }
+
+    /// As [`BoxTree::cast`], leg by leg. `visit` also gets the region that the leg passes. An item may come more
+    /// than once. The limit must be finite unless the motion is along open axes alone.
+    pub(crate) fn cast<const D: usize>(
+        &self,
+        tree: &BoxTree<D>,
+        sweep: &Sweep<W>,
+        wanted: Wanted,
+        visit: &mut dyn FnMut(u32, &Region<W>) -> f32,
+    ) {
+        let bounds = Region::of(&tree.bounds());
+        let mut limit = sweep.limit;
+        let mut time = 0.0;
+        loop {
+            let gone = sweep.motion * time;
+            let position = sweep.position + gone;
+            let (velocity, duration) = self.leg_from(position, sweep.motion, time);
+            let duration = duration.min(limit - time);
+            let start = self.region_of(sweep.region, position);
+            let way = velocity * duration;
+            let rounding = LEG_ROUNDING * start.swept(way).magnitude()
+                + 2.0 * f64::EPSILON * (position.largest_magnitude() + gone.largest_magnitude());
+            let start = start.grown(rounding);
+            if !rounding.is_finite() || self.has_passed(start, sweep.motion, bounds) {
+                return;
+            }
+            let passed = sweep.region.moved(gone).swept(sweep.motion * duration);
+            // The tree counts the leg as one unit of time.
+            let share_of = |limit: f64| {
+                if limit >= time + duration {
+                    1.0
+                } else if limit < time {
+                    -1.0
+                } else {
+                    (((limit - time) / duration) as f32).next_up()
+                }
+            };
+            let motion = way
+                .coordinates()
+                .map(|x| (x as f32).clamp(f32::MIN, f32::MAX));
+            for shift in self.shifts_into(start.swept(way), bounds) {
+                let image = start.moved(shift).rounded_outward();
+                tree.cast(&image, motion, wanted, share_of(limit), &mut |item| {
+                    // A time in `f32` may have been rounded down.
+                    limit = limit.min(visit(item, &passed).next_up().into());
+                    share_of(limit)
+                });
+            }
+            time += duration;
+            if time >= limit || duration == 0.0 {
+                return;
+            }
+        }
+    }
+
+    /// The velocity on the chart of a cast that has got to `position` after `time`, and for how long that may hold.
+    #[inline]
+    fn leg_from(&self, position: W, motion: W, time: f64) -> (W, f64) {
+        let speed = motion.largest_magnitude();
+        if speed == 0.0 {
+            return (motion, 0.0);
+        }
+        // Among mere points any first leg will do.
+        let width = if self.width() > 0.0 {
+            self.width()
+        } else {
+            1.0
+        };
+        let mut duration = GROWTH_OF_LEGS * time.max(width / speed);
+        duration = duration
+            .min(0.5 / self.period().periods_in(motion))
+            .min(f64::from(f32::MAX) / speed);
+        if !self.has_gaps() {
+            return (motion, duration);
+        }
+        // What is within rounding of a stretch's end counts as past it, so that each leg gets on.
+        let ahead = 8.0
+            * f64::EPSILON
+            * (position.largest_magnitude() + self.origin().largest_magnitude() + speed * time);
+        let velocity = W::from_axes(|axis| {
+            let x = position[axis] - self.origin()[axis] + ahead.copysign(motion[axis]);
+            let stretch = self.stretch(axis, x);
+            let room = stretch.room[usize::from(motion[axis] > 0.0)] + ahead;
+            duration = duration.min(room / motion[axis].abs());
+            motion[axis] * stretch.scale
+        });
+        (velocity, duration)
+    }
+
+    /// Whether a region is outside `bounds` along an open axis, and `motion` takes it no nearer.
+    fn has_passed(&self, region: Region<W>, motion: W, bounds: Region<W>) -> bool {
+        (0..W::AXES).any(|axis| {
+            let is_above = region.min[axis] > bounds.max[axis] && motion[axis] >= 0.0;
+            let is_below = region.max[axis] < bounds.min[axis] && motion[axis] <= 0.0;
+            self.period().lengths()[axis] == 0.0 && (is_above || is_below)
+        })
+    }
+}
