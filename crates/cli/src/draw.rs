@@ -5,12 +5,13 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use jostle::{Dimension, WorldOf};
+use jostle::{Body, Dimension, WorldOf};
 use jostle_draw::{Drawing, Drawing3, Picture};
-use jostle_io::{Document, Format, Label};
+use jostle_io::{Document, Label};
 
 use crate::console::tell;
 use crate::input::{Engine, Reading};
+use crate::period::Wrapping;
 use crate::playback::{Files, Playback};
 use crate::query;
 
@@ -39,6 +40,8 @@ pub struct Args {
     #[arg(long, default_value_t = 1200, value_parser = clap::value_parser!(u32).range(200..=16_384))]
     width: u32,
     #[command(flatten)]
+    wrapping: Wrapping,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     pub engine: Engine,
@@ -57,6 +60,9 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let picture = if holds_questions(&args.file) {
+        if args.wrapping.is_given() {
+            bail!("--period does not apply to questions");
+        }
         query::picture(&args.file, args.width, args.boxes)?
     } else {
         picture_of_bodies(args)?
@@ -80,24 +86,21 @@ fn holds_questions(path: &Path) -> bool {
 }
 
 fn picture_of_bodies(args: &Args) -> Result<Picture> {
-    let files = Files::read(&args.reading, &args.file, args.other.as_ref())?;
-    let in_space = args.reading.in_space || files.has_mesh();
-    let is_dump = |document: &Document| document.format() == Format::Lammps;
-    if files.documents().iter().any(is_dump) {
-        let how = if in_space {
-            "with no period"
-        } else {
-            "from above, with the contacts of its circles and no period; --3d shows three sides"
-        };
-        tell(format_args!("note: a dump is drawn {how}"));
+    let mut reading = args.reading.clone();
+    reading.in_space |= args.wrapping.implies_3d();
+    let files = Files::read(&reading, &args.file, args.other.as_ref())?;
+    let in_space = reading.in_space || files.has_mesh();
+    args.wrapping.check(in_space)?;
+    if !in_space && files.has_dump() {
+        tell(format_args!(
+            "note: a dump is drawn from above, with the contacts of its circles; --3d shows three sides"
+        ));
     }
     let frame = chosen_frame(args, &files)?;
     let label = |_, tag| files.name(tag).to_string();
     if in_space {
-        let mut playback = Playback::new(&files, args.engine.options());
-        playback.play(&frame, Document::bodies3)?;
-        let world = &playback.world;
-        let drawing = Drawing3::of(world)
+        let world = &world_of(args, &files, &frame, Document::wide_bodies3)?;
+        let drawing = Drawing3::of_wide(world)
             .with_title(title(args, &files, &frame, world))
             .with_width(args.width)
             .with_boxes(args.boxes)
@@ -109,10 +112,8 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
         }
         .picture())
     } else {
-        let mut playback = Playback::new(&files, args.engine.options());
-        playback.play(&frame, Document::bodies)?;
-        let world = &playback.world;
-        let drawing = Drawing::of(world)
+        let world = &world_of(args, &files, &frame, Document::wide_bodies)?;
+        let drawing = Drawing::of_wide(world)
             .with_title(title(args, &files, &frame, world))
             .with_width(args.width)
             .with_y_down(files.first().format().y_points_down())
@@ -125,6 +126,28 @@ fn picture_of_bodies(args: &Args) -> Result<Picture> {
         }
         .picture())
     }
+}
+
+fn world_of<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const D: usize>(
+    args: &Args,
+    files: &'a Files,
+    frame: &Label,
+    bodies_of: impl Fn(&'a Document, usize) -> I,
+) -> Result<WorldOf<S, D, S::WidePose>> {
+    let mut playback = Playback::new(files, args.engine.options());
+    let period = args.wrapping.lengths(files, frame);
+    match period.and_then(|period| playback.play(frame, period, &bodies_of)) {
+        // The box of a dump was not asked for, and so is no reason to draw nothing.
+        Err(error) if !args.wrapping.is_given() && files.has_dump() => {
+            playback = Playback::new(files, args.engine.options());
+            playback.play(frame, [None; 3], &bodies_of)?;
+            tell(format_args!(
+                "warning: the dump is drawn with no period: {error:#}"
+            ));
+        }
+        played => played?,
+    }
+    Ok(playback.world)
 }
 
 fn chosen_frame(args: &Args, files: &Files) -> Result<Label> {
@@ -150,7 +173,7 @@ fn chosen_frame(args: &Args, files: &Files) -> Result<Label> {
         None => {
             let fullest = (0..first.frame_count())
                 .rev()
-                .max_by_key(|&frame| first.bodies(frame).count());
+                .max_by_key(|&frame| first.wide_bodies(frame).count());
             fullest
                 .and_then(|index| first.frame_labels().get(index))
                 .unwrap_or(&frames[0])
@@ -163,7 +186,7 @@ fn title<S: Dimension<D>, const D: usize>(
     args: &Args,
     files: &Files,
     frame: &Label,
-    world: &WorldOf<S, D>,
+    world: &WorldOf<S, D, S::WidePose>,
 ) -> String {
     let name = args.file.file_name().unwrap_or_default().display();
     let which = if files.frames().len() > 1 {

@@ -39,12 +39,24 @@ enum Mark {
     Comma,
 }
 
+/// Whether bodies are for a wide world, or for boxes in `f32`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origins {
+    Own,
+    Shared,
+}
+
 impl Reading {
     /// Reads files into one space, and prints their warnings.
-    pub fn read<const N: usize>(&self, paths: [&Path; N]) -> Result<[Document; N]> {
+    pub fn read<const N: usize>(
+        &self,
+        paths: [&Path; N],
+        origins: Origins,
+    ) -> Result<[Document; N]> {
         let bar = progress_bar("reading", 1);
         let mut options = ReadOptions::new()
             .with_3d(self.in_space)
+            .with_own_origins(origins == Origins::Own)
             .with_skip_bad_rows(self.skip_bad_rows);
         options = self
             .radius

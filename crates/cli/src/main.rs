@@ -5,6 +5,7 @@ mod console;
 mod draw;
 mod input;
 mod pairs;
+mod period;
 mod playback;
 mod query;
 

@@ -1,13 +1,14 @@
 //! Plays the frames of one or two files in a world.
 
+use std::array;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use jostle::{Body, BodyId, BroadError, Dimension, Error, Options, WorldOf};
+use anyhow::{Context, Result, anyhow, bail};
+use jostle::{Body, BodyId, BroadError, Dimension, Error, Geometry, Options, WorldOf};
 use jostle_io::{Document, Format, Label};
 
 use crate::console::tell;
-use crate::input::Reading;
+use crate::input::{Origins, Reading};
 
 /// Added to the tags of the second file, so that they sort after those of the first.
 pub const SECOND_FILE: u64 = 1 << 32;
@@ -18,8 +19,8 @@ pub struct Files(Vec<Document>);
 impl Files {
     pub fn read(reading: &Reading, first: &Path, second: Option<&PathBuf>) -> Result<Self> {
         let documents: Vec<Document> = match second {
-            Some(second) => reading.read([first, second])?.into(),
-            None => reading.read([first])?.into(),
+            Some(second) => reading.read([first, second], Origins::Own)?.into(),
+            None => reading.read([first], Origins::Own)?.into(),
         };
         if documents
             .iter()
@@ -33,10 +34,7 @@ impl Files {
             tell(format_args!("note: the layer column {rule}"));
         }
         let files = Self(documents);
-        let is_solid = |document: &Document| {
-            document.format().is_mesh() || document.format() == Format::Lammps
-        };
-        if files.has_mesh() && !reading.in_space && !files.0.iter().all(is_solid) {
+        if files.has_mesh() && !reading.in_space && !files.are_all_solid() {
             bail!("a mesh is 3D, so the other file must be a mesh too, or a table read with --3d");
         }
         Ok(files)
@@ -52,6 +50,18 @@ impl Files {
 
     pub fn has_mesh(&self) -> bool {
         self.0.iter().any(|document| document.format().is_mesh())
+    }
+
+    pub fn has_dump(&self) -> bool {
+        self.0
+            .iter()
+            .any(|document| document.format() == Format::Lammps)
+    }
+
+    /// Whether all are 3D without being told so.
+    pub fn are_all_solid(&self) -> bool {
+        let mut formats = self.0.iter().map(Document::format);
+        formats.all(|format| format.is_mesh() || format == Format::Lammps)
     }
 
     /// The frames of both files, in order.
@@ -72,6 +82,19 @@ impl Files {
     pub fn name(&self, tag: u64) -> Label {
         self.0[(tag / SECOND_FILE) as usize].name(tag % SECOND_FILE)
     }
+
+    /// What a message calls that body.
+    fn describe(&self, tag: u64) -> String {
+        let file = match (self.0.len(), tag / SECOND_FILE) {
+            (1, _) => "",
+            (_, 0) => " of the first file",
+            _ => " of the second file",
+        };
+        format!(
+            "the body `{}`{file}",
+            self.name(tag).to_string().escape_debug()
+        )
+    }
 }
 
 /// Which of its frames `document` shows in `frame`. A file without frames is in all.
@@ -82,62 +105,49 @@ pub fn frame_index(document: &Document, frame: &Label) -> Option<usize> {
     }
 }
 
+type WideBody<S> = Body<S, <S as Geometry>::WidePose>;
+
 pub struct Playback<'a, S: Dimension<D>, const D: usize> {
-    pub world: WorldOf<S, D>,
+    pub world: WorldOf<S, D, S::WidePose>,
     files: &'a Files,
+    options: Options,
     /// For each file, the tags and ids of its bodies in the world, sorted.
     present: [Vec<(u64, BodyId)>; 2],
+    /// The tag of a body that is static only because it is too large for the period.
+    backdrop: Option<u64>,
 }
 
 impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
     pub fn new(files: &'a Files, options: Options) -> Self {
         Self {
-            world: WorldOf::with_options(options),
+            world: WorldOf::with_options(options.clone()),
             files,
+            options,
             present: Default::default(),
+            backdrop: None,
         }
     }
 
     /// Makes the world that of `frame`, and detects its contacts.
-    pub fn play<I: Iterator<Item = Body<S>>>(
+    pub fn play<I: Iterator<Item = WideBody<S>>>(
         &mut self,
         frame: &Label,
+        period: [Option<f64>; 3],
         bodies_of: impl Fn(&'a Document, usize) -> I,
     ) -> Result<()> {
-        let documents = &self.files.0;
-        for (side, document) in documents.iter().enumerate() {
-            let is_timeless = document.frame_labels().is_empty();
-            if is_timeless && self.world.frame() > 0 {
+        let period = array::from_fn(|axis| period[axis]);
+        if period != self.world.period() {
+            // The bodies of the last frame need not fit the box of this one.
+            *self = Self::new(self.files, self.options.clone());
+            self.world.set_period(period)?;
+        }
+        for (side, document) in self.files.0.iter().enumerate() {
+            if is_timeless(document) && self.world.frame() > 0 {
                 continue;
             }
-            let index = frame_index(document, frame);
-            // Static bodies are not paired with each other, which a file of the two can do without.
-            let is_static = is_timeless
-                && documents.len() == 2
-                && (side == 1 || !documents[1].frame_labels().is_empty());
-            let bodies = index
-                .into_iter()
-                .flat_map(|index| bodies_of(document, index))
-                .map(|body| {
-                    let layers = body.layers();
-                    let tag = body.tag() + side as u64 * SECOND_FILE;
-                    let (layers, mask) = match documents.len() {
-                        1 => (
-                            layers,
-                            if document.layer_names().len() > 1 {
-                                layers
-                            } else {
-                                u64::MAX
-                            },
-                        ),
-                        _ => (1 << side, 2 >> side),
-                    };
-                    body.with_tag(tag)
-                        .with_layers(layers)
-                        .with_layer_mask(mask)
-                        .with_static(is_static)
-                });
-            self.replace(side, bodies)?;
+            let index = frame_index(document, frame).into_iter();
+            self.replace(side, index.flat_map(|index| bodies_of(document, index)))
+                .with_context(|| format!("frame {frame}"))?;
         }
         self.world
             .detect()
@@ -148,21 +158,82 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
     }
 
     /// Keeps the ids of the bodies that stay, so that their contacts go on.
-    fn replace(&mut self, side: usize, bodies: impl Iterator<Item = Body<S>>) -> Result<()> {
+    fn replace(&mut self, side: usize, bodies: impl Iterator<Item = WideBody<S>>) -> Result<()> {
         let mut before = std::mem::take(&mut self.present[side])
             .into_iter()
             .peekable();
+        let is_static = self.is_static(side);
         for body in bodies {
+            let body = self.sided(side, body).with_static(is_static);
             let tag = body.tag();
             while let Some((_, gone)) = before.next_if(|&(earlier, _)| earlier < tag) {
                 self.world.remove(gone)?;
             }
             let id = match before.next_if(|&(same, _)| same == tag) {
-                Some((_, id)) => self.world.update(id, |_| body).map(|()| id)?,
-                None => self.world.insert(body)?,
+                Some((_, id)) => self
+                    .world
+                    .update(id, |_| body)
+                    .map(|()| id)
+                    .map_err(Into::into),
+                None => self.insert(side, body),
             };
+            let id = id.with_context(|| self.files.describe(tag))?;
             self.present[side].push((tag, id));
         }
         Ok(before.try_for_each(|(_, gone)| self.world.remove(gone).map(drop))?)
     }
+
+    /// Static bodies are not paired with each other, which one file of two can do without.
+    fn is_static(&self, side: usize) -> bool {
+        let [own, other] = match &self.files.0[..] {
+            [first, second] if side == 0 => [first, second],
+            [first, second] => [second, first],
+            _ => return false,
+        };
+        // In a world that wraps, the choice waits for a body that needs it.
+        let is_open = self.world.period() == [None; D];
+        is_timeless(own) && (!is_timeless(other) || (side == 1 && is_open))
+    }
+
+    /// The body with a tag that tells its file, and layers that meet only what is to be listed.
+    fn sided(&self, side: usize, body: WideBody<S>) -> WideBody<S> {
+        let own = body.layers();
+        let (layers, mask) = match &self.files.0[..] {
+            [only] if only.layer_names().len() > 1 => (own, own),
+            [_] => (own, u64::MAX),
+            _ => (1 << side, 2 >> side),
+        };
+        let tag = body.tag() + side as u64 * SECOND_FILE;
+        body.with_tag(tag).with_layers(layers).with_layer_mask(mask)
+    }
+
+    /// A body of a level that is too large for the period becomes static, and so may fill it.
+    fn insert(&mut self, side: usize, body: WideBody<S>) -> Result<BodyId> {
+        let document = &self.files.0[side];
+        let is_alone = self.files.0.len() == 1;
+        let is_map = matches!(
+            document.format(),
+            Format::Tiled | Format::GridMap | Format::Png
+        );
+        let is_level = is_timeless(document) && (is_map || !is_alone);
+        let spare = is_level.then(|| body.clone());
+        let body = match (self.world.insert(body), spare) {
+            (Err(Error::TooLargeForPeriod { .. }), Some(spare)) => spare,
+            (inserted, _) => return Ok(inserted?),
+        };
+        let tag = body.tag();
+        let id = self.world.insert(body.with_static(true))?;
+        let must_meet = |other: &u64| is_alone || other / SECOND_FILE != side as u64;
+        if let Some(other) = self.backdrop.replace(tag).filter(must_meet) {
+            bail!(
+                "both it and {} are half a period wide or more, and of two bodies that may meet only one can be",
+                self.files.describe(other)
+            );
+        }
+        Ok(id)
+    }
+}
+
+fn is_timeless(document: &Document) -> bool {
+    document.frame_labels().is_empty()
 }

@@ -1,7 +1,7 @@
 //! The layers that pictures of a world share, and their legend.
 
+use jostle::BodyState;
 use jostle::glam::DVec2;
-use jostle::{Aabb2, BodyState, Vec2};
 
 use crate::Picture;
 use crate::markup::{INK, LETTER, Markup, PathData};
@@ -17,6 +17,7 @@ const STATES: [(BodyState, &str, &str); 5] = [
 ];
 const REGION_COLOR: &str = "#b07cc6";
 const BOX_COLOR: &str = "#7b8794";
+const PERIOD_COLOR: &str = "#52606d";
 const PATH_COLOR: &str = "#6a3d9a";
 
 #[derive(Default)]
@@ -38,6 +39,45 @@ impl Canvas {
         let mut canvas = Self::default();
         canvas.markup.title(title);
         canvas
+    }
+
+    /// Cuts off what `draw` adds at zero and at the length of each axis that has one, and marks those borders.
+    pub(crate) fn within_period(
+        &mut self,
+        view: &Viewport,
+        lengths: [Option<f64>; 2],
+        draw: impl FnOnce(&mut Self),
+    ) {
+        if lengths == [None; 2] {
+            return draw(self);
+        }
+        let from = view.clamped(
+            lengths
+                .map(|length| length.map_or(f64::MIN, |_| 0.0))
+                .into(),
+        );
+        let to = view.clamped(lengths.map(|length| length.unwrap_or(f64::MAX)).into());
+        let corner = from.min(to);
+        let size = (to - from).abs();
+        // An inner `svg` clips with no id, which would clash among the pictures of a sheet.
+        let [x, y] = corner.to_array();
+        let [width, height] = size.max(DVec2::ONE).to_array();
+        self.markup.add(format_args!(
+            r#"<svg x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" viewBox="{x:.2} {y:.2} {width:.2} {height:.2}">"#
+        ));
+        draw(self);
+        self.markup.add(format_args!("</svg>"));
+
+        let mut borders = PathData::default();
+        for axis in (0..2).filter(|&axis| lengths[axis].is_some()) {
+            let across = size * DVec2::AXES[axis];
+            borders.line([corner, corner + size - across]);
+            borders.line([corner + across, corner + size]);
+        }
+        let style =
+            format!(r#"class="period" fill="none" stroke="{PERIOD_COLOR}" stroke-dasharray="6 4""#);
+        self.markup.path(&borders, &style);
+        self.explain("wraps around", PERIOD_COLOR);
     }
 
     /// Calls `draw` for each body, within a group that has the colours of its state.
@@ -66,24 +106,24 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn bounds(&mut self, view: &Viewport, boxes: impl IntoIterator<Item = Aabb2>) {
+    pub(crate) fn bounds(&mut self, view: &Viewport, boxes: impl IntoIterator<Item = [DVec2; 2]>) {
         self.boxes(view, boxes, "bounds", BOX_COLOR);
     }
 
-    pub(crate) fn cells(&mut self, view: &Viewport, boxes: impl IntoIterator<Item = Aabb2>) {
+    pub(crate) fn cells(&mut self, view: &Viewport, boxes: impl IntoIterator<Item = [DVec2; 2]>) {
         self.boxes(view, boxes, "cells", REGION_COLOR);
     }
 
     fn boxes(
         &mut self,
         view: &Viewport,
-        boxes: impl IntoIterator<Item = Aabb2>,
+        boxes: impl IntoIterator<Item = [DVec2; 2]>,
         name: &'static str,
         color: &'static str,
     ) {
         let mut path = PathData::default();
-        for aabb in boxes {
-            path.rectangle(view.clamped(aabb.min()), view.clamped(aabb.max()));
+        for [low, high] in boxes {
+            path.rectangle(view.clamped(low), view.clamped(high));
         }
         self.markup.path(
             &path,
@@ -92,7 +132,7 @@ impl Canvas {
         self.explain(name, color);
     }
 
-    pub(crate) fn track(&mut self, view: &Viewport, points: impl Iterator<Item = Vec2>) {
+    pub(crate) fn track(&mut self, view: &Viewport, points: impl Iterator<Item = DVec2>) {
         self.markup.line(
             points.map(|point| view.pixel(point)),
             &format!(r#"fill="none" stroke="{PATH_COLOR}" stroke-width="1.5""#),
@@ -104,7 +144,7 @@ impl Canvas {
         &mut self,
         view: &Viewport,
         count: usize,
-        marks: impl Iterator<Item = (Vec2, Vec2)>,
+        marks: impl Iterator<Item = [DVec2; 2]>,
     ) {
         if count == 0 {
             return;
@@ -113,10 +153,10 @@ impl Canvas {
         let length = (0.25 * (view.size.element_product() / count as f64).sqrt()).clamp(1.0, 14.0);
         let mut points = PathData::default();
         let mut normals = PathData::default();
-        for (point, normal) in marks {
+        for [point, normal] in marks {
             let at = view.pixel(point);
             points.line([at, at + 0.01]);
-            normals.line([at, at + view.direction(normal.as_dvec2()) * length]);
+            normals.line([at, at + view.direction(normal) * length]);
         }
         for (path, class, width) in [
             (normals, "normals", (length / 12.0).max(0.3)),
@@ -129,7 +169,7 @@ impl Canvas {
         self.explain("contact, normal", INK);
     }
 
-    pub(crate) fn label(&mut self, view: &Viewport, point: Vec2, text: &str) {
+    pub(crate) fn label(&mut self, view: &Viewport, point: DVec2, text: &str) {
         let at = view.pixel(point) + DVec2::new(0.0, 3.5);
         self.markup
             .text(at, r#"font-size="10" text-anchor="middle""#, text);

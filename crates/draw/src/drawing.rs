@@ -1,36 +1,48 @@
 use std::fmt;
 
-use jostle::{Aabb2, Body, BodyId, Vec2, World};
+use jostle::{BodyId, DVec2, Vec2, WideWorld, World};
 
 use crate::Picture;
 use crate::canvas::{Canvas, room_under};
+use crate::layers::Layers;
+use crate::scene::Scene;
 use crate::shapes::draw_shape;
 use crate::viewport::Viewport;
 
 /// What to show of a world. [`picture`](Self::picture) draws it.
 pub struct Drawing<'a> {
-    world: &'a World,
+    world: Source<'a>,
     title: String,
     width: u32,
     y_points_down: bool,
-    shows_boxes: bool,
-    shows_regions: bool,
-    label: Option<Box<dyn Fn(BodyId, u64) -> String + 'a>>,
-    paths: Vec<Vec<Vec2>>,
+    layers: Layers<'a>,
+}
+
+enum Source<'a> {
+    Plain(&'a World),
+    Wide(&'a WideWorld),
 }
 
 impl<'a> Drawing<'a> {
     /// The bodies coloured by state, the last frame's contacts, a legend and a scale bar.
+    ///
+    /// On an axis that wraps it shows the stretch from zero to the period, with every image that reaches into that.
     pub fn of(world: &'a World) -> Self {
+        Self::new(Source::Plain(world))
+    }
+
+    /// The same for a wide world. It is as precise far from the origin as near it.
+    pub fn of_wide(world: &'a WideWorld) -> Self {
+        Self::new(Source::Wide(world))
+    }
+
+    fn new(world: Source<'a>) -> Self {
         Self {
             world,
             title: String::new(),
             width: 1000,
             y_points_down: false,
-            shows_boxes: false,
-            shows_regions: false,
-            label: None,
-            paths: Vec::new(),
+            layers: Layers::default(),
         }
     }
 
@@ -63,104 +75,69 @@ impl<'a> Drawing<'a> {
 
     /// Whether to show each body's bounding box.
     #[must_use]
-    pub fn with_boxes(self, shows_boxes: bool) -> Self {
-        Self {
-            shows_boxes,
-            ..self
-        }
+    pub fn with_boxes(mut self, shows_boxes: bool) -> Self {
+        self.layers.shows_boxes = shows_boxes;
+        self
     }
 
     /// Whether to show the cells, leaves or strips of the world's strategy.
     #[must_use]
-    pub fn with_regions(self, shows_regions: bool) -> Self {
-        Self {
-            shows_regions,
-            ..self
-        }
+    pub fn with_regions(mut self, shows_regions: bool) -> Self {
+        self.layers.shows_regions = shows_regions;
+        self
     }
 
     /// Writes on each body what `label` makes of its id and tag.
     #[must_use]
-    pub fn with_labels(self, label: impl Fn(BodyId, u64) -> String + 'a) -> Self {
-        Self {
-            label: Some(Box::new(label)),
-            ..self
-        }
+    pub fn with_labels(mut self, label: impl Fn(BodyId, u64) -> String + 'a) -> Self {
+        self.layers.label = Some(Box::new(label));
+        self
     }
 
     /// Adds a line through `points`, such as a ray or a body's track. Those not finite are left out.
     #[must_use]
     pub fn with_path(mut self, points: impl IntoIterator<Item = Vec2>) -> Self {
-        self.paths.push(
-            points
-                .into_iter()
-                .filter(|point| point.is_finite())
-                .collect(),
-        );
+        self.layers.add_path(points);
+        self
+    }
+
+    /// The same in `f64`.
+    #[must_use]
+    pub fn with_wide_path(mut self, points: impl IntoIterator<Item = DVec2>) -> Self {
+        self.layers.add_path(points);
         self
     }
 
     /// Draws it.
     pub fn picture(&self) -> Picture {
-        let bodies: Vec<_> = self
-            .world
-            .bodies()
-            .map(|(id, body)| (id, self.world.state(id), body))
-            .collect();
-        let bounds = |body: &Body| body.shape().bounds(body.pose());
-        let on_paths = self
-            .paths
-            .iter()
-            .flatten()
-            .map(|&point| Aabb2::new(point, point));
-        let region = bodies
-            .iter()
-            .map(|(.., body)| bounds(body))
-            .chain(on_paths)
-            .reduce(|a, b| a.union(&b));
+        let scene = match self.world {
+            Source::Plain(world) => Scene::of(world, self.layers.shows_regions),
+            Source::Wide(world) => Scene::of(world, self.layers.shows_regions),
+        };
+        let region = self.layers.region(&scene);
         let (corner, width) = room_under(&self.title, self.width);
-        let view = Viewport::fitting(
-            region.unwrap_or_default(),
-            corner,
-            width,
-            self.y_points_down,
-        );
+        let view = Viewport::fitting(region, corner, width, self.y_points_down);
 
         let mut canvas = Canvas::titled(&self.title);
-        canvas.bodies(
-            bodies.iter().map(|(_, state, body)| (*state, body)),
-            |markup, body| draw_shape(markup, &view, body.shape(), body.pose()),
+        self.layers.draw(
+            &mut canvas,
+            &scene,
+            &view,
+            [0, 1, 2],
+            |markup, view, image| draw_shape(markup, view, &image.shape, image.turn),
         );
-        if self.shows_boxes {
-            canvas.bounds(&view, bodies.iter().map(|(.., body)| bounds(body)));
-        }
-        if self.shows_regions {
-            canvas.cells(&view, self.world.regions());
-        }
-        for path in &self.paths {
-            canvas.track(&view, path.iter().copied());
-        }
-        let contacts = self.world.contacts();
-        let marks = contacts.iter().flat_map(|contact| {
-            contact
-                .points()
-                .iter()
-                .map(|&point| (point, contact.normal()))
-        });
-        canvas.contacts(&view, contacts.len(), marks);
-        if let Some(label) = &self.label {
-            for (id, _, body) in &bodies {
-                canvas.label(&view, bounds(body).center(), &label(*id, body.tag()));
-            }
-        }
         canvas.finish(&view, self.width)
     }
 }
 
 impl fmt::Debug for Drawing<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let world: &dyn fmt::Debug = match self.world {
+            Source::Plain(world) => world,
+            Source::Wide(world) => world,
+        };
         f.debug_struct("Drawing")
-            .field("world", self.world)
+            .field("world", world)
             .field("title", &self.title)
             .finish_non_exhaustive()
     }

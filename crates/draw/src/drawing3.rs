@@ -1,12 +1,13 @@
 use std::fmt;
 
-use jostle::{Aabb3, Body3, BodyId, Vec3, World3};
+use jostle::{BodyId, DVec3, Vec3, WideWorld3, World3};
 
 use crate::Picture;
 use crate::canvas::{Canvas, room_under};
-use crate::sides::{Layout, Side};
-use crate::solids::{draw_solid, tight_bounds};
-use crate::viewport::Viewport;
+use crate::layers::Layers;
+use crate::scene::Scene;
+use crate::sides::Layout;
+use crate::solids::draw_solid;
 
 /// What to show of a world in space. [`picture`](Self::picture) draws it from three sides, at one scale and without
 /// perspective. Bodies are see-through, so that no contact is hidden.
@@ -21,26 +22,36 @@ use crate::viewport::Viewport;
 /// # Ok::<(), jostle::Error>(())
 /// ```
 pub struct Drawing3<'a> {
-    world: &'a World3,
+    world: Source<'a>,
     title: String,
     width: u32,
-    shows_boxes: bool,
-    shows_regions: bool,
-    label: Option<Box<dyn Fn(BodyId, u64) -> String + 'a>>,
-    paths: Vec<Vec<Vec3>>,
+    layers: Layers<'a>,
+}
+
+enum Source<'a> {
+    Plain(&'a World3),
+    Wide(&'a WideWorld3),
 }
 
 impl<'a> Drawing3<'a> {
     /// The bodies coloured by state, the last frame's contacts, a legend and a scale bar.
+    ///
+    /// On an axis that wraps it shows the stretch from zero to the period, with every image that reaches into that.
     pub fn of(world: &'a World3) -> Self {
+        Self::new(Source::Plain(world))
+    }
+
+    /// The same for a wide world. It is as precise far from the origin as near it.
+    pub fn of_wide(world: &'a WideWorld3) -> Self {
+        Self::new(Source::Wide(world))
+    }
+
+    fn new(world: Source<'a>) -> Self {
         Self {
             world,
             title: String::new(),
             width: 1000,
-            shows_boxes: false,
-            shows_regions: false,
-            label: None,
-            paths: Vec::new(),
+            layers: Layers::default(),
         }
     }
 
@@ -64,54 +75,46 @@ impl<'a> Drawing3<'a> {
 
     /// Whether to show each body's bounding box.
     #[must_use]
-    pub fn with_boxes(self, shows_boxes: bool) -> Self {
-        Self {
-            shows_boxes,
-            ..self
-        }
+    pub fn with_boxes(mut self, shows_boxes: bool) -> Self {
+        self.layers.shows_boxes = shows_boxes;
+        self
     }
 
     /// Whether to show the cells, leaves or strips of the world's strategy.
     #[must_use]
-    pub fn with_regions(self, shows_regions: bool) -> Self {
-        Self {
-            shows_regions,
-            ..self
-        }
+    pub fn with_regions(mut self, shows_regions: bool) -> Self {
+        self.layers.shows_regions = shows_regions;
+        self
     }
 
     /// Writes on each body what `label` makes of its id and tag.
     #[must_use]
-    pub fn with_labels(self, label: impl Fn(BodyId, u64) -> String + 'a) -> Self {
-        Self {
-            label: Some(Box::new(label)),
-            ..self
-        }
+    pub fn with_labels(mut self, label: impl Fn(BodyId, u64) -> String + 'a) -> Self {
+        self.layers.label = Some(Box::new(label));
+        self
     }
 
     /// Adds a line through `points`, such as a ray or a body's track. Those not finite are left out.
     #[must_use]
     pub fn with_path(mut self, points: impl IntoIterator<Item = Vec3>) -> Self {
-        self.paths.push(
-            points
-                .into_iter()
-                .filter(|point| point.is_finite())
-                .collect(),
-        );
+        self.layers.add_path(points);
+        self
+    }
+
+    /// The same in `f64`.
+    #[must_use]
+    pub fn with_wide_path(mut self, points: impl IntoIterator<Item = DVec3>) -> Self {
+        self.layers.add_path(points);
         self
     }
 
     /// Draws it.
     pub fn picture(&self) -> Picture {
-        let bodies: Vec<_> = self.world.bodies().collect();
-        let on_paths = self
-            .paths
-            .iter()
-            .flatten()
-            .map(|&point| Aabb3::new(point, point));
-        let shown = if self.shows_boxes { bounds } else { extent };
-        let boxes = bodies.iter().map(|(_, body)| shown(body)).chain(on_paths);
-        let region = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let scene = match self.world {
+            Source::Plain(world) => Scene::of(world, self.layers.shows_regions),
+            Source::Wide(world) => Scene::of(world, self.layers.shows_regions),
+        };
+        let region = self.layers.region(&scene);
         let (corner, width) = room_under(&self.title, self.width);
         let layout = Layout::fitting(region, corner, width);
 
@@ -121,77 +124,28 @@ impl<'a> Drawing3<'a> {
                 .markup
                 .add(format_args!(r#"<g class="{}">"#, side.name));
             side.draw_frame(&mut canvas.markup, view);
-            self.draw_panel(&mut canvas, side, view, &bodies);
+            self.layers.draw(
+                &mut canvas,
+                &scene,
+                view,
+                side.axes,
+                |markup, view, image| draw_solid(markup, side, view, &image.shape, image.turn),
+            );
             canvas.markup.add(format_args!("</g>"));
         }
         canvas.finish(&layout.whole, self.width)
-    }
-
-    fn draw_panel(
-        &self,
-        canvas: &mut Canvas,
-        side: &Side,
-        view: &Viewport,
-        bodies: &[(BodyId, Body3)],
-    ) {
-        canvas.bodies(
-            bodies
-                .iter()
-                .map(|(id, body)| (self.world.state(*id), body)),
-            |markup, body| draw_solid(markup, side, view, body.shape(), body.pose()),
-        );
-        if self.shows_boxes {
-            canvas.bounds(
-                view,
-                bodies.iter().map(|(_, body)| side.flat_box(bounds(body))),
-            );
-        }
-        if self.shows_regions {
-            canvas.cells(
-                view,
-                self.world
-                    .regions()
-                    .into_iter()
-                    .map(|cell| side.flat_box(cell)),
-            );
-        }
-        for path in &self.paths {
-            canvas.track(view, path.iter().map(|&point| side.flat(point)));
-        }
-        let contacts = self.world.contacts();
-        let marks = contacts.iter().flat_map(|contact| {
-            let normal = side.flat(contact.normal());
-            contact
-                .points()
-                .iter()
-                .map(move |&point| (side.flat(point), normal))
-        });
-        canvas.contacts(view, contacts.len(), marks);
-        if let Some(label) = &self.label {
-            for (id, body) in bodies {
-                canvas.label(
-                    view,
-                    side.flat(extent(body).center()),
-                    &label(*id, body.tag()),
-                );
-            }
-        }
     }
 }
 
 impl fmt::Debug for Drawing3<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let world: &dyn fmt::Debug = match self.world {
+            Source::Plain(world) => world,
+            Source::Wide(world) => world,
+        };
         f.debug_struct("Drawing3")
-            .field("world", self.world)
+            .field("world", world)
             .field("title", &self.title)
             .finish_non_exhaustive()
     }
-}
-
-fn extent(body: &Body3) -> Aabb3 {
-    tight_bounds(body.shape(), body.pose())
-}
-
-fn bounds(body: &Body3) -> Aabb3 {
-    body.shape().bounds(body.pose())
 }

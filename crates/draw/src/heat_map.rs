@@ -109,7 +109,7 @@ impl HeatMap {
     /// Draws it.
     pub fn picture(&self) -> Picture {
         let view = Viewport::fitting(
-            self.region,
+            self.region.into(),
             DVec2::new(8.0, 34.0),
             WIDTH - 16.0,
             self.y_points_down,

@@ -1,5 +1,7 @@
 //! Pictures of a [`jostle::World`] or a [`jostle::World3`], line charts and heat maps, as SVG or PNG.
 //!
+//! A wide world is drawn by [`Drawing::of_wide`]. Of a world that wraps around, a picture shows one period.
+//!
 //! PNG is the cargo feature `png`, on by default. SVG alone needs no renderer and no font.
 //!
 //! ```
@@ -23,10 +25,14 @@ mod contour;
 mod drawing;
 mod drawing3;
 mod heat_map;
+mod layers;
 mod markup;
+mod period;
 mod picture;
 #[cfg(feature = "png")]
 mod raster;
+mod region;
+mod scene;
 mod shapes;
 mod sides;
 mod solids;

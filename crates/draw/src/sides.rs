@@ -4,6 +4,7 @@ use jostle::glam::{DVec2, DVec3};
 use jostle::{Aabb2, Aabb3, Vec2, Vec3};
 
 use crate::markup::{FAINT, Markup, PathData};
+use crate::region::Region;
 use crate::viewport::Viewport;
 
 const MARGIN: f64 = 10.0;
@@ -63,9 +64,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn fitting(region: Aabb3, corner: DVec2, width: f64) -> Self {
-        let low = region.min().as_dvec3();
-        let high = region.max().as_dvec3();
+    pub(crate) fn fitting(region: Region, corner: DVec2, width: f64) -> Self {
+        let Region { low, high } = region;
         let extent = if low == high { DVec3::ONE } else { high - low };
         let scale = scale_for(extent, width);
         let needed = extent * scale + 2.0 * MARGIN;

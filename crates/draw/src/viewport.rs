@@ -1,9 +1,10 @@
 use jostle::glam::DVec2;
-use jostle::{Aabb2, Vec2};
 
 use crate::markup::{INK, LETTER, Markup, round_step, short};
+use crate::region::Region;
 
 /// Takes a part of the world to a part of the picture, at one scale on both axes.
+#[derive(Clone, Copy)]
 pub(crate) struct Viewport {
     pub center: DVec2,
     /// Pixels for each unit of the world.
@@ -15,10 +16,10 @@ pub(crate) struct Viewport {
 
 impl Viewport {
     /// As high as `region` needs at `width`, within reason.
-    pub(crate) fn fitting(region: Aabb2, corner: DVec2, width: f64, y_points_down: bool) -> Self {
+    pub(crate) fn fitting(region: Region, corner: DVec2, width: f64, y_points_down: bool) -> Self {
         const MARGIN: f64 = 12.0;
-        let low = region.min().as_dvec2();
-        let high = region.max().as_dvec2();
+        let low = region.low.truncate();
+        let high = region.high.truncate();
         let extent = if low == high { DVec2::ONE } else { high - low };
         let scale = (width - 2.0 * MARGIN) / extent.max_element();
         let size = DVec2::new(
@@ -34,12 +35,20 @@ impl Viewport {
         }
     }
 
+    /// The same view for points that are measured from `origin`.
+    pub(crate) fn around(&self, origin: DVec2) -> Self {
+        Self {
+            center: self.center - origin,
+            ..*self
+        }
+    }
+
     pub(crate) fn direction(&self, vector: DVec2) -> DVec2 {
         vector * DVec2::new(1.0, if self.y_points_down { 1.0 } else { -1.0 })
     }
 
-    pub(crate) fn pixel(&self, point: Vec2) -> DVec2 {
-        self.corner + self.size / 2.0 + self.direction(point.as_dvec2() - self.center) * self.scale
+    pub(crate) fn pixel(&self, point: impl Into<DVec2>) -> DVec2 {
+        self.corner + self.size / 2.0 + self.direction(point.into() - self.center) * self.scale
     }
 
     /// Draws a bar of a round length below the view, and says where the next thing may go.
@@ -57,7 +66,7 @@ impl Viewport {
     }
 
     /// The nearest pixel within the view.
-    pub(crate) fn clamped(&self, point: Vec2) -> DVec2 {
+    pub(crate) fn clamped(&self, point: DVec2) -> DVec2 {
         self.pixel(point)
             .clamp(self.corner, self.corner + self.size)
     }

@@ -1,12 +1,12 @@
 use std::path::Path;
 use std::{fmt, iter};
 
-use jostle::glam::{DVec2, DVec3};
-use jostle::{Body, Geometry, Shape3};
+use jostle::glam::DVec3;
+use jostle::{Body, Geometry, Placement, Shape3, WideBody, WideBody3};
 use jostle_runtime::{bin_range, counting_sort};
 
 use crate::error::{Problem, quoted};
-use crate::figure::Figure;
+use crate::origins::{self, Origins};
 use crate::rows::Rows;
 use crate::sheet::{Period, Sheet};
 use crate::{ErrorKind, Format, Label, Particle, ReadError, ReadOptions, reader, text};
@@ -40,7 +40,8 @@ impl Document {
         Ok(Self::read_together(&[path], options)?.remove(0))
     }
 
-    /// Reads files that belong in one world, so that they get the same [`origin`](Self::origin).
+    /// Reads files that belong in one world, so that they get the same [`origin`](Self::origin), and keep the
+    /// borders that they share.
     pub fn read_together(
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
@@ -51,15 +52,7 @@ impl Document {
                 text::read_bytes(path).and_then(|bytes| reader::parse(path, &bytes, options));
             sheets.push(sheet.map_err(|problem| problem.in_file(path))?);
         }
-        let origin = origin_for(sheets.iter().map(|(_, sheet)| sheet), options);
-        let documents = sheets
-            .into_iter()
-            .zip(paths)
-            .map(|((format, sheet), path)| {
-                Self::assemble(format, sheet, origin, options)
-                    .map_err(|problem| problem.in_file(path.as_ref()))
-            });
-        documents.collect()
+        Self::assemble_all(sheets, paths, options)
     }
 
     /// Reads a file's content. `path` names it in errors, and is where tilesets and buffers are sought.
@@ -68,11 +61,9 @@ impl Document {
         bytes: &[u8],
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let document = reader::parse(path.as_ref(), bytes, options).and_then(|(format, sheet)| {
-            let origin = origin_for([&sheet].into_iter(), options);
-            Self::assemble(format, sheet, origin, options)
-        });
-        document.map_err(|problem| problem.in_file(path.as_ref()))
+        let sheet = reader::parse(path.as_ref(), bytes, options)
+            .map_err(|problem| problem.in_file(path.as_ref()))?;
+        Ok(Self::assemble_all(vec![sheet], &[path], options)?.remove(0))
     }
 
     /// What kind of file it was.
@@ -82,7 +73,8 @@ impl Document {
 
     /// What was taken from the file's scaled coordinates, to keep their precision in `f32`.
     ///
-    /// It is zero unless they lie far from the origin for their spread, as UTM metres do.
+    /// It is zero unless they lie far from the origin for their spread, as UTM metres do. Nothing is taken
+    /// from those of [`wide_bodies`](Self::wide_bodies).
     pub fn origin(&self) -> DVec3 {
         self.origin
     }
@@ -137,6 +129,35 @@ impl Document {
             .filter_map(|row| Some(self.labelled(row, self.rows.body3(row)?)))
     }
 
+    /// The same as [`bodies`](Self::bodies) for a [`WideWorld`](jostle::WideWorld), at the file's scaled coordinates.
+    ///
+    /// Read the file [with own origins](ReadOptions::with_own_origins), or they are no more precise than those.
+    ///
+    /// ```
+    /// # use jostle_io::{Document, ReadOptions};
+    /// # #[cfg(feature = "table")] {
+    /// let ships = b"x,y,radius\n0,4500000.10,2\n0,4500004.15,2\n0,6500000,2\n";
+    /// let document = Document::parse("ships.csv", ships, &ReadOptions::new().with_own_origins(true))?;
+    /// let mut world = jostle::WideWorld::new();
+    /// for body in document.wide_bodies(0) {
+    ///     world.insert(body)?;
+    /// }
+    /// world.detect()?;
+    /// assert!(world.contacts().is_empty());
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn wide_bodies(&self, frame: usize) -> impl Iterator<Item = WideBody> {
+        self.rows_of(frame)
+            .filter_map(|row| Some(self.labelled(row, self.rows.wide_body(row)?)))
+    }
+
+    /// The same as [`bodies3`](Self::bodies3) for a [`WideWorld3`](jostle::WideWorld3).
+    pub fn wide_bodies3(&self, frame: usize) -> impl Iterator<Item = WideBody3> {
+        self.rows_of(frame)
+            .filter_map(|row| Some(self.labelled(row, self.rows.wide_body3(row)?)))
+    }
+
     /// The same as particles. There are none if the file has a body that is not round.
     ///
     /// The positions of a table or a dump are not rounded to `f32`.
@@ -173,18 +194,40 @@ impl Document {
         rows.iter().map(|&row| row as usize)
     }
 
-    fn labelled<S: Geometry>(&self, row: usize, body: Body<S>) -> Body<S> {
+    fn labelled<S: Geometry, P: Placement<S>>(&self, row: usize, body: Body<S, P>) -> Body<S, P> {
         body.with_tag(self.rows.tag(row).into())
             .with_layers(self.layers_of(row))
+    }
+
+    fn assemble_all(
+        sheets: Vec<(Format, Sheet)>,
+        paths: &[impl AsRef<Path>],
+        options: &ReadOptions,
+    ) -> Result<Vec<Self>, ReadError> {
+        let origins = origins::choose(&sheets, options);
+        let mut documents = Vec::new();
+        for (((format, sheet), origins), path) in sheets.into_iter().zip(origins).zip(paths) {
+            let document = Self::assemble(format, sheet, origins, options);
+            documents.push(document.map_err(|problem| problem.in_file(path.as_ref()))?);
+        }
+        let sizes = documents.iter().map(|document| document.rows.loss.smallest);
+        let smallest = sizes.fold(f64::INFINITY, f64::min);
+        for document in &mut documents {
+            let loss = &document.rows.loss;
+            let warning = loss.warning(smallest, options.has_own_origins);
+            document.warnings.extend(warning);
+        }
+        Ok(documents)
     }
 
     fn assemble(
         format: Format,
         mut sheet: Sheet,
-        origin: DVec3,
+        origins: Origins,
         options: &ReadOptions,
     ) -> Result<Self, Problem> {
-        let mut rows = Rows::placed(&mut sheet, origin, options)?;
+        let origin = origins.shared;
+        let mut rows = Rows::placed(&mut sheet, origins, options)?;
         if sheet.layers.distinct() > MOST_LAYERS {
             return Err(ErrorKind::TooLarge.because(format!(
                 "the layer column has more than {MOST_LAYERS} values, which is the limit"
@@ -223,7 +266,7 @@ impl Document {
             }
         }
         sheet.periods.sort_by(|a, b| a.0.cmp(&b.0));
-        let scale = options.scale.unwrap_or(1.0);
+        let scale = options.scale();
         let scaled = |(_, period): (Label, Period)| period.map(|length| Some(length? * scale));
         let warnings = sheet.warnings.into_list();
         Ok(Self {
@@ -249,38 +292,4 @@ impl fmt::Debug for Document {
             .field("ids", &self.id_count())
             .finish_non_exhaustive()
     }
-}
-
-/// A round number near the middle of the data, on each axis where `f32` would otherwise lose much.
-fn origin_for<'a>(sheets: impl Iterator<Item = &'a Sheet>, options: &ReadOptions) -> DVec3 {
-    /// Up to here, `f32` resolves a thousandth of a unit.
-    const FINE_UP_TO: f64 = 8192.0;
-    let mut low = DVec3::INFINITY;
-    let mut high = DVec3::NEG_INFINITY;
-    let mut add = |point: DVec3| {
-        low = low.min(point);
-        high = high.max(point);
-    };
-    for sheet in sheets {
-        sheet.positions.iter().copied().for_each(&mut add);
-        let triangles = sheet.parts.iter().flat_map(|part| &part.triangles);
-        triangles.flatten().copied().for_each(&mut add);
-        let figures = sheet.figures.iter().map(|(figure, _)| figure);
-        figures.for_each(|figure: &Figure| {
-            figure.for_each_point(&mut |point: DVec2| add(point.extend(0.0)))
-        });
-    }
-    let scale = options.scale.unwrap_or(1.0);
-    let spread = (high - low).max_element() * scale;
-    (low.midpoint(high) * scale).map(|middle| {
-        let is_far = middle.abs() > 64.0 * spread || middle.abs() > spread.max(FINE_UP_TO);
-        // A power of two, so that subtracting it rounds nothing and whole numbers stay whole.
-        let step = libm::exp2(libm::floor(libm::log2(spread / 4.0)));
-        let origin = (middle / step).round() * step;
-        if is_far && origin.is_finite() {
-            origin
-        } else {
-            0.0
-        }
-    })
 }

@@ -5,6 +5,8 @@ use std::f64::consts::TAU;
 use jostle::glam::{DAffine2, DVec2};
 use jostle::{Mask, Shape, ShapeError, Vec2};
 
+use crate::anchor::Anchor;
+
 const SIDES_OF_AN_ELLIPSE: usize = 64;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,18 +22,20 @@ pub(crate) enum Figure {
     Many(Vec<Figure>),
 }
 
-/// Takes the file's coordinates to the world's.
+/// Takes the file's coordinates to the shape's.
 #[derive(Clone, Copy)]
-pub(crate) struct Placement {
-    pub origin: DVec2,
+pub(crate) struct Placement<'a> {
+    pub anchor: &'a Anchor,
     pub scale: f64,
     /// That of points, in the world.
     pub radius: f32,
 }
 
-impl Placement {
+impl Placement<'_> {
     pub(crate) fn point(&self, point: DVec2) -> Vec2 {
-        (point * self.scale - self.origin).as_vec2()
+        self.anchor
+            .local((point * self.scale).extend(0.0))
+            .truncate()
     }
 }
 
@@ -114,7 +118,7 @@ impl Figure {
     /// The shape, unless the figure is empty. What had to be mended goes to `warn`.
     pub(crate) fn shape(
         &self,
-        placement: &Placement,
+        placement: &Placement<'_>,
         warn: &mut dyn FnMut(String),
     ) -> Result<Option<Shape>, ShapeError> {
         let all = |points: &[DVec2]| {

@@ -41,6 +41,8 @@
     allow(dead_code)
 )]
 
+mod anchor;
+mod borders;
 mod document;
 mod error;
 mod figure;
@@ -54,8 +56,10 @@ mod image;
 mod label;
 #[cfg(feature = "lammps")]
 mod lammps;
+mod loss;
 mod mesh;
 mod options;
+mod origins;
 mod part;
 mod particle;
 mod reader;

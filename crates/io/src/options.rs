@@ -24,6 +24,7 @@ pub struct ReadOptions {
     pub(crate) format: Option<Format>,
     pub(crate) in_space: bool,
     pub(crate) skips_bad_rows: bool,
+    pub(crate) has_own_origins: bool,
     pub(crate) progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
 }
 
@@ -92,6 +93,19 @@ impl ReadOptions {
         }
     }
 
+    /// Whether each body that lies far out for its size gets an origin of its own, for
+    /// [`wide_bodies`](crate::Document::wide_bodies). Then no body is rounded more for another that is far
+    /// from it, and what bodies share in the file they share exactly in the world.
+    ///
+    /// By default all have [one origin](crate::Document::origin), as an ordinary world needs.
+    #[must_use]
+    pub fn with_own_origins(self, has_own_origins: bool) -> Self {
+        Self {
+            has_own_origins,
+            ..self
+        }
+    }
+
     /// Calls `report` now and then with how many bytes of a table are read, and how many it has.
     #[must_use]
     pub fn with_progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
@@ -99,6 +113,10 @@ impl ReadOptions {
             progress: Some(Arc::new(report)),
             ..self
         }
+    }
+
+    pub(crate) fn scale(&self) -> f64 {
+        self.scale.unwrap_or(1.0)
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {

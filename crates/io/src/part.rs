@@ -6,6 +6,7 @@ use jostle::Shape3;
 use jostle::glam::DVec3;
 
 use crate::ErrorKind;
+use crate::anchor::Anchor;
 use crate::error::Problem;
 
 pub(crate) type Triangle = [DVec3; 3];
@@ -16,17 +17,17 @@ pub(crate) struct Part {
     pub triangles: Vec<Triangle>,
 }
 
-/// The mesh of `triangles`, scaled and then shifted by `-origin`. Corners at one place become one vertex.
+/// The mesh of `triangles`, scaled and then taken from `anchor`. Corners at one place become one vertex.
 pub(crate) fn mesh_of<'a>(
     triangles: impl IntoIterator<Item = &'a Triangle>,
     scale: f64,
-    origin: DVec3,
+    anchor: &Anchor,
 ) -> Result<Shape3, Problem> {
     let mut vertices = Vec::new();
     let mut numbers = HashMap::new();
     let mut number_of = |corner: DVec3| {
         // Adding zero gets rid of a minus zero.
-        let vertex = (corner * scale - origin).as_vec3() + 0.0;
+        let vertex = anchor.local(corner * scale) + 0.0;
         let bits = vertex.to_array().map(f32::to_bits);
         *numbers.entry(bits).or_insert_with(|| {
             vertices.push(vertex);

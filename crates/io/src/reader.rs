@@ -18,7 +18,12 @@ pub(crate) fn parse(
         return Err(ErrorKind::InvalidOption.because("--3d and --columns apply to tables only"));
     }
     if format.is_mesh() {
-        let model = mesh::parse(format, path, bytes, text.as_deref())?;
+        let precision = if options.has_own_origins {
+            mesh::Precision::Double
+        } else {
+            mesh::Precision::Single
+        };
+        let model = mesh::parse(format, path, bytes, text.as_deref(), precision)?;
         return Ok((format, model.into_sheet()));
     }
     #[allow(unused_variables, reason = "a build may have no format of text")]

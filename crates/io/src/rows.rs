@@ -1,20 +1,32 @@
-//! A sheet's rows as the makings of bodies: scaled, and for a body shifted and rounded to `f32`.
+//! A sheet's rows as the makings of bodies: scaled, with their shapes rounded to `f32`.
+
+use std::f64::consts::TAU;
+use std::mem::take;
 
 use jostle::glam::DVec3;
-use jostle::{Body, Pose, Shape, Shape3, ShapeKind, Vec3};
+use jostle::{Body, Pose, Shape, Shape3, ShapeKind, Vec3, WideBody, WideBody3, WidePose};
 
-use crate::error::Problem;
-use crate::figure::Placement;
+use crate::anchor::{Anchor, near_for};
+use crate::error::{Problem, quoted};
+use crate::figure::{Figure, Placement};
+use crate::loss::Loss;
+use crate::origins::Origins;
 use crate::part::mesh_of;
 use crate::sheet::Sheet;
 use crate::{ErrorKind, ReadOptions};
+
+/// A position is rounded to `f32` within so many of its body's sizes from zero. That is more than for a shape with
+/// corners, since two rows that abut stay so only if both are rounded or neither.
+const NEAR_SIZES: f64 = 1024.0;
 
 /// Each column is empty, or has a value for every row.
 #[derive(Default)]
 pub(crate) struct Rows {
     pub tags: Vec<u32>,
     pub layers: Vec<u32>,
+    pub loss: Loss,
     origin: DVec3,
+    /// For a shape or mesh, that of its origin.
     positions: Vec<DVec3>,
     radii: Vec<f64>,
     sizes: Vec<Vec3>,
@@ -29,20 +41,20 @@ impl Rows {
     /// Takes the sheet's geometry, and scales it.
     pub(crate) fn placed(
         sheet: &mut Sheet,
-        origin: DVec3,
+        origins: Origins,
         options: &ReadOptions,
     ) -> Result<Self, Problem> {
-        let scale = options.scale.unwrap_or(1.0);
+        let scale = options.scale();
         let mut rows = Self {
-            origin,
-            positions: std::mem::take(&mut sheet.positions),
-            radii: std::mem::take(&mut sheet.radii),
+            origin: origins.shared,
+            positions: take(&mut sheet.positions),
+            radii: take(&mut sheet.radii),
             sizes: sheet
                 .sizes
                 .iter()
                 .map(|&size| (size * scale).as_vec3())
                 .collect(),
-            angles: std::mem::take(&mut sheet.angles),
+            angles: sheet.angles.iter().map(|&angle| angle as f32).collect(),
             radius: options.radius.unwrap_or(0.0),
             ..Self::default()
         };
@@ -50,54 +62,102 @@ impl Rows {
             .iter_mut()
             .for_each(|position| *position *= scale);
         rows.radii.iter_mut().for_each(|radius| *radius *= scale);
-        let on_line = |problem: Problem, line: u32| {
-            if line > 0 {
-                problem.at(line as usize)
-            } else {
-                problem
-            }
-        };
-        let overflows = |row: &usize| {
-            let extent = rows
-                .sizes
-                .get(*row)
-                .map_or(0.0, |size| size.max_element())
-                .max(rows.radius(*row));
-            extent.is_infinite() || !rows.position(*row).is_finite()
-        };
-        if let Some(row) = (0..rows.positions.len()).find(overflows) {
-            return Err(on_line(
-                ErrorKind::TooLarge
-                    .because("a length is past 3.4e38, the limit of f32; shrink it with --scale"),
-                sheet.lines[row],
-            ));
+        for (row, axis, coordinate) in origins.moved_points {
+            rows.positions[row][axis] = coordinate;
         }
-        for (row, (figure, name)) in std::mem::take(&mut sheet.figures).into_iter().enumerate() {
-            let placement = Placement {
-                origin: origin.truncate(),
-                scale,
-                radius: rows.radius(row),
-            };
-            let shape = figure.shape(&placement, &mut |fault| {
-                sheet.warnings.add(format!("{name}: {fault}"))
-            });
-            let shape = shape.map_err(|error| {
-                on_line(
-                    ErrorKind::Broken.because(format!("{name}: {error}")),
-                    sheet.lines[row],
-                )
-            })?;
-            if shape.is_none() {
-                sheet
-                    .warnings
-                    .add(format!("{name} has no geometry, and so meets nothing"));
-            }
-            rows.shapes.push(shape);
+        for row in 0..rows.positions.len() {
+            (rows.settle_position(row, sheet, options))
+                .map_err(|problem| on_line(problem, sheet.lines[row]))?;
         }
-        for part in std::mem::take(&mut sheet.parts) {
-            rows.meshes.push(mesh_of(&part.triangles, scale, origin)?);
+        for (row, anchor) in origins.anchors.iter().enumerate() {
+            rows.positions.push(anchor.origin);
+            rows.measure_shape(row, sheet, anchor, scale);
+            (rows.add_shape(row, sheet, anchor, scale))
+                .map_err(|problem| on_line(problem, sheet.lines[row]))?;
         }
         Ok(rows)
+    }
+
+    /// Checks a row that has a position, and notes what it loses.
+    fn settle_position(
+        &mut self,
+        row: usize,
+        sheet: &Sheet,
+        options: &ReadOptions,
+    ) -> Result<(), Problem> {
+        let size = self.size(row);
+        let extent = size.map_or(0.0, Vec3::max_element).max(self.radius(row));
+        if extent.is_infinite() || !self.position(row).is_finite() {
+            return Err(too_large());
+        }
+        let exact = self.positions[row];
+        let placed = if options.has_own_origins {
+            self.wide_position(row)
+        } else {
+            self.origin + self.position(row).as_dvec3()
+        };
+        let mut error = exact.distance(placed);
+        error += match size {
+            Some(size) => (sheet.sizes[row] * options.scale()).distance(size.as_dvec3()) / 2.0,
+            None => (self.unrounded_radius(row) - f64::from(self.radius(row))).abs(),
+        };
+        if let Some((size, &angle)) = size.zip(sheet.angles.get(row)) {
+            // Within half a turn either way, an angle has one bit more.
+            let is_far = options.has_own_origins
+                && exact.abs().max_element() > near_for(self.span(row), NEAR_SIZES);
+            let turns = if is_far { (angle / TAU).round() } else { 0.0 };
+            let angle = angle - turns * TAU;
+            self.angles[row] = angle as f32;
+            error += (angle - f64::from(angle as f32)).abs() * size.as_dvec3().length() / 2.0;
+        }
+        let name = || format!("the body on line {}", sheet.lines[row]);
+        self.loss.add(self.span(row), error, name);
+        Ok(())
+    }
+
+    fn measure_shape(&mut self, row: usize, sheet: &Sheet, anchor: &Anchor, scale: f64) {
+        let [low, high] = sheet.bounds(row);
+        let size = ((high - low).max_element() * scale).max(2.0 * self.unrounded_radius(row));
+        let mut error: f64 = 0.0;
+        sheet.for_each_corner(row, |at| error = error.max(anchor.error_at(at * scale)));
+        self.loss.add(size, error, || match sheet.figures.get(row) {
+            Some((_, name)) => name.clone(),
+            None => format!("the object {}", quoted(&sheet.parts[row].name)),
+        });
+    }
+
+    fn add_shape(
+        &mut self,
+        row: usize,
+        sheet: &mut Sheet,
+        anchor: &Anchor,
+        scale: f64,
+    ) -> Result<(), Problem> {
+        if !self.position(row).is_finite() {
+            return Err(too_large());
+        }
+        // Each is taken out, so that the file's numbers and the shapes are never all in memory at once.
+        let Some((figure, name)) = sheet.figures.get_mut(row) else {
+            let triangles = take(&mut sheet.parts[row].triangles);
+            self.meshes.push(mesh_of(&triangles, scale, anchor)?);
+            return Ok(());
+        };
+        let figure = std::mem::replace(figure, Figure::Many(Vec::new()));
+        let placement = Placement {
+            anchor,
+            scale,
+            radius: self.radius(row),
+        };
+        let mut warn = |fault| sheet.warnings.add(format!("{name}: {fault}"));
+        let shape = (figure.shape(&placement, &mut warn))
+            .map_err(|error| ErrorKind::Broken.because(format!("{name}: {error}")))?;
+        if shape.is_none() {
+            sheet
+                .warnings
+                .add(format!("{name} has no geometry, and so meets nothing"));
+        }
+        self.shapes.push(shape);
+        Ok(())
     }
 
     pub(crate) fn tag(&self, row: usize) -> u32 {
@@ -112,6 +172,32 @@ impl Rows {
         (self.positions[row] - self.origin).as_vec3()
     }
 
+    fn wide_position(&self, row: usize) -> DVec3 {
+        if !self.shapes.is_empty() || !self.meshes.is_empty() {
+            return self.positions[row];
+        }
+        let near = near_for(self.span(row), NEAR_SIZES);
+        self.positions[row].map(|coordinate| {
+            if coordinate.abs() <= near {
+                (coordinate as f32).into()
+            } else {
+                coordinate
+            }
+        })
+    }
+
+    /// The diameter, or the longest side.
+    fn span(&self, row: usize) -> f64 {
+        self.size(row)
+            .map_or(2.0 * self.unrounded_radius(row), |size| {
+                size.max_element().into()
+            })
+    }
+
+    fn angle(&self, row: usize) -> f32 {
+        self.angles.get(row).copied().unwrap_or(0.0)
+    }
+
     fn radius(&self, row: usize) -> f32 {
         self.unrounded_radius(row) as f32
     }
@@ -124,23 +210,40 @@ impl Rows {
             .unwrap_or(self.radius)
     }
 
+    fn shape(&self, row: usize) -> Option<Shape> {
+        match (self.shapes.get(row), self.size(row)) {
+            _ if !self.meshes.is_empty() => None,
+            (Some(shape), _) => shape.clone(),
+            (None, Some(size)) => Shape::rectangle(size.truncate()).ok(),
+            (None, None) => Shape::circle(self.radius(row)).ok(),
+        }
+    }
+
+    fn shape3(&self, row: usize) -> Option<Shape3> {
+        match (self.meshes.get(row), self.size(row)) {
+            _ if !self.shapes.is_empty() => None,
+            (Some(mesh), _) => Some(mesh.clone()),
+            (None, Some(size)) => Shape3::cuboid(size).ok(),
+            (None, None) => Shape3::sphere(self.radius(row)).ok(),
+        }
+    }
+
     pub(crate) fn body(&self, row: usize) -> Option<Body> {
-        if !self.meshes.is_empty() {
-            return None;
-        }
-        if let Some(shape) = self.shapes.get(row) {
-            return Some(Body::new(shape.clone()?, Pose::IDENTITY));
-        }
-        let shape = self
-            .size(row)
-            .map_or(Shape::circle(self.radius(row)), |size| {
-                Shape::rectangle(size.truncate())
-            });
-        let angle = self.angles.get(row).copied().unwrap_or(0.0);
-        Some(Body::new(
-            shape.ok()?,
-            Pose::new(self.position(row).truncate(), angle),
-        ))
+        let pose = Pose::new(self.position(row).truncate(), self.angle(row));
+        Some(Body::new(self.shape(row)?, pose))
+    }
+
+    pub(crate) fn body3(&self, row: usize) -> Option<Body<Shape3>> {
+        Some(Body::new(self.shape3(row)?, self.position(row)))
+    }
+
+    pub(crate) fn wide_body(&self, row: usize) -> Option<WideBody> {
+        let pose = WidePose::new(self.wide_position(row).truncate(), self.angle(row));
+        Some(Body::wide(self.shape(row)?, pose))
+    }
+
+    pub(crate) fn wide_body3(&self, row: usize) -> Option<WideBody3> {
+        Some(Body::wide(self.shape3(row)?, self.wide_position(row)))
     }
 
     /// Whether every body is a point, circle or sphere.
@@ -163,21 +266,20 @@ impl Rows {
             _ => return None,
         };
         Some((
-            (centre.as_dvec2() + self.origin.truncate()).extend(0.0),
+            (centre.as_dvec2() + self.positions[row].truncate()).extend(0.0),
             radius.into(),
         ))
     }
+}
 
-    pub(crate) fn body3(&self, row: usize) -> Option<Body<Shape3>> {
-        if let Some(mesh) = self.meshes.get(row) {
-            return Some(Body::new(mesh.clone(), Vec3::ZERO));
-        }
-        let shape = self
-            .size(row)
-            .map_or(Shape3::sphere(self.radius(row)), Shape3::cuboid);
-        Some(Body::new(
-            shape.ok()?,
-            (row < self.positions.len()).then(|| self.position(row))?,
-        ))
+fn on_line(problem: Problem, line: u32) -> Problem {
+    if line > 0 {
+        problem.at(line as usize)
+    } else {
+        problem
     }
+}
+
+fn too_large() -> Problem {
+    ErrorKind::TooLarge.because("a length is past 3.4e38, the limit of f32; shrink it with --scale")
 }

@@ -2,6 +2,7 @@
 
 use jostle::glam::DVec3;
 
+use crate::ReadOptions;
 use crate::figure::Figure;
 use crate::label::{Label, LabelColumn};
 use crate::part::Part;
@@ -22,7 +23,7 @@ pub(crate) struct Sheet {
     pub radii: Vec<f64>,
     /// NaN where a row has none.
     pub sizes: Vec<DVec3>,
-    pub angles: Vec<f32>,
+    pub angles: Vec<f64>,
     /// In place of positions, each with what a message calls it.
     pub figures: Vec<(Figure, String)>,
     /// In place of positions too.
@@ -36,6 +37,51 @@ impl Sheet {
     pub(crate) fn push_figure(&mut self, line: usize, figure: Figure, name: String) {
         self.lines.push(line as u32);
         self.figures.push((figure, name));
+    }
+
+    /// The number of rows that are figures or parts.
+    pub(crate) fn shape_count(&self) -> usize {
+        self.figures.len() + self.parts.len()
+    }
+
+    /// Visits the corners of a figure or part.
+    pub(crate) fn for_each_corner(&self, row: usize, mut visit: impl FnMut(DVec3)) {
+        match self.figures.get(row) {
+            Some((figure, _)) => figure.for_each_point(&mut |point| visit(point.extend(0.0))),
+            None => (self.parts[row].triangles.iter().flatten()).for_each(|&corner| visit(corner)),
+        }
+    }
+
+    /// The box around those corners.
+    pub(crate) fn bounds(&self, row: usize) -> [DVec3; 2] {
+        let mut low = DVec3::INFINITY;
+        let mut high = DVec3::NEG_INFINITY;
+        self.for_each_corner(row, |corner| {
+            low = low.min(corner);
+            high = high.max(corner);
+        });
+        [low, high]
+    }
+
+    pub(crate) fn is_one_spot(&self, row: usize) -> bool {
+        let [low, high] = self.bounds(row);
+        low == high
+    }
+
+    /// The radius that a point of this row gets, scaled.
+    pub(crate) fn radius(&self, row: usize, options: &ReadOptions) -> f64 {
+        match self.radii.get(row) {
+            Some(radius) if !radius.is_nan() => radius * options.scale(),
+            _ => options.radius.unwrap_or(0.0),
+        }
+    }
+
+    /// Whether a row with a position has no extent.
+    pub(crate) fn is_point(&self, row: usize, options: &ReadOptions) -> bool {
+        match self.sizes.get(row) {
+            Some(size) if !size.is_nan() => *size == DVec3::ZERO,
+            _ => self.radius(row, options) == 0.0,
+        }
     }
 }
 

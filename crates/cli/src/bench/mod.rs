@@ -14,7 +14,7 @@ use jostle::{Aabb, SimdLevel, Strategy};
 use jostle_scenes::{Recipe, Scene};
 
 use crate::console::{progress_bar, tell};
-use crate::input::{Reading, thread_count};
+use crate::input::{Origins, Reading, thread_count};
 use report::{Case, Report};
 
 /// Brute force takes part unasked up to this many bodies.
@@ -84,7 +84,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut cases = Vec::new();
     match &args.file {
         Some(path) => {
-            let [document] = args.reading.read([path])?;
+            let [document] = args.reading.read([path], Origins::Shared)?;
             let name = path.file_name().unwrap_or_default().display().to_string();
             let frames = 0..document.frame_count();
             let format = document.format();

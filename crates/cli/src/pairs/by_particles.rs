@@ -2,12 +2,13 @@
 
 use std::array;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use jostle::{Metric, ParticleError, Particles, Relation};
-use jostle_io::{Format, Label};
+use jostle_io::Label;
 
 use super::listing::{Listing, Row};
 use crate::input::Engine;
+use crate::period::Wrapping;
 use crate::playback::{Files, SECOND_FILE, frame_index};
 
 /// One file's particles in one frame.
@@ -19,10 +20,10 @@ struct Set<const D: usize> {
     layers: Vec<u64>,
 }
 
-/// A `period` stands in place of the files' own.
+/// Every body of `files` must be round.
 pub fn list<const D: usize>(
     files: &Files,
-    period: Option<[Option<f64>; 3]>,
+    wrapping: &Wrapping,
     engine: &Engine,
     mut listing: Listing<'_>,
 ) -> Result<()> {
@@ -38,8 +39,8 @@ pub fn list<const D: usize>(
             }
             error => anyhow!("frame {frame}: {error}"),
         };
-        let sets = sets_of::<D>(files, &frame)?;
-        let period = period.map_or_else(|| period_of(files, &frame, &sets), Ok)?;
+        let sets = sets_of::<D>(files, &frame);
+        let period = wrapping.lengths(files, &frame)?;
         particles
             .set_period(array::from_fn(|axis| period[axis]))
             .map_err(explained)?;
@@ -73,15 +74,12 @@ pub fn list<const D: usize>(
     listing.finish()
 }
 
-fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Result<Vec<Set<D>>> {
+fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Vec<Set<D>> {
     let mut sets = Vec::new();
     for (side, document) in (0..).zip(files.documents()) {
         let mut set = Set::default();
         if let Some(index) = frame_index(document, frame) {
-            let particles = document.particles(index);
-            for particle in particles
-                .context("only points, circles and spheres go with --period or a LAMMPS dump")?
-            {
+            for particle in document.particles(index).into_iter().flatten() {
                 set.positions
                     .push(array::from_fn(|axis| particle.position()[axis]));
                 set.radii.push(particle.radius());
@@ -91,39 +89,7 @@ fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Result<Vec<Set<D>>> 
         }
         sets.push(set);
     }
-    Ok(sets)
-}
-
-fn period_of<const D: usize>(
-    files: &Files,
-    frame: &Label,
-    sets: &[Set<D>],
-) -> Result<[Option<f64>; 3]> {
-    let dumps = files
-        .documents()
-        .iter()
-        .filter(|document| document.format() == Format::Lammps);
-    let mut shared = [None; 3];
-    for period in dumps.filter_map(|dump| Some(dump.period(frame_index(dump, frame)?))) {
-        for (shared, length) in shared.iter_mut().zip(period) {
-            if shared.zip(length).is_some_and(|(a, b)| a != b) {
-                bail!(
-                    "frame {frame}: the two dumps have different boxes; choose one with --period"
-                );
-            }
-            *shared = shared.or(length);
-        }
-    }
-    // A run in two dimensions has a thin box that wraps in z, which would be too short for any reach.
-    let mut heights = sets
-        .iter()
-        .flat_map(|set| &set.positions)
-        .map(|position| position[D - 1]);
-    let first = heights.next();
-    if heights.all(|z| Some(z) == first) {
-        shared[2] = None;
-    }
-    Ok(shared)
+    sets
 }
 
 fn contact<const D: usize>(

@@ -1,4 +1,4 @@
-//! The contacts of bodies of any shape, in open space.
+//! The contacts of bodies of any shape.
 
 use anyhow::Result;
 use jostle::{Body, Dimension};
@@ -6,11 +6,13 @@ use jostle_io::Document;
 
 use super::listing::{Listing, Row};
 use crate::input::Engine;
+use crate::period::Wrapping;
 use crate::playback::{Files, Playback};
 
-pub fn list<'a, S: Dimension<D>, I: Iterator<Item = Body<S>>, const D: usize>(
+pub fn list<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const D: usize>(
     files: &'a Files,
     bodies_of: impl Fn(&'a Document, usize) -> I,
+    wrapping: &Wrapping,
     engine: &Engine,
     mut listing: Listing<'_>,
 ) -> Result<()>
@@ -20,7 +22,7 @@ where
     let mut playback = Playback::new(files, engine.options());
     let mut rows = Vec::new();
     for frame in files.frames() {
-        playback.play(&frame, &bodies_of)?;
+        playback.play(&frame, wrapping.lengths(files, &frame)?, &bodies_of)?;
         let world = &playback.world;
         rows.clear();
         rows.extend(world.contacts().iter().map(|contact| Row {

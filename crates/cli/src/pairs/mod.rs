@@ -3,16 +3,15 @@
 mod by_particles;
 mod by_world;
 mod listing;
-mod period;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use jostle_io::{Document, Format};
+use jostle_io::Document;
 
 use self::listing::Listing;
-use self::period::Period;
 use crate::input::{Engine, Reading};
+use crate::period::Wrapping;
 use crate::playback::Files;
 
 #[derive(clap::Args)]
@@ -24,9 +23,8 @@ pub struct Args {
     /// List when each contact begins and ends
     #[arg(long)]
     events: bool,
-    /// Wrap circles or spheres around, as in 40,40 or 40,40,none; three lengths mean --3d
-    #[arg(long, value_name = "LENGTHS", allow_hyphen_values = true)]
-    period: Option<Period>,
+    #[command(flatten)]
+    wrapping: Wrapping,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -34,31 +32,27 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let wrapping = &args.wrapping;
     let mut reading = args.reading.clone();
-    reading.in_space |= args.period.is_some_and(|period| period.axes == 3);
+    reading.in_space |= wrapping.implies_3d();
     let files = Files::read(&reading, &args.file, args.other.as_ref())?;
-    let is_dump = |document: &Document| document.format() == Format::Lammps;
-    let has_dump = files.documents().iter().any(is_dump);
-    if files.has_mesh() && (has_dump || args.period.is_some()) {
-        bail!("a mesh cannot wrap around, so it goes with neither --period nor a LAMMPS dump");
-    }
-    if has_dump && !reading.in_space && !files.documents().iter().all(is_dump) {
+    let has_dump = files.has_dump();
+    if has_dump && !reading.in_space && !files.are_all_solid() {
         bail!(
-            "a LAMMPS dump is 3D, so the other file must be a dump too, or a table read with --3d"
+            "a LAMMPS dump is 3D, so the other file must be a dump too, a mesh, or a table read with --3d"
         );
     }
     let in_space = has_dump || files.has_mesh() || reading.in_space;
-    if in_space && args.period.is_some_and(|period| period.axes == 2) {
-        bail!("in 3D, --period needs three lengths; write `none` for an axis that does not wrap");
-    }
+    wrapping.check(in_space)?;
 
     let listing = Listing::new(&files, args.events, in_space);
-    let period = args.period.map(|period| period.lengths);
     let engine = &args.engine;
-    match (has_dump || period.is_some(), in_space) {
-        (true, false) => by_particles::list::<2>(&files, period, engine, listing),
-        (true, true) => by_particles::list::<3>(&files, period, engine, listing),
-        (false, false) => by_world::list(&files, Document::bodies, engine, listing),
-        (false, true) => by_world::list(&files, Document::bodies3, engine, listing),
+    let is_round = |document: &Document| document.particles(0).is_some();
+    let are_particles = (has_dump || wrapping.is_given()) && files.documents().iter().all(is_round);
+    match (are_particles, in_space) {
+        (true, false) => by_particles::list::<2>(&files, wrapping, engine, listing),
+        (true, true) => by_particles::list::<3>(&files, wrapping, engine, listing),
+        (false, false) => by_world::list(&files, Document::wide_bodies, wrapping, engine, listing),
+        (false, true) => by_world::list(&files, Document::wide_bodies3, wrapping, engine, listing),
     }
 }

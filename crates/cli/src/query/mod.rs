@@ -2,6 +2,8 @@
 
 mod answer;
 mod assets;
+mod extent;
+mod layout;
 mod lines;
 mod picture;
 mod question;
@@ -12,7 +14,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::console::tell;
 use crate::input::Engine;
+use layout::Layout;
 use lines::for_each_question;
 pub use picture::picture;
 pub use question::is_question;
@@ -29,7 +33,16 @@ pub fn run(args: &Args) -> Result<()> {
     let path = args.file.as_deref().filter(|&path| path != "-");
     let mut out = BufWriter::new(io::stdout().lock());
     for_each_question(path, |id, question, assets| {
-        match question.and_then(|question| answer::answer(&question, assets)) {
+        let answer = question.and_then(|question| {
+            let layout = Layout::of(&question, assets);
+            if let Some(loss) = layout.loss {
+                tell(format_args!(
+                    "warning: question {id}: a shape is so large that rounding to f32 moves it by up to {loss:.1e}"
+                ));
+            }
+            answer::answer(&question, &layout, assets)
+        });
+        match answer {
             Ok(answer) => writeln!(out, r#"{{"id":{id},"answer":{answer}}}"#)?,
             Err(error) => writeln!(
                 out,

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use jostle::{Body, Body3, Dimension, ShapeKind, Vec2, Vec3, World, World3, WorldOf};
+use jostle::glam::DVec3;
+use jostle::{Body, ShapeKind, WidePose3, WideWorld, WideWorld3};
 use jostle_draw::{Drawing, Drawing3, Picture};
 
-use super::answer::answer;
+use super::answer::{answer, vector_like};
 use super::assets::Assets;
+use super::layout::Layout;
 use super::lines::for_each_question;
 use super::question::Question;
-use super::shapes::{AnyShape, shape, vector};
+use super::shapes::AnyShape;
 use crate::console::tell;
 
 const KEYS: [&str; 2] = ["a", "b"];
@@ -68,79 +70,106 @@ fn panel(
     assets: &mut Assets,
     shows_boxes: bool,
 ) -> Result<(Picture, u32)> {
-    let time = answer(question, assets)?.parse::<f32>().ok();
-    let mut plane = World::new();
-    let mut space = World3::new();
+    let layout = Layout::of(question, assets);
+    let time = answer(question, &layout, assets)?.parse::<f64>().ok();
+    let mut actors = Vec::new();
+    for side in (0..KEYS.len()).filter(|&side| question.has(KEYS[side])) {
+        actors.push(Actor {
+            side,
+            shape: layout.shape(question, side, assets)?,
+            origin: layout.origins[side],
+            is_ghost: false,
+        });
+    }
+    let path = add_motion(&mut actors, question, time)?;
+
+    let mut plane = WideWorld::new();
+    let mut space = WideWorld3::new();
     let mut has_mask = false;
-    for (tag, key) in (0..).zip(KEYS).filter(|(_, key)| question.has(key)) {
-        match shape(question, key, assets)? {
+    for actor in actors {
+        let tag = actor.side as u64;
+        match actor.shape {
             AnyShape::Flat(shape, pose) => {
                 has_mask |= matches!(shape.kind(), ShapeKind::Tiles { .. });
-                plane.insert(Body::new(shape, pose).with_tag(tag))?
+                let body = Body::wide(shape, actor.origin.truncate() + pose.position().as_dvec2());
+                plane.insert(body.with_tag(tag).with_active(!actor.is_ghost))?
             }
-            AnyShape::Solid(shape, pose) => space.insert(Body::new(shape, pose).with_tag(tag))?,
+            AnyShape::Solid(shape, pose) => {
+                let position = actor.origin + pose.position().as_dvec3();
+                let body = Body::wide(shape, WidePose3::from(pose).with_position(position));
+                space.insert(body.with_tag(tag).with_active(!actor.is_ghost))?
+            }
         };
     }
     let id: String = question.id().trim_matches('"').chars().take(32).collect();
     let label = |_, tag: u64| KEYS[tag as usize].to_owned();
     if space.is_empty() {
-        let middle_of = |body: &Body| body.shape().bounds(body.pose()).center().extend(0.0);
-        let moved = |body: &Body, by: Vec3| {
-            body.pose()
-                .with_position(body.pose().position() + by.truncate())
-        };
-        let get = |key: &str| Ok(vector::<Vec2, 2>(question, key)?.extend(0.0));
-        let path = play(&mut plane, question, time, get, middle_of, moved)?;
-        let drawing = Drawing::of(&plane)
+        plane.detect()?;
+        let drawing = Drawing::of_wide(&plane)
             .with_title(id)
             .with_width(FLAT_WIDTH)
             .with_y_down(has_mask)
             .with_boxes(shows_boxes)
-            .with_path(path.into_iter().map(Vec3::truncate))
+            .with_wide_path(path.into_iter().map(DVec3::truncate))
             .with_labels(label);
         Ok((drawing.picture(), FLAT_WIDTH))
     } else {
-        let middle_of = |body: &Body3| body.shape().bounds(body.pose()).center();
-        let moved = |body: &Body3, by: Vec3| body.pose().with_position(body.pose().position() + by);
-        let get = |key: &str| vector::<Vec3, 3>(question, key);
-        let path = play(&mut space, question, time, get, middle_of, moved)?;
-        let drawing = Drawing3::of(&space)
+        space.detect()?;
+        let drawing = Drawing3::of_wide(&space)
             .with_title(id)
             .with_width(SOLID_WIDTH)
             .with_boxes(shows_boxes)
-            .with_path(path)
+            .with_wide_path(path)
             .with_labels(label);
         Ok((drawing.picture(), SOLID_WIDTH))
     }
 }
 
-/// Adds a ghost where a sweep ends, and finds the contacts. Gives the path of the ray or sweep up to `time`.
-///
-/// The vectors of a flat world have a z of zero here.
-fn play<S: Dimension<D>, const D: usize>(
-    world: &mut WorldOf<S, D>,
+/// A shape of a question. In the plane, z is zero.
+#[derive(Clone)]
+struct Actor {
+    side: usize,
+    shape: AnyShape,
+    origin: DVec3,
+    is_ghost: bool,
+}
+
+impl Actor {
+    fn middle(&self) -> DVec3 {
+        let center = match &self.shape {
+            AnyShape::Flat(shape, pose) => shape.bounds(*pose).center().extend(0.0),
+            AnyShape::Solid(shape, pose) => shape.bounds(*pose).center(),
+        };
+        self.origin + center.as_dvec3()
+    }
+}
+
+/// Adds a ghost where a sweep ends. Gives the path of the ray or sweep up to `time`.
+fn add_motion(
+    actors: &mut Vec<Actor>,
     question: &Question<'_>,
-    time: Option<f32>,
-    get: impl Fn(&str) -> Result<Vec3>,
-    middle_of: impl Fn(&Body<S>) -> Vec3,
-    moved: impl Fn(&Body<S>, Vec3) -> S::Pose,
-) -> Result<Vec<Vec3>> {
-    let bodies: Vec<_> = world.bodies().map(|(_, body)| body).collect();
-    let path = match (question.get::<String>("query")?.as_str(), &bodies[..]) {
-        ("ray", [.., target]) => {
-            let origin = get("origin")?;
-            let direction = get("direction")?;
-            let past_target = 1.5 * middle_of(target).distance(origin) / direction.length();
-            vec![origin, origin + direction * time.unwrap_or(past_target)]
-        }
-        ("sweep", [mover, ..]) => {
-            let motion = get("motion")? * time.unwrap_or(1.0);
-            let ghost = mover.clone().with_pose(moved(mover, motion));
-            world.insert(ghost.with_active(false))?;
-            vec![middle_of(mover), middle_of(mover) + motion]
-        }
-        _ => Vec::new(),
-    };
-    world.detect()?;
-    Ok(path)
+    time: Option<f64>,
+) -> Result<Vec<DVec3>> {
+    Ok(
+        match (question.get::<String>("query")?.as_str(), &actors[..]) {
+            ("ray", [.., target]) => {
+                let origin = vector_like(&target.shape, question, "origin")?;
+                let direction = vector_like(&target.shape, question, "direction")?;
+                let past_target = 1.5 * target.middle().distance(origin) / direction.length();
+                vec![origin, origin + direction * time.unwrap_or(past_target)]
+            }
+            ("sweep", [mover, ..]) => {
+                let motion = vector_like(&mover.shape, question, "motion")? * time.unwrap_or(1.0);
+                let ghost = Actor {
+                    origin: mover.origin + motion,
+                    is_ghost: true,
+                    ..mover.clone()
+                };
+                let path = vec![mover.middle(), ghost.middle()];
+                actors.push(ghost);
+                path
+            }
+            _ => Vec::new(),
+        },
+    )
 }

@@ -2,6 +2,8 @@
 
 mod bench;
 mod draw;
+mod far;
+mod hulls;
 mod pairs;
 mod periodic;
 mod query;
@@ -37,6 +39,13 @@ impl Desk {
             "{line}: {}",
             String::from_utf8_lossy(&done.stderr)
         );
+        String::from_utf8(done.stdout).unwrap()
+    }
+
+    /// The output of a run that has no warning.
+    fn quiet_output(&self, line: &str) -> String {
+        let done = self.command(line).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&done.stderr), "", "{line}");
         String::from_utf8(done.stdout).unwrap()
     }
 

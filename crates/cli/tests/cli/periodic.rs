@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use jostle::Vec3;
 use jostle_scenes::Random;
 
 use crate::Desk;
@@ -118,14 +119,14 @@ fn what_cannot_wrap_is_refused_by_name() {
     let skewed = dump(0, 10, &[]).replace("pp pp ff\n0 10", "xy xz yz pp pp ff\n0 10 2");
     let desk = Desk::with(&[
         ("a.csv", EDGES),
-        ("boxes.csv", "x,y,w,h\n0,0,1,1\n"),
+        ("boxes.csv", "x,y,w,h\n0,0,5,1\n"),
         ("skewed.dump", &skewed),
         ("ten.dump", &dump(0, 10, &[])),
         ("nine.dump", &dump(0, 9, &[])),
     ]);
     for (line, cause) in [
         ("skewed.dump", "skewed (triclinic)"),
-        ("boxes.csv --period 9,9", "only points, circles and spheres"),
+        ("boxes.csv --period 9,9", "the body `0`"),
         ("a.csv --radius 1 --period 4,9", "half the period of 4"),
         (
             "a.csv --radius 1 --period 40,40 --max-pairs 2",
@@ -139,4 +140,134 @@ fn what_cannot_wrap_is_refused_by_name() {
         let error = desk.error(&format!("pairs {line}"));
         assert!(error.contains(cause), "{line}: {error}");
     }
+}
+
+/// The depth of each pair, as the command lists it.
+fn depths(desk: &Desk, line: &str) -> Vec<([usize; 2], f64)> {
+    let row = |row: &str| {
+        let fields: Vec<_> = row.split(',').collect();
+        (
+            [1, 2].map(|at| fields[at].parse().unwrap()),
+            fields[4].parse().unwrap(),
+        )
+    };
+    desk.output(line).lines().skip(1).map(row).collect()
+}
+
+#[test]
+fn boxes_and_polygons_meet_as_their_nearest_images_do() {
+    const PERIOD: [f64; 3] = [20.0, 30.0, 9.0];
+    let random = &mut Random::new(2);
+    // Half lie in the box, and half up to many periods from it.
+    let boxes: Vec<[[f64; 3]; 2]> = (0..120)
+        .map(|at| {
+            let center = random.point3(0.0, 1.0) * [20.0, 900.0][at % 2];
+            [center, random.point3(0.5, 2.5) * Vec3::new(2.0, 2.0, 1.0)]
+                .map(|part| part.as_dvec3().into())
+        })
+        .collect();
+    let mut table = String::from("x,y,z,width,height,depth\n");
+    let mut polygons = String::new();
+    for [[x, y, z], [width, height, depth]] in &boxes {
+        writeln!(table, "{x},{y},{z},{width},{height},{depth}").unwrap();
+        let [left, right] = [x - width / 2.0, x + width / 2.0];
+        let [low, high] = [y - height / 2.0, y + height / 2.0];
+        writeln!(
+            polygons,
+            "POLYGON (({left} {low}, {right} {low}, {right} {high}, {left} {high}))"
+        )
+        .unwrap();
+    }
+    let desk = Desk::with(&[("a.csv", &table), ("a.wkt", &polygons)]);
+    for (line, axes) in [
+        ("a.csv --period 20,30", 2),
+        ("a.wkt --period 20,30", 2),
+        ("a.csv --period 20,30,9", 3),
+    ] {
+        let depth = |[a, b]: [usize; 2]| {
+            let on_axis = |axis: usize| {
+                let way = (boxes[a][0][axis] - boxes[b][0][axis]).rem_euclid(PERIOD[axis]);
+                (boxes[a][1][axis] + boxes[b][1][axis]) / 2.0 - way.min(PERIOD[axis] - way)
+            };
+            (0..axes).map(on_axis).fold(f64::INFINITY, f64::min)
+        };
+        let all = (0..boxes.len()).flat_map(|a| (a + 1..boxes.len()).map(move |b| [a, b]));
+        let found = depths(&desk, &format!("pairs {line}"));
+        assert!(found.len() > 50);
+        assert!(
+            found
+                .iter()
+                .map(|row| row.0)
+                .eq(all.filter(|&pair| depth(pair) > 0.0)),
+            "{line}"
+        );
+        assert!(
+            found
+                .iter()
+                .all(|&(pair, found)| (found - depth(pair)).abs() < 1e-4)
+        );
+    }
+}
+
+#[test]
+fn a_map_may_fill_the_period() {
+    let map = "type octile\nheight 4\nwidth 4\nmap\n@...\n....\n....\n...@\n";
+    let desk = Desk::with(&[
+        ("a.map", map),
+        ("crate.csv", "x,y,w,h\n3.75,0.75,1,0.25\n"),
+        (
+            "walk.csv",
+            "frame,id,x,y\n0,7,2,2\n1,7,0.125,3.5\n2,7,2,2\n",
+        ),
+    ]);
+    assert!(
+        desk.output("pairs a.map crate.csv --period 4,4")
+            .ends_with("\n0,0,0,overlapping,0.25,-1,0\n")
+    );
+    assert!(
+        desk.output("pairs crate.csv a.map --period 4,4")
+            .ends_with("\n0,0,0,overlapping,0.25,1,0\n")
+    );
+    assert_eq!(
+        desk.output("pairs walk.csv a.map --radius 0.25 --period 4,4 --events"),
+        "frame,a,b,event\n1,7,0,began\n2,7,0,ended\n"
+    );
+    for flags in ["--period 4,4", "--scale 0.1 --period 0.4,0.4"] {
+        desk.output(&format!("draw a.map {flags} --out a.svg"));
+        assert!(
+            String::from_utf8(desk.read("a.svg"))
+                .unwrap()
+                .contains("wraps around")
+        );
+    }
+    assert!(desk.error("pairs a.map --period 3,4").contains("period"));
+    assert!(
+        desk.error("pairs a.map a.map --period 4,4")
+            .contains("only one can be")
+    );
+}
+
+#[test]
+fn a_box_or_mesh_meets_the_atoms_of_a_dump_in_each_of_its_boxes() {
+    let atom = ["5 9.75 1 1 1"];
+    let desk = Desk::with(&[
+        (
+            "run.dump",
+            &(dump(0, 10, &atom) + &dump(1, 12, &atom) + &dump(2, 10, &atom)),
+        ),
+        ("box.csv", "x,y,z,w,h,depth\n0.5,1,1,1,1,1\n"),
+        ("wall.obj", "v 0 0 0\nv 0 9 0\nv 0 0 9\nf 1 2 3\n"),
+    ]);
+    for other in ["box.csv --3d", "wall.obj"] {
+        assert_eq!(
+            desk.output(&format!("pairs run.dump {other} --events")),
+            "frame,a,b,event\n0,5,0,began\n1,5,0,ended\n2,5,0,began\n"
+        );
+    }
+    desk.output("draw run.dump --3d --out a.svg");
+    assert!(
+        String::from_utf8(desk.read("a.svg"))
+            .unwrap()
+            .contains("wraps around")
+    );
 }

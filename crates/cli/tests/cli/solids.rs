@@ -43,8 +43,8 @@ fn meshes_meet_each_other_and_spheres() {
     for (line, cause) in [
         ("pairs room.obj balls.csv", "a mesh is 3D"),
         ("draw balls.csv room.obj --out a.svg", "a mesh is 3D"),
-        ("pairs room.obj --period 9,9", "cannot wrap"),
-        ("pairs room.obj --period 9,9,9", "cannot wrap"),
+        ("pairs room.obj --period 9,9", "three lengths"),
+        ("pairs room.obj --period 3,3,3", "period"),
     ] {
         assert!(desk.error(line).contains(cause), "{line}");
     }

@@ -13,9 +13,10 @@ mod stl;
 use std::path::Path;
 
 use jostle::Shape3;
-use jostle::glam::DVec3;
 
 use self::model::Model;
+pub(crate) use self::model::Precision;
+use crate::anchor::Anchor;
 use crate::error::Problem;
 use crate::part::mesh_of;
 use crate::{ErrorKind, Format, ReadError, text};
@@ -39,8 +40,8 @@ pub fn read_mesh(path: impl AsRef<Path>) -> Result<Shape3, ReadError> {
         if !format.is_mesh() {
             return Err(ErrorKind::Unsupported.because("the file is not OBJ, STL or glTF"));
         }
-        let model = parse(format, path, &bytes, text.as_deref())?;
-        mesh_of(model.triangles(), 1.0, DVec3::ZERO)
+        let model = parse(format, path, &bytes, text.as_deref(), Precision::Single)?;
+        mesh_of(model.triangles(), 1.0, &Anchor::default())
     });
     mesh.map_err(|problem| problem.in_file(path))
 }
@@ -52,12 +53,13 @@ pub(crate) fn parse(
     path: &Path,
     bytes: &[u8],
     text: Option<&str>,
+    precision: Precision,
 ) -> Result<Model, Problem> {
     let model: Model = match (format, text) {
         #[cfg(feature = "obj")]
-        (Format::Obj, Some(text)) => obj::parse(text),
+        (Format::Obj, Some(text)) => obj::parse(text, precision),
         #[cfg(feature = "stl")]
-        (Format::Stl, Some(text)) => stl::parse_text(text),
+        (Format::Stl, Some(text)) => stl::parse_text(text, precision),
         #[cfg(feature = "stl")]
         (Format::Stl, None) => stl::parse_binary(bytes),
         #[cfg(feature = "gltf")]

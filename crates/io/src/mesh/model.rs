@@ -9,6 +9,24 @@ use crate::part::{Part, Triangle};
 use crate::sheet::{Sheet, Warnings};
 use crate::{ErrorKind, Label};
 
+/// How the numbers of a text are read.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Precision {
+    Single,
+    Double,
+}
+
+impl Precision {
+    /// The point that the first three `words` are.
+    pub(crate) fn point<'a>(self, mut words: impl Iterator<Item = &'a str>) -> Option<DVec3> {
+        let mut number = || match self {
+            Self::Single => words.next()?.parse::<f32>().ok().map(f64::from),
+            Self::Double => words.next()?.parse().ok(),
+        };
+        Some(DVec3::new(number()?, number()?, number()?))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Model {
     /// In the file's order. Those of one name are one body.
@@ -44,7 +62,10 @@ impl Model {
     }
 
     /// For text that was read in `f32`: far from the origin, that loses digits which the file has.
-    pub(crate) fn warn_if_coarse(&mut self) {
+    pub(crate) fn warn_if_coarse(&mut self, precision: Precision) {
+        if precision == Precision::Double {
+            return;
+        }
         let corners = || self.triangles().flatten().copied();
         let low = corners().fold(DVec3::INFINITY, DVec3::min);
         let high = corners().fold(DVec3::NEG_INFINITY, DVec3::max);

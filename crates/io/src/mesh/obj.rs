@@ -3,7 +3,7 @@
 use jostle::glam::DVec3;
 use tobj::{LoadError, LoadOptions};
 
-use super::model::Model;
+use super::model::{Model, Precision};
 use super::polygon::triangulate;
 use crate::error::{Problem, quoted};
 use crate::part::Triangle;
@@ -40,9 +40,12 @@ const IGNORED: [&str; 27] = [
     "end",
 ];
 
-pub(super) fn parse(text: &str) -> Result<Model, Problem> {
+/// An index goes into two `f32`, as its quotient and remainder by this.
+const HALF_INDEX: usize = 1 << 16;
+
+pub(super) fn parse(text: &str, precision: Precision) -> Result<Model, Problem> {
     let mut model = Model::default();
-    let plain = geometry_alone(text, &mut model)?;
+    let (plain, vertices) = geometry_alone(text, precision, &mut model)?;
     let mut unread = plain.as_bytes();
     let no_materials = |_: &_| Ok(Default::default());
     let loaded = tobj::load_obj_buf(&mut unread, &LoadOptions::default(), no_materials);
@@ -55,27 +58,33 @@ pub(super) fn parse(text: &str) -> Result<Model, Problem> {
         } else {
             object.name
         };
-        model.add(name, triangles_of(&object.mesh, &mut crossed)?)?;
+        model.add(name, triangles_of(&object.mesh, &vertices, &mut crossed)?)?;
     }
     if crossed > 0 {
         let warning =
             format!("faces that cross themselves are cut as if they were convex ({crossed})");
         model.warnings.add(warning);
     }
-    model.warn_if_coarse();
+    model.warn_if_coarse(precision);
     Ok(model)
 }
 
 /// The vertices, faces and names, each on the line where it ends.
 ///
 /// `tobj` would take a line of three points for a triangle, and refuse a file for its colours, normals or comments.
-fn geometry_alone(text: &str, model: &mut Model) -> Result<String, Problem> {
+/// It reads only `f32`, so a vertex is given to it as its index in the list that comes with the text.
+fn geometry_alone(
+    text: &str,
+    precision: Precision,
+    model: &mut Model,
+) -> Result<(String, Vec<DVec3>), Problem> {
     // Where there are objects, groups only sort their faces by material.
     let has_objects = text
         .lines()
         .any(|line| line.split_whitespace().next() == Some("o"));
     let namer = if has_objects { "o" } else { "g" };
     let mut plain = String::with_capacity(text.len());
+    let mut vertices = Vec::new();
     let [mut points, mut lines, mut curves] = [0; 3];
     let mut statement = String::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -90,7 +99,18 @@ fn geometry_alone(text: &str, model: &mut Model) -> Result<String, Problem> {
             .split_whitespace()
             .take_while(|word| !word.starts_with('#'));
         match words.next() {
-            Some("v") => write_statement(&mut plain, "v", words.take(3)),
+            Some("v") => {
+                let broken = || {
+                    ErrorKind::Broken.because("a vertex needs three numbers, with decimal points")
+                };
+                let index = vertices.len();
+                vertices.push(precision.point(words).ok_or_else(|| broken().at(number))?);
+                plain.push_str(&format!(
+                    "v {} {} 0",
+                    index / HALF_INDEX,
+                    index % HALF_INDEX
+                ));
+            }
             Some("f") if words.clone().count() < 3 => {
                 return Err(ErrorKind::Broken
                     .because("a face has fewer than three corners")
@@ -121,7 +141,7 @@ fn geometry_alone(text: &str, model: &mut Model) -> Result<String, Problem> {
     model.pass_over(points, "points");
     model.pass_over(lines, "lines");
     model.pass_over(curves, "free-form curves and surfaces");
-    Ok(plain)
+    Ok((plain, vertices))
 }
 
 /// A corner is `vertex/texture/normal`. One that lacks its vertex stays as it is, to be refused.
@@ -138,9 +158,6 @@ fn write_statement<'a>(plain: &mut String, keyword: &str, words: impl Iterator<I
 fn explained(error: LoadError, line: usize) -> Problem {
     let broken = |cause: &str| ErrorKind::Broken.because(cause);
     match error {
-        LoadError::PositionParseError => {
-            broken("a vertex needs three numbers, with decimal points").at(line)
-        }
         LoadError::FaceParseError => broken("a face's corner is not an index").at(line),
         // This is found only at the object's end.
         LoadError::FaceVertexOutOfBounds => broken(&format!(
@@ -151,9 +168,16 @@ fn explained(error: LoadError, line: usize) -> Problem {
 }
 
 /// Counts the faces that cross themselves in `crossed`.
-fn triangles_of(mesh: &tobj::Mesh, crossed: &mut usize) -> Result<Vec<Triangle>, Problem> {
-    let vertices: &[[_; 3]] = mesh.positions.as_chunks().0;
-    let corner = |&index: &u32| DVec3::from(vertices[index as usize].map(f64::from));
+fn triangles_of(
+    mesh: &tobj::Mesh,
+    vertices: &[DVec3],
+    crossed: &mut usize,
+) -> Result<Vec<Triangle>, Problem> {
+    let indices: &[[_; 3]] = mesh.positions.as_chunks().0;
+    let corner = |&index: &u32| {
+        let [quotient, remainder, _] = indices[index as usize].map(|half| half as usize);
+        vertices[quotient * HALF_INDEX + remainder]
+    };
     let mut corners = mesh.indices.iter().map(corner);
     // There are no arities if all are three.
     let mut arities = mesh.face_arities.iter();

@@ -4,7 +4,7 @@ use std::io::{self, Cursor};
 
 use jostle::glam::DVec3;
 
-use super::model::Model;
+use super::model::{Model, Precision};
 use crate::ErrorKind;
 use crate::error::{Problem, quoted};
 use crate::format::binary_stl_size;
@@ -31,7 +31,7 @@ pub(super) fn parse_binary(bytes: &[u8]) -> Result<Model, Problem> {
     model_of(triangles)
 }
 
-pub(super) fn parse_text(text: &str) -> Result<Model, Problem> {
+pub(super) fn parse_text(text: &str, precision: Precision) -> Result<Model, Problem> {
     let (plain, facet_lines) = one_plain_solid(text)?;
     let mut triangles = Vec::new();
     if let Err(error) = read(plain.as_bytes(), &mut triangles) {
@@ -42,8 +42,17 @@ pub(super) fn parse_text(text: &str) -> Result<Model, Problem> {
             .into_iter()
             .fold(problem, |problem, &line| problem.at(line)));
     }
+    // `stl_io` has checked the text, but reads only `f32`.
+    let vertices = plain.lines().filter_map(|line| {
+        let mut words = line.split_whitespace();
+        words.next().filter(|&word| word == "vertex")?;
+        precision.point(words)
+    });
+    for (corner, vertex) in triangles.iter_mut().flatten().zip(vertices) {
+        *corner = vertex;
+    }
     let mut model = model_of(triangles)?;
-    model.warn_if_coarse();
+    model.warn_if_coarse(precision);
     Ok(model)
 }
 

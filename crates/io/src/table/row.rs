@@ -189,7 +189,7 @@ impl RowReader<'_> {
         Ok(Some(size))
     }
 
-    fn angle(&mut self, cell: Cell<'_>, line: usize) -> Result<f32, Problem> {
+    fn angle(&mut self, cell: Cell<'_>, line: usize) -> Result<f64, Problem> {
         let angle = if cell.is_blank() {
             0.0
         } else {
@@ -200,7 +200,7 @@ impl RowReader<'_> {
         } else {
             angle % std::f64::consts::TAU
         };
-        Ok(radians as f32)
+        Ok(radians)
     }
 
     fn frame(&mut self, cell: Cell<'_>, line: usize) -> Result<Label, Problem> {

@@ -5,6 +5,7 @@ mod dumps;
 mod geometry;
 mod maps;
 mod meshes;
+mod origins;
 mod scenes;
 mod tables;
 

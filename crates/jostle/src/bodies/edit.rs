@@ -248,9 +248,7 @@ impl<P: Placement<Shape>> Bodies<Shape, 2, P> {
         if self.store.get(id)?.shape.tile(x, y)? == is_solid {
             return Ok(());
         }
-        if is_solid && self.store.period().wraps() {
-            self.check_tile(id, x, y)?;
-        }
+
         self.touch(id.slot);
         self.journal.mark(id.slot, Mark::Altered);
         self.changes.are_only_moves = false;
@@ -258,20 +256,5 @@ impl<P: Placement<Shape>> Bodies<Shape, 2, P> {
         shape.set_tile(x, y, is_solid)?;
         self.reindex(id.slot);
         Ok(())
-    }
-
-    /// Whether a map still fits the period once an empty tile is solid. It is tried in place, since a copy takes long.
-    fn check_tile(&mut self, id: BodyId, x: u32, y: u32) -> Result<(), Error> {
-        let period = *self.store.period();
-        let record = &mut self.store.records[id.index()];
-        record.shape.set_tile(x, y, true)?;
-        let fit = check_fit(
-            &period,
-            Some(id),
-            record.posed(),
-            record.flags.contains(Flags::STATIC),
-        );
-        record.shape.set_tile(x, y, false)?;
-        fit
     }
 }
