@@ -4,6 +4,7 @@ mod boxes;
 mod broad;
 #[rustfmt::skip]
 mod cell_list;
+mod edgeless;
 mod floors;
 mod frame;
 mod game;
@@ -66,6 +67,7 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Lists => grains::lists,
                 Race::Tiles => tiles::against_boxes,
                 Race::Floors => floors::against_side_by_side,
+                Race::Edgeless => edgeless::against_plain,
                 Race::Relax => grains::relax,
                 Race::Game => game::against_its_own_glue,
                 Race::Hexagons => hexagons::against_own_cells,

@@ -40,6 +40,8 @@ pub enum Race {
     Tiles,
     /// Crowds on layers that lie on one spot, against the same side by side
     Floors,
+    /// Frames of a wide world and of one that wraps, against a plain one
+    Edgeless,
     /// Pushing bodies apart against a frame
     Relax,
     /// A whole game as the guide recommends, against one with boxes and a separation of its own

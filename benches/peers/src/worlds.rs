@@ -1,6 +1,6 @@
 //! What the races of whole worlds share.
 
-use jostle::{Body, BodyId, Dimension, Options, Pose, World, WorldOf};
+use jostle::{Body, BodyId, Dimension, Options, Placement, Pose, World, WorldOf};
 use jostle_scenes::{Mix, Recipe, Scene, ShapeScene};
 
 use crate::race::{Entrant, entrant_of};
@@ -56,7 +56,9 @@ pub fn world_of(shaped: &ShapeScene, options: Options) -> (World, Vec<BodyId>) {
     (world, ids)
 }
 
-pub fn contact_pairs<S: Dimension<D>, const D: usize>(world: &WorldOf<S, D>) -> Vec<[u32; 2]> {
+pub fn contact_pairs<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    world: &WorldOf<S, D, P>,
+) -> Vec<[u32; 2]> {
     let ids = world
         .contacts()
         .iter()

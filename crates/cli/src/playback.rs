@@ -177,7 +177,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
                     .map_err(Into::into),
                 None => self.insert(side, body),
             };
-            let id = id.with_context(|| self.files.describe(tag))?;
+            let id = id.map_err(|error| named(error, self.files.describe(tag)))?;
             self.present[side].push((tag, id));
         }
         Ok(before.try_for_each(|(_, gone)| self.world.remove(gone).map(drop))?)
@@ -231,6 +231,23 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
             );
         }
         Ok(id)
+    }
+}
+
+/// The error with the body's name in the file, in place of its id in the world.
+fn named(error: anyhow::Error, name: String) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(&Error::TooLargeForPeriod {
+            axis,
+            width,
+            period,
+            ..
+        }) => anyhow!(
+            "{name} is {width} wide, too large for the period of {period} along {}: a body must be under half a period \
+             wide however it turns, and a map at most a whole",
+            ["x", "y", "z"][axis]
+        ),
+        _ => error.context(name),
     }
 }
 

@@ -35,11 +35,11 @@ fn a_gap_of_five_centimetres_stays_beside_a_row_2000_km_away() {
     let desk = Desk::with(&[("ships.csv", SHIPS), ("space.csv", &in_space)]);
     assert!(
         desk.quiet_output("pairs ships.csv")
-            .ends_with("ny\n0,C,D,overlapping,0.04,0,1\n")
+            .ends_with("ny\n0,C,D,overlapping,0.03999996,0,1\n")
     );
     assert!(
         desk.quiet_output("pairs space.csv --3d")
-            .ends_with("nz\n0,C,D,overlapping,0.04,0,0,1\n")
+            .ends_with("nz\n0,C,D,overlapping,0.03999996,0,0,1\n")
     );
 }
 

@@ -156,7 +156,7 @@ fn depths(desk: &Desk, line: &str) -> Vec<([usize; 2], f64)> {
 
 #[test]
 fn boxes_and_polygons_meet_as_their_nearest_images_do() {
-    const PERIOD: [f64; 3] = [20.0, 30.0, 9.0];
+    const PERIOD: [f64; 3] = [20.0, 30.0, 16.0];
     let random = &mut Random::new(2);
     // Half lie in the box, and half up to many periods from it.
     let boxes: Vec<[[f64; 3]; 2]> = (0..120)
@@ -182,7 +182,7 @@ fn boxes_and_polygons_meet_as_their_nearest_images_do() {
     for (line, axes) in [
         ("a.csv --period 20,30", 2),
         ("a.wkt --period 20,30", 2),
-        ("a.csv --period 20,30,9", 3),
+        ("a.csv --period 20,30,16", 3),
     ] {
         let depth = |[a, b]: [usize; 2]| {
             let on_axis = |axis: usize| {

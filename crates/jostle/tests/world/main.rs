@@ -7,6 +7,7 @@ mod corners;
 mod cuts;
 mod degenerate;
 mod determinism;
+mod edgeless;
 mod edits;
 mod events;
 mod fast_bodies;
