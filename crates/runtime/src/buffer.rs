@@ -24,7 +24,7 @@ fn grow<T: Clone + Default>(storage: &mut Vec<T>, len: usize) {
 
 /// Moves the items that `keep` accepts to the front, without a branch on each, and returns them.
 #[inline(always)]
-pub fn retained<T: Copy>(items: &mut [T], keep: impl Fn(&T) -> bool) -> &mut [T] {
+pub fn retained<T: Copy>(items: &mut [T], mut keep: impl FnMut(&T) -> bool) -> &mut [T] {
     let mut kept = 0;
     for index in 0..items.len() {
         // Write always, advance by a bool: the next item overwrites one that was not kept.

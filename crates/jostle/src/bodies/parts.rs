@@ -119,7 +119,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     }
 
     /// How far that path leads. Where the world wraps, it goes the short way.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn motion(&self, slot: u32) -> Wide<S> {
         let end = self.store.balls[slot as usize].center;
         self.store

@@ -2,7 +2,7 @@
 
 use super::store::Store;
 use crate::coordinates::{Chart, Located, Period};
-use crate::dimension::{PointOps, PoseOps, VectorOps, Wide, grown};
+use crate::dimension::{PointOps, PoseOps, Wide};
 use crate::{Aabb, BodyId, Dimension, Error, Geometry, Placement};
 
 impl<S: Geometry, P: Placement<S>> Store<S, P> {
@@ -89,12 +89,28 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         bounds(shape, pose)
     }
 
+    /// The box on the chart around a ball.
+    #[inline(always)]
+    pub(crate) fn box_of_ball<const D: usize>(&self, center: P::Point, radius: f32) -> Aabb<D>
+    where
+        S: Dimension<D>,
+    {
+        if self.is_charted() {
+            self.chart.box_of_ball::<S, D, P>(center, radius, None)
+        } else {
+            S::ball_bounds(center.to_single(), radius)
+        }
+    }
+
     /// Whether a body whose box meets a `region` of the chart may do so itself, by a `test` of its shape and pose.
+    ///
+    /// `last` keeps the slot and the pose on the chart from call to call, since mostly one map is asked again and again.
     #[inline(always)]
     pub(crate) fn may_reach<const D: usize>(
         &self,
         slot: u32,
         region: &Aabb<D>,
+        last: &mut Option<(u32, S::Pose)>,
         test: impl FnOnce(&S, &S::Pose, &Aabb<D>) -> bool,
     ) -> bool
     where
@@ -104,10 +120,13 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         if !self.is_charted() {
             return test(shape, pose, region);
         }
-        self.chart.has_gaps() || {
-            let pose = self.pose_on_chart(slot);
-            let rounding = self.chart.rounding(pose.origin().largest_magnitude());
-            test(shape, &pose, &grown(region, rounding))
-        }
+        last.take_if(|(known, _)| *known != slot);
+        let (_, pose) = last.get_or_insert_with(|| (slot, self.pose_on_chart(slot)));
+        self.chart.has_gaps()
+            || test(
+                shape,
+                pose,
+                &self.chart.padded::<S, D>(region, pose.origin()),
+            )
     }
 }

@@ -1,14 +1,20 @@
 //! The coordinates in `f32` by which a charted world's bodies are paired and sought.
 //!
 //! A chart takes each position relative to an origin among the bodies, brings it into one period where an axis wraps,
-//! and squeezes the empty *gaps* between far clusters. A body's box goes with its position and keeps its size. No step
-//! takes two positions further apart or changes their order, so no pair is lost, and a poor chart only costs time.
+//! and squeezes the empty [gaps](super::gaps) between far clusters. A body's box goes with its position and keeps its
+//! size. No step takes two positions further apart or changes their order, so no pair is lost, and a poor chart only
+//! costs time.
 
+use std::array;
+
+use glam::Vec4;
+
+use super::gaps::Gaps;
 use super::located::Located;
 use super::period::Period;
 use super::region::Region;
-use crate::dimension::{PoseOps, VectorOps, WideOps, grown};
-use crate::{Aabb, Dimension};
+use crate::dimension::{PointOps, PoseOps, VectorOps, WideOps};
+use crate::{Aabb, Dimension, Placement};
 
 /// Covers the rounding of a position and of the box around it, as a share of their coordinates.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
@@ -23,42 +29,29 @@ const GREATEST_USUAL_REACH: f64 = 2.0;
 pub(crate) struct Chart<W: WideOps> {
     period: Period<W>,
     origin: W,
-    /// For each axis, in order. Only an open one has any.
-    gaps: [Vec<Gap>; 3],
+    /// For each axis. Only an open one has any.
+    gaps: [Gaps; 3],
     has_gaps: bool,
     least_rounding: f32,
     /// That of a usual body.
     width: f64,
-}
-
-/// A stretch of an axis that is shorter on the chart. Its ends are relative to the origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Gap {
-    pub ends: [f64; 2],
-    pub ends_on_chart: [f64; 2],
-}
-
-/// How an axis is charted around a coordinate.
-pub(super) struct Stretch {
-    pub on_chart: f64,
-    /// The length on the chart for each unit of the world.
-    pub scale: f64,
-    /// How far that scale holds, backward and forward.
-    pub room: [f64; 2],
+    /// The origin, the period and its inverse again, for positions in `f32`.
+    single: [Vec4; 3],
 }
 
 impl<W: WideOps> Chart<W> {
     /// That of bodies which lie around the origin, or in the box from there to the period.
     pub(crate) fn of_period(period: Period<W>) -> Self {
+        let lengths = period.lengths();
         Self::new(
             period,
-            period.lengths() * 0.5,
+            lengths * 0.5,
             Default::default(),
-            period.lengths().largest_magnitude(),
+            lengths.largest_magnitude(),
         )
     }
 
-    pub(super) fn new(period: Period<W>, origin: W, gaps: [Vec<Gap>; 3], width: f64) -> Self {
+    pub(super) fn new(period: Period<W>, origin: W, gaps: [Gaps; 3], width: f64) -> Self {
         Self {
             period,
             origin,
@@ -67,6 +60,7 @@ impl<W: WideOps> Chart<W> {
             least_rounding: (WRAP_ROUNDING * period.lengths().largest_magnitude()) as f32
                 + f32::MIN_POSITIVE,
             width,
+            single: [origin, period.lengths(), period.inverses()].map(W::in_lanes),
         }
     }
 
@@ -77,6 +71,10 @@ impl<W: WideOps> Chart<W> {
 
     pub(super) fn origin(&self) -> W {
         self.origin
+    }
+
+    pub(super) fn gaps(&self, axis: usize) -> &Gaps {
+        &self.gaps[axis]
     }
 
     pub(super) fn width(&self) -> f64 {
@@ -105,54 +103,23 @@ impl<W: WideOps> Chart<W> {
             }
             at -= self.period.nearest_shift(at * INWARD);
         }
-        if self.has_gaps { self.squeezed(at) } else { at }
+        self.squeezed(point, at)
     }
 
-    #[inline(never)]
-    fn squeezed(&self, relative: W) -> W {
-        W::from_axes(|axis| self.stretch(axis, relative[axis]).on_chart)
-    }
-
-    /// That around a coordinate which is relative to the origin.
-    #[inline]
-    pub(super) fn stretch(&self, axis: usize, x: f64) -> Stretch {
-        let gaps = &self.gaps[axis];
-        let passed = gaps.partition_point(|gap| gap.ends[1] <= x);
-        let before = passed.checked_sub(1).map(|last| &gaps[last]);
-        let after = gaps.get(passed);
-        if let Some(&Gap {
-            ends,
-            ends_on_chart,
-        }) = after.filter(|gap| gap.ends[0] < x)
-        {
-            let scale = (ends_on_chart[1] - ends_on_chart[0]) / (ends[1] - ends[0]);
-            let room = [x - ends[0], ends[1] - x];
-            // From the nearer end, so that it rounds no more than its result does.
-            let on_chart = if room[0] < room[1] {
-                ends_on_chart[0] + room[0] * scale
-            } else {
-                ends_on_chart[1] - room[1] * scale
-            };
-            return Stretch {
-                on_chart,
-                scale,
-                room,
-            };
+    /// The place of `point`, given where it would be without the gaps.
+    #[inline(always)]
+    fn squeezed(&self, point: W, at: W) -> W {
+        if !self.has_gaps {
+            return at;
         }
-        let room = [
-            before.map_or(f64::INFINITY, |gap| x - gap.ends[1]),
-            after.map_or(f64::INFINITY, |gap| gap.ends[0] - x),
-        ];
-        let on_chart = match (before, after) {
-            (Some(gap), _) if gap.ends[1] > 0.0 => gap.ends_on_chart[1] + room[0],
-            (_, Some(gap)) if gap.ends[0] < 0.0 => gap.ends_on_chart[0] - room[1],
-            _ => x,
-        };
-        Stretch {
-            on_chart,
-            scale: 1.0,
-            room,
-        }
+        W::from_axes(
+            #[inline(always)]
+            |axis| {
+                self.gaps[axis]
+                    .stretch_around(point[axis])
+                    .map_or(at[axis], |stretch| stretch.on_chart(point[axis]))
+            },
+        )
     }
 
     /// How far the box of a body may be off, given the magnitude of its coordinates on the chart.
@@ -161,11 +128,92 @@ impl<W: WideOps> Chart<W> {
         ROUNDING * magnitude + self.least_rounding
     }
 
+    /// An image of a point on the chart, and on each axis the magnitude by which that is rounded. It takes no branch
+    /// on the point, and so is coarser than [`at`](Self::at) for one that lies many periods out.
+    #[inline(always)]
+    fn in_lanes<S: Dimension<D, Vector: VectorOps<Wide = W>>, const D: usize, P: Placement<S>>(
+        &self,
+        point: P::Point,
+    ) -> [Vec4; 2] {
+        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
+        const WHOLE: f32 = (3 << 22) as f32;
+        const FINENESS_OF_F64: f64 = f64::EPSILON / f32::EPSILON as f64;
+        if !P::IS_WIDE {
+            let [origin, lengths, inverses] = self.single;
+            let point = point.to_single().in_lanes();
+            let periods = ((point - origin) * inverses + WHOLE) - WHOLE;
+            return [
+                finite(point - origin - periods * lengths),
+                point.abs() + lengths,
+            ];
+        }
+        let point = point.to_wide();
+        let mut at = point - self.origin;
+        let mut far = Vec4::ZERO;
+        if self.period.wraps() {
+            far = (at * FINENESS_OF_F64).in_lanes().abs();
+            at -= self.period.nearest_shift(at);
+        }
+        let at = finite(self.squeezed(point, at).in_lanes());
+        [at, at.abs() + far]
+    }
+
     /// The centre of a ball on the chart, and its radius with room for rounding.
     #[inline(always)]
-    pub(crate) fn ball_of<V: VectorOps<Wide = W>>(&self, center: W, radius: f32) -> (V, f32) {
-        let at = V::narrowed(self.at(center));
-        (at, radius + self.rounding(at.largest_magnitude() + radius))
+    pub(crate) fn ball_of<
+        S: Dimension<D, Vector: VectorOps<Wide = W>>,
+        const D: usize,
+        P: Placement<S>,
+    >(
+        &self,
+        center: P::Point,
+        radius: f32,
+    ) -> ([f32; D], f32) {
+        let [at, magnitude] = self.in_lanes::<S, D, P>(center);
+        (
+            array::from_fn(|axis| at[axis]),
+            radius + self.rounding(magnitude.max_element() + radius),
+        )
+    }
+
+    /// The box on the chart around a ball, and around the `way` by which it has come there.
+    #[inline(always)]
+    pub(crate) fn box_of_ball<
+        S: Dimension<D, Vector: VectorOps<Wide = W>>,
+        const D: usize,
+        P: Placement<S>,
+    >(
+        &self,
+        center: P::Point,
+        radius: f32,
+        way: Option<S::Vector>,
+    ) -> Aabb<D> {
+        let [at, mut magnitude] = self.in_lanes::<S, D, P>(center);
+        let [mut lower, mut upper] = [at; 2];
+        if let Some(way) = way.map(S::Vector::in_lanes) {
+            let start = finite(at - way);
+            magnitude += 2.0 * way.abs();
+            lower = lower.min(start);
+            upper = upper.max(start);
+        }
+        self.with_room(lower, upper, radius, magnitude + radius)
+    }
+
+    /// The box from `lower` to `upper`, grown by `radius` and by the rounding at `magnitude`.
+    #[inline(always)]
+    fn with_room<const D: usize>(
+        &self,
+        lower: Vec4,
+        upper: Vec4,
+        radius: f32,
+        magnitude: Vec4,
+    ) -> Aabb<D> {
+        let room = magnitude * ROUNDING + (radius + self.least_rounding);
+        let [lower, upper] = [(lower - room).max(Vec4::MIN), (upper + room).min(Vec4::MAX)];
+        Aabb::new(
+            array::from_fn(|axis| lower[axis]),
+            array::from_fn(|axis| upper[axis]),
+        )
     }
 
     /// A shape's pose on the chart.
@@ -174,18 +222,12 @@ impl<W: WideOps> Chart<W> {
         &self,
         located: &Located<'_, S>,
     ) -> S::Pose {
-        let &Located {
-            turned,
-            position,
-            reach,
-            ..
-        } = located;
-        let mut at = self.at(position);
-        if self.period.wraps() && self.period.periods_across(reach.into()) > GREATEST_USUAL_REACH {
+        let mut at = self.at(located.position);
+        if self.period.periods_across(located.reach.into()) > GREATEST_USUAL_REACH {
             let center = located.region().center();
-            at = self.at(position + center) - center;
+            at -= self.period.nearest_shift(at + center);
         }
-        turned.placed_at(S::Vector::narrowed(at))
+        located.turned.placed_at(S::Vector::narrowed(at))
     }
 
     /// A shape's box on the chart, given how to find its `bounds` at a pose.
@@ -196,20 +238,30 @@ impl<W: WideOps> Chart<W> {
         bounds: impl FnOnce(&S, &S::Pose) -> Aabb<D>,
     ) -> Aabb<D> {
         let pose = self.pose_of(located);
-        self.padded(bounds(located.shape, &pose), S::coordinates(pose.origin()))
+        self.padded::<S, D>(&bounds(located.shape, &pose), pose.origin())
     }
 
     /// The box of a body whose pose on the chart is `at` and gives it `bounds`, with room for rounding.
     #[inline(always)]
-    pub(crate) fn padded<const D: usize>(&self, mut bounds: Aabb<D>, at: [f32; D]) -> Aabb<D> {
+    pub(crate) fn padded<S: Dimension<D>, const D: usize>(
+        &self,
+        bounds: &Aabb<D>,
+        at: S::Vector,
+    ) -> Aabb<D> {
+        let at = at.in_lanes();
+        let mut lower = S::vector(*bounds.lower()).in_lanes();
+        let mut upper = S::vector(*bounds.upper()).in_lanes();
         // Across a gap, two positions come nearer and could take their shapes past each other.
         if self.has_gaps {
-            bounds = bounds.union(&Aabb::new(at, at));
+            lower = lower.min(at);
+            upper = upper.max(at);
         }
-        let coordinates = at.iter().chain(bounds.lower()).chain(bounds.upper());
-        let magnitude =
-            coordinates.fold(0.0, |most, x| if x.abs() > most { x.abs() } else { most });
-        grown(&bounds, self.rounding(magnitude))
+        self.with_room(
+            lower,
+            upper,
+            0.0,
+            at.abs().max(lower.abs()).max(upper.abs()),
+        )
     }
 
     /// The same for a region that is relative to `position`.
@@ -224,4 +276,9 @@ impl<W: WideOps> Chart<W> {
             .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()));
         region.moved(at).grown(self.least_rounding.into())
     }
+}
+
+#[inline(always)]
+fn finite(lanes: Vec4) -> Vec4 {
+    lanes.max(Vec4::MIN).min(Vec4::MAX)
 }

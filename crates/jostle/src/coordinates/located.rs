@@ -6,8 +6,6 @@ use super::shifts::Shifts;
 use crate::dimension::{PointOps, PoseOps, Wide, WideOps};
 use crate::{Dimension, Geometry};
 
-/// A length of fewer periods than this is under one, however it was rounded.
-const SURELY_ONE: f64 = 0.999;
 /// A shape that reaches fewer periods than this is seldom taken for a further image by its ball.
 const SMALL_REACH: f64 = 0.25;
 
@@ -59,13 +57,19 @@ impl<'a, S: Geometry> Located<'a, S> {
         Region::around::<S, D>((self.shape, &self.turned.placed_at(S::Vector::default())))
     }
 
-    /// One that is good enough to choose among images. Mostly that spares a look at its corners.
-    #[inline]
+    /// Whether its ball is good enough to choose among images.
+    #[inline(always)]
+    pub(crate) fn is_small(&self, period: &Period<Wide<S>>) -> bool {
+        period.periods_across(self.reach.into()) < SMALL_REACH
+    }
+
+    /// A box that is good enough for that. Mostly that spares a look at its corners.
+    #[inline(always)]
     pub(crate) fn rough_region<const D: usize>(&self, period: &Period<Wide<S>>) -> Region<Wide<S>>
     where
         S: Dimension<D>,
     {
-        if period.periods_across(self.reach.into()) < SMALL_REACH {
+        if self.is_small(period) {
             Region::at(WideOps::ZERO).grown(self.reach.into())
         } else {
             self.region()
@@ -83,19 +87,46 @@ impl<'a, S: Geometry> Located<'a, S> {
     where
         S: Dimension<D>,
     {
-        let nearest = period.offset(position, self.position);
+        let mut offset = Offset::between(position, self.position);
         let mut shifts = Shifts::ZERO;
         if period.wraps() {
-            let furthest = region.moved(-nearest.rounded).grown(self.reach.into());
-            if period
-                .periods_in(furthest.min)
-                .max(period.periods_in(furthest.max))
-                >= SURELY_ONE
-            {
-                shifts = period.shifts(self.rough_region(period).moved(nearest.rounded), region);
+            let own = self.rough_region(period);
+            if !period.is_only_image(own.moved(offset.rounded), region) {
+                offset = period.offset(position, self.position);
+                shifts = period.shifts(own.moved(offset.rounded), region);
             }
         }
-        shifts.map(move |shift| nearest.shifted(shift))
+        shifts.map(move |shift| {
+            if shift == WideOps::ZERO {
+                offset
+            } else {
+                offset.shifted(shift)
+            }
+        })
+    }
+
+    /// The offset from it to the one image of `other` that it may meet, unless there are more or none.
+    #[inline(always)]
+    pub(crate) fn only_image_of<const D: usize>(
+        &self,
+        other: &Self,
+        period: &Period<Wide<S>>,
+    ) -> Option<Offset<Wide<S>>>
+    where
+        S: Dimension<D>,
+    {
+        let straight = Offset::between(self.position, other.position);
+        if !period.wraps()
+            || straight
+                .rounded
+                .largest_magnitude()
+                .max(f64::from(self.reach + other.reach))
+                < period.direct_reach().into()
+        {
+            return Some(straight);
+        }
+        let mut offsets = self.images_of(other, period, 0.0);
+        offsets.next().filter(|_| offsets.len() == 0)
     }
 
     /// The offsets from it to the images of `other` that it may meet within `margin`.

@@ -7,11 +7,12 @@
 //! | `period` | the exact *offset* from one position to the *images* of another, and the `shifts` between those |
 //! | `located` | the images of a shape that may meet a region |
 //! | `pair`, `site` | for the narrow phase, poses around one body that keep those offsets |
-//! | `chart` | for the broad phase and the trees, coordinates for all bodies that lose no pair |
+//! | `chart`, `gaps` | for the broad phase and the trees, coordinates for all bodies that lose no pair |
 //! | `survey` | the chart that suits a wide world's bodies |
 //! | `seek` | the items of a tree that a region or a cast may meet, by way of the chart |
 
 mod chart;
+mod gaps;
 mod located;
 mod pair;
 mod period;

@@ -8,6 +8,9 @@ use super::site::Site;
 use crate::dimension::{PoseOps, Posed, VectorOps, Wide, WideOps};
 use crate::{Closest, Dimension, Geometry, Hit, Manifold, Placement, Relation, SimdLevel};
 
+/// Rounding a finite `f32` takes less than the root of this from it.
+const MOST_REMAINDER_SQUARED: f64 = 1e64;
+
 /// One shape and an image of another. Their positions differ by just the offset, if that fits 48 bits.
 pub(crate) struct Pair<'a, S: Geometry> {
     /// Its anchor is the first shape's position.
@@ -46,14 +49,16 @@ impl<'a, S: Geometry> Pair<'a, S> {
     ) -> Self {
         // The narrow phase is exact for two positions, so each can carry half of the bits.
         let high = S::Vector::narrowed(offset.rounded);
-        let low = (offset.rounded - high.widened()) + offset.lost;
         // Shapes that are further apart than `f32` reaches stay as far apart as it does.
-        let low = S::Vector::narrowed(low.map(|x| if x.is_finite() { x } else { 0.0 }));
-        let mut positions = if origin == Origin::First {
-            [-low, high]
+        let low = (offset.rounded - high.widened()) + offset.lost;
+        let low = S::Vector::narrowed(if low.dot(low) < MOST_REMAINDER_SQUARED {
+            low
         } else {
-            [-high, low]
-        };
+            WideOps::ZERO
+        });
+        // Chosen by an index, since a branch on the sizes would be mispredicted.
+        let parts = [low, high];
+        let mut positions = [-parts[origin as usize], parts[1 - origin as usize]];
         if !P::IS_WIDE {
             positions = in_the_world_where_exact(positions, a.position, offset);
         }

@@ -17,6 +17,7 @@ pub(crate) struct Period<W> {
     /// Zero where an axis is open, so that no shift moves anything along it. The same goes for the inverses.
     lengths: W,
     inverses: W,
+    greatest_inverse: f64,
     wraps: bool,
     /// A little under half of the shortest. A way that is no longer on any axis leads to the nearest image.
     direct_reach: f32,
@@ -36,6 +37,13 @@ pub(crate) struct Offset<W> {
 }
 
 impl<W: WideOps> Offset<W> {
+    /// Straight from one position to another.
+    #[inline(always)]
+    pub(crate) fn between(from: W, to: W) -> Self {
+        let (rounded, lost) = two_sum(to, -from);
+        Self { rounded, lost }
+    }
+
     #[inline]
     pub(crate) fn shifted(self, shift: W) -> Self {
         let (rounded, lost) = two_sum(self.rounded, shift);
@@ -49,14 +57,14 @@ impl<W: WideOps> Offset<W> {
 impl<W: WideOps> Period<W> {
     /// A length of zero leaves its axis open.
     pub(crate) fn new(lengths: W) -> Self {
-        let wrapping = (0..W::AXES)
-            .map(|axis| lengths[axis])
-            .filter(|&length| length > 0.0);
+        let inverses = lengths.map(|length| if length > 0.0 { length.recip() } else { 0.0 });
+        let greatest_inverse = inverses.largest_magnitude();
         Self {
-            direct_reach: (0.499 * wrapping.fold(f64::INFINITY, f64::min)) as f32,
             lengths,
-            inverses: lengths.map(|length| if length > 0.0 { length.recip() } else { 0.0 }),
+            inverses,
+            greatest_inverse,
             wraps: lengths != W::ZERO,
+            direct_reach: (0.499 / greatest_inverse) as f32,
         }
     }
 
@@ -74,6 +82,11 @@ impl<W: WideOps> Period<W> {
     #[inline(always)]
     pub(crate) fn lengths(&self) -> W {
         self.lengths
+    }
+
+    /// So are these.
+    pub(super) fn inverses(&self) -> W {
+        self.inverses
     }
 
     /// It is infinite if the axis is open.
@@ -106,17 +119,21 @@ impl<W: WideOps> Period<W> {
     /// The same for a length in any direction.
     #[inline(always)]
     pub(crate) fn periods_across(&self, length: f64) -> f64 {
-        self.periods_in(W::ZERO + length)
+        if self.wraps {
+            length * self.greatest_inverse
+        } else {
+            0.0
+        }
     }
 
     /// To the nearest image of `to`.
     #[inline(always)]
     pub(crate) fn offset(&self, from: W, to: W) -> Offset<W> {
-        let (rounded, lost) = two_sum(to, -from);
-        if self.wraps && self.periods_in(rounded) > 0.5 - ROUNDING {
+        let straight = Offset::between(from, to);
+        if self.wraps && self.periods_in(straight.rounded) > 0.5 - ROUNDING {
             return self.offset_across_the_border(from, to);
         }
-        Offset { rounded, lost }
+        straight
     }
 
     #[inline(never)]
@@ -174,11 +191,22 @@ impl<W: WideOps> Period<W> {
         }
     }
 
+    /// Whether no other image of `moved` can meet `fixed`.
+    #[inline(always)]
+    pub(crate) fn is_only_image(&self, moved: Region<W>, fixed: Region<W>) -> bool {
+        let [ahead, behind] = [fixed.max - moved.min, moved.max - fixed.min];
+        // An infinite way along an open axis gives NaN, which must pass.
+        let is_further = |way: W, axis: usize| way[axis] * self.inverses[axis] >= 1.0 - ROUNDING;
+        !(0..W::AXES).fold(false, |any, axis| {
+            any | is_further(ahead, axis) | is_further(behind, axis)
+        })
+    }
+
     /// The shifts after which `moved` meets `fixed` on the axes that wrap, and perhaps one that narrowly fails. On an
     /// axis where those are more than a query reaches, it has the middle ones.
     #[inline]
     pub(crate) fn shifts(&self, moved: Region<W>, fixed: Region<W>) -> Shifts<W> {
-        if !self.wraps {
+        if !self.wraps || self.is_only_image(moved, fixed) {
             return Shifts::ZERO;
         }
         let in_periods = |way: W| {
@@ -192,9 +220,7 @@ impl<W: WideOps> Period<W> {
         };
         let least = in_periods(fixed.min - moved.max) - ROUNDING;
         let most = in_periods(fixed.max - moved.min) + ROUNDING;
-        if (0..W::AXES).all(|axis| least[axis] > -1.0 && most[axis] < 1.0) {
-            return Shifts::ZERO;
-        }
+
         let middle = ((least + most) * 0.5).map(f64::round_ties_even);
         Shifts::new(
             self.lengths,

@@ -17,6 +17,9 @@ const GROWTH_OF_LEGS: f64 = 4096.0;
 /// Covers the rounding of a leg's start, direction and time, as a share of its coordinates.
 const LEG_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
+/// No time or way in `f32` is longer, from end to end.
+const LONGEST: f64 = 2.0 * f32::MAX as f64;
+
 /// A region on its way: `t * motion` from `position`, for `t` up to `limit`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sweep<W> {
@@ -135,7 +138,7 @@ impl<W: WideOps> Chart<W> {
     }
 
     /// As [`BoxTree::cast`], leg by leg. `visit` also gets the region that the leg passes. An item may come more
-    /// than once. The limit must be finite unless the motion is along open axes alone.
+    /// than once. Where the motion wraps, the limit must be a few periods.
     pub(crate) fn cast<const D: usize>(
         &self,
         tree: &BoxTree<D>,
@@ -144,7 +147,8 @@ impl<W: WideOps> Chart<W> {
         visit: &mut dyn FnMut(u32, &Region<W>) -> f32,
     ) {
         let bounds = Region::of(&tree.bounds());
-        let mut limit = sweep.limit;
+        let speed = sweep.motion.largest_magnitude();
+        let mut limit = sweep.limit.min(LONGEST).min(LONGEST / speed);
         let mut time = 0.0;
         loop {
             let gone = sweep.motion * time;
@@ -154,7 +158,7 @@ impl<W: WideOps> Chart<W> {
             let start = self.region_of(sweep.region, position);
             let way = velocity * duration;
             let rounding = LEG_ROUNDING * start.swept(way).magnitude()
-                + 2.0 * f64::EPSILON * (position.largest_magnitude() + gone.largest_magnitude());
+                + 2.0 * self.blur_of_leg(position, speed * time);
             let start = start.grown(rounding);
             if !rounding.is_finite() || self.has_passed(start, sweep.motion, bounds) {
                 return;
@@ -209,17 +213,21 @@ impl<W: WideOps> Chart<W> {
             return (motion, duration);
         }
         // What is within rounding of a stretch's end counts as past it, so that each leg gets on.
-        let ahead = 8.0
-            * f64::EPSILON
-            * (position.largest_magnitude() + self.origin().largest_magnitude() + speed * time);
+        let ahead = self.blur_of_leg(position, speed * time);
         let velocity = W::from_axes(|axis| {
-            let x = position[axis] - self.origin()[axis] + ahead.copysign(motion[axis]);
-            let stretch = self.stretch(axis, x);
-            let room = stretch.room[usize::from(motion[axis] > 0.0)] + ahead;
+            let x = position[axis] + ahead.copysign(motion[axis]);
+            let room = self.gaps(axis).room_from(x, motion[axis] > 0.0) + ahead;
             duration = duration.min(room / motion[axis].abs());
-            motion[axis] * stretch.scale
+            motion[axis] * self.gaps(axis).scale_at(x)
         });
         (velocity, duration)
+    }
+
+    /// Covers the rounding in `f64` of a leg that begins at `position`, after a way of `gone`.
+    #[inline]
+    fn blur_of_leg(&self, position: W, gone: f64) -> f64 {
+        const ROUNDING: f64 = 8.0 * f64::EPSILON;
+        ROUNDING * position.largest_magnitude() + ROUNDING * gone + f64::MIN_POSITIVE
     }
 
     /// Whether a region is outside `bounds` along an open axis, and `motion` takes it no nearer.

@@ -2,7 +2,8 @@
 
 use std::array;
 
-use super::chart::{Chart, Gap, MOST_PERIODS_AWAY};
+use super::chart::{Chart, MOST_PERIODS_AWAY};
+use super::gaps::Gaps;
 use super::period::Period;
 use crate::dimension::WideOps;
 
@@ -14,8 +15,6 @@ const LEAST_GAIN: f64 = 4.0;
 /// so many bodies. Evenly spread samples have no gap that wide.
 const SPACINGS_OF_A_FRINGE: f64 = 32.0;
 const WIDTHS_OF_A_FRINGE: f64 = 256.0;
-/// A gap is worth squeezing if it is so many fringes long.
-const FRINGES_OF_A_GAP: f64 = 16.0;
 /// A period of up to so many bodies is sharp from end to end.
 const WIDTHS_OF_A_SHORT_PERIOD: f64 = 65_536.0;
 
@@ -75,7 +74,7 @@ fn blur_at<W: WideOps>(chart: &Chart<W>, position: W) -> f64 {
     let mut scale = 1.0_f64;
     if chart.has_gaps() {
         scale = (0..W::AXES)
-            .map(|axis| chart.stretch(axis, relative[axis]).scale)
+            .map(|axis| chart.gaps(axis).scale_at(position[axis]))
             .fold(scale, f64::min);
     }
     f64::from(chart.rounding(chart.at(position).largest_magnitude() as f32)) / scale
@@ -98,7 +97,7 @@ fn gaps_among<W: WideOps>(
     period: &Period<W>,
     origin: W,
     width: f64,
-) -> [Vec<Gap>; 3] {
+) -> [Gaps; 3] {
     let spacing = sorted
         .iter()
         .map(|sorted| usual_spacing(sorted))
@@ -106,9 +105,9 @@ fn gaps_among<W: WideOps>(
     let fringe = (SPACINGS_OF_A_FRINGE * spacing).max(WIDTHS_OF_A_FRINGE * width);
     array::from_fn(|axis| {
         if axis < W::AXES && period.lengths()[axis] == 0.0 && fringe > 0.0 {
-            gaps_along(&sorted[axis], origin[axis], fringe)
+            Gaps::among(&sorted[axis], origin[axis], fringe)
         } else {
-            Vec::new()
+            Gaps::default()
         }
     })
 }
@@ -119,36 +118,4 @@ fn usual_spacing(sorted: &[f64]) -> f64 {
     let middle = spacings.len().saturating_sub(1) / 2;
     spacings.sort_unstable_by(f64::total_cmp);
     spacings.get(middle).copied().unwrap_or(0.0)
-}
-
-/// Each is one fringe long on the chart.
-fn gaps_along(sorted: &[f64], origin: f64, fringe: f64) -> Vec<Gap> {
-    let all: Vec<[f64; 2]> = (sorted.windows(2))
-        .map(|pair| [pair[0] - origin + fringe, pair[1] - origin - fringe])
-        .filter(|[start, end]| (FRINGES_OF_A_GAP * fringe..f64::MAX).contains(&(end - start)))
-        .collect();
-    let (below, above) = all.split_at(all.partition_point(|[start, _]| *start < 0.0));
-
-    // Both sides are laid out from the origin on, where the chart is sharpest.
-    let mut gaps = Vec::with_capacity(all.len());
-    let [mut reached, mut on_chart] = [0.0; 2];
-    for &ends in below.iter().rev() {
-        let end = on_chart + (ends[1] - reached);
-        [reached, on_chart] = [ends[0], end - fringe];
-        gaps.push(Gap {
-            ends,
-            ends_on_chart: [on_chart, end],
-        });
-    }
-    gaps.reverse();
-    [reached, on_chart] = [0.0; 2];
-    for &ends in above {
-        let start = on_chart + (ends[0] - reached);
-        [reached, on_chart] = [ends[1], start + fringe];
-        gaps.push(Gap {
-            ends,
-            ends_on_chart: [start, on_chart],
-        });
-    }
-    gaps
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 use jostle_narrow::{narrowed, narrowed3};
 
 use super::plain::Plain;
@@ -42,6 +42,8 @@ pub trait VectorOps:
     /// The dot product in `f64`, where it cannot overflow.
     fn wide_dot(self, other: Self) -> f64;
     fn all_finite(self) -> bool;
+    /// With zeros for the axes that it lacks.
+    fn in_lanes(self) -> Vec4;
 
     fn largest_magnitude(self) -> f32;
     /// The point `share` of the way to `other`.
@@ -71,6 +73,12 @@ macro_rules! vector_ops {
             #[inline]
             fn all_finite(self) -> bool {
                 self.is_finite()
+            }
+
+            #[inline(always)]
+            fn in_lanes(self) -> Vec4 {
+                let axes = self.to_array();
+                Vec4::from_array(std::array::from_fn(|axis| *axes.get(axis).unwrap_or(&0.0)))
             }
 
             #[inline]

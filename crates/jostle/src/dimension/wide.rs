@@ -2,7 +2,7 @@
 
 use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 use jostle_geometry::space::steady_cross;
 
 use super::plain::Plain;
@@ -56,6 +56,19 @@ pub trait WideOps:
     fn coordinates<const D: usize>(self) -> [f64; D] {
         debug_assert_eq!(D, Self::AXES);
         std::array::from_fn(|axis| self[axis])
+    }
+
+    /// Rounded to `f32`, which may overflow, with zeros for the axes that it lacks.
+    #[inline(always)]
+    fn in_lanes(self) -> Vec4 {
+        let lane = |axis: usize| {
+            if axis < Self::AXES {
+                self[axis] as f32
+            } else {
+                0.0
+            }
+        };
+        Vec4::new(lane(0), lane(1), lane(2), 0.0)
     }
 
     #[inline]

@@ -52,6 +52,8 @@ pub(super) fn find_contacts<S: Dimension<D>, const D: usize, P: Placement<S>>(
             .chain(open.among_images.places.first());
         if let Some(&first_open) = firsts.min() {
             if !P::IS_WIDE {
+                open.among_images
+                    .pass_on_the_direct(bodies, &mut open.direct);
                 open.direct.settle(bodies, rules, room);
             }
             open.among_images.settle_among_images(bodies, rules, room);

@@ -20,14 +20,15 @@ struct Meeting<S: Geometry, P: Placement<S>> {
     blocks: bool,
 }
 
-/// Replaces the contact of two bodies of a plain world, where they now are, with that of their first meeting, if any.
+/// Replaces the contact of two bodies, where they now are, with that of their first meeting, if any. They must meet
+/// at the poses in their records or not at all.
 #[inline(never)]
 pub(super) fn follow_paths<S: Dimension<D>, const D: usize, P: Placement<S>>(
     bodies: &Bodies<S, D, P>,
     rules: &Rules,
     contact: &mut ContactOf<S, P>,
 ) {
-    debug_assert!(!bodies.store().is_charted());
+    debug_assert!(!P::IS_WIDE);
     with_mover_first(bodies, contact, |contact| {
         let slots = contact.slots();
         let starts = slots.map(|slot| bodies.path_start(slot));
@@ -44,7 +45,7 @@ pub(super) fn follow_paths<S: Dimension<D>, const D: usize, P: Placement<S>>(
     });
 }
 
-/// The same in a charted world. Of the meetings with several images, the first that blocks counts.
+/// The same for any two of a charted world. Of the meetings with several images, the first that blocks counts.
 #[inline(never)]
 pub(super) fn follow_paths_among_images<S: Dimension<D>, const D: usize, P: Placement<S>>(
     bodies: &Bodies<S, D, P>,

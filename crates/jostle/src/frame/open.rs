@@ -3,7 +3,6 @@
 use std::array;
 
 use jostle_narrow::{BATCH, Kind, Placed, manifold_in};
-use jostle_runtime::prefetch_line;
 
 use super::impacts::{follow_paths, follow_paths_among_images};
 use crate::bodies::{Bodies, Flags};
@@ -12,9 +11,6 @@ use crate::dimension::{PointOps, PoseOps, Posed, VectorOps};
 use crate::reports::{ContactOf, ImpactAndSensor};
 use crate::rules::Rules;
 use crate::{Dimension, Geometry, Placement};
-
-/// The records of a charted world are fetched so many pairs ahead.
-const PAIRS_AHEAD: usize = 16;
 
 #[derive(Default)]
 pub(super) struct OpenPairs {
@@ -46,6 +42,52 @@ impl OpenPairs {
     pub(super) fn clear(&mut self) {
         self.pairs.clear();
         self.places.clear();
+    }
+
+    /// Hands `direct` those of a world in `f32` that turn out to meet at the poses in their records or not at all.
+    #[inline(never)]
+    pub(super) fn pass_on_the_direct<S: Dimension<D>, const D: usize, P: Placement<S>>(
+        &mut self,
+        bodies: &Bodies<S, D, P>,
+        direct: &mut Self,
+    ) {
+        let store = bodies.store();
+        let period = store.period();
+        // Mostly one map is in pair after pair.
+        let mut last_large = None;
+        let mut region_of = |slot: u32, follows_path: bool| {
+            let body = store.located(slot);
+            let region = if body.is_small(period) {
+                body.rough_region(period)
+            } else {
+                last_large.take_if(|(known, _)| *known != slot);
+                last_large.get_or_insert_with(|| (slot, body.region())).1
+            };
+            if !follows_path {
+                return Some(region.moved(body.position));
+            }
+            let back = bodies.path_start(slot).to_wide() - body.position;
+            let may_turn = !body.is_small(period) && bodies.turns().of(slot).is_some();
+            (period.periods_in(back) < 0.25 && !may_turn)
+                .then(|| region.moved(body.position).swept(back))
+        };
+        let mut kept = 0;
+        for index in 0..self.pairs.len() {
+            let [a, b] = self.pairs[index];
+            let follows_paths =
+                (store.record(a).flags | store.record(b).flags).contains(Flags::HAS_PATH);
+            let regions = region_of(a, follows_paths).zip(region_of(b, follows_paths));
+            if regions.is_some_and(|(a, b)| period.is_only_image(a, b)) {
+                direct.pairs.push(self.pairs[index]);
+                direct.places.push(self.places[index]);
+            } else {
+                self.pairs[kept] = self.pairs[index];
+                self.places[kept] = self.places[index];
+                kept += 1;
+            }
+        }
+        self.pairs.truncate(kept);
+        self.places.truncate(kept);
     }
 
     /// Gives their contacts the manifolds of the bodies at the poses in their records.
@@ -111,14 +153,16 @@ impl OpenPairs {
             kind: Kind::Other,
         });
         let mut sites = [(0, store.located(any).position); BATCH];
+        let fetch = |index: usize| {
+            for &slot in self.pairs.get(index).into_iter().flatten() {
+                store.prefetch(slot);
+            }
+        };
+        (0..BATCH).for_each(fetch);
         for first in (0..self.pairs.len()).step_by(BATCH) {
             let mut len = 0;
             for (index, &slots) in self.pairs.iter().enumerate().skip(first).take(BATCH) {
-                for &ahead in self.pairs.get(index + PAIRS_AHEAD).into_iter().flatten() {
-                    store.prefetch(ahead);
-                    prefetch_line(store.balls(), ahead as usize);
-                }
-                let records = slots.map(|slot| store.record(slot));
+                let records = [store.record(slots[0]), store.record(slots[1])];
                 let flags = records[0].flags | records[1].flags;
                 let contact = &mut contacts[self.places[index]];
                 contact.impact_and_sensor =
@@ -128,8 +172,7 @@ impl OpenPairs {
                     continue;
                 }
                 let located = [&store.located(slots[0]), &store.located(slots[1])];
-                let mut offsets = located[0].images_of(located[1], store.period(), 0.0);
-                let (Some(offset), 0) = (offsets.next(), offsets.len()) else {
+                let Some(offset) = located[0].only_image_of(located[1], store.period()) else {
                     contact.manifold =
                         deepest_contact::<S, D, P>(rules.simd, store.period(), located)
                             .unwrap_or_default();
@@ -152,6 +195,8 @@ impl OpenPairs {
                 &SIDE_BY_SIDE[..len],
                 #[inline(always)]
                 |in_batch, [a, _], manifold| {
+                    // The next batch is fetched while this one is tested.
+                    fetch(first + BATCH + in_batch);
                     let (place, anchor) = sites[in_batch];
                     let site = Site::<S> {
                         anchor,

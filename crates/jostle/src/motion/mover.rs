@@ -273,7 +273,9 @@ fn least_magnitude<S: Dimension<D>, const D: usize, P: Placement<S>>(
         return period;
     }
     let furthest = obstacles.site.anchor.largest_magnitude().max(period);
-    (SIZES_OF_A_SHAPE * bounds.size().largest_magnitude()).max(FINENESS_OF_F64 * furthest)
+    (SIZES_OF_A_SHAPE * bounds.size().largest_magnitude())
+        .max(FINENESS_OF_F64 * furthest)
+        .min(f32::MAX.into())
 }
 
 /// `probe`, moved so that it lies to an obstacle's rounded pose as it does to the true one.

@@ -160,6 +160,8 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Obstacles<'a, S, D, P
             pose.point().to_wide(),
             store.position(now.id.slot).to_wide(),
         );
+        // No move is longer than `f32` can say.
+        let shift = shift.map(|x| x.clamp(2.0 * f64::from(f32::MIN), 2.0 * f64::from(f32::MAX)));
         if !store.is_charted() {
             return (
                 Obstacle {

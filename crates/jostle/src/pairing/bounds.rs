@@ -3,7 +3,7 @@
 use jostle_boxes::Rod;
 
 use crate::bodies::{Bodies, Flags, Store};
-use crate::dimension::{Build, PointOps, PoseOps, VectorOps, WideOps, grown};
+use crate::dimension::{Build, PointOps, PoseOps, VectorOps, grown};
 use crate::{Aabb, Dimension, Placement};
 
 /// So many bodies' records stay in the nearest cache between two passes. An index among them fits a byte.
@@ -59,16 +59,10 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
         // shape's kind would often be mispredicted.
         let mut others = [0_u8; BATCH];
         let mut len = 0;
-        let is_charted = store.is_charted();
+
         for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
             let ball = &store.balls()[slot as usize];
-            let radius = (ball.radius() + growth) * rounding_up;
-            let (center, radius) = if is_charted {
-                store.chart().ball_of(ball.center.to_wide(), radius)
-            } else {
-                (ball.center.to_single(), radius)
-            };
-            *aabb = S::ball_bounds(center, radius);
+            *aabb = store.box_of_ball(ball.center, (ball.radius() + growth) * rounding_up);
             // Write always, advance by a bool. `% BATCH` changes nothing, but spares a bounds check.
             others[len % BATCH] = index as u8;
             len += usize::from(ball.has_own_box());
@@ -205,12 +199,12 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
         let period = store.period();
         let way = period.way(a, b);
         let reach_of = |slot: u32| {
-            let gone = if span == Span::Path {
-                self.bodies.motion(slot).largest_magnitude() as f32
-            } else {
-                0.0
-            };
-            store.record(slot).reach + gone
+            let gone = self
+                .bodies
+                .path_start(slot)
+                .way_to(store.position(slot))
+                .largest_magnitude();
+            store.record(slot).reach + if span == Span::Path { gone } else { 0.0 }
         };
         let is_only = !period.wraps()
             || reach_of(slots[0]) + reach_of(slots[1]) + self.margin < period.direct_reach();
@@ -268,15 +262,25 @@ fn path_box<S: Dimension<D>, const D: usize, P: Placement<S>>(
             [bodies.path_start(slot), ball.center].map(PointOps::to_single),
         );
     }
-    let end = if ball.has_own_box() {
-        store.pose_on_chart(slot).origin()
-    } else {
-        S::Vector::narrowed(store.chart().at(ball.center.to_wide()))
-    };
+    if ball.has_own_box() {
+        return charted_path_box_of_shape(bodies, slot);
+    }
+    let way = store.period().way(bodies.path_start(slot), ball.center);
+    store
+        .chart()
+        .box_of_ball::<S, D, P>(ball.center, ball.radius() * REACH_OF_A_TURN, Some(way))
+}
+
+#[inline(never)]
+fn charted_path_box_of_shape<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    bodies: &Bodies<S, D, P>,
+    slot: u32,
+) -> Aabb<D> {
+    let end = bodies.store().pose_on_chart(slot).origin();
     let ends = [path_start_for(bodies, slot, end), end];
     let aabb = box_of_path(bodies, slot, ends);
     ends.into_iter().fold(aabb, |aabb, at| {
-        store.chart().padded(aabb, S::coordinates(at))
+        bodies.store().chart().padded::<S, D>(&aabb, at)
     })
 }
 

@@ -189,11 +189,11 @@ impl<const D: usize> Spheres<D> {
                         return are_balls.store(false, Ordering::Relaxed);
                     }
                     let (at, reach) = if P::IS_WIDE {
-                        store.chart().ball_of(ball.center.to_wide(), ball.radius())
+                        store.chart().ball_of::<S, D, P>(ball.center, ball.radius())
                     } else {
-                        (ball.center.to_single(), ball.radius())
+                        (S::coordinates(ball.center.to_single()), ball.radius())
                     };
-                    *center = S::coordinates(at);
+                    *center = at;
                     *radius = reach.min(f32::MAX);
                 }
             },

@@ -3,12 +3,15 @@
 
 use std::array;
 
+use jostle_boxes::coordinates_of;
+
 use crate::Aabb;
 use crate::coordinates::{Period, Region};
 use crate::dimension::WideOps;
 
 /// So many boxes are passed over at once if they all lie within the window.
 const RUN: usize = 8;
+const MOST_AXES: usize = 3;
 
 /// Appends the ghosts to `boxes`, and to `owners` the index of each one's box.
 pub(super) fn add_ghosts<W: WideOps, const D: usize>(
@@ -17,23 +20,25 @@ pub(super) fn add_ghosts<W: WideOps, const D: usize>(
     owners: &mut Vec<u32>,
 ) {
     let window = period.around(Region::at(W::ZERO));
-    let half: [f32; D] = array::from_fn(|axis| ((0.5 * period.along(axis)) as f32).next_down());
-    let is_within = |aabb: &Aabb<D>| {
-        (0..D).fold(true, |all, axis| {
-            all & (aabb.lower()[axis] >= -half[axis]) & (aabb.upper()[axis] <= half[axis])
-        })
+    let limits: [f32; 2 * RUN * MOST_AXES] =
+        array::from_fn(|number| ((0.5 * period.along(number % D)) as f32).next_down());
+    let are_within = |boxes: &[Aabb<D>]| {
+        coordinates_of(boxes)
+            .iter()
+            .zip(limits)
+            .fold(true, |all, (x, limit)| all & (x.abs() <= limit))
     };
     let count = boxes.len();
     for first in (0..count).step_by(RUN) {
         let run = first..count.min(first + RUN);
         if boxes[run.clone()]
-            .iter()
-            .fold(true, |all, aabb| all & is_within(aabb))
+            .first_chunk::<RUN>()
+            .is_some_and(|boxes| are_within(boxes))
         {
             continue;
         }
         for index in run {
-            if is_within(&boxes[index]) {
+            if are_within(&boxes[index..=index]) {
                 continue;
             }
             let region = within_one_period(Region::of(&boxes[index]), period, window);

@@ -103,14 +103,15 @@ struct Seekers<const D: usize> {
 
 /// Hands the sorter each pair of a seeker with a target that it may meet.
 ///
-/// `accepts` gets the seeker's index and box and the target's item, and says whether it wants the pair.
+/// `accepts` gets the seeker's index and box and the target's item, and says whether it wants the pair. Each task
+/// has a clone of it.
 pub(super) fn look_up<S: Dimension<D>, const D: usize, P: Placement<S>>(
     job: &Job<'_, S, D, P>,
     span: Span,
     slots: &[u32],
     targets: Targets<'_, D>,
     sorter: &mut PairSorter,
-    accepts: impl Fn(usize, &Aabb<D>, u32) -> bool + Sync,
+    accepts: impl FnMut(usize, &Aabb<D>, u32) -> bool + Clone + Sync,
 ) -> Result<(), Stop> {
     let is_empty = match targets {
         Targets::Tree(tree) => tree.is_empty(),
@@ -125,6 +126,7 @@ pub(super) fn look_up<S: Dimension<D>, const D: usize, P: Placement<S>>(
         parallel,
         (0..slots.len()).step_by(SEEKERS_A_TASK),
         |first, buckets| {
+            let mut accepts = accepts.clone();
             let mut take = |seekers: &Seekers<D>, found: &mut [[u32; 2]]| {
                 let found = retained(found, |&[at, item]| {
                     accepts(

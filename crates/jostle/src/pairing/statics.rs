@@ -35,10 +35,11 @@ impl<const D: usize> Statics<D> {
         sorter: &mut PairSorter,
     ) -> Result<(), Stop> {
         let bodies = job.bounds.bodies;
-        let accepts = |_, aabb: &Aabb<D>, slot: u32| {
+        let mut last = None;
+        let mut accepts = move |_, aabb: &Aabb<D>, slot: u32| {
             let store = bodies.store();
             !store.record(slot).flags.intersects(unwanted)
-                & store.may_reach(slot, aabb, S::may_reach_into)
+                & store.may_reach(slot, aabb, &mut last, S::may_reach_into)
         };
         let [others, long] = bodies.static_trees();
         look_up(job, span, seekers, Targets::Tree(others), sorter, accepts)?;
@@ -53,14 +54,15 @@ impl<const D: usize> Statics<D> {
             self.index.rebuild(job, Span::End, &self.long, 0.0);
             self.indexed_for = now;
         }
-        let targets = Targets::Index(&self.index, &self.long);
+        let long = &self.long[..];
+        let targets = Targets::Index(&self.index, long);
         look_up(
             job,
             span,
             seekers,
             targets,
             sorter,
-            |seeker, aabb, index| accepts(seeker, aabb, self.long[index as usize]),
+            move |seeker, aabb, index| accepts(seeker, aabb, long[index as usize]),
         )
     }
 }

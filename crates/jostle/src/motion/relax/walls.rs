@@ -40,19 +40,15 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let mut wanted = [Wanted::All; MOVES_A_TASK];
     for ((made, region), wanted) in moves.iter().zip(&mut regions).zip(&mut wanted) {
         let ball = &store.balls()[made.slot as usize];
-        let bounds = match (store.is_charted(), ball.has_own_box()) {
-            (true, true) => store
+        let bounds = if !ball.has_own_box() {
+            store.box_of_ball(made.start, ball.radius())
+        } else if store.is_charted() {
+            store
                 .chart()
-                .box_of(&store.located_at(made.slot, made.start), S::broad_bounds),
-            (true, false) => {
-                let (center, radius) = store.chart().ball_of(made.start.to_wide(), ball.radius());
-                S::ball_bounds(center, radius)
-            }
-            (false, true) => {
-                let (shape, pose) = store.record(made.slot).posed();
-                shape.broad_bounds(&pose.placed_at(made.start.to_single()))
-            }
-            (false, false) => S::ball_bounds(made.start.to_single(), ball.radius()),
+                .box_of(&store.located_at(made.slot, made.start), S::broad_bounds)
+        } else {
+            let (shape, pose) = store.record(made.slot).posed();
+            shape.broad_bounds(&pose.placed_at(made.start.to_single()))
         };
         let [lower, upper] = [*bounds.lower(), *bounds.upper()];
         let growth = made.start.way_to(made.end).largest_magnitude()
@@ -69,6 +65,7 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
     // Most bodies are far from any wall, which is found out for all at once.
     let mut is_near = [false; MOVES_A_TASK];
     let mut pairs = 0;
+    let mut last = None;
     for tree in bodies
         .static_trees()
         .into_iter()
@@ -86,7 +83,7 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
             &wanted[..moves.len()],
             &mut |found| {
                 for &mut [index, wall] in found {
-                    let may_meet = may_reach(store, wall, &regions[index as usize]);
+                    let may_meet = may_reach(store, wall, &regions[index as usize], &mut last);
                     is_near[index as usize] |= may_meet;
                     pairs += usize::from(may_meet);
                 }
@@ -123,8 +120,9 @@ fn may_reach<S: Dimension<D>, const D: usize, P: Placement<S>>(
     store: &Store<S, P>,
     wall: u32,
     region: &Aabb<D>,
+    last: &mut Option<(u32, S::Pose)>,
 ) -> bool {
-    store.may_reach(wall, region, |shape, pose, region| {
+    store.may_reach(wall, region, last, |shape, pose, region| {
         if store.record(wall).build != Build::Long {
             return shape.may_reach_into(pose, region);
         }

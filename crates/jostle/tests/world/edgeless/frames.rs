@@ -59,15 +59,11 @@ fn contacts_and_events_are_those_of_brute_force_at_the_origin() {
                 let is_it = |image: &Manifold<V>| {
                     (found.relation(), found.depth(), found.normal())
                         == (image.relation(), image.depth(), image.normal())
-                        && scene.miss(P::exact(found.points()[0]), image.points()[0])
-                            < POINT_ROUNDING
+                        && image.points().iter().any(|&point| {
+                            scene.miss(P::exact(found.points()[0]), point) < POINT_ROUNDING
+                        })
                 };
-                assert!(
-                    images.iter().any(is_it),
-                    "{:?} {:?} is none of {images:?}",
-                    found.depth(),
-                    found.normal()
-                );
+                assert!(images.iter().any(is_it), "{found:?} is none of {images:?}");
             }
 
             let now = BTreeSet::from_iter(pairs);

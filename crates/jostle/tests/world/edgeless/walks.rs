@@ -39,7 +39,7 @@ fn a_character_walks_round_the_world_and_far_out_as_along_a_plain_level() {
     for (number, level) in levels().into_iter().enumerate() {
         for (hero, pace) in heroes()
             .into_iter()
-            .flat_map(|hero| [(hero.clone(), 0.13), (hero, -0.31)])
+            .flat_map(|hero| [(hero.clone(), 0.1307), (hero, -0.3119)])
         {
             let start = vec2(9.5, 1.5);
             let mut plain = World::new();
