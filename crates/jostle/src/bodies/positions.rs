@@ -1,7 +1,7 @@
 //! Where a body is: in the world, and on the [chart](Chart) by which it is paired and sought. A plain world is its own chart.
 
 use super::store::Store;
-use crate::coordinates::{Chart, Located, Period};
+use crate::coordinates::{Chart, District, Located, Period};
 use crate::dimension::{PointOps, PoseOps, Wide};
 use crate::{Aabb, BodyId, Dimension, Error, Geometry, Placement};
 
@@ -89,14 +89,20 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         bounds(shape, pose)
     }
 
-    /// The box on the chart around a ball.
+    /// The box on the chart around a ball. Keep `district` from one to the next.
     #[inline(always)]
-    pub(crate) fn box_of_ball<const D: usize>(&self, center: P::Point, radius: f32) -> Aabb<D>
+    pub(crate) fn box_of_ball<const D: usize>(
+        &self,
+        center: P::Point,
+        radius: f32,
+        district: &mut District<Wide<S>>,
+    ) -> Aabb<D>
     where
         S: Dimension<D>,
     {
         if self.is_charted() {
-            self.chart.box_of_ball::<S, D, P>(center, radius, None)
+            self.chart
+                .box_of_ball::<S, D, P>(center, radius, None, district)
         } else {
             S::ball_bounds(center.to_single(), radius)
         }

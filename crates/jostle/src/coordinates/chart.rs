@@ -9,7 +9,7 @@ use std::array;
 
 use glam::Vec4;
 
-use super::gaps::Gaps;
+use super::gaps::{District, Gaps};
 use super::located::Located;
 use super::period::Period;
 use super::region::Region;
@@ -73,8 +73,9 @@ impl<W: WideOps> Chart<W> {
         self.origin
     }
 
-    pub(super) fn gaps(&self, axis: usize) -> &Gaps {
-        &self.gaps[axis]
+    #[inline(always)]
+    pub(super) fn district_around(&self, point: W) -> District<W> {
+        District::around(point, &self.gaps, self.origin)
     }
 
     pub(super) fn width(&self) -> f64 {
@@ -96,30 +97,33 @@ impl<W: WideOps> Chart<W> {
     pub(crate) fn at(&self, point: W) -> W {
         /// Keeps a point on the border, such as a map's corner, on its own side.
         const INWARD: f64 = 1.0 - 1e-9;
-        let mut at = point - self.origin;
+        let mut at = self.unwrapped(point, &mut District::default());
         if self.period.wraps() {
             if self.period.periods_in(at) > MOST_PERIODS_AWAY {
-                at = self.period.displacement(self.origin, point);
+                let short = self.period.displacement(self.origin, point);
+                at = W::from_axes(|axis| {
+                    if self.period.lengths()[axis] > 0.0 {
+                        short[axis]
+                    } else {
+                        at[axis]
+                    }
+                });
             }
             at -= self.period.nearest_shift(at * INWARD);
         }
-        self.squeezed(point, at)
+        at
     }
 
-    /// The place of `point`, given where it would be without the gaps.
+    /// The same before any period is taken out. `district` is that of the last point, which is mostly this one's too.
     #[inline(always)]
-    fn squeezed(&self, point: W, at: W) -> W {
+    fn unwrapped(&self, point: W, district: &mut District<W>) -> W {
         if !self.has_gaps {
-            return at;
+            return point - self.origin;
         }
-        W::from_axes(
-            #[inline(always)]
-            |axis| {
-                self.gaps[axis]
-                    .stretch_around(point[axis])
-                    .map_or(at[axis], |stretch| stretch.on_chart(point[axis]))
-            },
-        )
+        if !district.holds(point) {
+            *district = self.district_around(point);
+        }
+        district.on_chart(point)
     }
 
     /// How far the box of a body may be off, given the magnitude of its coordinates on the chart.
@@ -134,6 +138,7 @@ impl<W: WideOps> Chart<W> {
     fn in_lanes<S: Dimension<D, Vector: VectorOps<Wide = W>>, const D: usize, P: Placement<S>>(
         &self,
         point: P::Point,
+        district: &mut District<W>,
     ) -> [Vec4; 2] {
         /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
         const WHOLE: f32 = (3 << 22) as f32;
@@ -147,14 +152,13 @@ impl<W: WideOps> Chart<W> {
                 point.abs() + lengths,
             ];
         }
-        let point = point.to_wide();
-        let mut at = point - self.origin;
+        let mut at = self.unwrapped(point.to_wide(), district);
         let mut far = Vec4::ZERO;
         if self.period.wraps() {
             far = (at * FINENESS_OF_F64).in_lanes().abs();
             at -= self.period.nearest_shift(at);
         }
-        let at = finite(self.squeezed(point, at).in_lanes());
+        let at = finite(at.in_lanes());
         [at, at.abs() + far]
     }
 
@@ -168,8 +172,9 @@ impl<W: WideOps> Chart<W> {
         &self,
         center: P::Point,
         radius: f32,
+        district: &mut District<W>,
     ) -> ([f32; D], f32) {
-        let [at, magnitude] = self.in_lanes::<S, D, P>(center);
+        let [at, magnitude] = self.in_lanes::<S, D, P>(center, district);
         (
             array::from_fn(|axis| at[axis]),
             radius + self.rounding(magnitude.max_element() + radius),
@@ -187,8 +192,9 @@ impl<W: WideOps> Chart<W> {
         center: P::Point,
         radius: f32,
         way: Option<S::Vector>,
+        district: &mut District<W>,
     ) -> Aabb<D> {
-        let [at, mut magnitude] = self.in_lanes::<S, D, P>(center);
+        let [at, mut magnitude] = self.in_lanes::<S, D, P>(center, district);
         let [mut lower, mut upper] = [at; 2];
         if let Some(way) = way.map(S::Vector::in_lanes) {
             let start = finite(at - way);

@@ -1,5 +1,7 @@
 //! The empty *gaps* between far clusters along one axis, which a chart squeezes so that `f32` is fine in each cluster.
 
+use crate::dimension::WideOps;
+
 /// A gap is worth squeezing if it is so many fringes long.
 const FRINGES_OF_A_GAP: f64 = 16.0;
 
@@ -12,18 +14,25 @@ pub(super) struct Gaps {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Stretch {
+struct Stretch {
     /// Its end nearer to the origin, and where that is on the chart. From there, a coordinate rounds no more than its
     /// result does.
     anchor: f64,
     anchor_on_chart: f64,
     /// The length on the chart for each unit of the world.
-    pub scale: f64,
+    scale: f64,
 }
 
 impl Stretch {
-    #[inline(always)]
-    pub(super) fn on_chart(&self, x: f64) -> f64 {
+    fn from_origin(origin: f64) -> Self {
+        Self {
+            anchor: origin,
+            anchor_on_chart: 0.0,
+            scale: 1.0,
+        }
+    }
+
+    fn on_chart(&self, x: f64) -> f64 {
         self.anchor_on_chart + (x - self.anchor) * self.scale
     }
 }
@@ -44,12 +53,7 @@ impl Gaps {
             return Self::default();
         }
         let middle = ends.partition_point(|&end| end < origin);
-        let around_the_origin = Stretch {
-            anchor: origin,
-            anchor_on_chart: 0.0,
-            scale: 1.0,
-        };
-        let mut stretches = vec![around_the_origin; ends.len() + 1];
+        let mut stretches = vec![Stretch::from_origin(origin); ends.len() + 1];
         // Both sides are laid out from the origin on, where the chart is sharpest.
         let upward = (middle + 1..stretches.len()).map(|index| (index, index - 1, ends[index - 1]));
         let downward = (0..middle)
@@ -74,27 +78,64 @@ impl Gaps {
         self.ends.is_empty()
     }
 
-    /// There is none if there are no gaps.
+    /// That around a coordinate, and where it begins and ends. There is none if there are no gaps.
     #[inline(always)]
-    pub(super) fn stretch_around(&self, x: f64) -> Option<&Stretch> {
-        self.stretches
-            .get(self.ends.partition_point(|&end| end <= x))
-    }
-
-    pub(super) fn scale_at(&self, x: f64) -> f64 {
-        self.stretch_around(x).map_or(1.0, |stretch| stretch.scale)
-    }
-
-    /// How far that scale holds, forward or backward.
-    pub(super) fn room_from(&self, x: f64, is_forward: bool) -> f64 {
-        let (before, after) = self
+    fn stretch_around(&self, x: f64) -> Option<(&Stretch, [f64; 2])> {
+        let index = self.ends.partition_point(|&end| end <= x);
+        let start = self
             .ends
-            .split_at(self.ends.partition_point(|&end| end <= x));
-        let end = if is_forward {
-            after.first()
-        } else {
-            before.last()
-        };
-        end.map_or(f64::INFINITY, |end| (end - x).abs())
+            .get(index.wrapping_sub(1))
+            .unwrap_or(&f64::NEG_INFINITY);
+        let end = self.ends.get(index).unwrap_or(&f64::INFINITY);
+        Some((self.stretches.get(index)?, [*start, *end]))
+    }
+}
+
+/// A box in which each axis keeps to one stretch. The default holds no point.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct District<W> {
+    pub(super) start: W,
+    pub(super) end: W,
+    pub(super) scale: W,
+    anchor: W,
+    anchor_on_chart: W,
+}
+
+impl<W: WideOps> District<W> {
+    /// That around `point`, on a chart with these `gaps` and this `origin`.
+    #[inline(always)]
+    pub(super) fn around(point: W, gaps: &[Gaps; 3], origin: W) -> Self {
+        let mut found = [(
+            Stretch::from_origin(0.0),
+            [f64::NEG_INFINITY, f64::INFINITY],
+        ); 3];
+        for (axis, (stretch, ends)) in found.iter_mut().enumerate().take(W::AXES) {
+            stretch.anchor = origin[axis];
+            if let Some(around) = gaps[axis].stretch_around(point[axis]) {
+                (*stretch, *ends) = (*around.0, around.1);
+            }
+        }
+        Self {
+            start: W::from_axes(|axis| found[axis].1[0]),
+            end: W::from_axes(|axis| found[axis].1[1]),
+            scale: W::from_axes(|axis| found[axis].0.scale),
+            anchor: W::from_axes(|axis| found[axis].0.anchor),
+            anchor_on_chart: W::from_axes(|axis| found[axis].0.anchor_on_chart),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, point: W) -> bool {
+        (0..W::AXES).fold(true, |all, axis| {
+            all & (self.start[axis] <= point[axis]) & (point[axis] < self.end[axis])
+        })
+    }
+
+    /// Where a point that it holds is on the chart, before any period is taken out.
+    #[inline(always)]
+    pub(super) fn on_chart(&self, point: W) -> W {
+        W::from_axes(|axis| {
+            self.anchor_on_chart[axis] + (point[axis] - self.anchor[axis]) * self.scale[axis]
+        })
     }
 }

@@ -23,9 +23,10 @@ mod site;
 mod survey;
 
 pub(crate) use chart::Chart;
+pub(crate) use gaps::District;
 pub(crate) use located::Located;
 pub(crate) use pair::{Pair, cast_at_image, closest, deepest_contact, meet, nearest_image};
-pub(crate) use period::{MOST_PERIODS, Offset, Period};
+pub(crate) use period::{MOST_PERIODS, Offset, Period, SinglePeriod};
 pub(crate) use region::Region;
 pub(crate) use seek::Sweep;
 pub(crate) use site::Site;

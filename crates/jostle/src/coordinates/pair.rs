@@ -8,9 +8,6 @@ use super::site::Site;
 use crate::dimension::{PoseOps, Posed, VectorOps, Wide, WideOps};
 use crate::{Closest, Dimension, Geometry, Hit, Manifold, Placement, Relation, SimdLevel};
 
-/// Rounding a finite `f32` takes less than the root of this from it.
-const MOST_REMAINDER_SQUARED: f64 = 1e64;
-
 /// One shape and an image of another. Their positions differ by just the offset, if that fits 48 bits.
 pub(crate) struct Pair<'a, S: Geometry> {
     /// Its anchor is the first shape's position.
@@ -48,14 +45,12 @@ impl<'a, S: Geometry> Pair<'a, S> {
         offset: Offset<Wide<S>>,
     ) -> Self {
         // The narrow phase is exact for two positions, so each can carry half of the bits.
-        let high = S::Vector::narrowed(offset.rounded);
-        // Shapes that are further apart than `f32` reaches stay as far apart as it does.
-        let low = (offset.rounded - high.widened()) + offset.lost;
-        let low = S::Vector::narrowed(if low.dot(low) < MOST_REMAINDER_SQUARED {
-            low
-        } else {
-            WideOps::ZERO
-        });
+        let mut high = S::Vector::rounded(offset.rounded);
+        let mut low = S::Vector::rounded((offset.rounded - high.widened()) + offset.lost);
+        if !low.all_finite() {
+            // Shapes that are further apart than `f32` reaches stay as far apart as it does.
+            (high, low) = (S::Vector::narrowed(offset.rounded), S::Vector::default());
+        }
         // Chosen by an index, since a branch on the sizes would be mispredicted.
         let parts = [low, high];
         let mut positions = [-parts[origin as usize], parts[1 - origin as usize]];

@@ -21,6 +21,15 @@ pub(crate) struct Period<W> {
     wraps: bool,
     /// A little under half of the shortest. A way that is no longer on any axis leads to the nearest image.
     direct_reach: f32,
+    singles: [SinglePeriod; 3],
+}
+
+/// That of one axis, for a world in `f32`. It is all zeros if the axis is open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct SinglePeriod {
+    /// The upper and the lower twelve bits of its length.
+    pub halves: [f32; 2],
+    pub inverse: f32,
 }
 
 impl<W: WideOps> Default for Period<W> {
@@ -59,7 +68,16 @@ impl<W: WideOps> Period<W> {
     pub(crate) fn new(lengths: W) -> Self {
         let inverses = lengths.map(|length| if length > 0.0 { length.recip() } else { 0.0 });
         let greatest_inverse = inverses.largest_magnitude();
+        let single = |axis: usize| {
+            let length = lengths.in_lanes()[axis];
+            let high = f32::from_bits(length.to_bits() & !0xfff);
+            SinglePeriod {
+                halves: [high, length - high],
+                inverse: inverses.in_lanes()[axis],
+            }
+        };
         Self {
+            singles: std::array::from_fn(single),
             lengths,
             inverses,
             greatest_inverse,
@@ -84,7 +102,12 @@ impl<W: WideOps> Period<W> {
         self.lengths
     }
 
-    /// So are these.
+    #[inline(always)]
+    pub(crate) fn in_single(&self, axis: usize) -> SinglePeriod {
+        self.singles[axis]
+    }
+
+    /// They are zero where an axis is open.
     pub(super) fn inverses(&self) -> W {
         self.inverses
     }

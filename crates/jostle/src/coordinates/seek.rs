@@ -214,12 +214,17 @@ impl<W: WideOps> Chart<W> {
         }
         // What is within rounding of a stretch's end counts as past it, so that each leg gets on.
         let ahead = self.blur_of_leg(position, speed * time);
-        let velocity = W::from_axes(|axis| {
-            let x = position[axis] + ahead.copysign(motion[axis]);
-            let room = self.gaps(axis).room_from(x, motion[axis] > 0.0) + ahead;
-            duration = duration.min(room / motion[axis].abs());
-            motion[axis] * self.gaps(axis).scale_at(x)
-        });
+        let further = position + motion.map(|step| ahead.copysign(step));
+        let district = self.district_around(further);
+        for axis in 0..W::AXES {
+            let end = if motion[axis] > 0.0 {
+                district.end[axis]
+            } else {
+                district.start[axis]
+            };
+            duration = duration.min(((end - further[axis]).abs() + ahead) / motion[axis].abs());
+        }
+        let velocity = W::from_axes(|axis| motion[axis] * district.scale[axis]);
         (velocity, duration)
     }
 

@@ -71,12 +71,8 @@ fn blur_at<W: WideOps>(chart: &Chart<W>, position: W) -> f64 {
     if chart.period().periods_in(relative) > MOST_PERIODS_AWAY {
         return relative.largest_magnitude();
     }
-    let mut scale = 1.0_f64;
-    if chart.has_gaps() {
-        scale = (0..W::AXES)
-            .map(|axis| chart.gaps(axis).scale_at(position[axis]))
-            .fold(scale, f64::min);
-    }
+    let scales = chart.district_around(position).scale;
+    let scale = (0..W::AXES).map(|axis| scales[axis]).fold(1.0, f64::min);
     f64::from(chart.rounding(chart.at(position).largest_magnitude() as f32)) / scale
 }
 

@@ -67,7 +67,7 @@ impl<V: VectorOps> PointOps<V> for V {
 }
 
 macro_rules! wide_point_ops {
-    ($point:ty, $vector:ty, $round:ident) => {
+    ($point:ty, $vector:ty) => {
         impl PointOps<$vector> for $point {
             #[inline(always)]
             fn to_wide(self) -> Self {
@@ -97,7 +97,7 @@ macro_rules! wide_point_ops {
 
             #[inline(always)]
             fn way_to(self, other: Self) -> $vector {
-                (other - self).$round()
+                <$vector>::rounded(other - self)
             }
 
             #[inline(always)]
@@ -113,5 +113,5 @@ macro_rules! wide_point_ops {
     };
 }
 
-wide_point_ops!(DVec2, Vec2, as_vec2);
-wide_point_ops!(DVec3, Vec3, as_vec3);
+wide_point_ops!(DVec2, Vec2);
+wide_point_ops!(DVec3, Vec3);

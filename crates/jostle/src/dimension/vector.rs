@@ -39,6 +39,8 @@ pub trait VectorOps:
     fn widened(self) -> Self::Wide;
     /// The nearest finite vector.
     fn narrowed(wide: Self::Wide) -> Self;
+    /// The nearest, which is infinite after an overflow.
+    fn rounded(wide: Self::Wide) -> Self;
     /// The dot product in `f64`, where it cannot overflow.
     fn wide_dot(self, other: Self) -> f64;
     fn all_finite(self) -> bool;
@@ -63,6 +65,11 @@ macro_rules! vector_ops {
             #[inline]
             fn narrowed(wide: $wide) -> Self {
                 $narrow(wide)
+            }
+
+            #[inline(always)]
+            fn rounded(wide: $wide) -> Self {
+                wide.to_array().map(|x| x as f32).into()
             }
 
             #[inline]

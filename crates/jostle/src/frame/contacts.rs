@@ -5,7 +5,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 use jostle_narrow::{BALL_LANES, BallContacts};
-use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, retained};
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch, prefetch_line, retained};
 
 use super::lanes::{manifold_of, test_lanes};
 use super::open::OpenPairs;
@@ -132,7 +132,10 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize, P: Placement<S>>(
                 .push(len + (meeting & !(u64::MAX << bit)).count_ones() as usize);
         }
         for bit in BitSet::ones(meeting) {
-            prefetch_line(room, len + CONTACTS_AHEAD);
+            prefetch(
+                room.as_ptr().wrapping_add(len + CONTACTS_AHEAD),
+                size_of_val(&room[len]),
+            );
             room[len] = Contact {
                 ids: word[bit].map(|slot| balls[slot as usize].id_in(slot)),
                 manifold: manifold_of::<S, D, P>(

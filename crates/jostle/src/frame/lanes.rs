@@ -4,15 +4,17 @@ use std::array;
 
 use fearless_simd::{f32x8, prelude::*};
 use jostle_narrow::{BALL_LANES, BallContacts, manifold_in};
-use jostle_runtime::BitSet;
 
 use crate::bodies::Ball;
-use crate::coordinates::Period;
+use crate::coordinates::{Period, SinglePeriod};
 use crate::dimension::{PointOps, VectorOps, Wide, WideOps};
 use crate::{Dimension, Manifold, Placement};
 
-/// Centres that are more than so many times their radii apart have lost too much, once the periods are taken out.
+/// Wide centres that are more than so many times their radii apart have lost too much, once the periods are taken out.
 const MOST_RADII_APART: f64 = 1e7;
+
+/// Up to so many periods, a multiple of half of a period's bits fits `f32`.
+const MOST_EXACT_PERIODS: f32 = 1024.0;
 
 /// A bit for each lane.
 pub(super) struct Verdicts {
@@ -52,16 +54,30 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
     );
     let mut first = [f32x8::splat(simd, 0.0); D];
     let mut second;
+    let mut between;
+    let mut needs_images = 0;
+    let mut is_blurred = 0;
     if P::IS_WIDE {
-        let ways: [_; BALL_LANES] = array::from_fn(
+        let mut ways: [_; BALL_LANES] = array::from_fn(
             #[inline(always)]
             |lane| a[lane].center.way_to(b[lane].center),
         );
+        // The nearest images decide, since two balls meet there if they do anywhere.
+        for lane in (0..BALL_LANES).filter(|_| period.wraps()) {
+            let straight = b[lane].center.to_wide() - a[lane].center.to_wide();
+            ways[lane] = S::Vector::narrowed(straight - period.nearest_shift(straight));
+            let radii = a[lane].radius() + b[lane].radius();
+            is_blurred |=
+                u64::from(straight.largest_magnitude() >= MOST_RADII_APART * f64::from(radii))
+                    << lane;
+        }
         second = in_lanes::<L, S, D>(
             simd,
             #[inline(always)]
             |lane| ways[lane],
         );
+        between = second;
+        needs_images = u8::MAX.into();
     } else {
         first = in_lanes::<L, S, D>(
             simd,
@@ -73,38 +89,24 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
             #[inline(always)]
             |lane| b[lane].center.to_single(),
         );
-    }
-    let mut between = second;
-    for axis in 0..D {
-        between[axis] -= first[axis];
-    }
-
-    let mut is_indirect = 0;
-    let mut is_blurred = 0;
-    if period.wraps() {
-        let radii = signed_a.abs() + signed_b.abs();
-        let mut longest = between[0].abs();
-        for side in &between[1..] {
-            longest = longest.max(side.abs());
+        between = second;
+        for axis in 0..D {
+            between[axis] -= first[axis];
         }
-        is_indirect = longest
-            .max(radii)
-            .simd_gt(period.direct_reach())
-            .to_bitmask();
-        // The nearest images decide, since two balls meet there if they do anywhere.
-        for lane in BitSet::ones(longest.simd_gt(period.direct_reach()).to_bitmask()) {
-            let straight = b[lane].center.to_wide() - a[lane].center.to_wide();
-            let way = S::coordinates(S::Vector::narrowed(
-                straight - period.nearest_shift(straight),
-            ));
+        if period.wraps() {
+            let mut periods = f32x8::splat(simd, 0.0);
             for axis in 0..D {
-                if way[axis] != between[axis][lane] {
-                    between[axis][lane] = way[axis];
-                    second[axis][lane] = first[axis][lane] + way[axis];
-                }
+                periods += take_the_nearest(
+                    period.in_single(axis),
+                    first[axis],
+                    &mut second[axis],
+                    &mut between[axis],
+                )
+                .abs();
             }
-            let is_sharp = straight.largest_magnitude() < MOST_RADII_APART * f64::from(radii[lane]);
-            is_blurred |= u64::from(!is_sharp) << lane;
+            let are_small = (signed_a.abs() + signed_b.abs()).simd_le(period.direct_reach());
+            needs_images = (!(periods.simd_eq(0.0) & are_small)).to_bitmask();
+            is_blurred = periods.simd_gt(MOST_EXACT_PERIODS).to_bitmask();
         }
     }
 
@@ -114,12 +116,30 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
     Verdicts {
         may_meet: may_meet | is_blurred,
         undecided: is_unclear | has_other_shape | is_blurred,
-        needs_images: if P::IS_WIDE {
-            u64::from(u8::MAX)
-        } else {
-            is_indirect
-        },
+        needs_images,
     }
+}
+
+/// On one axis, makes `second` its image nearest to `first`, and `between` the way there, rounded once. It returns
+/// the number of periods by which that has moved.
+#[inline(always)]
+fn take_the_nearest<L: Simd>(
+    period: SinglePeriod,
+    first: f32x8<L>,
+    second: &mut f32x8<L>,
+    between: &mut f32x8<L>,
+) -> f32x8<L> {
+    /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
+    const WHOLE: f32 = (3 << 22) as f32;
+    // What rounding took from the difference, by Knuth's two-sum.
+    let part = *between - *second;
+    let lost = (*second - (*between - part)) - (first + part);
+    let periods = (*between * period.inverse + WHOLE) - WHOLE;
+    // Each product and each difference is exact.
+    let [high, low] = [periods * period.halves[0], periods * period.halves[1]];
+    *between = ((*between - high) - low) + lost;
+    *second -= high + low;
+    periods
 }
 
 /// The manifold in one lane, given the first ball of its pair.

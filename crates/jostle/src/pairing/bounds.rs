@@ -3,7 +3,8 @@
 use jostle_boxes::Rod;
 
 use crate::bodies::{Bodies, Flags, Store};
-use crate::dimension::{Build, PointOps, PoseOps, VectorOps, grown};
+use crate::coordinates::District;
+use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, grown};
 use crate::{Aabb, Dimension, Placement};
 
 /// So many bodies' records stay in the nearest cache between two passes. An index among them fits a byte.
@@ -42,12 +43,13 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
         debug_assert!(slots.len() <= BATCH && slots.len() <= boxes.len());
         let store = self.bodies.store();
         let records = store.records();
+        let district = &mut District::default();
         if span == Span::Path {
             debug_assert_eq!(growth, 0.0);
             return boxes
                 .iter_mut()
                 .zip(slots)
-                .for_each(|(aabb, &slot)| *aabb = path_box(self.bodies, slot));
+                .for_each(|(aabb, &slot)| *aabb = path_box(self.bodies, slot, district));
         }
         let rounding_up = if growth > 0.0 {
             1.0 + 2.0 * f32::EPSILON
@@ -62,7 +64,11 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
 
         for (index, (&slot, aabb)) in slots.iter().zip(boxes.iter_mut()).enumerate() {
             let ball = &store.balls()[slot as usize];
-            *aabb = store.box_of_ball(ball.center, (ball.radius() + growth) * rounding_up);
+            *aabb = store.box_of_ball(
+                ball.center,
+                (ball.radius() + growth) * rounding_up,
+                district,
+            );
             // Write always, advance by a bool. `% BATCH` changes nothing, but spares a bounds check.
             others[len % BATCH] = index as u8;
             len += usize::from(ball.has_own_box());
@@ -252,6 +258,7 @@ fn path_start_for<S: Dimension<D>, const D: usize, P: Placement<S>>(
 fn path_box<S: Dimension<D>, const D: usize, P: Placement<S>>(
     bodies: &Bodies<S, D, P>,
     slot: u32,
+    district: &mut District<Wide<S>>,
 ) -> Aabb<D> {
     let store = bodies.store();
     let ball = &store.balls()[slot as usize];
@@ -266,9 +273,12 @@ fn path_box<S: Dimension<D>, const D: usize, P: Placement<S>>(
         return charted_path_box_of_shape(bodies, slot);
     }
     let way = store.period().way(bodies.path_start(slot), ball.center);
-    store
-        .chart()
-        .box_of_ball::<S, D, P>(ball.center, ball.radius() * REACH_OF_A_TURN, Some(way))
+    store.chart().box_of_ball::<S, D, P>(
+        ball.center,
+        ball.radius() * REACH_OF_A_TURN,
+        Some(way),
+        district,
+    )
 }
 
 #[inline(never)]

@@ -12,6 +12,7 @@ use super::bounds::{BATCH, Span};
 use super::ghosts::add_ghosts;
 use super::job::{Job, Stop};
 use super::sorter::PairSorter;
+use crate::coordinates::District;
 use crate::dimension::PointOps;
 use crate::{Aabb, BroadPhase, Dimension, Placement};
 
@@ -181,6 +182,7 @@ impl<const D: usize> Spheres<D> {
             worth_threads(slots.len() / 2),
             columns.zip(slots.chunks(BODIES_A_TASK)),
             |((centers, radii), slots)| {
+                let district = &mut District::default();
                 let mut all = are_balls.load(Ordering::Relaxed);
                 for ((center, radius), &slot) in centers.iter_mut().zip(radii).zip(slots) {
                     let ball = &store.balls()[slot as usize];
@@ -189,7 +191,9 @@ impl<const D: usize> Spheres<D> {
                         return are_balls.store(false, Ordering::Relaxed);
                     }
                     let (at, reach) = if P::IS_WIDE {
-                        store.chart().ball_of::<S, D, P>(ball.center, ball.radius())
+                        store
+                            .chart()
+                            .ball_of::<S, D, P>(ball.center, ball.radius(), district)
                     } else {
                         (S::coordinates(ball.center.to_single()), ball.radius())
                     };

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use jostle_boxes::{Rod, Wanted};
 
 use crate::bodies::{Bodies, Store};
-use crate::coordinates::Region;
+use crate::coordinates::{District, Region};
 use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, rounding_at};
 use crate::motion::mover::Mover;
 use crate::motion::obstacles::{Obstacles, is_one_way};
@@ -37,11 +37,12 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
 ) -> usize {
     let store = bodies.store();
     let mut regions = [Aabb::<D>::default(); MOVES_A_TASK];
+    let district = &mut District::default();
     let mut wanted = [Wanted::All; MOVES_A_TASK];
     for ((made, region), wanted) in moves.iter().zip(&mut regions).zip(&mut wanted) {
         let ball = &store.balls()[made.slot as usize];
         let bounds = if !ball.has_own_box() {
-            store.box_of_ball(made.start, ball.radius())
+            store.box_of_ball(made.start, ball.radius(), district)
         } else if store.is_charted() {
             store
                 .chart()
