@@ -3,24 +3,29 @@
 
 use std::fmt;
 
+use jostle_narrow::{manifold_of_parts, parts_of_manifold};
+
 use crate::dimension::Position;
 use crate::{
-    BodyId, ContactPoint, Geometry, Hit, Manifold, Placement, Relation, Shape, SurfaceManifold,
-    Vec2, Vector,
+    BodyId, ContactPoint, DVec2, Geometry, Hit, Manifold, Placement, Relation, Shape,
+    SurfaceManifold, Vec2, Vector,
 };
 
 /// Two bodies that meet, and how.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Contact<V = Vec2, P = V> {
     pub(crate) ids: [BodyId; 2],
-    pub(crate) manifold: Manifold<V, P>,
+    // The parts of its manifold. Whole, that would be padded in a wide world.
+    points: [P; 2],
+    normal: V,
+    depth: f32,
     pub(crate) impact_and_sensor: ImpactAndSensor,
 }
 
 pub(crate) type ContactOf<S, P> = Contact<<S as Geometry>::Vector, <P as Placement<S>>::Point>;
 
 // Frames at rest spend much of their time copying contacts.
-const _: () = assert!(size_of::<Contact>() == 48);
+const _: () = assert!(size_of::<Contact>() == 48 && size_of::<Contact<Vec2, DVec2>>() == 64);
 
 /// The time of impact as the bits of an `f32`. It is never negative, so the sign bit is free to say
 /// that a body is a sensor. It is at most 1, so the next bit can say that the impact blocks the motion.
@@ -53,15 +58,34 @@ impl ImpactAndSensor {
 /// A placeholder that names no body, and whose relation is `Apart`.
 impl<V: Vector, P: Position> Default for Contact<V, P> {
     fn default() -> Self {
-        Self {
-            ids: [BodyId::default(); 2],
-            manifold: Manifold::default(),
-            impact_and_sensor: ImpactAndSensor::new(false, None),
-        }
+        Self::new([BodyId::default(); 2], Manifold::default())
     }
 }
 
 impl<V: Vector, P: Position> Contact<V, P> {
+    /// That of two solid bodies where they now are.
+    #[inline(always)]
+    pub(crate) fn new(ids: [BodyId; 2], manifold: Manifold<V, P>) -> Self {
+        let (points, normal, depth) = parts_of_manifold(manifold);
+        Self {
+            ids,
+            points,
+            normal,
+            depth,
+            impact_and_sensor: ImpactAndSensor::new(false, None),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn manifold(&self) -> Manifold<V, P> {
+        manifold_of_parts(self.points, self.normal, self.depth)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_manifold(&mut self, manifold: Manifold<V, P>) {
+        (self.points, self.normal, self.depth) = parts_of_manifold(manifold);
+    }
+
     /// The first body. In a world's list of contacts it has the lower id.
     #[inline]
     pub fn a(&self) -> BodyId {
@@ -77,7 +101,7 @@ impl<V: Vector, P: Position> Contact<V, P> {
     /// A unit vector from `a` toward `b`.
     #[inline]
     pub fn normal(&self) -> V {
-        self.manifold.normal()
+        self.normal
     }
 
     /// How far `b` must move along the normal to be only touching; 0 if it already is.
@@ -88,19 +112,19 @@ impl<V: Vector, P: Position> Contact<V, P> {
         alias = "penetration"
     )]
     pub fn depth(&self) -> f32 {
-        self.manifold.depth()
+        self.depth
     }
 
     /// One or two points in the world, and in space one, each midway between the two surfaces.
     #[inline]
     pub fn points(&self) -> &[P] {
-        self.manifold.points()
+        &self.points[..self.manifold().points().len()]
     }
 
     /// Touching or overlapping.
     #[inline]
     pub fn relation(&self) -> Relation {
-        self.manifold.relation()
+        self.manifold().relation()
     }
 
     /// Whether either body is a sensor.
@@ -125,12 +149,10 @@ impl<V: Vector, P: Position> Contact<V, P> {
     /// The same contact with `a` and `b` exchanged.
     #[inline]
     #[must_use]
-    pub fn flipped(self) -> Self {
-        Self {
-            ids: [self.ids[1], self.ids[0]],
-            manifold: self.manifold.flipped(),
-            ..self
-        }
+    pub fn flipped(mut self) -> Self {
+        self.ids.reverse();
+        self.set_manifold(self.manifold().flipped());
+        self
     }
 
     /// What contacts are sorted by.
@@ -143,7 +165,7 @@ impl<V: Vector, P: Position> Contact<V, P> {
 impl<V: Vector, P: Position> fmt::Debug for Contact<V, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f.debug_struct("Contact").field("ids", &self.ids))
-            .field("manifold", &self.manifold)
+            .field("manifold", &self.manifold())
             .field("time_of_impact", &self.time_of_impact())
             .field("is_sensor", &self.is_sensor())
             .finish()

@@ -8,41 +8,39 @@ use jostle_geometry::{Pose, Pose3, plane, space};
 /// A [`Pose`] whose position is `f64`, for a [`WideWorld`](crate::WideWorld).
 ///
 /// Where a function takes `impl Into<WidePose>`, a plain position serves as a pose that is not turned.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct WidePose {
-    pub(crate) position: DVec2,
-    /// It is at the origin.
-    pub(crate) turn: Pose,
+    position: DVec2,
+    /// A whole pose would be a quarter more for a loop over poses to wait for.
+    turn: [f32; 4],
 }
 
 /// A [`Pose3`] whose position is `f64`, for a [`WideWorld3`](crate::WideWorld3).
 ///
 /// Where a function takes `impl Into<WidePose3>`, a plain position serves as a pose that is not turned.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct WidePose3 {
-    pub(crate) position: DVec3,
-    /// It is at the origin.
-    pub(crate) turn: Pose3,
+    position: DVec3,
+    turn: [f32; 4],
 }
 
 impl WidePose {
     /// At `position`, turned by `angle` radians.
     #[inline]
     pub fn new(position: DVec2, angle: f32) -> Self {
-        let turn = Pose::new(Vec2::ZERO, angle);
-        Self { position, turn }
+        Self::turned_as(&Pose::new(Vec2::ZERO, angle), position)
     }
 
     /// The angle in radians, as it was given.
     #[inline]
     pub const fn angle(&self) -> f32 {
-        self.turn.angle()
+        self.turned().angle()
     }
 
     /// Where a point of the shape lies in the world.
     #[inline]
     pub fn transform_point(&self, point: Vec2) -> DVec2 {
-        self.position + plane::rotation_of(&self.turn).rotate(point.as_dvec2())
+        self.position + plane::rotation_of(&self.turned()).rotate(point.as_dvec2())
     }
 }
 
@@ -50,25 +48,24 @@ impl WidePose3 {
     /// At `position`, turned by `rotation`, as in [`Pose3::new`].
     #[inline]
     pub fn new(position: DVec3, rotation: Quat) -> Self {
-        let turn = Pose3::new(Vec3::ZERO, rotation);
-        Self { position, turn }
+        Self::turned_as(&Pose3::new(Vec3::ZERO, rotation), position)
     }
 
     /// How it is turned, as a unit quaternion.
     #[inline]
     pub const fn rotation(&self) -> Quat {
-        self.turn.rotation()
+        self.turned().rotation()
     }
 
     /// Where a point of the shape lies in the world.
     #[inline]
     pub fn transform_point(&self, point: Vec3) -> DVec3 {
-        self.position + space::rotation_of(&self.turn) * point.as_dvec3()
+        self.position + space::rotation_of(&self.turned()) * point.as_dvec3()
     }
 }
 
 macro_rules! in_either_dimension {
-    ($wide:ident, $pose:ty, $point:ty, $vector:ty, $turn:ident) => {
+    ($wide:ident, $pose:ty, $point:ty, $module:ident, $turn:ident) => {
         impl $wide {
             /// At the origin, not turned.
             pub const IDENTITY: Self = Self::at(<$point>::ZERO);
@@ -76,8 +73,19 @@ macro_rules! in_either_dimension {
             /// At `position`, not turned.
             #[inline]
             pub const fn at(position: $point) -> Self {
-                let turn = <$pose>::IDENTITY;
+                Self::turned_as(&<$pose>::IDENTITY, position)
+            }
+
+            #[inline(always)]
+            pub(crate) const fn turned_as(pose: &$pose, position: $point) -> Self {
+                let turn = $module::turn_of(pose);
                 Self { position, turn }
+            }
+
+            /// Its turn, at the origin.
+            #[inline(always)]
+            pub(crate) const fn turned(&self) -> $pose {
+                $module::turned_by(self.turn)
             }
 
             /// The same turn at another position.
@@ -97,14 +105,14 @@ macro_rules! in_either_dimension {
             #[inline]
             pub fn is_finite(&self) -> bool {
                 // `x * 0.0` is NaN unless `x` is finite.
-                ((self.position * 0.0).element_sum() == 0.0) & self.turn.is_finite()
+                ((self.position * 0.0).element_sum() == 0.0) & self.turned().is_finite()
             }
 
             /// The pose as seen from `origin`, rounded to `f32`: for a renderer, or for a function on two shapes.
             #[inline]
             pub fn relative_to(&self, origin: $point) -> $pose {
                 let position = (self.position - origin).to_array().map(|x| x as f32);
-                self.turn.with_position(position.into())
+                self.turned().with_position(position.into())
             }
         }
 
@@ -118,10 +126,13 @@ macro_rules! in_either_dimension {
         impl From<$pose> for $wide {
             #[inline]
             fn from(pose: $pose) -> Self {
-                Self {
-                    position: pose.position().into(),
-                    turn: pose.with_position(<$vector>::ZERO),
-                }
+                Self::turned_as(&pose, pose.position().into())
+            }
+        }
+
+        impl Default for $wide {
+            fn default() -> Self {
+                Self::IDENTITY
             }
         }
 
@@ -136,5 +147,5 @@ macro_rules! in_either_dimension {
     };
 }
 
-in_either_dimension!(WidePose, Pose, DVec2, Vec2, angle);
-in_either_dimension!(WidePose3, Pose3, DVec3, Vec3, rotation);
+in_either_dimension!(WidePose, Pose, DVec2, plane, angle);
+in_either_dimension!(WidePose3, Pose3, DVec3, space, rotation);

@@ -22,7 +22,7 @@ pub use plane::{
 pub use probe::{Plane, Probe, Probed, Touch};
 pub use results::{
     Closest, Hit, Manifold, Relation, closest_at, hit_at, hit_moved_to, manifold_at, manifold_in,
-    narrowed, narrowed3,
+    manifold_of_parts, narrowed, narrowed3, parts_of_manifold,
 };
 pub use space::{
     cast_among3, cast_ray3, cast3, contact3, contact3_on, distance3, find_contacts3,

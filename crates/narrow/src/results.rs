@@ -159,6 +159,22 @@ pub fn manifold_at<V: Copy>(point: V, normal: V, depth: f32) -> Manifold<V> {
     }
 }
 
+/// The points, normal and depth of a manifold, for one who stores them more tightly.
+#[inline(always)]
+pub fn parts_of_manifold<V, P>(manifold: Manifold<V, P>) -> ([P; 2], V, f32) {
+    (manifold.points, manifold.normal, manifold.depth)
+}
+
+/// The manifold that has those.
+#[inline(always)]
+pub fn manifold_of_parts<V, P>(points: [P; 2], normal: V, depth: f32) -> Manifold<V, P> {
+    Manifold {
+        points,
+        normal,
+        depth,
+    }
+}
+
 /// The same manifold with its points in other coordinates.
 #[inline(always)]
 pub fn manifold_in<V, P: Copy, Q>(

@@ -20,7 +20,7 @@ pub use buffer::{Buffer, Scratch, grown, retained};
 pub use collect::Collector;
 pub use lazy::Lazy;
 pub use parts::{parts, take_front};
-pub use prefetch::{prefetch, prefetch_line};
+pub use prefetch::{prefetch, prefetch_line, prefetch_next};
 pub use simd::{SimdLevel, for_each_axis, level_of};
 pub use sort::{bin_range, counting_sort};
 pub use sparse_bits::SparseBits;

@@ -21,6 +21,15 @@ pub fn prefetch_line<T>(items: &[T], index: usize) {
     line(items.as_ptr().wrapping_add(index).cast());
 }
 
+/// The same for all of `items[index]`, in a loop that asks for each item in turn.
+#[inline(always)]
+pub fn prefetch_next<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index).cast::<i8>();
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        line(address.wrapping_add(offset));
+    }
+}
+
 #[inline(always)]
 fn line(address: *const i8) {
     #[cfg(target_arch = "x86_64")]

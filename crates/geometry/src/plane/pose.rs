@@ -137,3 +137,20 @@ pub fn rotation_of(pose: &Pose) -> DVec2 {
 pub fn rounded_rotation_of(pose: &Pose) -> Vec2 {
     pose.rotation
 }
+
+/// A pose without its position, as four numbers.
+#[inline(always)]
+pub const fn turn_of(pose: &Pose) -> [f32; 4] {
+    [pose.angle, pose.rotation.x, pose.rotation.y, pose.lost_turn]
+}
+
+/// The pose at the origin that has the [turn](turn_of) of another.
+#[inline(always)]
+pub const fn turned_by([angle, cos, sin, lost_turn]: [f32; 4]) -> Pose {
+    Pose {
+        position: Vec2::ZERO,
+        angle,
+        rotation: Vec2::new(cos, sin),
+        lost_turn,
+    }
+}

@@ -22,7 +22,7 @@ pub use kind::ShapeKind3;
 pub use mass::MassProperties3;
 pub use piece::{Piece, corners_of_box};
 pub use polytope::{Facet, Polytope};
-pub use pose::{Pose3, is_turned, quaternion_of, rotation_of};
+pub use pose::{Pose3, is_turned, quaternion_of, rotation_of, turn_of, turned_by};
 pub use shape::{
     Composite, Shape3, centered_radius, piece_of, prefetch_faces, prefetch_hull, upright_core,
 };

@@ -156,3 +156,18 @@ pub fn rotation_of(pose: &Pose3) -> DMat3 {
         columns[2] / squared,
     )
 }
+
+/// A pose without its position, as four numbers.
+#[inline(always)]
+pub const fn turn_of(pose: &Pose3) -> [f32; 4] {
+    pose.rotation
+}
+
+/// The pose at the origin that has the [turn](turn_of) of another.
+#[inline(always)]
+pub const fn turned_by(rotation: [f32; 4]) -> Pose3 {
+    Pose3 {
+        position: Vec3::ZERO,
+        rotation,
+    }
+}

@@ -108,7 +108,8 @@ impl<W: WideOps> Period<W> {
     }
 
     /// They are zero where an axis is open.
-    pub(super) fn inverses(&self) -> W {
+    #[inline(always)]
+    pub(crate) fn inverses(&self) -> W {
         self.inverses
     }
 

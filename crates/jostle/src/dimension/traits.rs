@@ -75,7 +75,7 @@ pub trait Placement<S: Geometry>:
     /// The pose that is turned as `turned` is, at `point`.
     #[doc(hidden)]
     fn turned_at(turned: &S::Pose, point: Self::Point) -> Self {
-        Self::joined(&turned.placed_at(S::Vector::default()), point).moved_to(point)
+        Self::joined(turned, point).moved_to(point)
     }
 
     #[doc(hidden)]
@@ -115,12 +115,12 @@ macro_rules! placements {
 
             #[inline(always)]
             fn single(&self) -> $pose {
-                self.turn
+                self.turned()
             }
 
             #[inline(always)]
-            fn joined(&turn: &$pose, position: $point) -> Self {
-                Self { position, turn }
+            fn joined(single: &$pose, position: $point) -> Self {
+                Self::turned_as(single, position)
             }
 
             placements!(@shared);

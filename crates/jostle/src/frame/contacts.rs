@@ -5,12 +5,12 @@
 
 use fearless_simd::{dispatch, prelude::*};
 use jostle_narrow::{BALL_LANES, BallContacts};
-use jostle_runtime::{BitSet, Buffer, level_of, prefetch, prefetch_line, retained};
+use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, prefetch_next, retained};
 
 use super::lanes::{manifold_of, test_lanes};
 use super::open::OpenPairs;
 use crate::bodies::{Bodies, Store};
-use crate::reports::ImpactAndSensor;
+
 use crate::rules::Rules;
 use crate::{Contact, Dimension, Placement};
 
@@ -132,19 +132,10 @@ fn test_balls<L: Simd, S: Dimension<D>, const D: usize, P: Placement<S>>(
                 .push(len + (meeting & !(u64::MAX << bit)).count_ones() as usize);
         }
         for bit in BitSet::ones(meeting) {
-            prefetch(
-                room.as_ptr().wrapping_add(len + CONTACTS_AHEAD),
-                size_of_val(&room[len]),
-            );
-            room[len] = Contact {
-                ids: word[bit].map(|slot| balls[slot as usize].id_in(slot)),
-                manifold: manifold_of::<S, D, P>(
-                    &found[bit / BALL_LANES],
-                    bit % BALL_LANES,
-                    &balls[word[bit][0] as usize],
-                ),
-                impact_and_sensor: ImpactAndSensor::new(false, None),
-            };
+            prefetch_next(room, len + CONTACTS_AHEAD);
+            let [a, b] = [&balls[word[bit][0] as usize], &balls[word[bit][1] as usize]];
+            let manifold = manifold_of::<S, D, P>(&found[bit / BALL_LANES], bit % BALL_LANES, a);
+            room[len] = Contact::new([a.id_in(word[bit][0]), b.id_in(word[bit][1])], manifold);
             len += 1;
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn follow_paths<S: Dimension<D>, const D: usize, P: Placement<S>>(
     with_mover_first(bodies, contact, |contact| {
         let slots = contact.slots();
         let starts = slots.map(|slot| bodies.path_start(slot));
-        let now = Some(contact.manifold).filter(|now| now.relation() != Relation::Apart);
+        let now = Some(contact.manifold()).filter(|now| now.relation() != Relation::Apart);
         Paths::new(
             bodies,
             rules,
@@ -132,11 +132,11 @@ fn with_mover_first<S: Dimension<D>, const D: usize, P: Placement<S>>(
     })
     .unwrap_or_default();
     debug_assert!((0.0..=1.0).contains(&time));
-    contact.manifold = if is_flipped {
+    contact.set_manifold(if is_flipped {
         manifold.flipped()
     } else {
         manifold
-    };
+    });
     contact.impact_and_sensor =
         ImpactAndSensor::new(contact.is_sensor(), Some(time)).blocking(blocks);
 }

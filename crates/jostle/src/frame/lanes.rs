@@ -2,16 +2,16 @@
 
 use std::array;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, prelude::*};
 use jostle_narrow::{BALL_LANES, BallContacts, manifold_in};
 
 use crate::bodies::Ball;
 use crate::coordinates::{Period, SinglePeriod};
-use crate::dimension::{PointOps, VectorOps, Wide, WideOps};
+use crate::dimension::{PointOps, Wide};
 use crate::{Dimension, Manifold, Placement};
 
 /// Wide centres that are more than so many times their radii apart have lost too much, once the periods are taken out.
-const MOST_RADII_APART: f64 = 1e7;
+const MOST_RADII_APART: f32 = 1e7;
 
 /// Up to so many periods, a multiple of half of a period's bits fits `f32`.
 const MOST_EXACT_PERIODS: f32 = 1024.0;
@@ -26,6 +26,8 @@ pub(super) struct Verdicts {
 }
 
 /// Has `found` hold the contacts of the pairs' balls. In a wide world, their points are relative to the first ball.
+///
+/// Where the world wraps the nearest images decide, since two balls meet there if they do anywhere.
 #[inline(always)]
 pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<S>>(
     simd: L,
@@ -58,24 +60,31 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
     let mut needs_images = 0;
     let mut is_blurred = 0;
     if P::IS_WIDE {
-        let mut ways: [_; BALL_LANES] = array::from_fn(
-            #[inline(always)]
-            |lane| a[lane].center.way_to(b[lane].center),
-        );
-        // The nearest images decide, since two balls meet there if they do anywhere.
-        for lane in (0..BALL_LANES).filter(|_| period.wraps()) {
-            let straight = b[lane].center.to_wide() - a[lane].center.to_wide();
-            ways[lane] = S::Vector::narrowed(straight - period.nearest_shift(straight));
-            let radii = a[lane].radius() + b[lane].radius();
-            is_blurred |=
-                u64::from(straight.largest_magnitude() >= MOST_RADII_APART * f64::from(radii))
-                    << lane;
+        second = first;
+        let mut furthest = f64x8::splat(simd, 0.0);
+        for (axis, second) in second.iter_mut().enumerate() {
+            let from = f64x8::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| a[lane].center.to_wide()[axis],
+            );
+            let to = f64x8::from_fn(
+                simd,
+                #[inline(always)]
+                |lane| b[lane].center.to_wide()[axis],
+            );
+            let mut way = to - from;
+            if period.wraps() {
+                furthest = furthest.max(way.abs());
+                way -= (way * period.inverses()[axis]).round_ties_even() * period.lengths()[axis];
+            }
+            *second = narrowed(way);
         }
-        second = in_lanes::<L, S, D>(
-            simd,
-            #[inline(always)]
-            |lane| ways[lane],
-        );
+        if period.wraps() {
+            is_blurred = narrowed(furthest)
+                .simd_ge((signed_a.abs() + signed_b.abs()) * MOST_RADII_APART)
+                .to_bitmask();
+        }
         between = second;
         needs_images = u8::MAX.into();
     } else {
@@ -176,4 +185,10 @@ fn in_lanes<L: Simd, S: Dimension<D>, const D: usize>(
         );
     }
     axes
+}
+
+#[inline(always)]
+fn narrowed<L: Simd>(wide: f64x8<L>) -> f32x8<L> {
+    let (low, high) = wide.split();
+    low.narrow(high)
 }

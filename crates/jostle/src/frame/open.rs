@@ -114,7 +114,7 @@ impl OpenPairs {
                 |in_batch, [a, b], manifold| {
                     let flags = a.flags | b.flags;
                     let contact = &mut contacts[places[in_batch]];
-                    contact.manifold = manifold_in(manifold, P::Point::from_single);
+                    contact.set_manifold(manifold_in(manifold, P::Point::from_single));
                     contact.impact_and_sensor =
                         ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
                     if flags.contains(Flags::HAS_PATH) {
@@ -173,9 +173,10 @@ impl OpenPairs {
                 }
                 let located = [&store.located(slots[0]), &store.located(slots[1])];
                 let Some(offset) = located[0].only_image_of(located[1], store.period()) else {
-                    contact.manifold =
+                    contact.set_manifold(
                         deepest_contact::<S, D, P>(rules.simd, store.period(), located)
-                            .unwrap_or_default();
+                            .unwrap_or_default(),
+                    );
                     continue;
                 };
                 let pair = Pair::new::<P>(located, offset);
@@ -202,8 +203,9 @@ impl OpenPairs {
                         anchor,
                         at: a.pose.origin(),
                     };
-                    contacts[place].manifold =
-                        manifold_in(manifold, |point| site.point_at::<P>(point.widened()));
+                    contacts[place].set_manifold(manifold_in(manifold, |point| {
+                        site.point_at::<P>(point.widened())
+                    }));
                 },
             );
         }
