@@ -7,7 +7,6 @@ use jostle_runtime::{find_first, for_each, prefetch_line, worth_threads};
 use super::flags::Flags;
 use super::parts::Bodies;
 
-use crate::dimension::PoseOps;
 use crate::{Body, BodyId, BroadError, Dimension, Error, Placement};
 
 /// A multiple of 64, so that each task has its own words of the set of changed slots.
@@ -196,10 +195,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
                         }
                         moved[at / 64] |= bit;
                         flags |= record.flags;
-                        // A line that is only read need not be written back to memory.
-                        if !P::IS_WIDE || !record.pose.is_same(&pose.single()) {
-                            record.pose = pose.single();
-                        }
+                        record.pose = pose.single();
                         balls[at].center = pose.point();
                     }
                 }

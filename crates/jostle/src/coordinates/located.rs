@@ -105,30 +105,6 @@ impl<'a, S: Geometry> Located<'a, S> {
         })
     }
 
-    /// The offset from it to the one image of `other` that it may meet, unless there are more or none.
-    #[inline(always)]
-    pub(crate) fn only_image_of<const D: usize>(
-        &self,
-        other: &Self,
-        period: &Period<Wide<S>>,
-    ) -> Option<Offset<Wide<S>>>
-    where
-        S: Dimension<D>,
-    {
-        let straight = Offset::between(self.position, other.position);
-        if !period.wraps()
-            || straight
-                .rounded
-                .largest_magnitude()
-                .max(f64::from(self.reach + other.reach))
-                < period.direct_reach().into()
-        {
-            return Some(straight);
-        }
-        let mut offsets = self.images_of(other, period, 0.0);
-        offsets.next().filter(|_| offsets.len() == 0)
-    }
-
     /// The offsets from it to the images of `other` that it may meet within `margin`.
     #[inline]
     pub(crate) fn images_of<const D: usize>(

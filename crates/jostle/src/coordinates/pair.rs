@@ -47,7 +47,8 @@ impl<'a, S: Geometry> Pair<'a, S> {
         // The narrow phase is exact for two positions, so each can carry half of the bits.
         let mut high = S::Vector::rounded(offset.rounded);
         let mut low = S::Vector::rounded((offset.rounded - high.widened()) + offset.lost);
-        if !low.all_finite() {
+        // `x * 0.0` is NaN unless `x` is finite.
+        if (low.in_lanes() * 0.0).is_nan() {
             // Shapes that are further apart than `f32` reaches stay as far apart as it does.
             (high, low) = (S::Vector::narrowed(offset.rounded), S::Vector::default());
         }

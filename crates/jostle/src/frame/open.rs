@@ -5,9 +5,9 @@ use std::array;
 use jostle_narrow::{BATCH, Kind, Placed, manifold_in};
 
 use super::impacts::{follow_paths, follow_paths_among_images};
-use crate::bodies::{Bodies, Flags};
-use crate::coordinates::{Pair, Site, deepest_contact};
-use crate::dimension::{PointOps, PoseOps, Posed, VectorOps};
+use crate::bodies::{Bodies, Flags, Store};
+use crate::coordinates::{Offset, Pair, Site, deepest_contact};
+use crate::dimension::{PointOps, PoseOps, Posed, VectorOps, Wide, WideOps};
 use crate::reports::{ContactOf, ImpactAndSensor};
 use crate::rules::Rules;
 use crate::{Dimension, Geometry, Placement};
@@ -24,7 +24,19 @@ struct Image<'a, S: Geometry> {
     shape: &'a S,
     pose: S::Pose,
     kind: Kind,
+    flags: Flags,
+    /// Whether the pair can meet at no other image.
+    is_only: bool,
 }
+
+// Derived ones would ask that of `S` too.
+impl<S: Geometry> Clone for Image<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S: Geometry> Copy for Image<'_, S> {}
 
 impl<S: Geometry> Placed<S, S::Pose> for Image<'_, S> {
     #[inline(always)]
@@ -147,67 +159,112 @@ impl OpenPairs {
         let Some(&[any, _]) = self.pairs.first() else {
             return;
         };
-        let mut images: [Image<'_, S>; 2 * BATCH] = array::from_fn(|_| Image {
+        let blank = Image {
             shape: &store.record(any).shape,
             pose: S::Pose::default(),
             kind: Kind::Other,
-        });
-        let mut sites = [(0, store.located(any).position); BATCH];
-        let fetch = |index: usize| {
-            for &slot in self.pairs.get(index).into_iter().flatten() {
-                store.prefetch(slot);
-            }
+            flags: Flags::empty(),
+            is_only: false,
         };
-        (0..BATCH).for_each(fetch);
-        for first in (0..self.pairs.len()).step_by(BATCH) {
-            let mut len = 0;
-            for (index, &slots) in self.pairs.iter().enumerate().skip(first).take(BATCH) {
-                let records = [store.record(slots[0]), store.record(slots[1])];
-                let flags = records[0].flags | records[1].flags;
-                let contact = &mut contacts[self.places[index]];
-                contact.impact_and_sensor =
-                    ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
-                if flags.contains(Flags::HAS_PATH) {
-                    follow_paths_among_images(bodies, rules, contact);
-                    continue;
-                }
-                let located = [&store.located(slots[0]), &store.located(slots[1])];
-                let Some(offset) = located[0].only_image_of(located[1], store.period()) else {
-                    contact.set_manifold(
-                        deepest_contact::<S, D, P>(rules.simd, store.period(), located)
-                            .unwrap_or_default(),
-                    );
-                    continue;
-                };
-                let pair = Pair::new::<P>(located, offset);
-                for side in 0..2 {
-                    images[2 * len + side] = Image {
-                        shape: pair.shapes[side],
-                        pose: pair.poses[side],
-                        kind: records[side].kind(),
-                    };
-                }
-                sites[len] = (self.places[index], pair.site.anchor);
-                len += 1;
+        let mut images = [[blank; 2]; BATCH];
+        let fetch = |&[a, b]: &[u32; 2]| {
+            store.prefetch(a);
+            store.prefetch(b);
+        };
+        self.pairs.iter().take(BATCH).for_each(fetch);
+        for (number, places) in self.places.chunks(BATCH).enumerate() {
+            let pairs = &self.pairs[number * BATCH..];
+            for (images, &slots) in images.iter_mut().zip(pairs) {
+                *images = images_of(store, slots);
             }
             S::find_contacts(
                 rules.simd,
-                &images,
-                &SIDE_BY_SIDE[..len],
+                images.as_flattened(),
+                &SIDE_BY_SIDE[..places.len()],
                 #[inline(always)]
-                |in_batch, [a, _], manifold| {
+                |in_batch, [a, b], manifold| {
                     // The next batch is fetched while this one is tested.
-                    fetch(first + BATCH + in_batch);
-                    let (place, anchor) = sites[in_batch];
+                    pairs.get(in_batch + BATCH).inspect(|ahead| fetch(ahead));
+                    let flags = a.flags | b.flags;
+                    let anchor = store.position(pairs[in_batch][0]).to_wide();
                     let site = Site::<S> {
                         anchor,
                         at: a.pose.origin(),
                     };
-                    contacts[place].set_manifold(manifold_in(manifold, |point| {
+                    let contact = &mut contacts[places[in_batch]];
+                    contact.set_manifold(manifold_in(manifold, |point| {
                         site.point_at::<P>(point.widened())
                     }));
+                    contact.impact_and_sensor =
+                        ImpactAndSensor::new(flags.contains(Flags::SENSOR), None);
+                    if flags.contains(Flags::HAS_PATH) {
+                        follow_paths_among_images(bodies, rules, contact);
+                    } else if !a.is_only {
+                        take_the_deepest(store, rules, contact);
+                    }
                 },
             );
         }
     }
+}
+
+/// Two bodies in their site: the second at the only image that can meet the first, or else at any.
+#[inline(always)]
+fn images_of<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    slots: [u32; 2],
+) -> [Image<'_, S>; 2] {
+    let located = [&store.located(slots[0]), &store.located(slots[1])];
+    let mut offset = Offset::between(located[0].position, located[1].position);
+    let mut is_only = true;
+    let period = store.period();
+    if period.wraps()
+        && offset
+            .rounded
+            .largest_magnitude()
+            .max((located[0].reach + located[1].reach).into())
+            >= period.direct_reach().into()
+    {
+        let only = only_image(store, slots);
+        is_only = only.is_some();
+        offset = only.unwrap_or(offset);
+    }
+    let pair = Pair::new::<P>(located, offset);
+    array::from_fn(
+        #[inline(always)]
+        |side| {
+            let record = store.record(slots[side]);
+            Image {
+                shape: &record.shape,
+                pose: pair.poses[side],
+                kind: record.kind(),
+                flags: record.flags,
+                is_only,
+            }
+        },
+    )
+}
+
+/// The offset from one body to the one image of another that it may meet, unless there are more or none.
+#[inline(never)]
+fn only_image<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    [a, b]: [u32; 2],
+) -> Option<Offset<Wide<S>>> {
+    let mut offsets = store
+        .located(a)
+        .images_of(&store.located(b), store.period(), 0.0);
+    offsets.next().filter(|_| offsets.len() == 0)
+}
+
+#[inline(never)]
+fn take_the_deepest<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    rules: &Rules,
+    contact: &mut ContactOf<S, P>,
+) {
+    let [a, b] = contact.slots().map(|slot| store.located(slot));
+    contact.set_manifold(
+        deepest_contact::<S, D, P>(rules.simd, store.period(), [&a, &b]).unwrap_or_default(),
+    );
 }
