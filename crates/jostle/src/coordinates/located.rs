@@ -1,8 +1,7 @@
 //! A shape in a charted world, and its images.
 
-use super::period::{Offset, Period};
+use super::period::{Images, Offset, Period};
 use super::region::Region;
-use super::shifts::Shifts;
 use crate::dimension::{PointOps, PoseOps, Wide, WideOps};
 use crate::{Dimension, Geometry};
 
@@ -54,6 +53,10 @@ impl<'a, S: Geometry> Located<'a, S> {
     where
         S: Dimension<D>,
     {
+        // That of a ray.
+        if self.reach < f32::MIN_POSITIVE {
+            return Region::at(WideOps::ZERO).grown(self.reach.into());
+        }
         Region::around::<S, D>((self.shape, &self.turned.placed_at(S::Vector::default())))
     }
 
@@ -77,42 +80,34 @@ impl<'a, S: Geometry> Located<'a, S> {
     }
 
     /// The offsets from `position` to those of its images that may meet `region`, which is relative to that position.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn images<const D: usize>(
         &self,
         period: &Period<Wide<S>>,
         position: Wide<S>,
         region: Region<Wide<S>>,
-    ) -> impl ExactSizeIterator<Item = Offset<Wide<S>>> + use<S, D>
+    ) -> Images<Wide<S>>
     where
         S: Dimension<D>,
     {
-        let mut offset = Offset::between(position, self.position);
-        let mut shifts = Shifts::ZERO;
+        let straight = Offset::between(position, self.position);
         if period.wraps() {
             let own = self.rough_region(period);
-            if !period.is_only_image(own.moved(offset.rounded), region) {
-                offset = period.offset(position, self.position);
-                shifts = period.shifts(own.moved(offset.rounded), region);
+            if !period.is_only_image(own.moved(straight.rounded), region) {
+                return period.images([position, self.position], own, region);
             }
         }
-        shifts.map(move |shift| {
-            if shift == WideOps::ZERO {
-                offset
-            } else {
-                offset.shifted(shift)
-            }
-        })
+        Images::Only(Some(straight))
     }
 
     /// The offsets from it to the images of `other` that it may meet within `margin`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn images_of<const D: usize>(
         &self,
         other: &Self,
         period: &Period<Wide<S>>,
         margin: f32,
-    ) -> impl ExactSizeIterator<Item = Offset<Wide<S>>> + use<S, D>
+    ) -> Images<Wide<S>>
     where
         S: Dimension<D>,
     {

@@ -44,20 +44,17 @@ impl<'a, S: Geometry> Pair<'a, S> {
         [a, b]: [&Located<'a, S>; 2],
         offset: Offset<Wide<S>>,
     ) -> Self {
-        // The narrow phase is exact for two positions, so each can carry half of the bits.
-        let mut high = S::Vector::rounded(offset.rounded);
-        let mut low = S::Vector::rounded((offset.rounded - high.widened()) + offset.lost);
-        // `x * 0.0` is NaN unless `x` is finite.
-        if (low.in_lanes() * 0.0).is_nan() {
-            // Shapes that are further apart than `f32` reaches stay as far apart as it does.
-            (high, low) = (S::Vector::narrowed(offset.rounded), S::Vector::default());
-        }
-        // Chosen by an index, since a branch on the sizes would be mispredicted.
-        let parts = [low, high];
-        let mut positions = [-parts[origin as usize], parts[1 - origin as usize]];
-        if !P::IS_WIDE {
-            positions = in_the_world_where_exact(positions, a.position, offset);
-        }
+        let is_as_it_lies = !P::IS_WIDE && offset.rounded == b.position - a.position;
+        let positions = if is_as_it_lies {
+            [
+                S::Vector::rounded(a.position),
+                S::Vector::rounded(b.position),
+            ]
+        } else if P::IS_WIDE {
+            split(offset, origin)
+        } else {
+            in_the_world_where_exact(split(offset, origin), a.position, offset)
+        };
         Self {
             site: Site {
                 anchor: a.position,
@@ -84,6 +81,7 @@ impl<'a, S: Geometry> Pair<'a, S> {
         self.site.point_at::<P>(local.widened())
     }
 
+    #[inline]
     pub(crate) fn contact<P: Placement<S>, const D: usize>(
         &self,
         simd: SimdLevel,
@@ -98,9 +96,25 @@ impl<'a, S: Geometry> Pair<'a, S> {
     }
 }
 
+/// Two positions that differ by `offset`. The narrow phase is exact for those, so each can carry half of its bits.
+#[inline(always)]
+fn split<V: VectorOps>(offset: Offset<V::Wide>, origin: Origin) -> [V; 2] {
+    let high = V::rounded(offset.rounded);
+    let low = V::rounded((offset.rounded - high.widened()) + offset.lost);
+    // `x * 0.0` is NaN unless `x` is finite. Shapes that are further apart than `f32` reaches stay as far apart as it does.
+    let is_too_far = (low.in_lanes() * 0.0).is_nan();
+    let parts = if is_too_far {
+        [V::default(), V::narrowed(offset.rounded)]
+    } else {
+        [low, high]
+    };
+    // Chosen by an index, since a branch on the shapes' sizes would be mispredicted.
+    [-parts[origin as usize], parts[1 - origin as usize]]
+}
+
 /// `positions`, with the world's own coordinates on each axis where `f32` holds the image's. What the narrow phase takes
 /// for a graze goes by the size of the coordinates, and should go by those that a user's positions were rounded to.
-#[inline(always)]
+#[inline(never)]
 fn in_the_world_where_exact<V: VectorOps>(
     positions: [V; 2],
     first: V::Wide,
@@ -127,7 +141,11 @@ pub(crate) fn deepest_contact<S: Dimension<D>, const D: usize, P: Placement<S>>(
     period: &Period<Wide<S>>,
     [a, b]: [&Located<'_, S>; 2],
 ) -> Option<Manifold<S::Vector, P::Point>> {
-    let contacts = a.images_of(b, period, 0.0).filter_map(|offset| {
+    let mut offsets = a.images_of(b, period, 0.0);
+    if offsets.len() == 1 {
+        return Pair::new::<P>([a, b], offsets.next()?).contact::<P, D>(simd);
+    }
+    let contacts = offsets.filter_map(|offset| {
         let contact = Pair::new::<P>([a, b], offset).contact::<P, D>(simd)?;
         Some(((-contact.depth(), offset.rounded.length()), contact))
     });
@@ -155,17 +173,20 @@ pub(crate) fn nearest_image<S: Dimension<D>, const D: usize, P: Placement<S>>(
     [a, b]: [&Located<'_, S>; 2],
 ) -> Option<(f32, P::Point, Offset<Wide<S>>)> {
     let images = b.images(period, a.position, period.around(a.rough_region(period)));
-    let ways = images.filter_map(|offset| {
+    let mut nearest: Option<(f32, _, _)> = None;
+    for offset in images {
         let pair = Pair::around::<P>(Origin::Second, [a, b], offset);
         let [a, b] = pair.posed();
         let closest = S::distance(a, b)?;
-        Some((
-            closest.distance(),
-            pair.point_at::<P>(closest.points()[1]),
-            offset,
-        ))
-    });
-    ways.min_by(|one, other| one.0.total_cmp(&other.0))
+        if nearest.is_none_or(|(least, ..)| closest.distance() < least) {
+            nearest = Some((
+                closest.distance(),
+                pair.point_at::<P>(closest.points()[1]),
+                offset,
+            ));
+        }
+    }
+    nearest
 }
 
 /// The shortest way from `a` to an image of `b`. However long it is, each end is as fine as its shape.
@@ -185,7 +206,7 @@ pub(crate) fn closest<S: Dimension<D>, const D: usize, P: Placement<S>>(
 pub(crate) fn cast_at_image<S: Dimension<D>, const D: usize, P: Placement<S>>(
     counting: Counting,
     [a, b]: [&Located<'_, S>; 2],
-    offset: Offset<Wide<S>>,
+    mut offset: Offset<Wide<S>>,
     (motion, max_t): (Wide<S>, f32),
 ) -> Option<Hit<S::Vector, P::Point>> {
     /// The share of its way that a ray is not moved on by, so that it still starts outside a point.
@@ -193,19 +214,17 @@ pub(crate) fn cast_at_image<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let rounded = S::Vector::narrowed(motion);
     // A direction that is rounded to `f32` goes astray in the long run, so such a ray starts just before the body.
     let mut skipped = 0.0;
+    let mut start = *a;
     if P::IS_WIDE && rounded.widened() != motion {
         let clear =
             offset.rounded.dot(motion) - 2.0 * f64::from(a.reach + b.reach) * motion.length();
         skipped = ((1.0 - RUN_UP) * clear / motion.dot(motion))
             .max(0.0)
             .min(max_t.into());
+        start.position += motion * skipped;
+        offset = offset.shifted(-motion * skipped);
     }
-    let gone = motion * skipped;
-    let start = Located {
-        position: a.position + gone,
-        ..*a
-    };
-    let pair = Pair::around::<P>(Origin::Second, [&start, b], offset.shifted(-gone));
+    let pair = Pair::around::<P>(Origin::Second, [&start, b], offset);
     let [a, b] = pair.posed();
     let hit = S::cast(counting, a, rounded, (f64::from(max_t) - skipped) as f32, b)?;
     let t = ((skipped + f64::from(hit.t())) as f32).min(max_t);

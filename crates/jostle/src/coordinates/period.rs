@@ -63,6 +63,36 @@ impl<W: WideOps> Offset<W> {
     }
 }
 
+/// The offsets to some images of one position.
+pub(crate) enum Images<W> {
+    /// It is none once that has been taken.
+    Only(Option<Offset<W>>),
+    /// From the nearest.
+    Shifted(Offset<W>, Shifts<W>),
+}
+
+impl<W: WideOps> Iterator for Images<W> {
+    type Item = Offset<W>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Offset<W>> {
+        match self {
+            Self::Only(offset) => offset.take(),
+            Self::Shifted(nearest, shifts) => Some(nearest.shifted(shifts.next()?)),
+        }
+    }
+
+    #[inline(always)]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match self {
+            Self::Only(offset) => offset.iter().size_hint(),
+            Self::Shifted(_, shifts) => shifts.size_hint(),
+        }
+    }
+}
+
+impl<W: WideOps> ExactSizeIterator for Images<W> {}
+
 impl<W: WideOps> Period<W> {
     /// A length of zero leaves its axis open.
     pub(crate) fn new(lengths: W) -> Self {
@@ -213,6 +243,19 @@ impl<W: WideOps> Period<W> {
             min: region.min - half,
             max: region.max + half,
         }
+    }
+
+    /// The offsets from one position to the images of another at which its region `moved` may meet `fixed`. Each region is
+    /// relative to its position.
+    #[inline(never)]
+    pub(super) fn images(
+        &self,
+        [from, to]: [W; 2],
+        moved: Region<W>,
+        fixed: Region<W>,
+    ) -> Images<W> {
+        let nearest = self.offset(from, to);
+        Images::Shifted(nearest, self.shifts(moved.moved(nearest.rounded), fixed))
     }
 
     /// Whether no other image of `moved` can meet `fixed`.

@@ -42,8 +42,17 @@ impl<W: WideOps> Chart<W> {
     }
 
     /// The shifts with which a region on the chart meets all images of what lies in `bounds`.
-    #[inline]
-    pub(crate) fn shifts_into(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
+    #[inline(always)]
+    fn shifts_into(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
+        if self.period().is_only_image(region, bounds) {
+            Shifts::ZERO
+        } else {
+            self.shifts_across_the_border(region, bounds)
+        }
+    }
+
+    #[inline(never)]
+    fn shifts_across_the_border(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
         // Where one image of the region covers all, any other could only find the same again.
         let surplus = region.size() - bounds.size() - self.period().lengths();
         let is_wider = |axis: usize| surplus[axis] > 0.0;
@@ -112,28 +121,35 @@ impl<W: WideOps> Chart<W> {
         visit: &mut dyn FnMut(u32) -> f32,
     ) {
         let region = self.region_of(Region::at(W::ZERO), point);
-        let shifts = self
-            .period()
-            .shifts(self.period().around(region), Region::of(&tree.bounds()));
-        // The point's own image mostly finds what rules out the others.
-        let mut shifts: SmallVec<[W; 8]> = shifts.collect();
-        shifts.sort_unstable_by(|a, b| a.length().total_cmp(&b.length()));
+        let period = self.period();
+        if !period.wraps() {
+            return tree.nearest(&region.rounded_outward(), wanted, limit, visit);
+        }
         let mut offered = SmallVec::<[u32; 32]>::new();
-        for shift in shifts {
+        let mut search = |region: Region<W>, limit: &mut f32| {
             offered.sort_unstable();
             let earlier = offered.len();
-            tree.nearest(
-                &region.moved(shift).rounded_outward(),
-                wanted,
-                limit,
-                &mut |item| {
-                    if offered[..earlier].binary_search(&item).is_err() {
-                        offered.push(item);
-                        limit = visit(item);
-                    }
-                    limit
-                },
-            );
+            tree.nearest(&region.rounded_outward(), wanted, *limit, &mut |item| {
+                if offered[..earlier].binary_search(&item).is_err() {
+                    offered.push(item);
+                    *limit = visit(item);
+                }
+                *limit
+            });
+        };
+        // The point's own image mostly finds what rules out the others.
+        search(region, &mut limit);
+        let reach = f64::from(limit) * (1.0 + LEG_ROUNDING);
+        let near = if period.periods_across(reach) < 0.5 {
+            region.grown(reach)
+        } else {
+            period.around(region)
+        };
+        for shift in period
+            .shifts(near, Region::of(&tree.bounds()))
+            .filter(|&shift| shift != W::ZERO)
+        {
+            search(region.moved(shift), &mut limit);
         }
     }
 

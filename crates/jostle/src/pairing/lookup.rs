@@ -18,7 +18,7 @@ use crate::{Aabb, Dimension, Placement};
 
 const SEEKERS_A_TASK: usize = 4 * BATCH;
 /// So many images across a border are looked up together.
-const IMAGES_AT_ONCE: usize = 32;
+const IMAGES_AT_ONCE: usize = 64;
 /// A look-up takes about as long as this many bodies in the broad phase.
 const COST_OF_A_LOOKUP: usize = 4;
 
@@ -152,15 +152,19 @@ pub(super) fn look_up<S: Dimension<D>, const D: usize, P: Placement<S>>(
                 }
             };
             let mut seekers = Seekers::new();
-            let _ = (first..slots.len().min(first + SEEKERS_A_TASK))
+            let mut images = None;
+            let flow = (first..slots.len().min(first + SEEKERS_A_TASK))
                 .step_by(BATCH)
                 .try_for_each(|start| {
                     seekers.load(job, span, slots, start, targets);
                     if job.bounds.bodies.store().period().wraps() {
-                        seekers.search_across_the_border(job, span, targets, &mut take)?;
+                        seekers.add_images(job, span, targets, &mut images, &mut take)?;
                     }
                     seekers.search(job, span, targets, &mut take)
                 });
+            if let Some(images) = images.as_mut().filter(|_| flow.is_continue()) {
+                let _ = images.search(job, span, targets, &mut take);
+            }
         },
     );
     job.room_after(total.into_inner()).map(drop)
@@ -212,12 +216,13 @@ impl<const D: usize> Seekers<D> {
         self.len = len;
     }
 
-    /// Searches with each further image of theirs that may meet a target.
-    fn search_across_the_border<S: Dimension<D>, P: Placement<S>>(
+    /// Adds to `images` each further image of theirs that may meet a target, and searches with those once they are many.
+    fn add_images<S: Dimension<D>, P: Placement<S>>(
         &self,
         job: &Job<'_, S, D, P>,
         span: Span,
         targets: Targets<'_, D>,
+        images: &mut Option<Self>,
         visit: &mut Visit<'_, D>,
     ) -> ControlFlow<()> {
         let chart = job.bounds.bodies.store().chart();
@@ -226,7 +231,6 @@ impl<const D: usize> Seekers<D> {
             Targets::Index(index, _) => index.bounds,
         };
         let interior = chart.interior(&bounds);
-        let mut images = None;
         for at in (0..self.len).filter(|&at| !interior.contains(&self.boxes[at])) {
             let region = Region::of(&self.boxes[at]);
             for shift in chart
@@ -246,10 +250,7 @@ impl<const D: usize> Seekers<D> {
                 }
             }
         }
-        match &mut images {
-            Some(images) => images.search(job, span, targets, visit),
-            None => ControlFlow::Continue(()),
-        }
+        ControlFlow::Continue(())
     }
 
     /// This leaves the batch empty.

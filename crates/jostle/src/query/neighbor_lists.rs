@@ -4,7 +4,7 @@ use std::array;
 
 use fearless_simd::{dispatch, f64x4, prelude::*};
 use jostle_broad::balls::Space;
-use jostle_runtime::{BitSet, Buffer, Scratch, for_each_axis, level_of, prefetch_line};
+use jostle_runtime::{Buffer, Scratch, for_each_axis, level_of, prefetch_line};
 
 use super::neighbor_ranks::{Ranking, rank};
 use super::neighbor_search::{Coordinate, Member, NeighborSearch};
@@ -137,14 +137,10 @@ fn write_all<S: Simd, R: Coordinate, const D: usize>(
                 squares += gaps * gaps;
             },
         );
-        if let Some((space, longest_square)) = short_way {
-            for lane in BitSet::ones(squares.simd_ge(longest_square).to_bitmask()) {
-                let way = space.displacement(
-                    owner.position.map(Into::into),
-                    four[lane].position.map(Into::into),
-                );
-                squares[lane] = way.iter().map(|side| side * side).sum();
-            }
+        if let Some((space, longest_square)) = short_way
+            && squares.simd_ge(longest_square).any_true()
+        {
+            squares = f64x4::from_slice(simd, &squares_across_the_border(space, owner, four));
         }
         let distances = squares.sqrt();
         for lane in 0..LANES {
@@ -154,4 +150,20 @@ fn write_all<S: Simd, R: Coordinate, const D: usize>(
             };
         }
     }
+}
+
+/// The squares of the short ways from `owner` to `others`.
+#[inline(never)]
+fn squares_across_the_border<R: Coordinate, const D: usize>(
+    space: &Space<D>,
+    owner: &Member<R, D>,
+    others: [&Member<R, D>; LANES],
+) -> [f64; LANES] {
+    others.map(|other| {
+        let way = space.displacement(
+            owner.position.map(Into::into),
+            other.position.map(Into::into),
+        );
+        way.iter().map(|side| side * side).sum()
+    })
 }

@@ -175,6 +175,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
                         * (1.0 + BALL_ROUNDING)
                     || squared.is_infinite()
             },
+            #[inline(always)]
             |id, body, limit| {
                 let meets = if store.is_charted() {
                     meet::<S, D, P>(store.period(), [&probe, body], least_relation)
