@@ -40,4 +40,5 @@ pub(crate) use flags::Flags;
 pub(crate) use journal::{Mark, SlotState};
 pub(crate) use parts::Bodies;
 
+pub(crate) use positions::PoseOnChart;
 pub(crate) use store::Store;

@@ -2,8 +2,16 @@
 
 use super::store::Store;
 use crate::coordinates::{Chart, District, Located, Period};
-use crate::dimension::{PointOps, PoseOps, Wide};
+use crate::dimension::{PointOps, PoseOps, VectorOps, Wide};
 use crate::{Aabb, BodyId, Dimension, Error, Geometry, Placement};
+
+#[derive(Clone, Copy)]
+pub(crate) struct PoseOnChart<T> {
+    slot: u32,
+    pose: T,
+    /// Whether `f32` holds its position.
+    is_exact: bool,
+}
 
 impl<S: Geometry, P: Placement<S>> Store<S, P> {
     /// Whether the world is wide or wraps around.
@@ -110,13 +118,13 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
 
     /// Whether a body whose box meets a `region` of the chart may do so itself, by a `test` of its shape and pose.
     ///
-    /// `last` keeps the slot and the pose on the chart from call to call, since mostly one map is asked again and again.
+    /// `last` keeps the pose from call to call, since mostly one map is asked again and again.
     #[inline(always)]
     pub(crate) fn may_reach<const D: usize>(
         &self,
         slot: u32,
         region: &Aabb<D>,
-        last: &mut Option<(u32, S::Pose)>,
+        last: &mut Option<PoseOnChart<S::Pose>>,
         test: impl FnOnce(&S, &S::Pose, &Aabb<D>) -> bool,
     ) -> bool
     where
@@ -126,13 +134,26 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         if !self.is_charted() {
             return test(shape, pose, region);
         }
-        last.take_if(|(known, _)| *known != slot);
-        let (_, pose) = last.get_or_insert_with(|| (slot, self.pose_on_chart(slot)));
-        self.chart.has_gaps()
-            || test(
+        last.take_if(|last| last.slot != slot);
+        let last = last.get_or_insert_with(|| {
+            let exact = self.chart.place_of(&self.located(slot));
+            let position = S::Vector::narrowed(exact);
+            PoseOnChart {
+                slot,
+                pose: pose.placed_at(position),
+                is_exact: position.widened() == exact,
+            }
+        });
+        if self.chart.has_gaps() {
+            true
+        } else if last.is_exact {
+            test(shape, &last.pose, region)
+        } else {
+            test(
                 shape,
-                pose,
-                &self.chart.padded::<S, D>(region, pose.origin()),
+                &last.pose,
+                &self.chart.padded::<S, D>(region, last.pose.origin()),
             )
+        }
     }
 }

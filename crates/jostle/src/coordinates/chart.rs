@@ -228,12 +228,23 @@ impl<W: WideOps> Chart<W> {
         &self,
         located: &Located<'_, S>,
     ) -> S::Pose {
+        located
+            .turned
+            .placed_at(S::Vector::narrowed(self.place_of(located)))
+    }
+
+    /// The position of that pose before it is rounded. It is that of an image which lies by the origin.
+    #[inline(always)]
+    pub(crate) fn place_of<S: Dimension<D, Vector: VectorOps<Wide = W>>, const D: usize>(
+        &self,
+        located: &Located<'_, S>,
+    ) -> W {
         let mut at = self.at(located.position);
         if self.period.periods_across(located.reach.into()) > GREATEST_USUAL_REACH {
             let center = located.region().center();
             at -= self.period.nearest_shift(at + center);
         }
-        located.turned.placed_at(S::Vector::narrowed(at))
+        at
     }
 
     /// A shape's box on the chart, given how to find its `bounds` at a pose.

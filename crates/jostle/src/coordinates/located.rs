@@ -62,7 +62,7 @@ impl<'a, S: Geometry> Located<'a, S> {
 
     /// Whether its ball is good enough to choose among images.
     #[inline(always)]
-    pub(crate) fn is_small(&self, period: &Period<Wide<S>>) -> bool {
+    fn is_small(&self, period: &Period<Wide<S>>) -> bool {
         period.periods_across(self.reach.into()) < SMALL_REACH
     }
 

@@ -7,6 +7,7 @@ use jostle_boxes::{Aabb, BoxTree, Wanted};
 use smallvec::SmallVec;
 
 use super::chart::Chart;
+use super::period::MOST_PERIODS;
 use super::region::Region;
 use super::shifts::Shifts;
 use crate::dimension::WideOps;
@@ -154,7 +155,7 @@ impl<W: WideOps> Chart<W> {
     }
 
     /// As [`BoxTree::cast`], leg by leg. `visit` also gets the region that the leg passes. An item may come more
-    /// than once. Where the motion wraps, the limit must be a few periods.
+    /// than once. It ends soon after [`MOST_PERIODS`].
     pub(crate) fn cast<const D: usize>(
         &self,
         tree: &BoxTree<D>,
@@ -164,13 +165,19 @@ impl<W: WideOps> Chart<W> {
     ) {
         let bounds = Region::of(&tree.bounds());
         let speed = sweep.motion.largest_magnitude();
-        let mut limit = sweep.limit.min(LONGEST).min(LONGEST / speed);
+        let mut limit = sweep.limit.min(LONGEST);
+        if limit * speed > LONGEST {
+            limit = LONGEST / speed;
+        }
+        let periods = self.period().periods_in(sweep.motion);
+        if limit * periods > MOST_PERIODS + 1.0 {
+            limit = (MOST_PERIODS + 1.0) / periods;
+        }
         let mut time = 0.0;
         loop {
             let gone = sweep.motion * time;
             let position = sweep.position + gone;
-            let (velocity, duration) = self.leg_from(position, sweep.motion, time);
-            let duration = duration.min(limit - time);
+            let (velocity, duration) = self.leg_from(position, sweep.motion, time, limit - time);
             let start = self.region_of(sweep.region, position);
             let way = velocity * duration;
             let rounding = LEG_ROUNDING * start.swept(way).magnitude()
@@ -182,7 +189,7 @@ impl<W: WideOps> Chart<W> {
             let passed = sweep.region.moved(gone).swept(sweep.motion * duration);
             // The tree counts the leg as one unit of time.
             let share_of = |limit: f64| {
-                if limit >= time + duration {
+                if limit - time >= duration {
                     1.0
                 } else if limit < time {
                     -1.0
@@ -201,16 +208,16 @@ impl<W: WideOps> Chart<W> {
                     share_of(limit)
                 });
             }
-            time += duration;
-            if time >= limit || duration == 0.0 {
+            if duration >= limit - time || duration == 0.0 {
                 return;
             }
+            time += duration;
         }
     }
 
     /// The velocity on the chart of a cast that has got to `position` after `time`, and for how long that may hold.
     #[inline]
-    fn leg_from(&self, position: W, motion: W, time: f64) -> (W, f64) {
+    fn leg_from(&self, position: W, motion: W, time: f64, time_left: f64) -> (W, f64) {
         let speed = motion.largest_magnitude();
         if speed == 0.0 {
             return (motion, 0.0);
@@ -221,10 +228,15 @@ impl<W: WideOps> Chart<W> {
         } else {
             1.0
         };
-        let mut duration = GROWTH_OF_LEGS * time.max(width / speed);
-        duration = duration
-            .min(0.5 / self.period().periods_in(motion))
-            .min(f64::from(f32::MAX) / speed);
+        let longest = (GROWTH_OF_LEGS * width.max(speed * time)).min(f32::MAX.into());
+        let mut duration = time_left;
+        // Most casts are one leg, and need no division.
+        if speed * duration > longest {
+            duration = longest / speed;
+        }
+        if self.period().periods_in(motion) * duration > 0.5 {
+            duration = 0.5 / self.period().periods_in(motion);
+        }
         if !self.has_gaps() {
             return (motion, duration);
         }

@@ -12,6 +12,8 @@ use crate::reports::{ContactOf, ImpactAndSensor};
 use crate::rules::Rules;
 use crate::{Dimension, Geometry, Placement};
 
+const PAIRS_AHEAD: usize = 16;
+
 #[derive(Default)]
 pub(super) struct OpenPairs {
     pub pairs: Vec<[u32; 2]>,
@@ -64,32 +66,50 @@ impl OpenPairs {
         direct: &mut Self,
     ) {
         let store = bodies.store();
-        let period = store.period();
+        let direct_reach = store.period().direct_reach();
         // Mostly one map is in pair after pair.
-        let mut last_large = None;
-        let mut region_of = |slot: u32, follows_path: bool| {
-            let body = store.located(slot);
-            let region = if body.is_small(period) {
-                body.rough_region(period)
-            } else {
-                last_large.take_if(|(known, _)| *known != slot);
-                last_large.get_or_insert_with(|| (slot, body.region())).1
-            };
-            if !follows_path {
-                return Some(region.moved(body.position));
-            }
-            let back = bodies.path_start(slot).to_wide() - body.position;
-            let may_turn = !body.is_small(period) && bodies.turns().of(slot).is_some();
-            (period.periods_in(back) < 0.25 && !may_turn)
-                .then(|| region.moved(body.position).swept(back))
-        };
+        let mut last_wall = None;
         let mut kept = 0;
         for index in 0..self.pairs.len() {
-            let [a, b] = self.pairs[index];
-            let follows_paths =
-                (store.record(a).flags | store.record(b).flags).contains(Flags::HAS_PATH);
-            let regions = region_of(a, follows_paths).zip(region_of(b, follows_paths));
-            if regions.is_some_and(|(a, b)| period.is_only_image(a, b)) {
+            self.pairs
+                .get(index + PAIRS_AHEAD)
+                .into_iter()
+                .flatten()
+                .for_each(|&slot| store.prefetch(slot));
+            let mut slots = self.pairs[index];
+            let flags = store.record(slots[0]).flags | store.record(slots[1]).flags;
+            if store.record(slots[0]).reach > store.record(slots[1]).reach {
+                slots.reverse();
+            }
+            // How far from where it ends a body reaches on its way.
+            let extent_of = |slot: u32| {
+                let start = if flags.contains(Flags::HAS_PATH) {
+                    bodies.path_start(slot)
+                } else {
+                    store.position(slot)
+                };
+                store.record(slot).reach + start.way_to(store.position(slot)).largest_magnitude()
+            };
+            let [small, large] = [store.record(slots[0]), store.record(slots[1])];
+            let extent = extent_of(slots[0]);
+            let is_direct =
+                if large.flags.contains(Flags::STATIC) && 2.0 * large.reach > direct_reach {
+                    last_wall.take_if(|(known, _)| *known != slots[1]);
+                    let (_, interior) = last_wall.get_or_insert_with(|| {
+                        (
+                            slots[1],
+                            store.chart().interior(&large.shape.bounds_at(&large.pose)),
+                        )
+                    });
+                    extent < direct_reach
+                        && interior.contains(&S::ball_bounds(small.pose.origin(), extent))
+                } else {
+                    (large.pose.origin() - small.pose.origin()).largest_magnitude()
+                        + extent
+                        + extent_of(slots[1])
+                        < direct_reach
+                };
+            if is_direct {
                 direct.pairs.push(self.pairs[index]);
                 direct.places.push(self.places[index]);
             } else {

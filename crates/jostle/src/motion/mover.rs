@@ -8,7 +8,7 @@ use jostle_narrow::{hit_at, sinking};
 use smallvec::SmallVec;
 
 use super::obstacles::{Obstacle, Obstacles, OneWay};
-use crate::coordinates::Region;
+use crate::coordinates::{MOST_PERIODS, Region};
 use crate::dimension::{PointOps, PoseOps, VectorOps, Wide, WideOps};
 use crate::{BodyHit, BodyId, Dimension, Geometry, Placement};
 
@@ -84,7 +84,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
         // A power of two, so that it seldom changes from one move to the next.
         let skin = SKIN * libm::exp2(f64::from(libm::frexp(magnitude).1));
         if self.thickness < 2.0 * skin {
-            self.probe.skin = skin;
+            self.set_skin(skin);
         }
     }
 
@@ -92,8 +92,14 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     pub(super) fn wrap_in_lasting_skin(&mut self, reach: f64) {
         let rounding = self.rounding_within(reach);
         if self.thickness < rounding {
-            self.probe.skin = rounding;
+            self.set_skin(rounding);
         }
+    }
+
+    fn set_skin(&mut self, skin: f64) {
+        // Where positions are coarser than the period, a skin must not reach around the world.
+        let period = self.obstacles.bodies.store().period();
+        self.probe.skin = skin.min(0.25 * f64::from(period.direct_reach()));
     }
 
     /// How far it can be off through rounding, twice over, anywhere within `reach`.
@@ -197,7 +203,9 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     /// The share of `motion` after which it meets a piece that it does not touch yet.
     pub(super) fn first_meeting(&self, motion: Wide<S>) -> Option<f64> {
         let obstacles = &self.obstacles;
-        let mut first = None;
+        // A slide up a steep floor can be longer than any search reaches. Its leg then ends early.
+        let periods = obstacles.bodies.store().period().periods_in(motion);
+        let mut first = (periods > MOST_PERIODS).then(|| MOST_PERIODS / periods);
         obstacles.for_each_in_the_way(self.reach(), motion, |other| {
             if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other.id).is_none() {
                 let limit = first.unwrap_or(1.0);

@@ -38,8 +38,11 @@ impl<const D: usize> Statics<D> {
         let mut last = None;
         let mut accepts = move |_, aabb: &Aabb<D>, slot: u32| {
             let store = bodies.store();
-            !store.record(slot).flags.intersects(unwanted)
-                & store.may_reach(slot, aabb, &mut last, S::may_reach_into)
+            let record = store.record(slot);
+            // Only a shape with gaps is worth its pose on the chart.
+            let is_solid = store.is_charted() && record.shape.is_convex();
+            !record.flags.intersects(unwanted)
+                & (is_solid || store.may_reach(slot, aabb, &mut last, S::may_reach_into))
         };
         let [others, long] = bodies.static_trees();
         look_up(job, span, seekers, Targets::Tree(others), sorter, accepts)?;

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use jostle_boxes::{Rod, Wanted};
 
-use crate::bodies::{Bodies, Store};
+use crate::bodies::{Bodies, PoseOnChart, Store};
 use crate::coordinates::{District, Region};
 use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, rounding_at};
 use crate::motion::mover::Mover;
@@ -121,7 +121,7 @@ fn may_reach<S: Dimension<D>, const D: usize, P: Placement<S>>(
     store: &Store<S, P>,
     wall: u32,
     region: &Aabb<D>,
-    last: &mut Option<(u32, S::Pose)>,
+    last: &mut Option<PoseOnChart<S::Pose>>,
 ) -> bool {
     store.may_reach(wall, region, last, |shape, pose, region| {
         if store.record(wall).build != Build::Long {

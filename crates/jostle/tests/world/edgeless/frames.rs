@@ -57,8 +57,10 @@ fn contacts_and_events_are_those_of_brute_force_at_the_origin() {
             assert!(pairs.len() > 3);
             for (found, images) in scene.world.contacts().iter().zip(expected.values()) {
                 let is_it = |image: &Manifold<V>| {
-                    (found.relation(), found.depth(), found.normal())
-                        == (image.relation(), image.depth(), image.normal())
+                    // Where two corners touch, either face gives a right normal.
+                    (found.relation(), found.depth()) == (image.relation(), image.depth())
+                        && (found.normal() == image.normal()
+                            || (image.depth() == 0.0 && image.points().len() == 1))
                         && image.points().iter().any(|&point| {
                             scene.miss(P::exact(found.points()[0]), point) < POINT_ROUNDING
                         })
