@@ -15,3 +15,7 @@ struct Particles;
 #[cfg(doctest)]
 #[doc = include_str!("space.md")]
 struct Space;
+
+#[cfg(doctest)]
+#[doc = include_str!("worlds.md")]
+struct Worlds;

@@ -10,6 +10,7 @@ mod pin;
 
 mod broad;
 mod draw;
+mod edgeless;
 mod io;
 mod narrow;
 mod particles;

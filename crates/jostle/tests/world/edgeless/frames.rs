@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use jostle::{Body, EventKind, Manifold, WorldOf};
+use jostle::{Body, BodyId, EventKind, Filter, Manifold, WorldOf};
 
 use super::scene::{Precision, Scene, moved, on_grid, on_scenes};
 use super::{D, Shape, V, contact, turned_at};
@@ -56,16 +56,32 @@ fn contacts_and_events_are_those_of_brute_force_at_the_origin() {
             assert_eq!(pairs, Vec::from_iter(expected.keys().copied()));
             assert!(pairs.len() > 3);
             for (found, images) in scene.world.contacts().iter().zip(expected.values()) {
+                let point = found.points()[0];
                 let is_it = |image: &Manifold<V>| {
-                    // Where two corners touch, either face gives a right normal.
                     (found.relation(), found.depth()) == (image.relation(), image.depth())
-                        && (found.normal() == image.normal()
-                            || (image.depth() == 0.0 && image.points().len() == 1))
-                        && image.points().iter().any(|&point| {
-                            scene.miss(P::exact(found.points()[0]), point) < POINT_ROUNDING
-                        })
+                        && found.normal() == image.normal()
+                        && (image.points().iter())
+                            .any(|&other| scene.miss(P::exact(point), other) < POINT_ROUNDING)
                 };
-                assert!(images.iter().any(is_it), "{found:?} is none of {images:?}");
+                // Upright shapes at whole numbers can have several right normals and points.
+                let is_upright = |id: BodyId| {
+                    scene.bodies[id.index()].pose()
+                        == scene.bodies[id.index()].pose().position().round().into()
+                };
+                if is_upright(found.a()) && is_upright(found.b()) {
+                    assert_eq!(
+                        (found.relation(), found.depth()),
+                        (images[0].relation(), images[0].depth())
+                    );
+                    let near = scene.world.bodies_within(
+                        point,
+                        found.depth() + POINT_ROUNDING,
+                        Filter::ALL,
+                    );
+                    assert!(near.contains(&found.a()) && near.contains(&found.b()));
+                } else {
+                    assert!(images.iter().any(is_it), "{found:?} is none of {images:?}");
+                }
             }
 
             let now = BTreeSet::from_iter(pairs);
