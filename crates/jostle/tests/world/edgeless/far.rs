@@ -182,8 +182,8 @@ fn any_finite_position_is_taken() {
         .map(Result::unwrap);
         let body = |index: usize| {
             Body::wide(shapes[index % 3].clone(), point())
-                .with_fast(index % 4 == 0)
-                .with_static(index % 5 == 0)
+                .with_fast(index.is_multiple_of(4))
+                .with_static(index.is_multiple_of(5))
         };
         let ids = world.insert_many((0..40).map(body)).unwrap();
         for round in 0..12 {

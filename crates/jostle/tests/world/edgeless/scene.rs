@@ -150,7 +150,7 @@ impl<P: Precision> Scene<P> {
                 .with_static(random.below(4) == 0)
                 .with_sensor(random.below(10) == 0)
                 .with_layers(1 << random.below(2))
-                .with_layer_mask(if seed % 3 == 0 && random.below(3) == 0 {
+                .with_layer_mask(if seed.is_multiple_of(3) && random.below(3) == 0 {
                     1
                 } else {
                     u64::MAX

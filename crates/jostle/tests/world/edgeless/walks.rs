@@ -154,7 +154,7 @@ fn a_character_rests_on_ground_whose_origin_is_far_off() {
     let hero = world
         .insert(Body::wide(
             Shape::circle(0.1).unwrap(),
-            FAR + dvec2(35_000.0, 30_000.2345),
+            FAR + dvec2(35_000.0, 30_000.234),
         ))
         .unwrap();
     for step in 0..100 {
@@ -168,7 +168,7 @@ fn a_character_rests_on_ground_whose_origin_is_far_off() {
         );
     }
     world
-        .set_position(hero, FAR + dvec2(35_000.0, 30_000.0789))
+        .set_position(hero, FAR + dvec2(35_000.0, 30_000.078))
         .unwrap();
     world.relax(1).unwrap();
     assert!((world.pose(hero).unwrap().position().y - FAR.y - 30_000.1).abs() < 1e-5);
