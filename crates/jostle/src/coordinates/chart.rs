@@ -13,7 +13,7 @@ use super::gaps::{District, Gaps};
 use super::located::Located;
 use super::period::Period;
 use super::region::Region;
-use crate::dimension::{PointOps, PoseOps, VectorOps, WideOps};
+use crate::dimension::{FINENESS_OF_F64, PointOps, PoseOps, VectorOps, WHOLE, WideOps};
 use crate::{Aabb, Dimension, Placement};
 
 /// Covers the rounding of a position and of the box around it, as a share of their coordinates.
@@ -140,9 +140,6 @@ impl<W: WideOps> Chart<W> {
         point: P::Point,
         district: &mut District<W>,
     ) -> [Vec4; 2] {
-        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-        const WHOLE: f32 = (3 << 22) as f32;
-        const FINENESS_OF_F64: f64 = f64::EPSILON / f32::EPSILON as f64;
         if !P::IS_WIDE {
             let [origin, lengths, inverses] = self.single;
             let point = point.to_single().in_lanes();

@@ -1,6 +1,7 @@
 //! A shape in a charted world, and its images.
 
-use super::period::{Images, Offset, Period};
+use super::offset::{Images, Offset};
+use super::period::Period;
 use super::region::Region;
 use crate::dimension::{PointOps, PoseOps, Wide, WideOps};
 use crate::{Dimension, Geometry};

@@ -4,7 +4,7 @@
 //!
 //! | File | Gives |
 //! | --- | --- |
-//! | `period` | the exact *offset* from one position to the *images* of another, and the `shifts` between those |
+//! | `period`, `offset` | the exact *offset* from one position to the *images* of another, and the `shifts` between those |
 //! | `located` | the images of a shape that may meet a region |
 //! | `pair`, `site` | for the narrow phase, poses around one body that keep those offsets |
 //! | `chart`, `gaps` | for the broad phase and the trees, coordinates for all bodies that lose no pair |
@@ -14,6 +14,7 @@
 mod chart;
 mod gaps;
 mod located;
+mod offset;
 mod pair;
 mod period;
 mod region;
@@ -25,8 +26,9 @@ mod survey;
 pub(crate) use chart::Chart;
 pub(crate) use gaps::District;
 pub(crate) use located::Located;
+pub(crate) use offset::Offset;
 pub(crate) use pair::{Pair, cast_at_image, closest, deepest_contact, meet, nearest_image};
-pub(crate) use period::{MOST_PERIODS, Offset, Period, SinglePeriod};
+pub(crate) use period::{MOST_PERIODS, Period, SinglePeriod};
 pub(crate) use region::Region;
 pub(crate) use seek::Sweep;
 pub(crate) use site::Site;

@@ -3,7 +3,8 @@
 use jostle_narrow::{Counting, closest_at, hit_moved_to, manifold_in};
 
 use super::located::Located;
-use super::period::{Offset, Period};
+use super::offset::Offset;
+use super::period::Period;
 use super::site::Site;
 use crate::dimension::{PoseOps, Posed, VectorOps, Wide, WideOps};
 use crate::{Closest, Dimension, Geometry, Hit, Manifold, Placement, Relation, SimdLevel};

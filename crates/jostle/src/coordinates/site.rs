@@ -1,6 +1,6 @@
 //! Coordinates in `f32` for the narrow phase, around one body of a charted world.
 
-use super::period::Offset;
+use super::offset::Offset;
 use super::region::Region;
 use crate::dimension::{PointOps, VectorOps, Wide};
 use crate::{Geometry, Placement};

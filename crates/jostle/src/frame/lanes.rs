@@ -7,7 +7,7 @@ use jostle_narrow::{BALL_LANES, BallContacts, manifold_in};
 
 use crate::bodies::Ball;
 use crate::coordinates::{Period, SinglePeriod};
-use crate::dimension::{PointOps, Wide};
+use crate::dimension::{PointOps, WHOLE, Wide};
 use crate::{Dimension, Manifold, Placement};
 
 /// Wide centres that are more than so many times their radii apart have lost too much, once the periods are taken out.
@@ -138,8 +138,6 @@ fn take_the_nearest<L: Simd>(
     second: &mut f32x8<L>,
     between: &mut f32x8<L>,
 ) -> f32x8<L> {
-    /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-    const WHOLE: f32 = (3 << 22) as f32;
     // What rounding took from the difference, by Knuth's two-sum.
     let part = *between - *second;
     let lost = (*second - (*between - part)) - (first + part);

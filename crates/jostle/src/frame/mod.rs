@@ -4,19 +4,23 @@
 //! plan → candidates (from `pairing`, or kept in the `skin`) → contacts → impacts → book → events
 //! ```
 //!
-//! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `contacts` tests balls
-//! in `lanes`, and then the pairs that are still `open`. `impacts` follows each `path`, has `turning` for swept turns,
-//! and `first_hits` sums it up by body. `manifolds` is a search of its own.
+//! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `contacts` tests balls in
+//! `lanes`, and then the pairs that are still `open`: in a charted world those that are not `direct` by their `images`.
+//! `impacts` follows each `path` to a `meeting`, with `turning` for swept turns, and `first_hits` sums it up by body.
+//! `manifolds` is a search of its own.
 
 mod book;
 mod by_body;
 mod contacts;
 mod detector;
+mod direct;
 mod events;
 mod first_hits;
+mod images;
 mod impacts;
 mod lanes;
 mod manifolds;
+mod meeting;
 mod merge;
 mod open;
 mod path;

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::obstacles::{Obstacle, Obstacles, OneWay};
 use crate::coordinates::{MOST_PERIODS, Region};
-use crate::dimension::{PointOps, PoseOps, VectorOps, Wide, WideOps};
+use crate::dimension::{FINENESS_OF_F64, PointOps, PoseOps, VectorOps, Wide, WideOps};
 use crate::{BodyHit, BodyId, Dimension, Geometry, Placement};
 
 /// The slack is at most this share of the body's thickness, so that no wall is ever forgiven whole.
@@ -270,7 +270,7 @@ fn least_magnitude<S: Dimension<D>, const D: usize, P: Placement<S>>(
 ) -> f64 {
     /// The seams between shapes that reach up to so many times its size are forgiven.
     const SIZES_OF_A_SHAPE: f64 = 256.0;
-    const FINENESS_OF_F64: f64 = f64::EPSILON / f32::EPSILON as f64;
+
     let period = obstacles
         .bodies
         .store()

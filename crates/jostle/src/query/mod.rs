@@ -3,6 +3,7 @@
 mod cast;
 mod debug;
 mod filter;
+mod hits;
 mod neighbor_lists;
 mod neighbor_ranks;
 mod neighbor_search;

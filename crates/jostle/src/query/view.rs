@@ -1,40 +1,29 @@
-//! The queries themselves, on the world as it is or as it was.
+//! The world as it is or as it was, and the queries for what lies in a region or near a point.
 //!
 //! The trees hand over bodies in an order that depends on how they were built, so every answer is
 //! sorted, or is the least by time and then id.
 
-use std::cell::Cell;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use jostle_boxes::BoxTree;
-use jostle_narrow::{closest_at, hit_moved_to};
-use jostle_runtime::{for_each, prefetch_line, worth_threads};
+use jostle_narrow::closest_at;
+use jostle_runtime::prefetch_line;
 use smallvec::SmallVec;
 
-use super::cast::{Cast, as_cast};
 use super::overlay::Overlay;
-use super::{BodyHit, Filter, Nearby};
+use super::{Filter, Nearby};
 use crate::bodies::{Ball, Bodies, Store};
-use crate::coordinates::{
-    Located, MOST_PERIODS, Region, Sweep, cast_at_image, closest, meet, nearest_image,
-};
+use crate::coordinates::{Located, Region, closest, meet, nearest_image};
 use crate::dimension::{PointOps, PoseOps, VectorOps};
 use crate::rules::Rules;
-use crate::{BodyId, Closest, Dimension, Error, Geometry, Placement, Ray, ShapeError};
+use crate::{BodyId, Closest, Dimension, Error, Placement, ShapeError};
 
 const FETCHED_TOGETHER: usize = 8;
-const RAYS_A_TASK: usize = 64;
-/// A ray takes about as long as this many bodies in the broad phase.
-const COST_OF_A_RAY: usize = 16;
 /// Far more than the rounding of a squared distance between two balls, as a share of it.
 const BALL_ROUNDING: f64 = 1e-5;
 /// A limit on time or distance that ends a search.
-const STOP: f32 = -1.0;
-
-/// Takes a hit, and may lower the limit on time.
-type Visit<'a, S, P> =
-    dyn FnMut(BodyHit<<S as Geometry>::Vector, <P as Placement<S>>::Point>, &mut f32) + 'a;
+pub(super) const STOP: f32 = -1.0;
 
 /// The bodies that a query sees.
 pub(crate) struct View<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
@@ -63,7 +52,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
     /// each offer returns it to `search`, which can then skip what lies further off. A present body
     /// whose ball `is_near` rules out is passed over unseen.
     #[inline]
-    fn explore(
+    pub(super) fn explore(
         &self,
         mut limit: f32,
         search: impl Fn(&BoxTree<D>, f32, &mut dyn FnMut(u32) -> f32),
@@ -271,146 +260,6 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
             point: points[index],
         };
         best.into_sorted_vec().into_iter().map(nearby).collect()
-    }
-
-    #[inline]
-    fn for_each_hit(
-        &self,
-        cast: &Cast<'_, S, P>,
-        mut visit: impl FnMut(BodyHit<S::Vector, P::Point>, &mut f32),
-    ) {
-        let motion = P::Point::default().way_to(cast.motion);
-        if !(cast.pose.is_valid() && motion.all_finite() && cast.max_t >= 0.0) {
-            return;
-        }
-        if self.bodies.store().is_charted() {
-            return self.for_each_hit_on_chart(cast, &mut visit);
-        }
-        let from = (cast.shape, &cast.pose.single());
-        let start = from.0.bounds_at(from.1);
-        self.explore(
-            cast.max_t,
-            |tree, limit, offer| {
-                tree.cast(
-                    &start,
-                    S::coordinates(motion),
-                    self.filter.wanted(),
-                    limit,
-                    offer,
-                )
-            },
-            |_| true,
-            // Each body gets the whole of `max_t`, so that its hit does not depend on who came before.
-            |id, body, limit| {
-                if let Some(hit) = S::cast(
-                    self.filter.counting,
-                    from,
-                    motion,
-                    cast.max_t,
-                    (body.shape, body.turned),
-                ) {
-                    let hit = hit_moved_to(hit, hit.t(), P::Point::from_single(hit.point()));
-                    visit(BodyHit { id, hit }, limit);
-                }
-            },
-        );
-    }
-
-    /// A body may come several times, with the hits of its images.
-    #[inline(never)]
-    fn for_each_hit_on_chart(&self, cast: &Cast<'_, S, P>, visit: &mut Visit<'_, S, P>) {
-        let store = self.bodies.store();
-        let period = store.period();
-        let turned = cast.pose.single();
-        let probe = Located::new(cast.shape, &turned, cast.pose.point());
-        let motion = cast.motion.to_wide();
-        let max_t = cast
-            .max_t
-            .min((MOST_PERIODS / period.periods_in(motion)) as f32);
-        let sweep = Sweep {
-            position: probe.position,
-            region: probe.region(),
-            motion,
-            limit: max_t.into(),
-        };
-        let passed = Cell::new(sweep.region);
-        self.explore(
-            max_t,
-            |tree, limit, offer| {
-                let limit = sweep.limit.min(limit.next_up().into());
-                store.chart().cast(
-                    tree,
-                    &Sweep { limit, ..sweep },
-                    self.filter.wanted(),
-                    &mut |item, leg| {
-                        passed.set(*leg);
-                        offer(item)
-                    },
-                );
-            },
-            |_| true,
-            |id, body, limit| {
-                for offset in body.images(period, probe.position, passed.get()) {
-                    if let Some(hit) = cast_at_image::<S, D, P>(
-                        self.filter.counting,
-                        [&probe, body],
-                        offset,
-                        (motion, max_t),
-                    ) {
-                        visit(BodyHit { id, hit }, limit);
-                    }
-                }
-            },
-        );
-    }
-
-    #[inline]
-    pub(crate) fn first_hit(&self, cast: &Cast<'_, S, P>) -> Option<BodyHit<S::Vector, P::Point>> {
-        let mut first: Option<BodyHit<S::Vector, P::Point>> = None;
-        self.for_each_hit(cast, |hit, limit| {
-            if first.is_none_or(|first| hit.rank() < first.rank()) {
-                first = Some(hit);
-                *limit = hit.t();
-            }
-        });
-        first
-    }
-
-    /// Replaces `hits` with the first hit of each ray.
-    pub(crate) fn first_hits(
-        &self,
-        rays: &[Ray<P::Point>],
-        max_t: f32,
-        hits: &mut Vec<Option<BodyHit<S::Vector, P::Point>>>,
-    ) {
-        hits.resize(rays.len(), None);
-        let parallel = worth_threads(rays.len() * COST_OF_A_RAY);
-        let tasks = hits.chunks_mut(RAYS_A_TASK).zip(rays.chunks(RAYS_A_TASK));
-        for_each(parallel, tasks, |(hits, rays)| {
-            for (hit, &ray) in hits.iter_mut().zip(rays) {
-                *hit = as_cast(ray, max_t, |cast| self.first_hit(cast));
-            }
-        });
-    }
-
-    pub(crate) fn any_hit(&self, cast: &Cast<'_, S, P>) -> bool {
-        let mut any = false;
-        self.for_each_hit(cast, |_, limit| {
-            any = true;
-            *limit = STOP;
-        });
-        any
-    }
-
-    pub(crate) fn all_hits(&self, cast: &Cast<'_, S, P>) -> Vec<BodyHit<S::Vector, P::Point>> {
-        let mut hits = Vec::new();
-        self.for_each_hit(cast, |hit, _| hits.push(hit));
-        if self.bodies.store().is_charted() {
-            hits.sort_by_key(|hit| (hit.id, hit.rank()));
-            hits.dedup_by_key(|hit| hit.id);
-        }
-        hits.sort_unstable_by_key(BodyHit::rank);
-        hits
     }
 }
 
