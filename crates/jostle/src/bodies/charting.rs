@@ -2,12 +2,16 @@
 //!
 //! A *survey* looks at a sample of the bodies. It is due after a count of edits, so that the same calls give the same chart.
 
+use smallvec::SmallVec;
+
 use super::fit::check_fit;
 use super::flags::Flags;
-use super::parts::{Bodies, Sample};
-use crate::coordinates::{Chart, Period, better_chart, sample_size};
+use super::movers::Movers;
+use super::parts::Bodies;
+use super::store::Store;
+use crate::coordinates::{Chart, Period, sample_size};
 use crate::dimension::{PointOps, Wide, WideOps};
-use crate::{Dimension, Error, Placement};
+use crate::{Dimension, Error, Geometry, Placement};
 
 /// The periods whose squares and inverses the chart's `f32` can work with.
 const PERIODS: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
@@ -17,6 +21,8 @@ pub(super) const MOVES_AN_INSERT: usize = 16;
 const FEW_EDITS: usize = 256;
 /// A search for pairs is worth a survey after so many edits for each sample.
 const EDITS_A_SAMPLE: usize = 4;
+/// So many bodies show how wide a usual one is.
+const SAMPLES_OF_WIDTH: usize = 15;
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     pub(crate) fn set_period(&mut self, lengths: [Option<f64>; D]) -> Result<(), Error> {
@@ -79,45 +85,25 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     pub(super) fn survey(&mut self) {
         self.edits = 0;
         let store = &self.store;
-        let movers = self.movers.slots();
-        let is_static = |&slot: &u32| {
-            store
-                .record(slot)
-                .flags
-                .contains(Flags::ACTIVE | Flags::STATIC)
-        };
-        let others = if movers.len() < store.len() {
-            store.slot_count()
-        } else {
-            0
-        };
-        let statics = spread_below(others)
-            .map(|slot| slot as u32)
-            .filter(is_static);
-        let Sample {
-            positions,
-            reaches,
-            sorted,
-        } = &mut *self.sample;
-        positions.clear();
-        reaches.clear();
-        for slot in spread_below(movers.len())
-            .map(|place| movers[place])
-            .chain(statics)
-        {
-            positions.push(store.position(slot).to_wide());
-            reaches.push(store.record(slot).reach.min(f32::MAX));
-        }
-        if positions.is_empty() {
-            return;
-        }
-        let width = 2.0
-            * f64::from(
-                *reaches
-                    .select_nth_unstable_by(positions.len() / 2, f32::total_cmp)
-                    .1,
+        let mut reaches = SmallVec::<[f32; 2 * SAMPLES_OF_WIDTH]>::new();
+        reaches.extend(
+            sample(store, &self.movers, |_| SAMPLES_OF_WIDTH)
+                .map(|slot| store.record(slot).reach.min(f32::MAX)),
+        );
+        let middle = reaches.len() / 2;
+        reaches.sort_unstable_by(f32::total_cmp);
+        let width = reaches
+            .get(middle)
+            .map_or(0.0, |&reach| 2.0 * f64::from(reach));
+        let add_positions = |size_of, positions: &mut Vec<_>| {
+            positions.extend(
+                sample(store, &self.movers, size_of).map(|slot| store.position(slot).to_wide()),
             );
-        match better_chart(&store.chart, positions, width, sorted) {
+        };
+        match self
+            .survey
+            .better_chart(&store.chart, (store.len(), width), add_positions)
+        {
             Some(chart) => self.replace_chart(chart),
             None => self.store.chart.set_width(width),
         }
@@ -129,11 +115,37 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     }
 }
 
-/// A sample of the indices below `count`. Its steps are uneven, so that it falls in with no pattern of the ids.
-fn spread_below(count: usize) -> impl Iterator<Item = usize> {
+/// The slots of some movers and some static bodies. `size_of` says how many to take of so many.
+fn sample<'a, S: Geometry, P: Placement<S>>(
+    store: &'a Store<S, P>,
+    movers: &'a Movers,
+    size_of: fn(usize) -> usize,
+) -> impl Iterator<Item = u32> {
+    let movers = movers.slots();
+    let is_static = |&slot: &u32| {
+        store
+            .record(slot)
+            .flags
+            .contains(Flags::ACTIVE | Flags::STATIC)
+    };
+    let slots = if movers.len() < store.len() {
+        store.slot_count()
+    } else {
+        0
+    };
+    let statics = spread_below(slots, size_of(slots))
+        .map(|slot| slot as u32)
+        .filter(is_static);
+    spread_below(movers.len(), size_of(movers.len()))
+        .map(|place| movers[place])
+        .chain(statics)
+}
+
+/// Up to `size` of the indices below `count`. The steps are uneven, so that they fall in with no pattern of the ids.
+fn spread_below(count: usize, size: usize) -> impl Iterator<Item = usize> {
     /// The golden ratio's multiples spread most evenly.
     const STEP: f64 = 0.618_033_988_749_895;
-    let size = sample_size(count).min(count);
+    let size = size.min(count);
     (0..size).map(move |number| {
         if size == count {
             number

@@ -10,6 +10,7 @@ use super::movers::Movers;
 use super::store::Store;
 use super::trees::Trees;
 use super::turns::Turns;
+use crate::coordinates::Survey;
 use crate::dimension::{PointOps, Wide};
 use crate::{Dimension, Placement, SimdLevel};
 
@@ -25,14 +26,7 @@ pub(crate) struct Bodies<S: Dimension<D>, const D: usize, P: Placement<S>> {
     pub(super) in_batch: Scratch<SparseBits>,
     /// The moves since a wide world's last survey, and the working memory of those.
     pub(super) edits: usize,
-    pub(super) sample: Scratch<Sample<Wide<S>>>,
-}
-
-#[derive(Default)]
-pub(super) struct Sample<W> {
-    pub positions: Vec<W>,
-    pub reaches: Vec<f32>,
-    pub sorted: [Vec<f64>; 3],
+    pub(super) survey: Scratch<Survey<Wide<S>>>,
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
@@ -46,7 +40,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             journal: Journal::default(),
             in_batch: Scratch::default(),
             edits: 0,
-            sample: Scratch::default(),
+            survey: Scratch::default(),
         }
     }
 

@@ -11,6 +11,8 @@ pub(crate) struct PoseOnChart<T> {
     pose: T,
     /// Whether `f32` holds its position.
     is_exact: bool,
+    /// Whether no gap bends the body.
+    is_flat: bool,
 }
 
 impl<S: Geometry, P: Placement<S>> Store<S, P> {
@@ -141,10 +143,14 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
             PoseOnChart {
                 slot,
                 pose: pose.placed_at(position),
-                is_exact: position.widened() == exact,
+                is_exact: position.widened() == exact && !self.chart.has_gaps(),
+                is_flat: self.chart.is_flat_around(
+                    self.position(slot).to_wide(),
+                    self.record(slot).reach.into(),
+                ),
             }
         });
-        if self.chart.has_gaps() {
+        if !last.is_flat {
             true
         } else if last.is_exact {
             test(shape, &last.pose, region)

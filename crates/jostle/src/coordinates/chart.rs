@@ -18,10 +18,9 @@ use crate::{Aabb, Dimension, Placement};
 
 /// Covers the rounding of a position and of the box around it, as a share of their coordinates.
 const ROUNDING: f32 = 2.0 * f32::EPSILON;
-/// Up to so many periods from the origin, a position is wrapped by a product in place of a remainder.
-pub(super) const MOST_PERIODS_AWAY: f64 = 1024.0;
-/// Covers the rounding of that product, as a share of the period.
-const WRAP_ROUNDING: f64 = 4.0 * MOST_PERIODS_AWAY * f64::EPSILON;
+/// The window of a box from zero to the period begins this share of that early. What lies just below zero then stays
+/// there, where `f32` is fine, and a map's corner is well within.
+pub(super) const LEAD: f64 = 1.0 / 1024.0;
 /// A shape that reaches further, in periods, may lie that far off its position.
 const GREATEST_USUAL_REACH: f64 = 2.0;
 
@@ -29,13 +28,18 @@ const GREATEST_USUAL_REACH: f64 = 2.0;
 pub(crate) struct Chart<W: WideOps> {
     period: Period<W>,
     origin: W,
-    /// For each axis. Only an open one has any.
+    /// The middle of the *window*, the one period that all is brought into, relative to the origin.
+    middle: W,
+    /// For each axis.
     gaps: [Gaps; 3],
     has_gaps: bool,
+    /// The period and the middle on the chart, which gaps make other.
+    window: Period<W>,
+    middle_on_chart: W,
     least_rounding: f32,
     /// That of a usual body.
     width: f64,
-    /// The origin, the period and its inverse again, for positions in `f32`.
+    /// The middle, the period and its inverse again, for positions in `f32`.
     single: [Vec4; 3],
 }
 
@@ -45,25 +49,61 @@ impl<W: WideOps> Chart<W> {
         let lengths = period.lengths();
         Self::new(
             period,
-            lengths * 0.5,
-            Default::default(),
+            W::ZERO,
+            lengths * (0.5 - LEAD),
             lengths.largest_magnitude(),
         )
     }
 
-    pub(super) fn new(period: Period<W>, origin: W, gaps: [Gaps; 3], width: f64) -> Self {
+    pub(super) fn new(period: Period<W>, origin: W, middle: W, width: f64) -> Self {
         Self {
             period,
             origin,
-            has_gaps: gaps.iter().any(|gaps| !gaps.is_empty()),
-            gaps,
-            least_rounding: (WRAP_ROUNDING * period.lengths().largest_magnitude()) as f32
-                + f32::MIN_POSITIVE,
+            middle,
+            gaps: Default::default(),
+            has_gaps: false,
+            window: period,
+            middle_on_chart: middle,
+            least_rounding: f32::MIN_POSITIVE,
             width,
-            single: [origin, period.lengths(), period.inverses()].map(W::in_lanes),
+            single: [middle, period.lengths(), period.inverses()].map(W::in_lanes),
         }
     }
 
+    /// The same with the gaps between `positions` squeezed. `sorted` is working memory.
+    pub(super) fn squeezed(mut self, positions: &[W], sorted: &mut Vec<f64>) -> Self {
+        let lengths = self.period.lengths();
+        let ends = [-0.5, 0.5].map(|side| self.middle + lengths * side);
+        let origin = self.along_gaps(self.origin, W::ZERO);
+        for axis in 0..W::AXES {
+            sorted.clear();
+            sorted.extend(
+                positions
+                    .iter()
+                    .map(|&position| self.along_gaps(position, self.relative(position))[axis]),
+            );
+            sorted.push(origin[axis]);
+            if lengths[axis] > 0.0 {
+                sorted.extend(ends.map(|end| end[axis]));
+            }
+            sorted.sort_unstable_by(f64::total_cmp);
+            self.gaps[axis] = Gaps::among(sorted, origin[axis], self.width);
+            if !self.gaps[axis].is_empty() {
+                self.has_gaps = true;
+                // A wrapped coordinate is rounded by its size, which the chart no longer shows.
+                self.least_rounding += (4.0 * f64::EPSILON * lengths[axis]) as f32;
+            }
+        }
+        let [start, end] = ends.map(|end| {
+            let end = self.along_gaps(self.origin, end);
+            self.district_around(end).on_chart(end)
+        });
+        self.window = Period::new(end - start);
+        self.middle_on_chart = (start + end) * 0.5;
+        self
+    }
+
+    /// That of the world.
     #[inline(always)]
     pub(crate) fn period(&self) -> &Period<W> {
         &self.period
@@ -73,9 +113,15 @@ impl<W: WideOps> Chart<W> {
         self.origin
     }
 
+    /// That of the chart.
     #[inline(always)]
-    pub(super) fn district_around(&self, point: W) -> District<W> {
-        District::around(point, &self.gaps, self.origin)
+    pub(crate) fn window(&self) -> &Period<W> {
+        &self.window
+    }
+
+    /// The window itself, which has no extent along an open axis.
+    pub(crate) fn window_region(&self) -> Region<W> {
+        self.window.around(Region::at(self.middle_on_chart))
     }
 
     pub(super) fn width(&self) -> f64 {
@@ -86,44 +132,90 @@ impl<W: WideOps> Chart<W> {
         self.width = width;
     }
 
-    /// If so, a body's box says where it may be, and its rod and its pose on the chart do not.
     #[inline(always)]
     pub(crate) fn has_gaps(&self) -> bool {
         self.has_gaps
     }
 
+    /// Whether the chart only moves what lies within `reach` of `point`. If not, a body's box there says where it may
+    /// be, and its rod and its pose on the chart do not.
+    #[inline]
+    pub(crate) fn is_flat_around(&self, point: W, reach: f64) -> bool {
+        !self.has_gaps || {
+            let (scale, [behind, ahead]) = self.stretches_at(point);
+            (0..W::AXES).all(|axis| scale[axis] == 1.0 && behind[axis].min(ahead[axis]) > reach)
+        }
+    }
+
+    /// On each axis, the chart's scale at `point`, and how far that holds backward and forward.
+    pub(super) fn stretches_at(&self, point: W) -> (W, [W; 2]) {
+        let along = self.along_gaps(point, self.relative(point));
+        let district = self.district_around(along);
+        let to_the_border = |axis: usize, side: f64| {
+            let is_met = self.period.lengths()[axis] > 0.0 && !self.gaps[axis].is_empty();
+            if is_met {
+                (0.5 * self.period.lengths()[axis] + side * (self.middle[axis] - along[axis]))
+                    .max(0.0)
+            } else {
+                f64::INFINITY
+            }
+        };
+        let behind = W::from_axes(|axis| {
+            (along[axis] - district.start[axis]).min(to_the_border(axis, -1.0))
+        });
+        let ahead =
+            W::from_axes(|axis| (district.end[axis] - along[axis]).min(to_the_border(axis, 1.0)));
+        (district.scale, [behind, ahead])
+    }
+
     /// Where a point is on the chart, before that is rounded to `f32`.
     #[inline(always)]
     pub(crate) fn at(&self, point: W) -> W {
-        /// Keeps a point on the border, such as a map's corner, on its own side.
-        const INWARD: f64 = 1.0 - 1e-9;
-        let mut at = self.unwrapped(point, &mut District::default());
-        if self.period.wraps() {
-            if self.period.periods_in(at) > MOST_PERIODS_AWAY {
-                let short = self.period.displacement(self.origin, point);
-                at = W::from_axes(|axis| {
-                    if self.period.lengths()[axis] > 0.0 {
-                        short[axis]
-                    } else {
-                        at[axis]
-                    }
-                });
-            }
-            at -= self.period.nearest_shift(at * INWARD);
-        }
-        at
+        self.past_the_gaps(point, self.relative(point), &mut District::default())
     }
 
-    /// The same before any period is taken out. `district` is that of the last point, which is mostly this one's too.
+    /// The image of `point` in the window, relative to the origin.
     #[inline(always)]
-    fn unwrapped(&self, point: W, district: &mut District<W>) -> W {
+    pub(super) fn relative(&self, point: W) -> W {
+        let relative = point - self.origin;
+        if !self.period.wraps() || self.period.periods_in(relative - self.middle) <= 0.5 {
+            return relative;
+        }
+        let short = self.period.displacement(self.origin, point);
+        short - self.period.nearest_shift(short - self.middle)
+    }
+
+    /// Where that is on the chart. `district` is that of the last point, which is mostly this one's too.
+    #[inline(always)]
+    fn past_the_gaps(&self, point: W, relative: W, district: &mut District<W>) -> W {
         if !self.has_gaps {
-            return point - self.origin;
+            return relative;
         }
-        if !district.holds(point) {
-            *district = self.district_around(point);
+        let along = self.along_gaps(point, relative);
+        if !district.holds(along) {
+            *district = self.district_around(along);
         }
-        district.on_chart(point)
+        district.on_chart(along)
+    }
+
+    /// The coordinates in which gaps are laid out. On an open axis they are the world's, which nothing has rounded.
+    #[inline(always)]
+    fn along_gaps(&self, point: W, relative: W) -> W {
+        if !self.period.wraps() {
+            return point;
+        }
+        W::from_axes(|axis| {
+            if self.period.lengths()[axis] > 0.0 {
+                relative[axis]
+            } else {
+                point[axis]
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn district_around(&self, along: W) -> District<W> {
+        District::around(along, &self.gaps, self.along_gaps(self.origin, W::ZERO))
     }
 
     /// How far the box of a body may be off, given the magnitude of its coordinates on the chart.
@@ -141,21 +233,21 @@ impl<W: WideOps> Chart<W> {
         district: &mut District<W>,
     ) -> [Vec4; 2] {
         if !P::IS_WIDE {
-            let [origin, lengths, inverses] = self.single;
+            let [middle, lengths, inverses] = self.single;
             let point = point.to_single().in_lanes();
-            let periods = ((point - origin) * inverses + WHOLE) - WHOLE;
-            return [
-                finite(point - origin - periods * lengths),
-                point.abs() + lengths,
-            ];
+            let periods = ((point - middle) * inverses + WHOLE) - WHOLE;
+            let at = finite(point - periods * lengths);
+            return [at, at.abs() + point.abs()];
         }
-        let mut at = self.unwrapped(point.to_wide(), district);
+        let point = point.to_wide();
+        let mut relative = point - self.origin;
         let mut far = Vec4::ZERO;
         if self.period.wraps() {
-            far = (at * FINENESS_OF_F64).in_lanes().abs();
-            at -= self.period.nearest_shift(at);
+            let shift = self.period.nearest_shift(relative - self.middle);
+            far = (shift * FINENESS_OF_F64).in_lanes().abs() * 2.0;
+            relative -= shift;
         }
-        let at = finite(at.in_lanes());
+        let at = finite(self.past_the_gaps(point, relative, district).in_lanes());
         [at, at.abs() + far]
     }
 
@@ -230,16 +322,17 @@ impl<W: WideOps> Chart<W> {
             .placed_at(S::Vector::narrowed(self.place_of(located)))
     }
 
-    /// The position of that pose before it is rounded. It is that of an image which lies by the origin.
+    /// The position of that pose before it is rounded. It is that of an image whose shape lies in the window.
     #[inline(always)]
     pub(crate) fn place_of<S: Dimension<D, Vector: VectorOps<Wide = W>>, const D: usize>(
         &self,
         located: &Located<'_, S>,
     ) -> W {
         let mut at = self.at(located.position);
-        if self.period.periods_across(located.reach.into()) > GREATEST_USUAL_REACH {
+        if !self.has_gaps && self.period.periods_across(located.reach.into()) > GREATEST_USUAL_REACH
+        {
             let center = located.region().center();
-            at -= self.period.nearest_shift(at + center);
+            at -= self.period.nearest_shift(at + center - self.middle);
         }
         at
     }

@@ -2,8 +2,15 @@
 
 use crate::dimension::WideOps;
 
+/// A cluster is taken to reach on past its outermost sample by a *fringe*: so many usual spacings of the samples, and at
+/// least so many bodies.
+const SPACINGS_OF_A_FRINGE: f64 = 32.0;
+const WIDTHS_OF_A_FRINGE: f64 = 256.0;
+/// Where the axis would then be longer than so many bodies, the fringe is shorter, down to so many.
+const WIDTHS_OF_A_CHART: f64 = (1 << 20) as f64;
+const WIDTHS_OF_THE_SHORTEST_FRINGE: f64 = 4.0;
 /// A gap is worth squeezing if it is so many fringes long.
-const FRINGES_OF_A_GAP: f64 = 16.0;
+const FRINGES_OF_A_GAP: f64 = 4.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Gaps {
@@ -38,9 +45,10 @@ impl Stretch {
 }
 
 impl Gaps {
-    /// Those between `sorted` coordinates, of which each is taken to reach a `fringe` further. On the chart each gap is
-    /// one fringe long, and `origin`, which is one of the coordinates, is zero.
-    pub(super) fn among(sorted: &[f64], origin: f64, fringe: f64) -> Self {
+    /// Those between the `sorted` coordinates of bodies of some `width`. On the chart each gap is one fringe long, and
+    /// `origin`, which is one of the coordinates, is zero.
+    pub(super) fn among(sorted: &[f64], origin: f64, width: f64) -> Self {
+        let fringe = fringe_for(sorted, width);
         let ends: Vec<f64> = (sorted.windows(2))
             .map(|pair| [pair[0] + fringe, pair[1] - fringe])
             .filter(|&[start, end]| {
@@ -91,6 +99,39 @@ impl Gaps {
     }
 }
 
+fn fringe_for(sorted: &[f64], width: f64) -> f64 {
+    let all = sorted.windows(2).map(|pair| pair[1] - pair[0]);
+    let mut spacings: Vec<f64> = all.filter(|&spacing| spacing > 0.0).collect();
+    if spacings.is_empty() {
+        return f64::INFINITY;
+    }
+    let quartile = spacings.len() / 4;
+    let usual = *spacings.select_nth_unstable_by(quartile, f64::total_cmp).1;
+    // Points have no width, but must stay apart all the same.
+    let width = if width > 0.0 { width } else { usual };
+    let longest = WIDTHS_OF_A_CHART * width;
+    let length_with = |fringe: f64| {
+        let on_chart = |&spacing: &f64| {
+            if spacing < (2.0 + FRINGES_OF_A_GAP) * fringe {
+                spacing
+            } else {
+                3.0 * fringe
+            }
+        };
+        spacings.iter().map(on_chart).sum::<f64>()
+    };
+    let mut fringe = (SPACINGS_OF_A_FRINGE * usual)
+        .max(WIDTHS_OF_A_FRINGE * width)
+        .min(longest);
+    while fringe > WIDTHS_OF_THE_SHORTEST_FRINGE * width
+        && fringe.is_finite()
+        && length_with(fringe) > longest
+    {
+        fringe *= 0.5;
+    }
+    fringe
+}
+
 /// A box in which each axis keeps to one stretch. The default holds no point.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct District<W> {
@@ -131,7 +172,7 @@ impl<W: WideOps> District<W> {
         })
     }
 
-    /// Where a point that it holds is on the chart, before any period is taken out.
+    /// Where a point that it holds is on the chart.
     #[inline(always)]
     pub(super) fn on_chart(&self, point: W) -> W {
         W::from_axes(|axis| {

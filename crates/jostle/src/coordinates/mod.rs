@@ -32,4 +32,4 @@ pub(crate) use period::{MOST_PERIODS, Period, SinglePeriod};
 pub(crate) use region::Region;
 pub(crate) use seek::Sweep;
 pub(crate) use site::Site;
-pub(crate) use survey::{better_chart, sample_size};
+pub(crate) use survey::{Survey, sample_size};

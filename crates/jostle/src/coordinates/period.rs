@@ -182,6 +182,13 @@ impl<W: WideOps> Period<W> {
         })
     }
 
+    /// The longest period on whose axis `region` reaches below zero, or else zero. Wrapping it rounds by that size.
+    #[inline]
+    pub(crate) fn longest_below(&self, region: Region<W>) -> f64 {
+        let crossed = (0..W::AXES).filter(|&axis| region.min[axis] < 0.0);
+        crossed.map(|axis| self.lengths[axis]).fold(0.0, f64::max)
+    }
+
     /// `region` with half a period around it, where the nearest image of anything lies.
     pub(crate) fn around(&self, region: Region<W>) -> Region<W> {
         let half = self.lengths * 0.5;
@@ -234,7 +241,13 @@ impl<W: WideOps> Period<W> {
         let least = in_periods(fixed.min - moved.max) - ROUNDING;
         let most = in_periods(fixed.max - moved.min) + ROUNDING;
 
-        let middle = ((least + most) * 0.5).map(f64::round_ties_even);
+        let middle = ((least + most) * 0.5).map(|x| {
+            if x.is_finite() {
+                x.round_ties_even()
+            } else {
+                0.0
+            }
+        });
         Shifts::new(
             self.lengths,
             W::from_axes(|axis| least[axis].ceil().max(middle[axis] - MOST_PERIODS)),

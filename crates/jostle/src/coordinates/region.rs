@@ -39,6 +39,13 @@ impl<W: WideOps> Region<W> {
         }
     }
 
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self {
+            min: W::from_axes(|axis| self.min[axis].min(other.min[axis])),
+            max: W::from_axes(|axis| self.max[axis].max(other.max[axis])),
+        }
+    }
+
     pub(crate) fn moved(self, motion: W) -> Self {
         Self {
             min: self.min + motion,

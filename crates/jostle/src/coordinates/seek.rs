@@ -18,6 +18,8 @@ const GROWTH_OF_LEGS: f64 = 4096.0;
 /// Covers the rounding of a leg's start, direction and time, as a share of its coordinates.
 const LEG_ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
+/// A box that is not centred on its position lies at most two periods from the window, and may be one long.
+const PERIODS_AROUND_THE_WINDOW: f64 = 4.0;
 /// No time or way in `f32` is longer, from end to end.
 const LONGEST: f64 = 2.0 * f32::MAX as f64;
 
@@ -35,7 +37,7 @@ impl<W: WideOps> Chart<W> {
     pub(crate) fn interior<const D: usize>(&self, bounds: &Aabb<D>) -> Aabb<D> {
         let bounds = Region::<W>::of(bounds);
         let inward = f64::from(self.rounding(bounds.magnitude() as f32));
-        let reach = |axis: usize| self.period().along(axis) * (1.0 - LEG_ROUNDING) - inward;
+        let reach = |axis: usize| self.window().along(axis) * (1.0 - LEG_ROUNDING) - inward;
         Aabb::new(
             array::from_fn(|axis| (bounds.max[axis] - reach(axis)) as f32),
             array::from_fn(|axis| (bounds.min[axis] + reach(axis)) as f32),
@@ -44,8 +46,8 @@ impl<W: WideOps> Chart<W> {
 
     /// The shifts with which a region on the chart meets all images of what lies in `bounds`.
     #[inline(always)]
-    fn shifts_into(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
-        if self.period().is_only_image(region, bounds) {
+    pub(crate) fn shifts_into(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
+        if self.window().is_only_image(region, bounds) {
             Shifts::ZERO
         } else {
             self.shifts_across_the_border(region, bounds)
@@ -54,30 +56,30 @@ impl<W: WideOps> Chart<W> {
 
     #[inline(never)]
     fn shifts_across_the_border(&self, region: Region<W>, bounds: Region<W>) -> Shifts<W> {
-        // Where one image of the region covers all, any other could only find the same again.
-        let surplus = region.size() - bounds.size() - self.period().lengths();
-        let is_wider = |axis: usize| surplus[axis] > 0.0;
-        if !(0..W::AXES).any(is_wider) {
-            return self.period().shifts(region, bounds);
-        }
-        let lengths = self.period().lengths();
-        let middle = |region: Region<W>, half: f64| {
-            let side = |own: W, sign: f64| {
-                W::from_axes(|axis| {
-                    if is_wider(axis) {
-                        region.center()[axis] + sign * half * lengths[axis]
-                    } else {
-                        own[axis]
-                    }
-                })
-            };
-            Region {
-                min: side(region.min, -1.0),
-                max: side(region.max, 1.0),
-            }
+        // Each box reaches near the window, so one that goes on past this has covered a whole period.
+        let near = self.window_region();
+        let furthest = self.window().lengths() * PERIODS_AROUND_THE_WINDOW;
+        let min = W::from_axes(|axis| bounds.min[axis].max(near.min[axis] - furthest[axis]));
+        let max = W::from_axes(|axis| bounds.max[axis].min(near.max[axis] + furthest[axis]));
+        self.window().shifts(region, Region { min, max })
+    }
+
+    /// `region`, with `bounds` in its place on each axis where it covers a whole period, so that it has few images.
+    fn at_most_around(&self, region: Region<W>, bounds: Region<W>) -> Region<W> {
+        let covers = |axis: usize| region.size()[axis] > self.window().along(axis);
+        let side = |own: W, of_bounds: W| {
+            W::from_axes(|axis| {
+                if covers(axis) {
+                    of_bounds[axis]
+                } else {
+                    own[axis]
+                }
+            })
         };
-        self.period()
-            .shifts(middle(region, 0.5), middle(bounds, 0.0))
+        Region {
+            min: side(region.min, bounds.min),
+            max: side(region.max, bounds.max),
+        }
     }
 
     /// Calls `visit` once with each wanted item that may meet `region`, until it breaks.
@@ -100,7 +102,9 @@ impl<W: WideOps> Chart<W> {
         if !self.period().wraps() {
             return tree.try_meeting(&region.rounded_outward(), wanted, visit);
         }
-        let shifts = self.shifts_into(region, Region::of(&tree.bounds()));
+        let bounds = Region::of(&tree.bounds());
+        let region = self.at_most_around(region, bounds);
+        let shifts = self.shifts_into(region, bounds);
         let mut images = shifts.map(|shift| region.moved(shift).rounded_outward());
         if images.len() == 1 {
             return images.try_for_each(|image| tree.try_meeting(&image, wanted, visit));
@@ -122,7 +126,7 @@ impl<W: WideOps> Chart<W> {
         visit: &mut dyn FnMut(u32) -> f32,
     ) {
         let region = self.region_of(Region::at(W::ZERO), point);
-        let period = self.period();
+        let period = self.window();
         if !period.wraps() {
             return tree.nearest(&region.rounded_outward(), wanted, limit, visit);
         }
@@ -146,8 +150,8 @@ impl<W: WideOps> Chart<W> {
         } else {
             period.around(region)
         };
-        for shift in period
-            .shifts(near, Region::of(&tree.bounds()))
+        for shift in self
+            .shifts_into(near, Region::of(&tree.bounds()))
             .filter(|&shift| shift != W::ZERO)
         {
             search(region.moved(shift), &mut limit);
@@ -243,16 +247,12 @@ impl<W: WideOps> Chart<W> {
         // What is within rounding of a stretch's end counts as past it, so that each leg gets on.
         let ahead = self.blur_of_leg(position, speed * time);
         let further = position + motion.map(|step| ahead.copysign(step));
-        let district = self.district_around(further);
+        let (scale, rooms) = self.stretches_at(further);
         for axis in 0..W::AXES {
-            let end = if motion[axis] > 0.0 {
-                district.end[axis]
-            } else {
-                district.start[axis]
-            };
-            duration = duration.min(((end - further[axis]).abs() + ahead) / motion[axis].abs());
+            let room = rooms[usize::from(motion[axis] > 0.0)][axis];
+            duration = duration.min((room + ahead) / motion[axis].abs());
         }
-        let velocity = W::from_axes(|axis| motion[axis] * district.scale[axis]);
+        let velocity = W::from_axes(|axis| motion[axis] * scale[axis]);
         (velocity, duration)
     }
 
@@ -260,7 +260,7 @@ impl<W: WideOps> Chart<W> {
     #[inline]
     fn blur_of_leg(&self, position: W, gone: f64) -> f64 {
         const ROUNDING: f64 = 8.0 * f64::EPSILON;
-        ROUNDING * position.largest_magnitude() + ROUNDING * gone + f64::MIN_POSITIVE
+        ROUNDING * position.largest_magnitude() + ROUNDING * gone + f64::from(self.rounding(0.0))
     }
 
     /// Whether a region is outside `bounds` along an open axis, and `motion` takes it no nearer.

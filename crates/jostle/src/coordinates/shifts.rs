@@ -30,6 +30,7 @@ impl<W: WideOps> Shifts<W> {
         for (axis, count) in counts.iter_mut().enumerate().take(W::AXES) {
             // A negative count becomes zero.
             *count = (last[axis] - first[axis] + 1.0) as u32;
+            debug_assert!(*count < 1 << 10, "a search reaches only a few periods");
         }
         let len = counts.iter().product();
         Self {

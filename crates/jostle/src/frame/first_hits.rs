@@ -6,8 +6,8 @@ use jostle_runtime::Scratch;
 
 use super::path::Path;
 use crate::bodies::{Bodies, Flags};
-use crate::coordinates::Site;
-use crate::dimension::{PointOps, PoseOps, Position, VectorOps, rounding_at};
+use crate::coordinates::{Region, Site};
+use crate::dimension::{PointOps, PoseOps, Position, VectorOps, Wide, WideOps, rounding_at};
 use crate::{BodyId, Contact, Dimension, Geometry, Impact, Placement, Vector};
 
 #[derive(Clone, Default)]
@@ -88,14 +88,28 @@ fn impact_of<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let mut point = contact.points()[0];
     let period = bodies.store().period();
     if period.wraps() {
-        let shift = period.nearest_shift(site.coordinates_of::<P>(point) - pose.origin().widened());
+        let middle =
+            pose.origin().widened() + bodies.store().located(slot).rough_region(period).center();
+        let shift = period.nearest_shift(site.coordinates_of::<P>(point) - middle);
         point = P::Point::from_wide(point.to_wide() - shift);
     }
     let closing = path
         .velocity(&pose, S::Vector::narrowed(site.coordinates_of::<P>(point)))
         .wide_dot(contact.normal());
-    // Both the time and the position are rounded, and a point has no thickness to spare.
-    let rounding = start.rounding().max(rounding_at(path.end.origin()));
+    // Both the time and the position are rounded, and a point has no thickness to spare. Bringing it into the
+    // period rounds once more.
+    let mut rounding = start.rounding().max(rounding_at(path.end.origin()));
+    if period.wraps() {
+        let position = site.point_at::<P>(pose.origin().widened()).to_wide();
+        let around = Region::at(position).grown(
+            start
+                .way_to(site.point_at::<P>(pose.origin().widened()))
+                .largest_magnitude()
+                .into(),
+        );
+        rounding = rounding
+            .max(P::Point::from_wide(Wide::<S>::ZERO + period.longest_below(around)).rounding());
+    }
     let early = if closing > 0.0 {
         f64::from(rounding) / closing
     } else {

@@ -40,8 +40,7 @@ pub(super) struct Mover<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
     /// Its box where it set out.
     bounds: Region<Wide<S>>,
     thickness: f64,
-    /// The size of the coordinates by which rounding is judged, where its own are smaller.
-    least_magnitude: f64,
+
     /// The pieces that can block it where it now is, the deepest first.
     pub touches: SmallVec<[BodyTouch<'a, S, D>; 3]>,
     /// The pieces of one-way bodies that it is part of the way through.
@@ -54,7 +53,6 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
         let shape = obstacles.own_shape();
         let bounds = Region::around::<S, D>((shape, pose));
         Self {
-            least_magnitude: least_magnitude(&obstacles, bounds),
             obstacles,
             probe: Probe {
                 shape,
@@ -77,9 +75,13 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
             return;
         }
         let region = self.region().grown(reach);
-        let mut magnitude = region.magnitude().max(self.least_magnitude);
+        let mut magnitude = region.magnitude().max(self.least_magnitude(reach));
         self.obstacles.for_each_in(region, |other| {
-            magnitude = magnitude.max(Region::around::<S, D>(other.posed()).magnitude());
+            let bounds = other.shape.bounds_at(&other.pose);
+            // What else a chart offers depends on earlier calls.
+            if bounds.intersects(&region.rounded_outward()) {
+                magnitude = magnitude.max(Region::<Wide<S>>::of(&bounds).magnitude());
+            }
         });
         // A power of two, so that it seldom changes from one move to the next.
         let skin = SKIN * libm::exp2(f64::from(libm::frexp(magnitude).1));
@@ -106,9 +108,35 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     fn rounding_within(&self, reach: f64) -> f64 {
         let magnitude = (self.region().magnitude()).max(self.position().largest_magnitude());
         2.0 * sinking(
-            magnitude.max(self.least_magnitude) + reach,
+            magnitude.max(self.least_magnitude(reach)) + reach,
             self.bounds.size().largest_magnitude(),
         )
+    }
+
+    /// The size of the coordinates by which rounding is judged within `reach`, where its own are smaller. They are in a
+    /// wide world's site, and just past a border. But the shapes around were rounded all the same, and so is a position.
+    #[inline]
+    fn least_magnitude(&self, reach: f64) -> f64 {
+        /// The seams between shapes that reach up to so many times its size are forgiven.
+        const SIZES_OF_A_SHAPE: f64 = 256.0;
+        let site = self.obstacles.site;
+        let period = self.obstacles.bodies.store().period();
+        let size = self.bounds.size().largest_magnitude();
+        let mut magnitude = 0.0;
+        if period.wraps() {
+            let around = self
+                .region()
+                .union(Region::at(self.position()))
+                .grown(reach + size);
+            magnitude = period.longest_below(site.relative(around).moved(site.anchor));
+        }
+        if P::IS_WIDE {
+            let furthest = site.anchor.largest_magnitude().max(magnitude);
+            magnitude = (SIZES_OF_A_SHAPE * size)
+                .max(FINENESS_OF_F64 * furthest)
+                .min(f32::MAX.into());
+        }
+        magnitude
     }
 
     /// Whether it is so thin that rounding its position could be more than its slack forgives.
@@ -260,30 +288,6 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
             ),
         }
     }
-}
-
-/// A wide world's site has small coordinates, and those of a world that wraps have them by one side of the border.
-/// But the shapes around were rounded all the same, and so was the position.
-fn least_magnitude<S: Dimension<D>, const D: usize, P: Placement<S>>(
-    obstacles: &Obstacles<'_, S, D, P>,
-    bounds: Region<Wide<S>>,
-) -> f64 {
-    /// The seams between shapes that reach up to so many times its size are forgiven.
-    const SIZES_OF_A_SHAPE: f64 = 256.0;
-
-    let period = obstacles
-        .bodies
-        .store()
-        .period()
-        .lengths()
-        .largest_magnitude();
-    if !P::IS_WIDE {
-        return period;
-    }
-    let furthest = obstacles.site.anchor.largest_magnitude().max(period);
-    (SIZES_OF_A_SHAPE * bounds.size().largest_magnitude())
-        .max(FINENESS_OF_F64 * furthest)
-        .min(f32::MAX.into())
 }
 
 /// `probe`, moved so that it lies to an obstacle's rounded pose as it does to the true one.

@@ -4,7 +4,7 @@ use jostle_boxes::Rod;
 
 use crate::bodies::{Bodies, Flags, Store};
 use crate::coordinates::District;
-use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, grown};
+use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, grown};
 use crate::{Aabb, Dimension, Placement};
 
 /// So many bodies' records stay in the nearest cache between two passes. An index among them fits a byte.
@@ -99,7 +99,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
         let store = self.bodies.store();
         let is_long = store.has_long_bodies() && store.record(slot).may_slant();
         let may_slant = is_long || (span == Span::Path && self.has_gone_far(slot));
-        (may_slant && !store.chart().has_gaps())
+        may_slant
             .then(|| self.rod(span, slot))
             .filter(|rod| rod.is_slanted(least_width))
     }
@@ -123,7 +123,25 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bounds<'_, S, D, P> {
 
     /// It is on the chart, and grown by half the margin.
     pub(super) fn rod(&self, span: Span, slot: u32) -> Rod<D> {
-        self.rod_at(span, slot, self.bodies.store().pose_on_chart(slot).origin())
+        let store = self.bodies.store();
+        let end = store.pose_on_chart(slot).origin();
+        if store.chart().has_gaps() {
+            let way = if span == Span::Path {
+                self.bodies.motion(slot).length()
+            } else {
+                0.0
+            };
+            let reach = f64::from(store.record(slot).reach * REACH_OF_A_TURN + self.margin) + way;
+            if !store
+                .chart()
+                .is_flat_around(store.position(slot).to_wide(), reach)
+            {
+                // A gap bends it, but takes no part of it further from its position.
+                return Rod::new([widened::<S, D>(end); 2], reach.min(GREATEST_REACH))
+                    .grown(store.chart().rounding(0.0));
+            }
+        }
+        self.rod_at(span, slot, end)
     }
 
     /// The same in any coordinates in which the body's position is `end`.

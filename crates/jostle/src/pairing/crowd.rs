@@ -76,9 +76,9 @@ impl<const D: usize> Crowd<D> {
                     .find_boxes(span, 0.5 * job.bounds.margin, slots, boxes);
             }
         });
-        let period = job.bounds.bodies.store().period();
-        if period.wraps() {
-            add_ghosts(period, &mut self.boxes, &mut self.owners);
+        let chart = job.bounds.bodies.store().chart();
+        if chart.window().wraps() {
+            add_ghosts(chart, &mut self.boxes, &mut self.owners);
         }
         let broad = self.broad.get_or_insert_with(|| job.broad.clone());
         let is_within = update_within(broad, &self.boxes, limit).map_err(Stop::Invalid)?;
@@ -217,10 +217,10 @@ impl<const D: usize> Spheres<D> {
             },
             second: None,
             gap: f64::from(job.bounds.margin) + SPHERE_GAP * largest_radius,
-            space: store.period().space(),
+            space: store.chart().window().space(),
         };
         let meets_one_image = !store.period().wraps()
-            || 2.0 * largest_radius + question.gap < store.period().direct_reach().into();
+            || 2.0 * largest_radius + question.gap < store.chart().window().direct_reach().into();
         if !(meets_one_image && self.search.is_even(&question)) {
             return Ok(false);
         }

@@ -1,12 +1,12 @@
-//! The broad phase knows no border. So a box that reaches out of the *window*, which is one period around the chart's
-//! origin, gets a *ghost* for each of its images that reaches in. Two boxes that meet then also do so in the window.
+//! The broad phase knows no border. So a box that reaches out of the *window*, the one period of the chart,
+//! gets a *ghost* for each of its images that reaches in. Two boxes that meet then also do so in the window.
 
 use std::array;
 
 use jostle_boxes::coordinates_of;
 
 use crate::Aabb;
-use crate::coordinates::{Period, Region};
+use crate::coordinates::{Chart, Period, Region};
 use crate::dimension::WideOps;
 
 /// So many boxes are passed over at once if they all lie within the window.
@@ -15,18 +15,25 @@ const MOST_AXES: usize = 3;
 
 /// Appends the ghosts to `boxes`, and to `owners` the index of each one's box.
 pub(super) fn add_ghosts<W: WideOps, const D: usize>(
-    period: &Period<W>,
+    chart: &Chart<W>,
     boxes: &mut Vec<Aabb<D>>,
     owners: &mut Vec<u32>,
 ) {
-    let window = period.around(Region::at(W::ZERO));
-    let limits: [f32; 2 * RUN * MOST_AXES] =
-        array::from_fn(|number| ((0.5 * period.along(number % D)) as f32).next_down());
+    let period = chart.window();
+    let window = chart.window_region();
+    // A little less than half, for the rounding of the way from the middle.
+    let half = |axis: usize| (0.5 * period.along(axis)) as f32 * (1.0 - 8.0 * f32::EPSILON);
+    let limits: [[f32; 2 * RUN * MOST_AXES]; 2] = [
+        array::from_fn(|number| window.center()[number % D] as f32),
+        array::from_fn(|number| half(number % D)),
+    ];
     let are_within = |boxes: &[Aabb<D>]| {
-        coordinates_of(boxes)
+        let coordinates = coordinates_of(boxes)
             .iter()
-            .zip(limits)
-            .fold(true, |all, (x, limit)| all & (x.abs() <= limit))
+            .zip(limits[0].iter().zip(&limits[1]));
+        coordinates.fold(true, |all, (x, (middle, half))| {
+            all & ((x - middle).abs() <= *half)
+        })
     };
     let count = boxes.len();
     for first in (0..count).step_by(RUN) {

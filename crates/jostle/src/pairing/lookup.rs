@@ -234,8 +234,7 @@ impl<const D: usize> Seekers<D> {
         for at in (0..self.len).filter(|&at| !interior.contains(&self.boxes[at])) {
             let region = Region::of(&self.boxes[at]);
             for shift in chart
-                .period()
-                .shifts(region, Region::of(&bounds))
+                .shifts_into(region, Region::of(&bounds))
                 .filter(|&shift| shift != WideOps::ZERO)
             {
                 let images = images.get_or_insert_with(Self::new);

@@ -159,6 +159,8 @@ fn end_among_walls<S: Dimension<D>, const D: usize, P: Placement<S>>(
         walls.for_each_in(around, |wall| add(wall.shape, &wall.pose, wall.remainder));
     });
     match nudged {
+        // The way was rounded to `f32`, which must not show where no wall has had a say.
+        Some((moved, 0.0)) if P::IS_WIDE && S::Vector::narrowed(moved) == way[1] => (goal, 0.0),
         Some((moved, depth)) => (site.point_at::<P>(site.at.widened() + moved), depth as f32),
         None => glide(walls, &pose, goal, motion),
     }
