@@ -117,6 +117,8 @@ impl Document {
     }
 
     /// The bodies of the frame with this index, in the order of their tags.
+    ///
+    /// A file that was read [with own origins](ReadOptions::with_own_origins) needs [`wide_bodies`](Self::wide_bodies).
     pub fn bodies(&self, frame: usize) -> impl Iterator<Item = Body> {
         self.rows_of(frame)
             .filter_map(|row| Some(self.labelled(row, self.rows.body(row)?)))

@@ -97,7 +97,8 @@ impl ReadOptions {
     /// [`wide_bodies`](crate::Document::wide_bodies). Then no body is rounded more for another that is far
     /// from it, and what bodies share in the file they share exactly in the world.
     ///
-    /// By default all have [one origin](crate::Document::origin), as an ordinary world needs.
+    /// By default all have [one origin](crate::Document::origin), as an ordinary world needs. Leave it so for
+    /// [`bodies`](crate::Document::bodies), which would round the own origins to `f32` with no warning.
     #[must_use]
     pub fn with_own_origins(self, has_own_origins: bool) -> Self {
         Self {

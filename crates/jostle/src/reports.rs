@@ -249,6 +249,8 @@ impl<S: Geometry, P: Placement<S>> Impact<S, P> {
     }
 
     /// The fast body's pose just before the hit. Rounding never puts it on the far side.
+    ///
+    /// To be sure of that it is set back along its path, and the further the more it only glanced off.
     pub fn pose(&self) -> P {
         self.pose
     }

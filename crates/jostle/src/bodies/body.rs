@@ -79,6 +79,8 @@ impl<V> Details<V> {
 
 impl<S: Geometry> Body<S> {
     /// An active, moving body of mass 1 on the first layer. A plain position serves as a pose.
+    ///
+    /// For a position in `f64` there is [`Body::wide`].
     pub fn new(shape: S, pose: impl Into<S::Pose>) -> Self {
         Self {
             shape,

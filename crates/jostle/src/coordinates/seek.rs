@@ -102,7 +102,11 @@ impl<W: WideOps> Chart<W> {
         if !self.period().wraps() {
             return tree.try_meeting(&region.rounded_outward(), wanted, visit);
         }
-        let bounds = Region::of(&tree.bounds());
+        let bounds = Region::<W>::of(&tree.bounds());
+        if bounds.min[0] > bounds.max[0] {
+            // Its items are all empty.
+            return ControlFlow::Continue(());
+        }
         let region = self.at_most_around(region, bounds);
         let shifts = self.shifts_into(region, bounds);
         let mut images = shifts.map(|shift| region.moved(shift).rounded_outward());

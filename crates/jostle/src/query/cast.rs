@@ -1,7 +1,11 @@
 //! A ray or a moving shape, in the one form that the searches take.
 
-use crate::dimension::PointOps;
-use crate::{Geometry, Placement, Ray};
+use super::BodyHit;
+use crate::dimension::{PointOps, WideOps};
+use crate::{BodyId, Dimension, Geometry, Placement, Ray};
+
+/// From this distance on, `f32` has steps of over 10⁻⁴. What ties there in a wide world is told apart by its points.
+pub(super) const FAR: f64 = 1024.0;
 
 /// A shape on its way: `t * motion` from `pose`, for `t` up to `max_t`.
 pub(crate) struct Cast<'a, S: Geometry, P: Placement<S>> {
@@ -19,6 +23,27 @@ impl<'a, S: Geometry, P: Placement<S>> Cast<'a, S, P> {
             motion: P::Point::from_single(motion),
             max_t: 1.0,
         }
+    }
+
+    /// What hits are sorted by. The bits of a number that is not negative sort as it does.
+    #[inline]
+    pub(super) fn rank<const D: usize>(
+        &self,
+        hit: &BodyHit<S::Vector, P::Point>,
+    ) -> (u32, u64, BodyId)
+    where
+        S: Dimension<D>,
+    {
+        let motion = self.motion.to_wide();
+        let is_far_ray = P::IS_WIDE
+            && f64::from(hit.t()) * motion.largest_magnitude() > FAR
+            && self.shape.ball_radius() == Some(0.0);
+        let distance = if is_far_ray {
+            (hit.point().to_wide() - self.pose.point().to_wide()).length()
+        } else {
+            0.0
+        };
+        (hit.t().abs().to_bits(), distance.to_bits(), hit.id())
     }
 }
 

@@ -116,7 +116,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> View<'_, S, D, P> {
     pub(crate) fn first_hit(&self, cast: &Cast<'_, S, P>) -> Option<BodyHit<S::Vector, P::Point>> {
         let mut first: Option<BodyHit<S::Vector, P::Point>> = None;
         self.for_each_hit(cast, |hit, limit| {
-            if first.is_none_or(|first| hit.rank() < first.rank()) {
+            if first.is_none_or(|first| cast.rank(&hit) < cast.rank(&first)) {
                 first = Some(hit);
                 *limit = hit.t();
             }
@@ -154,10 +154,10 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> View<'_, S, D, P> {
         let mut hits = Vec::new();
         self.for_each_hit(cast, |hit, _| hits.push(hit));
         if self.bodies.store().is_charted() {
-            hits.sort_by_key(|hit| (hit.id, hit.rank()));
+            hits.sort_by_key(|hit| (hit.id, cast.rank(hit)));
             hits.dedup_by_key(|hit| hit.id);
         }
-        hits.sort_unstable_by_key(BodyHit::rank);
+        hits.sort_unstable_by_key(|hit| cast.rank(hit));
         hits
     }
 }

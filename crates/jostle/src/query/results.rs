@@ -31,11 +31,6 @@ impl<V: Vector, P: Position> BodyHit<V, P> {
     pub fn normal(&self) -> V {
         self.hit.normal()
     }
-
-    /// What hits are sorted by. The bits of a number that is not negative sort as it does.
-    pub(crate) fn rank(&self) -> (u32, BodyId) {
-        (self.t().abs().to_bits(), self.id)
-    }
 }
 
 impl<P> BodyHit<Vec3, P> {

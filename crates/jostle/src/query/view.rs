@@ -11,11 +11,12 @@ use jostle_narrow::closest_at;
 use jostle_runtime::prefetch_line;
 use smallvec::SmallVec;
 
+use super::cast::FAR;
 use super::overlay::Overlay;
 use super::{Filter, Nearby};
 use crate::bodies::{Ball, Bodies, Store};
 use crate::coordinates::{Located, Region, closest, meet, nearest_image};
-use crate::dimension::{PointOps, PoseOps, VectorOps};
+use crate::dimension::{PointOps, PoseOps, VectorOps, WideOps};
 use crate::rules::Rules;
 use crate::{BodyId, Closest, Dimension, Error, Placement, ShapeError};
 
@@ -244,17 +245,22 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
                 let Some((distance, nearest)) = way_to(body).filter(|way| way.0 <= *limit) else {
                     return;
                 };
-                best.push((distance.to_bits(), id, points.len()));
+                let finer = if P::IS_WIDE && f64::from(distance) > FAR {
+                    (nearest.to_wide() - probe.position).length()
+                } else {
+                    0.0
+                };
+                best.push(((distance.to_bits(), finer.to_bits()), id, points.len()));
                 points.push(if distance > 0.0 { nearest } else { point });
                 if best.len() > count {
                     best.pop();
                 }
-                if let Some(&(farthest, ..)) = best.peek().filter(|_| best.len() == count) {
+                if let Some(&((farthest, _), ..)) = best.peek().filter(|_| best.len() == count) {
                     *limit = f32::from_bits(farthest);
                 }
             },
         );
-        let nearby = |(distance, id, index): (u32, BodyId, usize)| Nearby {
+        let nearby = |((distance, _), id, index): ((u32, u64), BodyId, usize)| Nearby {
             id,
             distance: f32::from_bits(distance),
             point: points[index],

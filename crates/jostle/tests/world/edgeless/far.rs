@@ -238,3 +238,71 @@ fn any_finite_position_is_taken() {
         }
     }
 }
+
+#[test]
+fn from_afar_the_nearer_of_two_comes_first() {
+    let random = &mut Random::new(5);
+    let hull = Shape::rectangle(Vec2::new(10.0, 4.0)).unwrap();
+    for round in 0..400 {
+        let at = dvec2(5e5, 7e6) + random.point(0.0, 100.0).as_dvec2() * 1.001;
+        let mut world = WideWorld::new();
+        let behind = world
+            .insert(Body::wide(hull.clone(), at + dvec2(0.0, 0.01)))
+            .unwrap();
+        let ahead = world.insert(Body::wide(hull.clone(), at)).unwrap();
+        let from = dvec2(at.x + [0.0, 1234.5][round % 2], 5e6);
+        let ray = Ray::new(from, (at - from).normalize());
+        let first = world.cast_ray(ray, f32::INFINITY, Filter::ALL).unwrap();
+        assert_eq!(first.id(), ahead, "{round}");
+        let all = world.cast_ray_all(ray, f32::INFINITY, Filter::ALL);
+        assert!(all.iter().map(|hit| hit.id()).eq([ahead, behind]));
+        assert_eq!(
+            world.nearest(from, 1, Filter::ALL)[0].id(),
+            ahead,
+            "{round}"
+        );
+    }
+}
+
+/// The pair limit of each world is far below what the coordinates of its positions in `f32` would give.
+#[test]
+fn clusters_stay_apart_among_loners_and_in_long_periods() {
+    const EACH: usize = 2000;
+    for (period, loners) in [
+        ([None; 2], 3 * EACH),
+        ([Some(4e11); 2], 0),
+        ([Some(1e15), Some(300.0)], 0),
+    ] {
+        let random = &mut Random::new(2);
+        let mut world = WideWorld::with_options(Options::default().with_pair_limit(20 * EACH));
+        world.set_period(period).unwrap();
+        let offsets: Vec<_> = (0..EACH)
+            .map(|_| (random.point(0.0, 80.0) * 64.0).round().as_dvec2() / 64.0)
+            .collect();
+        let touching = (0..EACH)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .filter(|&(a, b)| offsets[a].distance_squared(offsets[b]) <= 1.0)
+            .count();
+        for middle in [DVec2::ZERO, DVec2::splat(1e11)] {
+            world
+                .insert_many(offsets.iter().map(|&offset| disc(0.5, middle + offset)))
+                .unwrap();
+        }
+        let loner = |_| disc(0.5, random.point(-2e11, 2e11).as_dvec2());
+        world.insert_many((0..loners).map(loner)).unwrap();
+        world.detect().unwrap();
+        assert_eq!(world.contacts().len(), 2 * touching, "{period:?}");
+    }
+}
+
+#[test]
+fn slanted_needles_stay_apart_beside_a_far_cluster() {
+    let mut world = WideWorld::with_options(Options::default().with_pair_limit(200_000));
+    let needle = Shape::segment(Vec2::splat(-5000.0), Vec2::splat(5000.0)).unwrap();
+    let needles = (0..4000).map(|index| Body::wide(needle.clone(), dvec2(index.into(), 0.0)));
+    world.insert_many(needles).unwrap();
+    let row = (0..500).map(|index| disc(0.5, dvec2(1e12 + f64::from(index), 1e12)));
+    world.insert_many(row).unwrap();
+    world.detect().unwrap();
+    assert_eq!(world.contacts().len(), 499);
+}

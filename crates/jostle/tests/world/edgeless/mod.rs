@@ -4,6 +4,7 @@
 #![allow(clippy::duplicate_mod)]
 
 mod borders;
+mod extremes;
 mod far;
 mod plane;
 mod refusals;
