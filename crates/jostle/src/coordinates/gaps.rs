@@ -5,7 +5,7 @@ use crate::dimension::WideOps;
 /// A cluster is taken to reach on past its outermost sample by a *fringe*: so many usual spacings of the samples, and at
 /// least so many bodies.
 const SPACINGS_OF_A_FRINGE: f64 = 32.0;
-const WIDTHS_OF_A_FRINGE: f64 = 256.0;
+const WIDTHS_OF_A_FRINGE: f64 = 32.0;
 /// Where the axis would then be longer than so many bodies, the fringe is shorter, down to so many.
 const WIDTHS_OF_A_CHART: f64 = (1 << 20) as f64;
 const WIDTHS_OF_THE_SHORTEST_FRINGE: f64 = 4.0;

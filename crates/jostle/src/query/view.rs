@@ -242,27 +242,30 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
             },
             |_| true,
             |id, body, limit| {
-                let Some((distance, nearest)) = way_to(body).filter(|way| way.0 <= *limit) else {
+                let Some((distance, nearest)) = way_to(body) else {
                     return;
                 };
-                let finer = if P::IS_WIDE && f64::from(distance) > FAR {
+                let distance = if P::IS_WIDE && f64::from(distance) > FAR {
                     (nearest.to_wide() - probe.position).length()
                 } else {
-                    0.0
+                    distance.into()
                 };
-                best.push(((distance.to_bits(), finer.to_bits()), id, points.len()));
+                if distance as f32 > *limit {
+                    return;
+                }
+                best.push((distance.to_bits(), id, points.len()));
                 points.push(if distance > 0.0 { nearest } else { point });
                 if best.len() > count {
                     best.pop();
                 }
-                if let Some(&((farthest, _), ..)) = best.peek().filter(|_| best.len() == count) {
-                    *limit = f32::from_bits(farthest);
+                if let Some(&(farthest, ..)) = best.peek().filter(|_| best.len() == count) {
+                    *limit = f64::from_bits(farthest) as f32;
                 }
             },
         );
-        let nearby = |((distance, _), id, index): ((u32, u64), BodyId, usize)| Nearby {
+        let nearby = |(distance, id, index): (u64, BodyId, usize)| Nearby {
             id,
-            distance: f32::from_bits(distance),
+            distance: f64::from_bits(distance) as f32,
             point: points[index],
         };
         best.into_sorted_vec().into_iter().map(nearby).collect()
