@@ -170,8 +170,15 @@ impl<W: WideOps> Chart<W> {
 
     /// Where a point is on the chart, before that is rounded to `f32`.
     #[inline(always)]
-    pub(crate) fn at(&self, point: W) -> W {
+    fn at(&self, point: W) -> W {
         self.past_the_gaps(point, self.relative(point), &mut District::default())
+    }
+
+    /// The same, within the range of `f32`.
+    #[inline(always)]
+    pub(super) fn finite_at(&self, point: W) -> W {
+        self.at(point)
+            .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()))
     }
 
     /// The image of `point` in the window, relative to the origin.
@@ -378,10 +385,9 @@ impl<W: WideOps> Chart<W> {
             region.min = region.min.map(|x| x.min(0.0));
             region.max = region.max.map(|x| x.max(0.0));
         }
-        let at = self
-            .at(position)
-            .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()));
-        region.moved(at).grown(self.least_rounding.into())
+        region
+            .moved(self.finite_at(position))
+            .grown(self.least_rounding.into())
     }
 }
 

@@ -198,6 +198,25 @@ impl<W: WideOps> Period<W> {
         }
     }
 
+    /// `region`, with `bounds` in its place on each axis where it covers a whole period, so that it has few images.
+    pub(crate) fn at_most_once_around(&self, region: Region<W>, bounds: Region<W>) -> Region<W> {
+        let covers =
+            |axis: usize| self.lengths[axis] > 0.0 && region.size()[axis] >= self.lengths[axis];
+        let side = |own: W, of_bounds: W| {
+            W::from_axes(|axis| {
+                if covers(axis) {
+                    of_bounds[axis]
+                } else {
+                    own[axis]
+                }
+            })
+        };
+        Region {
+            min: side(region.min, bounds.min),
+            max: side(region.max, bounds.max),
+        }
+    }
+
     /// The offsets from one position to the images of another at which its region `moved` may meet `fixed`. Each region is
     /// relative to its position.
     #[inline(never)]

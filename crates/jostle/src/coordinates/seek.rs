@@ -64,24 +64,6 @@ impl<W: WideOps> Chart<W> {
         self.window().shifts(region, Region { min, max })
     }
 
-    /// `region`, with `bounds` in its place on each axis where it covers a whole period, so that it has few images.
-    fn at_most_around(&self, region: Region<W>, bounds: Region<W>) -> Region<W> {
-        let covers = |axis: usize| region.size()[axis] > self.window().along(axis);
-        let side = |own: W, of_bounds: W| {
-            W::from_axes(|axis| {
-                if covers(axis) {
-                    of_bounds[axis]
-                } else {
-                    own[axis]
-                }
-            })
-        };
-        Region {
-            min: side(region.min, bounds.min),
-            max: side(region.max, bounds.max),
-        }
-    }
-
     /// Calls `visit` once with each wanted item that may meet `region`, until it breaks.
     pub(crate) fn meeting<const D: usize>(
         &self,
@@ -107,7 +89,7 @@ impl<W: WideOps> Chart<W> {
             // Its items are all empty.
             return ControlFlow::Continue(());
         }
-        let region = self.at_most_around(region, bounds);
+        let region = self.window().at_most_once_around(region, bounds);
         let shifts = self.shifts_into(region, bounds);
         let mut images = shifts.map(|shift| region.moved(shift).rounded_outward());
         if images.len() == 1 {

@@ -118,9 +118,7 @@ impl<W: WideOps> Survey<W> {
         self.charted.clear();
         self.charted
             .extend(self.positions.iter().enumerate().map(|(index, &position)| {
-                let at = chart
-                    .at(position)
-                    .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()));
+                let at = chart.finite_at(position);
                 (at.dot(slant), index, at)
             }));
         self.charted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -100,15 +100,10 @@ fn impact_of<S: Dimension<D>, const D: usize, P: Placement<S>>(
     // period rounds once more.
     let mut rounding = start.rounding().max(rounding_at(path.end.origin()));
     if period.wraps() {
-        let position = site.point_at::<P>(pose.origin().widened()).to_wide();
-        let around = Region::at(position).grown(
-            start
-                .way_to(site.point_at::<P>(pose.origin().widened()))
-                .largest_magnitude()
-                .into(),
-        );
-        rounding = rounding
-            .max(P::Point::from_wide(Wide::<S>::ZERO + period.longest_below(around)).rounding());
+        let position = site.point_at::<P>(pose.origin().widened());
+        let gone = start.way_to(position).largest_magnitude();
+        let crossed = period.longest_below(Region::at(position.to_wide()).grown(gone.into()));
+        rounding = rounding.max(P::Point::from_wide(Wide::<S>::ZERO + crossed).rounding());
     }
     let early = if closing > 0.0 {
         f64::from(rounding) / closing

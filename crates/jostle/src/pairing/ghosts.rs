@@ -6,7 +6,7 @@ use std::array;
 use jostle_boxes::coordinates_of;
 
 use crate::Aabb;
-use crate::coordinates::{Chart, Period, Region};
+use crate::coordinates::{Chart, Region};
 use crate::dimension::WideOps;
 
 /// So many boxes are passed over at once if they all lie within the window.
@@ -48,7 +48,7 @@ pub(super) fn add_ghosts<W: WideOps, const D: usize>(
             if are_within(&boxes[index..=index]) {
                 continue;
             }
-            let region = within_one_period(Region::of(&boxes[index]), period, window);
+            let region = period.at_most_once_around(Region::of(&boxes[index]), window);
             let mut images = period
                 .shifts(region, window)
                 .map(|shift| region.moved(shift).rounded_outward());
@@ -59,26 +59,5 @@ pub(super) fn add_ghosts<W: WideOps, const D: usize>(
                 owners.push(index as u32);
             }
         }
-    }
-}
-
-/// `region`, with the window in its place on each axis where it covers a whole period, so that it has few images.
-fn within_one_period<W: WideOps>(
-    region: Region<W>,
-    period: &Period<W>,
-    window: Region<W>,
-) -> Region<W> {
-    let side = |own: W, of_window: W| {
-        W::from_axes(|axis| {
-            if region.size()[axis] >= period.along(axis) {
-                of_window[axis]
-            } else {
-                own[axis]
-            }
-        })
-    };
-    Region {
-        min: side(region.min, window.min),
-        max: side(region.max, window.max),
     }
 }

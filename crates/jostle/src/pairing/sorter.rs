@@ -3,11 +3,11 @@
 //! Each thread deals its pairs into *buckets*, which are ranges of the lower slot. Whoever works on a bucket
 //! then gathers its pieces, counts them into groups by that slot, and puts each group in order.
 
-use std::array;
 use std::ops::Range;
+use std::{array, mem};
 
 use fearless_simd::{dispatch, i64x4, prelude::*};
-use jostle_runtime::{SimdLevel, for_each_with, grown, level_of, prefetch_line, ranked};
+use jostle_runtime::{SimdLevel, for_each_with, grown, level_of, prefetch_line, ranked, retained};
 
 const BUCKETS: usize = 64;
 /// A bucket is a task, and fewer slots are not worth one.
@@ -189,18 +189,11 @@ impl PairSorter {
     }
 }
 
-/// Each of sorted `pairs`, of which there are some, once.
+/// Each of sorted `pairs` once.
 fn without_repeats(pairs: &mut [[u32; 2]]) -> &mut [[u32; 2]] {
-    let mut last = pairs[0];
-    let mut len = 1;
-    for index in 1..pairs.len() {
-        // Write always, advance by a bool.
-        let pair = pairs[index];
-        pairs[len] = pair;
-        len += usize::from(pair != last);
-        last = pair;
-    }
-    &mut pairs[..len]
+    // No body is paired with itself, so the first pair differs from this.
+    let mut last = [0; 2];
+    retained(pairs, |&pair| mem::replace(&mut last, pair) != pair)
 }
 
 /// Returns the length of the longest group that it has left as it was.
