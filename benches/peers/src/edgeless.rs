@@ -11,9 +11,9 @@ use jostle_scenes::{
 };
 
 use crate::cell_list::CellList;
-use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, print_head, race};
+use crate::race::{Entrant, Tally, nearly_same_pairs, print_head, race};
 use crate::settings::Settings;
-use crate::worlds::{VALID, contact_pairs, shape_scene};
+use crate::worlds::{VALID, posed_in_turn, shape_scene};
 
 const FAR: f64 = 1e9;
 const BODIES: usize = 100_000;
@@ -247,12 +247,5 @@ fn entrant<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
     world.set_period(period).expect(VALID);
     let mut ids = world.insert_many(bodies).expect(VALID);
     ids.truncate(frames[0].len());
-    entrant_of(
-        world,
-        move |world, frame| {
-            world.set_poses(&ids, &frames[frame]).expect(VALID);
-            world.detect().expect(VALID);
-        },
-        contact_pairs,
-    )
+    posed_in_turn(world, ids, frames)
 }

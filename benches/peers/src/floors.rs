@@ -3,9 +3,9 @@
 use jostle::{Body, Pose, Strategy, Vec2, World};
 use jostle_scenes::Mix;
 
-use crate::race::{Tally, entrant_of, nearly_same_pairs, print_head, race};
+use crate::race::{Tally, nearly_same_pairs, print_head, race};
 use crate::settings::Settings;
-use crate::worlds::{VALID, contact_pairs, insert_all, shape_scene};
+use crate::worlds::{insert_all, posed_in_turn, shape_scene};
 
 const BODIES: usize = 100_000;
 
@@ -45,14 +45,7 @@ pub fn against_side_by_side(settings: &Settings) -> Vec<Tally> {
             };
             let mut world = World::with_options(settings.options(Strategy::Auto));
             let ids = insert_all(&mut world, (0..BODIES).map(body));
-            entrant_of(
-                world,
-                move |world, frame| {
-                    world.set_poses(&ids, &frames[frame]).expect(VALID);
-                    world.detect().expect(VALID);
-                },
-                contact_pairs,
-            )
+            posed_in_turn(world, ids, frames)
         });
         let times = race(
             &mut entrants,

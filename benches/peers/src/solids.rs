@@ -12,7 +12,7 @@ use rapier3d::prelude::{
 
 use crate::race::{Entrant, Tally, entrant_of, nearly_same_pairs, print_head, race};
 use crate::settings::Settings;
-use crate::worlds::{VALID, contact_pairs, insert_all};
+use crate::worlds::{VALID, insert_all, posed_in_turn};
 
 /// The shapes of a case that has few, as a game's props are.
 const FEW_SHAPES: usize = 96;
@@ -140,14 +140,7 @@ pub fn frames(settings: &Settings) -> Vec<Tally> {
             &mut world,
             posed.map(|(shape, &pose)| Body::new(shape.clone(), pose)),
         );
-        let own = entrant_of(
-            world,
-            |world, frame| {
-                world.set_poses(&ids, &scene.poses[frame]).expect(VALID);
-                world.detect().expect(VALID);
-            },
-            contact_pairs,
-        );
+        let own = posed_in_turn(world, ids, &scene.poses);
         let mut entrants = [own, rapier(&scene, distinct)];
         let times = race(
             &mut entrants,

@@ -77,3 +77,19 @@ pub fn frames_of(shaped: &ShapeScene, options: Options) -> Entrant<'_> {
         |(world, _)| contact_pairs(world),
     )
 }
+
+/// A world that gives the bodies `ids` the poses of each frame, and detects.
+pub fn posed_in_turn<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
+    world: WorldOf<S, D, P>,
+    ids: Vec<BodyId>,
+    frames: impl AsRef<[Vec<P>]> + 'a,
+) -> Entrant<'a> {
+    entrant_of(
+        world,
+        move |world, frame| {
+            world.set_poses(&ids, &frames.as_ref()[frame]).expect(VALID);
+            world.detect().expect(VALID);
+        },
+        contact_pairs,
+    )
+}
