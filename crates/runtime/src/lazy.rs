@@ -40,19 +40,31 @@ impl<T: Default> Lazy<T> {
         outdated.unwrap_or_else(PoisonError::into_inner).as_mut()
     }
 
+    /// One with a `copy` of the value, which is as outdated as that is. While another thread builds it, there may be none.
+    pub fn clone_by(&self, copy: impl FnOnce(&T) -> T) -> Self {
+        let outdated = self.outdated.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(value) = &*outdated {
+            return Self {
+                current: OnceLock::new(),
+                outdated: Mutex::new(Some(copy(value))),
+            };
+        }
+        drop(outdated);
+        Self {
+            current: self
+                .current
+                .get()
+                .map(copy)
+                .map(OnceLock::from)
+                .unwrap_or_default(),
+            outdated: Mutex::new(None),
+        }
+    }
+
     /// Marks the value as outdated.
     pub fn reset(&mut self) {
         if let Some(value) = self.current.take() {
             self.outdated = Mutex::new(Some(value));
-        }
-    }
-}
-
-impl<T> From<T> for Lazy<T> {
-    fn from(value: T) -> Self {
-        Self {
-            current: value.into(),
-            outdated: Mutex::new(None),
         }
     }
 }

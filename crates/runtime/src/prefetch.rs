@@ -1,4 +1,19 @@
+use std::ops::Index;
+
 const CACHE_LINE: usize = 64;
+
+/// A slice or a [paged](crate::Paged) list, for a loop that takes its items out of order.
+pub trait Table<T>: Index<usize, Output = T> {
+    /// Has the cache fetch an item. There need be none at that index.
+    fn prefetch(&self, index: usize);
+}
+
+impl<T> Table<T> for [T] {
+    #[inline(always)]
+    fn prefetch(&self, index: usize) {
+        prefetch_line(self, index);
+    }
+}
 
 /// Asks for the `bytes` from `address` to be brought into the cache, without waiting for them.
 ///

@@ -29,6 +29,8 @@ pub use mass::MassProperties;
 pub use mesh::TriangleMesh;
 pub use polygon::{Polygon, SmallPolygon, is_origin};
 pub use pose::{Pose, rotation_of, rounded_rotation_of, turn_of, turned_by};
-pub use shape::{Composite, Form, Shape, form_of, hull_of, prefetch_corners, prefetch_edges};
+pub use shape::{
+    Composite, Form, Shape, address_of, form_of, hull_of, prefetch_corners, prefetch_edges,
+};
 pub use spine::{reach_of, spine_of};
 pub use trace::{Border, trace};

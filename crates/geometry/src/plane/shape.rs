@@ -63,6 +63,16 @@ pub fn form_of(shape: &Shape) -> &Form {
     &shape.0
 }
 
+/// That of the corners or cells which the clones of `shape` share, if it has any.
+pub fn address_of(shape: &Shape) -> Option<usize> {
+    match &shape.0 {
+        Form::Circle { .. } | Form::Capsule { .. } | Form::Box(_) => None,
+        Form::Polygon(polygon) => Some(Arc::as_ptr(polygon).addr()),
+        Form::Composite(composite) => Some(Arc::as_ptr(composite).addr()),
+        Form::Tiles(tiles) => Some(Arc::as_ptr(tiles).addr()),
+    }
+}
+
 /// Has the cache fetch what a contact or a bounding box will read of `shape`.
 #[inline(always)]
 pub fn prefetch_corners(shape: &Shape) {

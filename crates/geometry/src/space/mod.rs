@@ -24,7 +24,8 @@ pub use piece::{Piece, corners_of_box};
 pub use polytope::{Facet, Polytope};
 pub use pose::{Pose3, is_turned, quaternion_of, rotation_of, turn_of, turned_by};
 pub use shape::{
-    Composite, Shape3, centered_radius, piece_of, prefetch_faces, prefetch_hull, upright_core,
+    Composite, Shape3, address_of, centered_radius, piece_of, prefetch_faces, prefetch_hull,
+    upright_core,
 };
 pub use shell::Shell;
 pub use small::{Block, Edge, MOST_CORNERS, SmallPolytope};

@@ -155,6 +155,16 @@ pub fn centered_radius(shape: &Shape3) -> Option<f32> {
     }
 }
 
+/// That of the corners which the clones of `shape` share, if it has any.
+pub fn address_of(shape: &Shape3) -> Option<usize> {
+    match &shape.0 {
+        Form::InPlace(..) => None,
+        Form::Shared(Shared::Piece(piece)) => Some(Arc::as_ptr(piece).addr()),
+        Form::Shared(Shared::Hull(hull)) => Some(Arc::as_ptr(hull).addr()),
+        Form::Shared(Shared::Composite(composite)) => Some(Arc::as_ptr(composite).addr()),
+    }
+}
+
 /// Has the cache fetch what lies right behind the pointer of a hull.
 #[inline(always)]
 pub fn prefetch_hull(shape: &Shape3) {

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use jostle_runtime::{find_first, for_each, prefetch_line, worth_threads};
+use jostle_runtime::{PAGE, find_first, for_each, prefetch_line, worth_threads};
 
 use super::flags::Flags;
 use super::parts::Bodies;
 
 use crate::{Body, BodyId, BroadError, Dimension, Error, Placement};
 
-/// A multiple of 64, so that each task has its own words of the set of changed slots.
+/// Each task then has its own pages of records, and its own words of the set of changed slots.
 const CHUNK: usize = 4096;
 /// A batch with fewer than one slot in so many is not worth a pass over all chunks.
 const MOST_SLOTS_AN_ID: usize = 32;
@@ -161,7 +161,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         let records = self
             .store
             .records
-            .chunks_mut(CHUNK)
+            .pages_mut()
+            .chunks_mut(CHUNK / PAGE)
             .zip(self.store.balls.chunks_mut(CHUNK));
         let starts = self.changes.starts.chunks_mut(CHUNK);
         let changed = self
@@ -177,26 +178,38 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         for_each(
             parallel,
             tasks,
-            |(number, (((records, balls), starts), (changed, moved)))| {
-                let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
-                let range = first_of(number)..first_of(number + 1);
+            |(number, (((pages, balls), starts), (changed, moved)))| {
+                let first_of = |slot: usize| ids.partition_point(|id| id.index() < slot);
+                let mut start = first_of(number * CHUNK);
                 let mut flags = Flags::empty();
-                for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
-                    let at = id.index() % CHUNK;
-                    prefetch_line(records, at + RECORDS_AHEAD);
-                    let record = &mut records[at];
-                    let before = P::joined(&record.pose, balls[at].center);
-                    let pose = posed(&before, value);
-                    if !before.is_same_as(&pose) {
-                        // As `Changes::note`, on this task's share.
-                        let bit = 1 << (at % 64);
-                        if (changed[at / 64] | moved[at / 64]) & bit == 0 {
-                            starts[at] = before.point();
+                for (page, end_slot) in pages
+                    .iter_mut()
+                    .zip((number * CHUNK + PAGE..).step_by(PAGE))
+                {
+                    let end = first_of(end_slot);
+                    let range = std::mem::replace(&mut start, end)..end;
+                    if range.is_empty() {
+                        continue;
+                    }
+                    let records = page.to_write();
+                    for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+                        let at = id.index() % CHUNK;
+                        prefetch_line(records, at % PAGE + RECORDS_AHEAD);
+                        let record = &mut records[at % PAGE];
+                        let before = P::joined(&record.pose, balls[at].center);
+                        let pose = posed(&before, value);
+                        if !before.is_same_as(&pose) {
+                            // As `Changes::note`, on this task's share.
+                            let bit = 1 << (at % 64);
+                            if (changed[at / 64] | moved[at / 64]) & bit == 0 {
+                                starts[at] = before.point();
+                            }
+                            moved[at / 64] |= bit;
+
+                            flags |= record.flags;
+                            record.pose = pose.single();
+                            balls[at].center = pose.point();
                         }
-                        moved[at / 64] |= bit;
-                        flags |= record.flags;
-                        record.pose = pose.single();
-                        balls[at].center = pose.point();
                     }
                 }
                 changed

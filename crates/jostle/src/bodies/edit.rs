@@ -7,7 +7,7 @@ use super::body::Body;
 use super::charting::MOVES_AN_INSERT;
 use super::fit::check_fit;
 use super::flags::Flags;
-use super::journal::Mark;
+
 use super::parts::Bodies;
 use crate::dimension::PointOps;
 use crate::{BodyId, Dimension, Error, Placement, Shape};
@@ -89,7 +89,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         self.set_pose(id, pose)?;
         self.set_path_start(id.slot, pose.point());
         self.turns.restart(id.slot, pose.single());
-        self.journal.mark(id.slot, Mark::Teleported);
+        self.journal.note_teleport(id.slot);
         Ok(())
     }
 
@@ -130,7 +130,14 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             self.changes.add_slot();
         }
         self.touch(slot);
-        self.journal.mark(slot, Mark::Altered);
+        if self.journal.is_on() {
+            let present = self.store.get(id).ok();
+            let keeps_shape = present
+                .zip(body.as_ref())
+                .is_some_and(|(record, body)| record.shape.is_clone_of(&body.shape));
+            self.journal
+                .note_alteration(slot, !keeps_shape, &self.store);
+        }
         self.changes.are_only_moves = false;
 
         let before = self.store.record(slot).flags;
@@ -182,6 +189,22 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         self.count_edits(MOVES_AN_INSERT);
     }
 
+    /// Makes a cell solid or empty, which the body in `slot` must have.
+    pub(crate) fn set_cell(&mut self, slot: u32, [x, y]: [u32; 2], is_solid: bool) {
+        let was_solid = self.store.record(slot).shape.cell([x, y]);
+        debug_assert!(was_solid.is_some());
+        if was_solid == Some(is_solid) {
+            return;
+        }
+        self.touch(slot);
+        self.journal.note_tile([slot, x, y], !is_solid);
+        self.changes.are_only_moves = false;
+        self.store.records[slot as usize]
+            .shape
+            .set_cell([x, y], is_solid);
+        self.reindex(slot);
+    }
+
     /// Has the journal keep so many frames, from the next one on.
     pub(crate) fn keep_history(&mut self, frames: usize) {
         self.journal.set_capacity(frames);
@@ -221,9 +244,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     #[inline]
     pub(super) fn touch(&mut self, slot: u32) {
         let position = self.store.position(slot);
-        if self.changes.note(slot, position) && self.journal.is_on() {
-            self.journal.remember(slot, &self.store);
-        }
+        let is_first = self.changes.note(slot, position);
+        self.journal.note(slot, is_first, &self.store);
     }
 
     /// Notes that a slot has changed, and so may have another box.
@@ -244,17 +266,10 @@ impl<P: Placement<Shape>> Bodies<Shape, 2, P> {
         y: u32,
         is_solid: bool,
     ) -> Result<(), Error> {
-        // Reading the tile also checks that there is one.
-        if self.store.get(id)?.shape.tile(x, y)? == is_solid {
-            return Ok(());
-        }
+        // Reading the tile checks that there is one.
+        self.store.get(id)?.shape.tile(x, y)?;
 
-        self.touch(id.slot);
-        self.journal.mark(id.slot, Mark::Altered);
-        self.changes.are_only_moves = false;
-        let shape = &mut self.store.records[id.index()].shape;
-        shape.set_tile(x, y, is_solid)?;
-        self.reindex(id.slot);
+        self.set_cell(id.slot, [x, y], is_solid);
         Ok(())
     }
 }

@@ -1,42 +1,38 @@
-//! The frame count, and a bounded history of frames, kept as what each changed body was before.
+//! The frame count, and a bounded history of frames, kept as the [steps](Step) back from the present.
+//!
+//! `rewind` reads it.
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
+use std::mem;
 
-use jostle_runtime::SparseBits;
+use triomphe::Arc;
 
-use super::body::Body;
+use super::step::{Cell, Step, TileEdit};
 use super::store::Store;
-use crate::{BodyId, Error, Geometry, Placement};
-
-/// What a slot held: the id of its occupant and that body, or if it was empty the id of its last.
-pub(crate) type SlotState<S, P> = (BodyId, Option<Body<S, P>>);
-
-/// A change that is more than a plain move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mark {
-    /// The slot was filled or emptied, or its body changed in more than its pose.
-    Altered,
-    Teleported,
-}
-
-/// The way back to one frame from the next.
-#[derive(Clone, Default)]
-struct Step<S: Geometry, P: Placement<S>> {
-    /// Each slot that changed, as it was at the frame.
-    before: Vec<SlotState<S, P>>,
-    marks: Vec<(u32, Mark)>,
-}
+use crate::{Error, Geometry, Placement};
 
 /// A frame's *age* is how many frames it lies before the last one.
 #[derive(Clone, Default)]
 pub(crate) struct Journal<S: Geometry, P: Placement<S>> {
-    frame: u64,
-    capacity: usize,
-    /// By age. The first leads from the present to the last frame.
-    steps: VecDeque<Step<S, P>>,
-    /// For each kind of mark, the slots that have it in the first step. None gets it twice.
-    marked: [SparseBits; 2],
+    pub(super) frame: u64,
+    pub(super) capacity: usize,
+    /// The step from the present to the last frame. There is none while no frame is kept.
+    pub(super) open: Option<Step<S, P>>,
+    /// The others, from age 1 on. Clones share them.
+    pub(super) closed: VecDeque<Arc<Step<S, P>>>,
+    /// Counts the edits while frames are kept, and so numbers them from 1.
+    pub(super) edits: u64,
+    pub(super) timeline: Timeline,
+}
+
+/// Tells one world from all others, its clones too: from the moment of cloning, their frames may differ.
+#[derive(Debug, Default)]
+pub(super) struct Timeline(pub Arc<()>);
+
+impl Clone for Timeline {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl<S: Geometry, P: Placement<S>> Journal<S, P> {
@@ -45,10 +41,15 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
         self.frame
     }
 
+    /// How many frames it is to keep.
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
     /// The age of the frame at or before `time`, if the history goes back so far.
     pub(crate) fn age_of(&self, time: f64) -> Result<usize, Error> {
         let newest = self.frame;
-        let oldest = newest + 1 - self.steps.len() as u64;
+        let oldest = newest + 1 - (usize::from(self.is_on()) + self.closed.len()) as u64;
         if (oldest as f64..=newest as f64).contains(&time) {
             Ok((newest - time as u64) as usize)
         } else {
@@ -60,63 +61,85 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
         }
     }
 
-    /// Each slot that has changed since the frame of that `age`, as it was then, sorted.
-    pub(crate) fn states_at(&self, age: usize) -> Vec<&SlotState<S, P>> {
-        let oldest_first = self.steps.range(..=age).rev();
-        let mut states: Vec<_> = oldest_first.flat_map(|step| &step.before).collect();
-        // The sort is stable, so each slot's oldest state comes first and stays.
-        states.sort_by_key(|(id, _)| id.slot);
-        states.dedup_by_key(|(id, _)| id.slot);
-        states
-    }
-
-    /// The slots that got `mark` on the way from any frame of these `ages` to the next, sorted.
-    pub(crate) fn marked(&self, mark: Mark, ages: RangeInclusive<usize>) -> Vec<u32> {
-        let marks = self.steps.range(ages).flat_map(|step| &step.marks);
-        let wanted = marks.filter(|(_, other)| *other == mark);
-        let mut slots: Vec<u32> = wanted.map(|&(slot, _)| slot).collect();
-        slots.sort_unstable();
-        slots
-    }
-
     #[inline]
     pub(super) fn is_on(&self) -> bool {
-        !self.steps.is_empty()
+        self.open.is_some()
+    }
+
+    /// The step back to the frame of that `age`, which must be kept.
+    pub(super) fn step(&self, age: usize) -> &Step<S, P> {
+        match age.checked_sub(1) {
+            Some(index) => &self.closed[index],
+            None => self.open.as_ref().expect("the last frame is kept"),
+        }
     }
 
     pub(super) fn set_capacity(&mut self, frames: usize) {
         self.capacity = frames;
-        self.steps.truncate(frames);
+        self.closed.truncate(frames.saturating_sub(1));
+        self.open.take_if(|_| frames == 0);
     }
 
     pub(super) fn end_frame(&mut self) {
-        debug_assert!(self.steps.len() <= self.capacity);
         self.frame += 1;
-        self.marked.iter_mut().for_each(SparseBits::clear);
-        if self.capacity > 0 {
-            // The oldest step's memory serves the newest.
-            let is_full = self.steps.len() == self.capacity;
-            let oldest = is_full.then(|| self.steps.pop_back());
-            let mut step = oldest.flatten().unwrap_or_default();
-            step.before.clear();
-            step.marks.clear();
-            self.steps.push_front(step);
+        if self.capacity == 0 {
+            return;
+        }
+        if let Some(mut step) = mem::take(&mut self.open) {
+            step.close();
+            self.closed.push_front(Arc::new(step));
+        }
+        // The oldest step's memory serves the newest, unless a clone has it too.
+        let oldest = (self.closed.len() == self.capacity).then(|| self.closed.pop_back());
+        let unshared = oldest.flatten().and_then(|step| Arc::try_unwrap(step).ok());
+        let step = self.open.insert(unshared.unwrap_or_default());
+        step.clear();
+        step.edits_before = self.edits;
+    }
+
+    /// Counts an edit that is about to change a slot, and before its `first` since the last frame saves its pose.
+    #[inline]
+    pub(super) fn note(&mut self, slot: u32, is_first: bool, store: &Store<S, P>) {
+        if let Some(step) = &mut self.open {
+            self.edits += 1;
+            if is_first {
+                step.poses.push(slot, store.pose(slot));
+            }
         }
     }
 
-    /// Saves a slot before its first change since the last frame.
-    #[inline(never)]
-    pub(super) fn remember(&mut self, slot: u32, store: &Store<S, P>) {
-        if let Some(step) = self.steps.front_mut() {
-            step.before.push((store.id_at(slot), store.body_at(slot)));
+    /// Says that the edit which was last noted will change more than the pose, and perhaps the id or the shape.
+    pub(super) fn note_alteration(&mut self, slot: u32, is_reshaped: bool, store: &Store<S, P>) {
+        let Some(step) = &mut self.open else { return };
+        let marks = step.marks.entry(slot).or_default();
+        if marks.altered == 0 {
+            step.states
+                .push(slot, (store.id_at(slot), store.body_at(slot)));
+        }
+        marks.altered = self.edits;
+        if is_reshaped {
+            marks.reshaped = self.edits;
         }
     }
 
-    pub(super) fn mark(&mut self, slot: u32, mark: Mark) {
-        if let Some(step) = self.steps.front_mut()
-            && self.marked[mark as usize].insert(slot as usize)
-        {
-            step.marks.push((slot, mark));
+    /// Says that it will flip one cell. The map itself is not kept, or that edit would have to copy it.
+    pub(super) fn note_tile(&mut self, cell: Cell, was_solid: bool) {
+        let Some(step) = &mut self.open else { return };
+        let is_altered = step
+            .marks
+            .get(&cell[0])
+            .is_some_and(|marks| marks.altered > 0);
+        let first = TileEdit {
+            was_solid: (!is_altered).then_some(was_solid),
+            number: 0,
+        };
+        step.tiles.entry(cell).or_insert(first).number = self.edits;
+    }
+
+    pub(super) fn note_teleport(&mut self, slot: u32) {
+        if let Some(step) = &mut self.open {
+            self.edits += 1;
+            step.marks.entry(slot).or_default().teleported = self.edits;
         }
     }
 }

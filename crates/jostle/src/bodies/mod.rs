@@ -9,7 +9,7 @@
 //! | `changes` | what has changed since the last frame |
 //! | `turns` | the angles from which swept turns begin |
 //! | `trees` | where the bodies are, for queries |
-//! | `journal` | what the bodies were in earlier frames |
+//! | `journal` | what the bodies were in earlier frames, as a `step` for each, whose `log`s `rewind` reads |
 //!
 //! Every write goes through `edit`, `batch` or `charting`, which keep the parts in step, as `validate` checks. `positions`
 //! reads where a body is, in the world and on its chart, and `fit` says whether it is small enough for the period.
@@ -23,10 +23,13 @@ mod edit;
 mod fit;
 mod flags;
 mod journal;
+mod log;
 mod movers;
 mod parts;
 mod positions;
 mod record;
+mod rewind;
+mod step;
 mod store;
 mod trees;
 mod turns;
@@ -37,8 +40,9 @@ pub(crate) use ball::Ball;
 pub(crate) use body::Details;
 pub use body::{Body, Body3, WideBody, WideBody3};
 pub(crate) use flags::Flags;
-pub(crate) use journal::{Mark, SlotState};
 pub(crate) use parts::Bodies;
+pub(crate) use rewind::{Moment, Since};
+pub(crate) use step::{Marks, SlotState};
 
 pub(crate) use positions::PoseOnChart;
 pub(crate) use store::Store;

@@ -1,9 +1,11 @@
 //! Each body, by slot, and the ids that are free.
 //!
-//! A *slot* is an index into the arrays here, and a part of its occupant's id.
+//! A *slot* is an index into the arrays here, and a part of its occupant's id. The two large arrays are in pages, so
+//! that a clone shares those of static and resting bodies.
 
 use jostle_boxes::Layers;
 use jostle_broad::MAX_BODIES;
+use jostle_runtime::{Paged, Table};
 
 use super::ball::Ball;
 use super::body::{Body, Details};
@@ -16,9 +18,9 @@ use crate::{BodyId, BroadError, Dimension, Error, Geometry, Placement};
 
 #[derive(Clone, Default)]
 pub(crate) struct Store<S: Geometry, P: Placement<S>> {
-    pub(super) records: Vec<Record<S>>,
+    pub(super) records: Paged<Record<S>>,
     pub(super) balls: Vec<Ball<P::Point>>,
-    pub(super) details: Vec<Details<S::Vector>>,
+    pub(super) details: Paged<Details<S::Vector>>,
     /// The generation in each slot, or 0 if it is empty. With it, many ids are checked without their records.
     pub(super) occupants: Vec<u32>,
     /// Empty slots, and perhaps some that a delta has filled since.
@@ -60,7 +62,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
     /// The record of the body `id`, if that is still here.
     #[inline]
     pub(crate) fn get(&self, id: BodyId) -> Result<&Record<S>, Error> {
-        let record = self.records.get(id.index());
+        let record = self.records.get_or_spare(id.index());
         record.filter(|r| r.holds(id)).ok_or(Error::StaleId(id))
     }
 
@@ -71,7 +73,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
 
     /// All records by slot, for a loop that takes many.
     #[inline(always)]
-    pub(crate) fn records(&self) -> &[Record<S>] {
+    pub(crate) fn records(&self) -> &Paged<Record<S>> {
         &self.records
     }
 
@@ -89,8 +91,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
     /// Has the cache fetch a slot's record.
     #[inline(always)]
     pub(crate) fn prefetch(&self, slot: u32) {
-        let address = self.records.as_ptr().wrapping_add(slot as usize);
-        jostle_runtime::prefetch(address, size_of::<Record<S>>());
+        self.records.prefetch(slot as usize);
     }
 
     /// The id of the slot's present occupant, or else of its last.
@@ -180,10 +181,10 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
 
     /// Adds an empty slot, which is about to be [`put`](Self::put).
     pub(super) fn add_slot(&mut self) {
-        self.records.push(Record::default());
+        self.records.push_default();
         self.balls.push(Ball::default());
         self.occupants.push(0);
-        self.details.push(Details::default());
+        self.details.push_default();
     }
 
     /// Fills or empties the slot of `id`, whatever it holds.

@@ -3,9 +3,12 @@
 //!
 //! Each is built on first use. An edit only lists its slot, and the next use has the tree catch up: body by
 //! body, or after many edits by a refit. So a world that asks nothing pays nothing.
+//!
+//! A clone shares the static trees until one of the two edits them.
 
 use jostle_boxes::BoxTree;
 use jostle_runtime::{Lazy, SimdLevel};
+use triomphe::Arc;
 
 use super::flags::Flags;
 use super::movers::Movers;
@@ -21,7 +24,9 @@ const COST_OF_FOLLOWING: usize = 6;
 /// So many edits are followed however small the tree is.
 const FEW_EDITS: usize = 32;
 
-#[derive(Clone, Default)]
+pub(super) type SharedTree<const D: usize> = Arc<BoxTree<D>>;
+
+#[derive(Default)]
 pub(super) struct Trees<const D: usize> {
     simd: SimdLevel,
     /// The second has the long ones.
@@ -36,8 +41,7 @@ pub(super) struct Trees<const D: usize> {
 
 #[derive(Default)]
 pub(super) struct LazyTree<const D: usize> {
-    /// Boxed, since it changes hands with each edit that follows a query.
-    pub(super) tree: Lazy<Box<BoxTree<D>>>,
+    pub(super) tree: Lazy<SharedTree<D>>,
     /// While the tree is outdated, the slots whose bodies it lacks or has in another place.
     behind: Vec<u32>,
     /// How many more slots may be listed. With none left the list has no meaning.
@@ -103,9 +107,9 @@ impl<const D: usize> Trees<D> {
         debug_assert!(flags.contains(Flags::ACTIVE));
         let lazy = &mut self.tree_to_edit(flags, build).tree;
         if let Some(tree) = lazy.built_mut() {
-            tree.remove(slot);
+            Arc::make_mut(tree).remove(slot);
         } else if let Some(tree) = lazy.outdated_mut() {
-            tree.remove(slot);
+            Arc::make_mut(tree).remove(slot);
         }
     }
 
@@ -136,6 +140,21 @@ impl<const D: usize> Trees<D> {
 }
 
 impl<const D: usize> LazyTree<D> {
+    /// It has the tree if that is up to date or only a few edits behind, so that a rollback need not build it again.
+    fn clone_by(&self, copy: impl FnOnce(&SharedTree<D>) -> SharedTree<D>) -> Self {
+        if self.room == 0 && self.tree.built().is_none() {
+            return Self::default();
+        }
+        let mut tree = self.tree.clone_by(copy);
+        // Without its tree, the list would be taken for all bodies.
+        let has_tree = tree.built().is_some() || tree.outdated_mut().is_some();
+        Self {
+            tree,
+            behind: self.behind.clone(),
+            room: if has_tree { self.room } else { 0 },
+        }
+    }
+
     #[inline]
     fn note(&mut self, slot: u32) {
         if let Some(tree) = self.tree.built_mut() {
@@ -159,10 +178,11 @@ impl<const D: usize> LazyTree<D> {
         all: impl Iterator<Item = u32>,
     ) -> &BoxTree<D> {
         self.tree.get(|tree| {
+            let tree = Arc::make_mut(tree);
             if self.room == 0 {
                 let items = all.map(|slot| {
                     // The slots mostly ascend.
-                    if let Some(ahead) = store.records().get(slot as usize + LOOKAHEAD) {
+                    if let Some(ahead) = store.records().get_or_spare(slot as usize + LOOKAHEAD) {
                         ahead.shape.prefetch();
                     }
                     (slot, store.box_on_chart(slot, S::bounds_at))
@@ -192,17 +212,16 @@ impl<const D: usize> LazyTree<D> {
     }
 }
 
-/// A tree that is up to date is copied, so that a world which is rolled back need not build it again.
-impl<const D: usize> Clone for LazyTree<D> {
+impl<const D: usize> Clone for Trees<D> {
     fn clone(&self) -> Self {
         Self {
-            tree: self
-                .tree
-                .built()
-                .cloned()
-                .map(Lazy::from)
-                .unwrap_or_default(),
-            ..Self::default()
+            statics: self
+                .statics
+                .each_ref()
+                .map(|lazy| lazy.clone_by(Arc::clone)),
+            // Both worlds are about to edit it, so sharing would only move the copy into a frame.
+            movers: self.movers.clone_by(|tree| Arc::new(BoxTree::clone(tree))),
+            ..*self
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Checks that the parts of the bodies agree, for tests.
 
-use jostle_boxes::BoxTree;
-
 use super::ball::Ball;
 use super::flags::Flags;
 use super::parts::Bodies;
 use super::record::Record;
+use super::trees::SharedTree;
 use crate::dimension::Build;
 use crate::{Dimension, Placement};
 
@@ -17,6 +16,10 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         self.validate_trees();
         self.validate_changes();
         self.validate_turns();
+    }
+
+    fn records(&self) -> impl Iterator<Item = (u32, &Record<S>)> {
+        (0..self.store.slot_count() as u32).map(|slot| (slot, self.store.record(slot)))
     }
 
     fn slots_where(&self, holds: impl Fn(Flags) -> bool) -> Vec<u32> {
@@ -35,10 +38,9 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         assert_eq!(store.details.len(), store.slot_count());
         assert_eq!(store.len(), self.slots_with(Flags::PRESENT).len());
         assert_eq!(store.layered, self.slots_with(Flags::LAYERED).len());
-        let long = store
+        let long = self
             .records()
-            .iter()
-            .filter(|record| record.build == Build::Long);
+            .filter(|(_, record)| record.build == Build::Long);
         assert_eq!(store.long, long.count());
 
         let mut free = store.free.clone();
@@ -49,7 +51,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             "each is listed once"
         );
 
-        for (slot, record) in (0..).zip(store.records()) {
+        for (slot, record) in self.records() {
             assert_ne!(record.generation, 0);
             assert_eq!(
                 store.balls[slot as usize],
@@ -97,7 +99,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         let statics = self.slots_with(Flags::ACTIVE | Flags::STATIC);
         let movers = self.slots_where(Flags::is_mover);
         let store = &self.store;
-        let check = |tree: Option<&Box<BoxTree<D>>>, layers: u64, slots: &[u32]| {
+        let check = |tree: Option<&SharedTree<D>>, layers: u64, slots: &[u32]| {
             assert!(
                 slots
                     .iter()
@@ -125,7 +127,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     }
 
     fn validate_turns(&self) {
-        for (slot, record) in (0..).zip(self.store.records()) {
+        for (slot, record) in self.records() {
             let is_swept =
                 record.flags.contains(Flags::HAS_PATH) && self.store.details(slot).sweeps_turns;
             assert_eq!(self.turns.of(slot).is_some(), is_swept, "slot {slot}");
@@ -153,9 +155,9 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         if self.journal.is_on() {
             let remembered = self
                 .journal
-                .states_at(0)
+                .earlier(0)
                 .into_iter()
-                .map(|(id, _)| id.index());
+                .map(|earlier| earlier.slot as usize);
             assert!(
                 remembered.eq(changes.slots.iter()),
                 "the journal has missed a change"

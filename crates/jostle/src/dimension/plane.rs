@@ -6,6 +6,7 @@ use glam::DVec2;
 use jostle_boxes::Rod;
 use jostle_geometry::plane::{self, Border, Form};
 use jostle_narrow::{Counting, Kind, Nudge, Placed};
+use jostle_runtime::Table;
 
 use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -183,6 +184,18 @@ impl NarrowPhase<2> for Shape {
     }
 
     #[inline]
+    fn address(&self) -> Option<usize> {
+        plane::address_of(self)
+    }
+
+    fn cell(&self, [x, y]: [u32; 2]) -> Option<bool> {
+        self.tile(x, y).ok()
+    }
+
+    fn set_cell(&mut self, [x, y]: [u32; 2], is_solid: bool) {
+        _ = self.set_tile(x, y, is_solid);
+    }
+
     fn is_convex(&self) -> bool {
         plane::hull_of(self).is_some()
     }
@@ -193,7 +206,7 @@ impl NarrowPhase<2> for Shape {
 
     fn find_contacts<B: Placed>(
         simd: SimdLevel,
-        bodies: &[B],
+        bodies: &(impl Table<B> + ?Sized),
         pairs: &[[u32; 2]],
         write: impl FnMut(usize, [&B; 2], Manifold),
     ) {

@@ -6,6 +6,7 @@ use glam::{DQuat, DVec3};
 use jostle_boxes::Rod;
 use jostle_geometry::space;
 use jostle_narrow::{Counting, Placed};
+use jostle_runtime::Table;
 
 use super::traits::LEAST_SLENDERNESS;
 use super::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, VectorOps};
@@ -170,13 +171,17 @@ impl NarrowPhase<3> for Shape3 {
         Rod::new(ends.map(|end| placed(end).into()), radius)
     }
 
+    fn address(&self) -> Option<usize> {
+        space::address_of(self)
+    }
+
     fn is_convex(&self) -> bool {
         space::piece_of(self).is_ok()
     }
 
     fn find_contacts<B: Placed<Self, Pose3>>(
         simd: SimdLevel,
-        bodies: &[B],
+        bodies: &(impl Table<B> + ?Sized),
         pairs: &[[u32; 2]],
         write: impl FnMut(usize, [&B; 2], Manifold<Vec3>),
     ) {

@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3};
 use jostle_boxes::Rod;
 use jostle_narrow::{Counting, Kind, Placed, Probed};
+use jostle_runtime::Table;
 
 use super::plain::Plain;
 use super::point::PointOps;
@@ -249,6 +250,18 @@ pub trait NarrowPhase<const D: usize>:
         true
     }
     fn is_convex(&self) -> bool;
+    /// That of the corners or cells which its clones share, if it has any.
+    fn address(&self) -> Option<usize>;
+    /// Unlike `==`, this takes no longer for a large shape.
+    fn is_clone_of(&self, other: &Self) -> bool {
+        self.address() == other.address() && (self.address().is_some() || self == other)
+    }
+    /// Whether the cell in a column and a row is solid, if it is a map that has one there.
+    fn cell(&self, _place: [u32; 2]) -> Option<bool> {
+        None
+    }
+    /// Makes that cell solid or empty, if there is one.
+    fn set_cell(&mut self, _place: [u32; 2], _is_solid: bool) {}
     fn narrow_kind(&self) -> Kind {
         Kind::Other
     }
@@ -256,7 +269,7 @@ pub trait NarrowPhase<const D: usize>:
     /// pair without a contact says `Apart`.
     fn find_contacts<B: Placed<Self, Self::Pose>>(
         simd: SimdLevel,
-        bodies: &[B],
+        bodies: &(impl Table<B> + ?Sized),
         pairs: &[[u32; 2]],
         write: impl FnMut(usize, [&B; 2], Manifold<Self::Vector>),
     );

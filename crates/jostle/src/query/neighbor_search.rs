@@ -7,10 +7,10 @@ use jostle_broad::balls::{
 use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, worth_threads};
 
-use crate::bodies::{Flags, Store};
+use super::view::View;
 use crate::dimension::{PointOps, WideOps};
-use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error, Filter, ParticleError, Placement};
+
+use crate::{BodyId, Dimension, Error, ParticleError, Placement};
 
 /// So many slots make a task.
 const CHUNK: usize = 4096;
@@ -124,12 +124,12 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
     /// With `most`, a list need have only so many of the nearest.
     pub(super) fn run<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        store: &Store<S, P>,
-        rules: &Rules,
-        filter: Filter<'_>,
+        view: &View<'_, S, D, P>,
         radius: f32,
         most: Option<usize>,
     ) -> Result<(), Error> {
+        let store = view.bodies.store();
+        let rules = view.rules;
         // This checks the radius, and names it in the error.
         S::ball(radius)?;
         self.space = store.period().space();
@@ -148,7 +148,7 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
             .into());
         }
         self.radius_to_apply = None;
-        self.list_members(store, filter);
+        self.list_members(view);
         let count = self.members.len();
         self.coordinates.clear();
         self.coordinates
@@ -195,7 +195,10 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
             let around = |index: usize| {
                 (
                     S::ball_bounds(
-                        store.position(self.members[index].id.slot).to_single(),
+                        S::vector(
+                            self.position(index as u32)
+                                .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()) as f32),
+                        ),
                         radius / 2.0,
                     ),
                     Layers::ALL,
@@ -215,12 +218,8 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
         Ok(())
     }
 
-    fn list_members<S: Dimension<D>, P: Placement<S>>(
-        &mut self,
-        store: &Store<S, P>,
-        filter: Filter<'_>,
-    ) {
-        let slots = store.slot_count();
+    fn list_members<S: Dimension<D>, P: Placement<S>>(&mut self, view: &View<'_, S, D, P>) {
+        let slots = view.bodies.store().slot_count();
         self.members.clear();
         (self.collector).collect(
             worth_threads(slots),
@@ -228,11 +227,10 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
             &mut self.members,
             |task, (), members| {
                 for slot in (task * CHUNK) as u32..slots.min((task + 1) * CHUNK) as u32 {
-                    let record = store.record(slot);
-                    if record.flags.contains(Flags::ACTIVE) && filter.accepts_slot(store, slot) {
+                    if let Some((id, position)) = view.accepted(slot) {
                         members.push(Member {
-                            id: record.id_in(slot),
-                            position: store.position(slot).to_wide().coordinates().map(R::of),
+                            id,
+                            position: position.to_wide().coordinates().map(R::of),
                         });
                     }
                 }

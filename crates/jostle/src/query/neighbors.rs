@@ -6,9 +6,8 @@ use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
 use super::neighbor_lists::{Lists, Span};
 use super::neighbor_search::{Coordinate, NeighborSearch};
-use crate::bodies::Store;
-use crate::rules::Rules;
-use crate::{BodyId, Dimension, Error, Filter, Neighbor, Placement, SimdLevel};
+use super::view::View;
+use crate::{BodyId, Dimension, Error, Neighbor, Placement, SimdLevel};
 
 const LISTS_A_TASK: usize = 2048;
 
@@ -95,21 +94,23 @@ impl<const D: usize> Neighbors<D> {
     /// Fills the lists anew. An error leaves them as they are.
     pub(crate) fn find<S: Dimension<D>, P: Placement<S>>(
         &mut self,
-        store: &Store<S, P>,
-        rules: &Rules,
-        filter: Filter<'_>,
+        view: &View<'_, S, D, P>,
     ) -> Result<(), Error> {
         if P::IS_WIDE {
-            self.wide_search
-                .run(store, rules, filter, self.radius, self.most)?;
-            write_lists(rules.simd, &self.wide_search, self.most, &mut self.lists);
+            self.wide_search.run(view, self.radius, self.most)?;
+            write_lists(
+                view.rules.simd,
+                &self.wide_search,
+                self.most,
+                &mut self.lists,
+            );
         } else {
-            self.search
-                .run(store, rules, filter, self.radius, self.most)?;
-            write_lists(rules.simd, &self.search, self.most, &mut self.lists);
+            self.search.run(view, self.radius, self.most)?;
+            write_lists(view.rules.simd, &self.search, self.most, &mut self.lists);
         }
         self.spans.clear();
-        self.spans.resize(store.slot_count(), Span::default());
+        self.spans
+            .resize(view.bodies.store().slot_count(), Span::default());
         for (thread, lists) in (0..).zip(&self.lists) {
             lists.enter(thread, &mut self.spans);
         }

@@ -3,13 +3,17 @@
 use std::fmt;
 
 use super::cast::{Cast, as_cast};
+use super::methods::queries;
 use super::overlay::Overlay;
 use super::view::View;
 use crate::bodies::Bodies;
 use crate::rules::Rules;
-use crate::{BodyHit, BodyId, Dimension, Error, Filter, Geometry, Placement, Ray};
+use crate::{
+    Aabb, Body, BodyHit, BodyId, Closest, Dimension, Error, Filter, Geometry, Nearby, Neighbors,
+    Placement, Ray,
+};
 
-/// A world as it was at an earlier time. Its queries work as those of the same name in [the world](crate::WorldOf).
+/// A world as it was at an earlier time. It answers all the queries of [the present](crate::WorldOf#queries).
 ///
 /// ```
 /// # use jostle::{Body, Filter, Ray, Shape, Vec2, World};
@@ -61,50 +65,61 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Past<'_, S, D, P> {
         }
     }
 
+    /// How many bodies there were, active or not.
+    pub fn len(&self) -> usize {
+        let store = self.bodies.store();
+        let slots = &self.overlay.slots;
+        let then = slots.iter().filter(|(_, body)| body.is_some()).count();
+        let now = slots
+            .iter()
+            .filter(|(id, _)| store.holds(store.id_at(id.slot)))
+            .count();
+        store.len() + then - now
+    }
+
+    /// Whether there was no body.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Whether `id` named a body at that time.
+    pub fn contains(&self, id: BodyId) -> bool {
+        self.pose(id).is_some()
+    }
+
     /// A body's pose at that time, also if it has been removed since.
     pub fn pose(&self, id: BodyId) -> Option<P> {
+        Some(self.view(Filter::ALL).placed(id).ok()?.1)
+    }
+
+    /// Its shape.
+    pub fn shape(&self, id: BodyId) -> Option<&S> {
+        Some(self.view(Filter::ALL).placed(id).ok()?.0)
+    }
+
+    /// Its tag.
+    pub fn tag(&self, id: BodyId) -> Option<u64> {
+        self.body(id).map(|body| body.tag())
+    }
+
+    /// A copy of all that it was.
+    pub fn body(&self, id: BodyId) -> Option<Body<S, P>> {
         match self.overlay.find(id.slot) {
-            Some((then, body)) => body.as_ref().filter(|_| *then == id).map(|body| body.pose),
-            None => self.bodies.store().pose_of(id).ok(),
+            Some((then, body)) => body.clone().filter(|_| *then == id),
+            None => self.bodies.store().body(id).ok(),
         }
     }
 
-    /// The bodies that met a shape.
-    pub fn bodies_meeting(&self, shape: &S, pose: impl Into<P>, filter: Filter<'_>) -> Vec<BodyId> {
-        self.view(filter).meeting(shape, pose.into())
+    /// A copy of each body, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Body<S, P>)> {
+        let store = self.bodies.store();
+        (0..store.slot_count() as u32).filter_map(|slot| match self.overlay.find(slot) {
+            Some((id, body)) => Some((*id, body.clone()?)),
+            None => Some((store.id_at(slot), store.body_at(slot)?)),
+        })
     }
 
-    /// The first body in the way of a ray.
-    pub fn cast_ray(
-        &self,
-        ray: Ray<P::Point>,
-        max_t: f32,
-        filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector, P::Point>> {
-        as_cast(ray, max_t, |cast| self.view(filter).first_hit(cast))
-    }
-
-    /// Every body in the way of a ray.
-    pub fn cast_ray_all(
-        &self,
-        ray: Ray<P::Point>,
-        max_t: f32,
-        filter: Filter<'_>,
-    ) -> Vec<BodyHit<S::Vector, P::Point>> {
-        as_cast(ray, max_t, |cast| self.view(filter).all_hits(cast))
-    }
-
-    /// The first body in the way of a moving shape.
-    pub fn sweep(
-        &self,
-        shape: &S,
-        pose: impl Into<P>,
-        motion: S::Vector,
-        filter: Filter<'_>,
-    ) -> Option<BodyHit<S::Vector, P::Point>> {
-        self.view(filter)
-            .first_hit(&Cast::of_shape(shape, pose.into(), motion))
-    }
+    queries!();
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> fmt::Debug for Past<'_, S, D, P> {

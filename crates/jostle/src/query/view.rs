@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::cast::FAR;
 use super::overlay::Overlay;
 use super::{Filter, Nearby};
-use crate::bodies::{Ball, Bodies, Store};
+use crate::bodies::{Ball, Bodies, Flags};
 use crate::coordinates::{Located, Region, closest, meet, nearest_image};
 use crate::dimension::{PointOps, PoseOps, VectorOps, WideOps};
 use crate::rules::Rules;
@@ -71,7 +71,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
                 continue;
             }
             search(tree, limit, &mut |slot| {
-                let is_replaced = self.past.is_some_and(|past| past.find(slot).is_some());
+                let is_replaced = self.past.is_some_and(|past| past.replaces(slot));
                 if !is_replaced
                     && is_near(&store.balls()[slot as usize])
                     && self.filter.accepts_slot(store, slot)
@@ -270,22 +270,45 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
         };
         best.into_sorted_vec().into_iter().map(nearby).collect()
     }
-}
 
-pub(crate) fn distance<S: Dimension<D>, const D: usize, P: Placement<S>>(
-    store: &Store<S, P>,
-    a: BodyId,
-    b: BodyId,
-) -> Result<Closest<P::Point>, Error> {
-    let posed = [store.get(a)?.posed(), store.get(b)?.posed()];
-    let way = if store.is_charted() {
-        closest::<S, D, P>(
-            store.period(),
-            [&store.located(a.slot), &store.located(b.slot)],
-        )
-    } else {
-        S::distance(posed[0], posed[1])
-            .map(|way| closest_at(way.distance(), way.points().map(P::Point::from_single)))
-    };
-    Ok(way.ok_or(ShapeError::Empty)?)
+    pub(crate) fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<P::Point>, Error> {
+        let store = self.bodies.store();
+        let placed = [self.placed(a)?, self.placed(b)?];
+        let turned = placed.map(|(_, pose)| pose.single());
+        let way = if store.is_charted() {
+            let [a, b] = [0, 1]
+                .map(|side| Located::new(placed[side].0, &turned[side], placed[side].1.point()));
+            closest::<S, D, P>(store.period(), [&a, &b])
+        } else {
+            S::distance((placed[0].0, &turned[0]), (placed[1].0, &turned[1]))
+                .map(|way| closest_at(way.distance(), way.points().map(P::Point::from_single)))
+        };
+        Ok(way.ok_or(ShapeError::Empty)?)
+    }
+
+    /// The shape and the pose of the body `id`, whatever the filter says.
+    pub(super) fn placed(&self, id: BodyId) -> Result<(&'a S, P), Error> {
+        let store = self.bodies.store();
+        match self.past.and_then(|past| past.find(id.slot)) {
+            Some((then, Some(body))) if *then == id => Ok((&body.shape, body.pose)),
+            Some(_) => Err(Error::StaleId(id)),
+            None => Ok((&store.get(id)?.shape, store.pose(id.slot))),
+        }
+    }
+
+    /// The id and the position of a slot's body, if it is active and the filter accepts it.
+    #[inline(always)]
+    pub(super) fn accepted(&self, slot: u32) -> Option<(BodyId, P::Point)> {
+        if let Some((id, body)) = self.past.and_then(|past| past.find(slot)) {
+            let body = body.as_ref()?;
+            let is_accepted =
+                body.is_active() && self.filter.accepts(*id, body.flags, &body.details);
+            return is_accepted.then(|| (*id, body.pose.point()));
+        }
+        let store = self.bodies.store();
+        let record = store.record(slot);
+        let is_accepted =
+            record.flags.contains(Flags::ACTIVE) && self.filter.accepts_slot(store, slot);
+        is_accepted.then(|| (record.id_in(slot), store.position(slot)))
+    }
 }

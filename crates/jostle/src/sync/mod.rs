@@ -1,7 +1,7 @@
 //! Keeping another world in step with this one.
 
 mod change;
-mod delta;
+mod changes;
 
 pub use change::Change;
-pub(crate) use delta::{apply, changes_since};
+pub(crate) use changes::{apply, changes_since};

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use jostle_geometry::space::{prefetch_faces, prefetch_hull};
 use jostle_geometry::{Pose3, Shape3};
-use jostle_runtime::{SimdLevel, prefetch_line};
+use jostle_runtime::{SimdLevel, Table};
 
 use super::contact::contact3_on;
 use crate::{BATCH, Manifold, Placed};
@@ -16,7 +16,7 @@ const FACES_AHEAD: usize = 3;
 #[inline(always)]
 pub fn find_contacts3<B: Placed<Shape3, Pose3>>(
     simd: SimdLevel,
-    bodies: &[B],
+    bodies: &(impl Table<B> + ?Sized),
     pairs: &[[u32; 2]],
     mut write: impl FnMut(usize, [&B; 2], Manifold<Vec3>),
 ) {
@@ -28,7 +28,7 @@ pub fn find_contacts3<B: Placed<Shape3, Pose3>>(
             .map(|&slot| slot as usize)
     };
     for (place, pair) in pairs.iter().take(BATCH).enumerate() {
-        slots_at(place + BATCH).for_each(|slot| prefetch_line(bodies, slot));
+        slots_at(place + BATCH).for_each(|slot| bodies.prefetch(slot));
         slots_at(place + HULLS_AHEAD).for_each(|slot| prefetch_hull(bodies[slot].posed().0));
         slots_at(place + FACES_AHEAD).for_each(|slot| prefetch_faces(bodies[slot].posed().0));
         let [a, b] = pair.map(|slot| &bodies[slot as usize]);

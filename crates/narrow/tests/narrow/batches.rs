@@ -74,7 +74,7 @@ proptest! {
         for simd in SimdLevel::available() {
             let mut found = Vec::new();
             for first in (0..pairs.len()).step_by(BATCH) {
-                find_contacts(simd, &bodies, &pairs[first..], |place, _, manifold| found.push((first + place, bits(manifold))));
+                find_contacts(simd, &bodies[..], &pairs[first..], |place, _, manifold| found.push((first + place, bits(manifold))));
             }
             found.sort();
             prop_assert!(found.iter().map(|&(place, _)| place).eq(0..pairs.len()));

@@ -3,6 +3,7 @@
 use jostle_geometry::Pose;
 use jostle_geometry::plane::{Form, SmallPolygon, form_of, is_origin, prefetch_edges};
 use jostle_runtime::BitSet;
+use jostle_runtime::Table;
 
 use super::kind::{Kind, Placed};
 use super::pairs::{BATCH, Batch};
@@ -17,7 +18,7 @@ const GROUPS_AHEAD: usize = 2;
 
 #[inline(never)]
 pub(super) fn polygons_and_circles<B: Placed>(
-    batch: &mut Batch<'_, B, impl FnMut(usize, [&B; 2], Manifold)>,
+    batch: &mut Batch<'_, B, impl Table<B> + ?Sized, impl FnMut(usize, [&B; 2], Manifold)>,
     places: &[u8],
 ) {
     if places.is_empty() {
@@ -60,7 +61,7 @@ pub(super) fn polygons_and_circles<B: Placed>(
 
 #[inline(never)]
 pub(super) fn polygons<B: Placed>(
-    batch: &mut Batch<'_, B, impl FnMut(usize, [&B; 2], Manifold)>,
+    batch: &mut Batch<'_, B, impl Table<B> + ?Sized, impl FnMut(usize, [&B; 2], Manifold)>,
     places: &[u8],
 ) {
     if places.is_empty() {
@@ -119,7 +120,7 @@ fn put<'a>(
 /// Has `find` work out the contacts of each group of `places`, for whose pairs it calls `fetch` well before.
 #[inline(always)]
 fn in_groups<'a, B: Placed>(
-    batch: &mut Batch<'a, B, impl FnMut(usize, [&B; 2], Manifold)>,
+    batch: &mut Batch<'a, B, impl Table<B> + ?Sized, impl FnMut(usize, [&B; 2], Manifold)>,
     places: &[u8],
     fetch: impl Fn(&[&B; 2]),
     mut find: impl FnMut(&[[&'a B; 2]; BATCH], &[u8], &mut Contacts),

@@ -7,7 +7,7 @@ mod kind;
 mod pairs;
 
 use jostle_geometry::plane::prefetch_corners;
-use jostle_runtime::SimdLevel;
+use jostle_runtime::{SimdLevel, Table};
 
 pub use self::kind::{Kind, Placed};
 pub use self::pairs::BATCH;
@@ -36,7 +36,7 @@ const OTHERS_AHEAD: usize = 4;
 #[inline(always)]
 pub fn find_contacts<B: Placed>(
     simd: SimdLevel,
-    bodies: &[B],
+    bodies: &(impl Table<B> + ?Sized),
     pairs: &[[u32; 2]],
     write: impl FnMut(usize, [&B; 2], Manifold),
 ) {

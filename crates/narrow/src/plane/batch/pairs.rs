@@ -1,6 +1,6 @@
 //! The pairs of one batch, and where their contacts go.
 
-use jostle_runtime::{SimdLevel, prefetch_line};
+use jostle_runtime::{SimdLevel, Table};
 
 use super::kind::Placed;
 use crate::Manifold;
@@ -10,27 +10,27 @@ use crate::plane::contact::{Posed, contact_on};
 pub const BATCH: usize = 256;
 const _: () = assert!(BATCH - 1 == u8::MAX as usize);
 
-pub(super) struct Batch<'a, B, W> {
+pub(super) struct Batch<'a, B, T: ?Sized, W> {
     pub simd: SimdLevel,
     /// By place.
     pub pairs: [[&'a B; 2]; BATCH],
-    bodies: &'a [B],
+    bodies: &'a T,
     next_pairs: &'a [[u32; 2]],
     write: W,
 }
 
-impl<'a, B: Placed, W: FnMut(usize, [&B; 2], Manifold)> Batch<'a, B, W> {
-    /// Its `pairs` are left to be filled. There is no batch without bodies.
+impl<'a, B: Placed, T: Table<B> + ?Sized, W: FnMut(usize, [&B; 2], Manifold)> Batch<'a, B, T, W> {
+    /// Its `pairs` are left to be filled. There is no batch without pairs.
     #[inline(always)]
     pub(super) fn new(
         simd: SimdLevel,
-        bodies: &'a [B],
+        bodies: &'a T,
         pairs: &'a [[u32; 2]],
         write: W,
     ) -> Option<Self> {
         Some(Self {
             simd,
-            pairs: [[bodies.first()?; 2]; BATCH],
+            pairs: [[&bodies[pairs.first()?[0] as usize]; 2]; BATCH],
             bodies,
             next_pairs: pairs.get(BATCH..).unwrap_or_default(),
             write,
@@ -53,8 +53,8 @@ impl<'a, B: Placed, W: FnMut(usize, [&B; 2], Manifold)> Batch<'a, B, W> {
     pub(super) fn finish(&mut self, place: u8, manifold: Manifold) {
         let place = usize::from(place);
         if let Some(&[a, b]) = self.next_pairs.get(place) {
-            prefetch_line(self.bodies, a as usize);
-            prefetch_line(self.bodies, b as usize);
+            self.bodies.prefetch(a as usize);
+            self.bodies.prefetch(b as usize);
         }
         (self.write)(place, self.pairs[place], manifold);
     }

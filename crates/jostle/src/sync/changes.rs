@@ -1,7 +1,7 @@
-//! A *delta* is the list of changes since a frame, with which another world can follow this one.
+//! Listing the changes since a frame, and applying them to another world.
 
 use super::change::Change;
-use crate::bodies::{Bodies, Mark};
+use crate::bodies::Bodies;
 use crate::dimension::PointOps;
 use crate::{Dimension, Error, Placement};
 
@@ -60,10 +60,10 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
     }
     let journal = bodies.journal();
     let age = journal.age_of(frame as f64)?;
-    let altered = journal.marked(Mark::Altered, 0..=age);
-    let slots = journal.states_at(age).into_iter().map(|(id, _)| id.slot);
+    let altered = journal.more_than_moved(age);
+    let slots = journal.earlier(age).into_iter().map(|earlier| earlier.slot);
     Ok(slots
-        .map(|slot| change(slot, altered.binary_search(&slot).is_ok()))
+        .map(|slot| change(slot, altered.contains(&slot)))
         .flat_map(with_turn)
         .collect())
 }
