@@ -15,6 +15,8 @@ mod narrow;
 mod particles;
 mod queries;
 mod race;
+mod rollback;
+mod saves;
 mod scaling;
 mod settings;
 mod shapes;
@@ -72,6 +74,8 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Game => game::against_its_own_glue,
                 Race::Hexagons => hexagons::against_own_cells,
                 Race::Growth => growth::against_a_tenth,
+                Race::Rollback => rollback::against_the_plain_case,
+                Race::Saves => saves::against_a_second,
                 Race::Scaling => scaling::against_itself,
             };
             let tallies = rayon::ThreadPoolBuilder::new()

@@ -111,6 +111,33 @@ pub fn race(
         .collect()
 }
 
+/// The same for steps that time only a part of themselves, with [`timed`]. They have no answers to compare.
+pub fn race_parts<const N: usize>(
+    mut steps: [&mut dyn FnMut() -> f64; N],
+    budget: Duration,
+) -> [Timing; N] {
+    let mut turns = [const { Vec::new() }; N];
+    let started = Instant::now();
+    while turns[0].len() <= FEWEST_TURNS
+        || (started.elapsed() < budget && turns[0].len() < MOST_TURNS)
+    {
+        for (step, turns) in steps.iter_mut().zip(&mut turns) {
+            turns.push(step());
+        }
+    }
+    turns.map(|turns| Timing {
+        worst: turns.iter().copied().fold(0.0, f64::max),
+        median: median(turns),
+    })
+}
+
+/// The seconds that `work` takes, without dropping its result.
+pub fn timed<R>(work: impl FnOnce() -> R) -> f64 {
+    let start = Instant::now();
+    let _result = std::hint::black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
 /// The medians, in nanoseconds a body.
 pub fn per_body(timings: Vec<Timing>, bodies: usize) -> Vec<f64> {
     timings

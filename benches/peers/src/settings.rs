@@ -50,6 +50,10 @@ pub enum Race {
     Hexagons,
     /// Steps that must cost what has changed, in a world and in one ten times as large
     Growth,
+    /// Clones, their first frames and looks into the past, against the same without a history or a rollback
+    Rollback,
+    /// A million bodies saved and loaded, against a second, and the cost of deltas
+    Saves,
     /// Two threads against one, and a million bodies against 100,000
     Scaling,
 }

@@ -7,6 +7,8 @@ mod layers;
 mod rod;
 mod rod_tree;
 mod rounding;
+#[cfg(feature = "serde")]
+mod serial;
 mod tree;
 
 pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of, empty_box};

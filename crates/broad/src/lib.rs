@@ -18,6 +18,7 @@ pub use error::{BroadError, Place, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
 pub use kernel::MAX_BODIES;
 pub use options::{
-    Options, ParseStrategyError, Strategy, pair_limit_of, simd_of, strategy_of, with_strategy,
+    Options, ParseStrategyError, Strategy, pair_limit_of, simd_of, strategy_of, tuning_of,
+    with_strategy,
 };
 pub use phase::{BroadPhase, update_within};

@@ -214,6 +214,17 @@ pub fn strategy_of(options: &Options) -> Strategy {
     options.strategy
 }
 
+/// The cell size, the leaf capacity and the greatest depth of `options`, and the range of their bounds on each axis.
+pub fn tuning_of(options: &Options) -> (Option<f32>, usize, usize, Vec<(f32, f32)>) {
+    let ranges = options.bounds.iter().flatten().copied().collect();
+    (
+        options.cell_size,
+        options.leaf_capacity,
+        options.max_depth,
+        ranges,
+    )
+}
+
 /// The same options with another strategy.
 pub fn with_strategy(options: Options, strategy: Strategy) -> Options {
     Options {

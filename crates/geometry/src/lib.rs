@@ -10,6 +10,8 @@ mod mesh_point;
 pub mod plane;
 mod ray;
 mod rounding;
+#[cfg(feature = "serde")]
+mod serial;
 pub mod space;
 
 pub use error::ShapeError;

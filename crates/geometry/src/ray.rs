@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 ///
 /// The direction keeps its length, so `t` is a distance only where that length is 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Ray<V = Vec2> {
     origin: V,
     direction: V,

@@ -1,4 +1,4 @@
-use crate::{BodyId, BroadError, ParticleError, ShapeError};
+use crate::{BodyId, BroadError, FormatError, ParticleError, ShapeError};
 
 /// Why a world refused a call. The world is then as it was before.
 ///
@@ -47,8 +47,10 @@ pub enum Error {
         /// The latest frame.
         newest: u64,
     },
-    /// A change does not fit this world, which must have missed earlier ones.
-    #[error("the change to body {0} does not fit this world, which has missed earlier changes")]
+    /// A change does not fit this world, which has missed earlier ones or has changed that body itself.
+    #[error(
+        "the change to body {0} does not fit this world, which has missed earlier changes or made its own"
+    )]
     OutOfStep(BodyId),
     /// A search among [`Particles`](crate::Particles) was refused.
     #[error(transparent)]
@@ -94,4 +96,50 @@ pub enum Error {
         /// The period on that axis.
         period: f64,
     },
+    /// A save or a delta cannot be read.
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    /// The world was saved with a pair filter, which a save cannot hold, and none was given to load it.
+    #[error("the world was saved with a pair filter: give it again in the `LoadOptions`")]
+    NeedsPairFilter,
+    /// The same for a [finder of your own](crate::WorldOf::with_finder).
+    #[error("the world was saved with a finder of your own: give it again in the `LoadOptions`")]
+    NeedsFinder,
+    /// A [`Feed`](crate::Feed) has waited longer than the [history](crate::WorldOf::keep_history) reaches.
+    #[error("the feed needs a history of at least {frames} frames, or else a restart")]
+    #[non_exhaustive]
+    HistoryTooShort {
+        /// How many would have done.
+        frames: u64,
+    },
+    /// A delta builds on one that this world has not had. It needs that one, or a full state.
+    #[error(
+        "delta {number} builds on one that this world has missed; it needs that, or a full state"
+    )]
+    #[non_exhaustive]
+    MissedDelta {
+        /// The [number](crate::Delta::number) of the one that was refused.
+        number: u64,
+    },
+    /// This world has had that delta, or a later one. It is still in step, so the delta can be dropped.
+    #[error("delta {number} comes twice or late")]
+    #[non_exhaustive]
+    LateDelta {
+        /// The [number](crate::Delta::number) of the one that was refused.
+        number: u64,
+    },
+}
+
+pub(crate) fn invalid(reason: &'static str) -> Error {
+    FormatError::Invalid { reason }.into()
+}
+
+/// Refuses a save or a delta for that `reason`, unless it is valid.
+#[inline]
+pub(crate) fn ensure(is_valid: bool, reason: &'static str) -> Result<(), Error> {
+    if is_valid {
+        Ok(())
+    } else {
+        Err(invalid(reason))
+    }
 }

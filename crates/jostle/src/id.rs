@@ -6,7 +6,9 @@ use std::fmt;
 ///
 /// Ids are ordered by their [index](Self::index). The default one names no body.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId {
+    #[cfg_attr(feature = "serde", serde(rename = "index"))]
     pub(crate) slot: u32,
     /// Counts the slot's occupants, from 1.
     pub(crate) generation: u32,

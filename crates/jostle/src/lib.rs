@@ -20,7 +20,8 @@
 //! | cast rays and shapes, or find what is near | [`World`]'s queries, [`Filter`], [`Neighbors`] |
 //! | push bodies apart, bounce them or walk a character | [`response`], [`Slide`] |
 //! | feed a rigid-body solver | [`World::manifolds`], [`manifolds`], [`Shape::mass_properties`] |
-//! | rewind, or keep a client in step | [`Past`], [`Change`] |
+//! | rewind, or keep a client in step | [`Past`], [`Feed`], [`Delta`] |
+//! | save a world, with the feature `save` | `to_bytes` and `from_bytes` of [`WorldOf`] |
 //! | find pairs, neighbours or the nearest among round particles in your own arrays | [`Particles`] |
 //! | test two shapes | [`relate`], [`contact`], [`contains`], [`distance`], [`cast_ray`], [`sweep`] |
 //! | list the overlapping pairs among plain boxes | [`BroadPhase`] |
@@ -36,6 +37,7 @@ mod bodies;
 mod coordinates;
 mod dimension;
 mod error;
+mod format_error;
 mod frame;
 mod id;
 mod motion;
@@ -46,6 +48,8 @@ mod query;
 mod reports;
 pub mod response;
 mod rules;
+#[cfg(feature = "serde")]
+mod serial;
 mod sync;
 mod wide_pose;
 mod world;
@@ -67,12 +71,15 @@ pub use jostle_runtime::SimdLevel;
 pub use bodies::{Body, Body3, WideBody, WideBody3};
 pub use dimension::{Dimension, Geometry, Placement, Vector};
 pub use error::Error;
+pub use format_error::FormatError;
 pub use id::BodyId;
 pub use motion::{Slide, Slide3, SlideOutcome};
 pub use particle_error::ParticleError;
 pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
 pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
-pub use sync::Change;
+pub use sync::{Change, Delta, Feed};
+#[cfg(feature = "save")]
+pub use sync::{LoadOptions, ReadError};
 pub use wide_pose::{WidePose, WidePose3};
 pub use world::{WideWorld, WideWorld3, World, World3, WorldOf};

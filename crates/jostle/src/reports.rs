@@ -48,6 +48,23 @@ impl ImpactAndSensor {
         Self(self.0 | if blocks { Self::BLOCKS } else { 0 })
     }
 
+    /// That of a contact which has been read, unless its time is out of range.
+    #[cfg(feature = "serde")]
+    pub(crate) fn checked(
+        is_sensor: bool,
+        time_of_impact: Option<f32>,
+        leads_into: bool,
+    ) -> Option<Self> {
+        let is_valid = time_of_impact.is_none_or(|time| (0.0..=1.0).contains(&time));
+        is_valid.then(|| Self::new(is_sensor, time_of_impact).blocking(leads_into))
+    }
+
+    /// Whether a motion leads into the other body.
+    #[cfg(feature = "serde")]
+    pub(crate) fn leads_into(self) -> bool {
+        self.0 & Self::BLOCKS != 0
+    }
+
     /// Whether a motion leads into the other body, and neither is a sensor.
     #[inline]
     pub(crate) fn blocks(self) -> bool {
@@ -258,6 +275,7 @@ impl<S: Geometry, P: Placement<S>> Impact<S, P> {
 
 /// A contact that this frame has and the last had not, or the other way round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Event {
     pub(crate) kind: EventKind,
     pub(crate) ids: [BodyId; 2],
@@ -267,6 +285,11 @@ pub struct Event {
 
 /// What happened to a contact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum EventKind {
     /// This is its first frame.

@@ -18,6 +18,11 @@ pub(crate) struct Rules {
     pub pair_limit: usize,
     /// Whether the user has left the way to the pairs to us.
     pub is_automatic: bool,
+    /// As the user gave them, and whether with a finder.
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub options: Options,
+    #[cfg_attr(not(feature = "save"), allow(dead_code))]
+    pub has_finder: bool,
 }
 
 impl Rules {
@@ -29,6 +34,8 @@ impl Rules {
             simd: simd_of(options),
             pair_limit: pair_limit_of(options),
             is_automatic: false,
+            options: options.clone(),
+            has_finder: false,
         }
     }
 

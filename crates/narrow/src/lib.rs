@@ -28,5 +28,5 @@ pub use space::{
     cast_among3, cast_ray3, cast3, contact3, contact3_on, distance3, find_contacts3,
     for_each_manifold3, manifolds3, relate3, sweep3,
 };
-pub use surface::{ContactPoint, SurfaceManifold, surface_manifold_in};
+pub use surface::{ContactPoint, SurfaceManifold, surface_manifold_in, surface_manifold_of};
 pub use tolerance::sinking;

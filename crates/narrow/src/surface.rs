@@ -159,3 +159,18 @@ pub(crate) fn joined(first: u64, second: u64) -> u64 {
 pub(crate) fn depth_of_gap(gap: f64) -> f32 {
     (-gap as f32).clamp(f32::MIN, f32::MAX) + 0.0
 }
+
+/// The manifold whose points have these positions, depths and ids, if they are one to four.
+pub fn surface_manifold_of<V, P: Copy + Default>(
+    normal: V,
+    points: &[(P, f32, u64)],
+) -> Option<SurfaceManifold<V, P>> {
+    let found = points.iter().map(|&(position, depth, id)| ContactPoint {
+        position,
+        depth,
+        id,
+    });
+    (1..=MOST_POINTS)
+        .contains(&points.len())
+        .then(|| SurfaceManifold::new(normal, found))
+}

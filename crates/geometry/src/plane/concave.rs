@@ -61,6 +61,14 @@ impl Shape {
         Self::area(rings, &triangles)
     }
 
+    /// [`even_odd`](Self::even_odd) for rings that do not cross, whose cost then follows their corners.
+    #[cfg(feature = "serde")]
+    pub(super) fn within_rings(rings: Vec<Vec<Vec2>>) -> Result<Self, ShapeError> {
+        check_points(&rings.concat())?;
+        let triangles = triangulate(&rings, Fill::EvenOdd)?;
+        Self::area(rings, &triangles)
+    }
+
     fn area(rings: Vec<Vec<Vec2>>, triangles: &[[Vec2; 3]]) -> Result<Self, ShapeError> {
         let hulls = triangles.iter().map(|corners| Hull::new(corners, 0.0));
         Ok(Composite::new(Source::Area(rings), hulls)?.into())
@@ -113,11 +121,13 @@ impl Shape {
     /// Cell (0, 0) starts at the shape's origin, and rows go toward greater y. With a negative
     /// height they go the other way, for a map whose first row is on top where y points up.
     pub fn tiles(mask: Mask, cell_size: Vec2) -> Result<Self, ShapeError> {
-        Ok(Self(Form::Tiles(Arc::new(Tiles::new(
-            mask,
-            Vec2::ZERO,
-            cell_size,
-        )?))))
+        Self::tiles_at(mask, Vec2::ZERO, cell_size)
+    }
+
+    /// The same with cell (0, 0) at `origin`.
+    pub(super) fn tiles_at(mask: Mask, origin: Vec2, cell_size: Vec2) -> Result<Self, ShapeError> {
+        let tiles = Tiles::new(mask, origin, cell_size)?;
+        Ok(Self(Form::Tiles(Arc::new(tiles))))
     }
 
     /// Whether one cell of a [tile map](Self::tiles) or [mask](Self::mask) is solid.

@@ -13,6 +13,8 @@ mod mesh;
 mod outline;
 mod polygon;
 mod pose;
+#[cfg(feature = "serde")]
+mod serial;
 mod shape;
 mod spine;
 mod trace;

@@ -1,16 +1,13 @@
 //! Moving and turning a shape within its own coordinates.
 
-use std::sync::Arc;
-
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::Tiles;
 use super::hull::corners_of;
 use super::kind::ShapeKind;
 use super::mesh::TriangleMesh;
 use super::pose::Pose;
-use super::shape::{Form, Shape};
+use super::shape::Shape;
 use super::trace::{Border, trace};
 use crate::error::ShapeError;
 
@@ -59,11 +56,7 @@ impl Shape {
                 mask,
                 origin,
                 cell_size,
-            } if is_upright => Ok(Self(Form::Tiles(Arc::new(Tiles::new(
-                mask.clone(),
-                place(origin),
-                cell_size,
-            )?)))),
+            } if is_upright => Self::tiles_at(mask.clone(), place(origin), cell_size),
             ShapeKind::Tiles { .. } => match &trace(self)[..] {
                 [Border::Rings(rings)] if !rings.is_empty() => area_within(rings),
                 _ => Ok(self.clone()),

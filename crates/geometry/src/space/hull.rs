@@ -44,7 +44,13 @@ pub(super) fn convex_hull(points: &[Vec3]) -> Hull {
         |point| side_of_plane(base, point).is_ne(),
     ) else {
         let ring = ring_of(&points, (0..points.len() as u32).collect(), base);
-        return Hull::Flat(ring.iter().map(|&index| points[index as usize]).collect());
+        let corners: Vec<Vec3> = ring.iter().map(|&index| points[index as usize]).collect();
+        // A hull must follow from its corners alone, or one that is loaded would differ from the one that was saved.
+        return if corners.len() < points.len() {
+            convex_hull(&corners)
+        } else {
+            Hull::Flat(corners)
+        };
     };
 
     let mut tetrahedron = [0, points.len() - 1, third, fourth].map(|index| index as u32);

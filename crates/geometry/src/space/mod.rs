@@ -10,6 +10,8 @@ mod mass;
 mod piece;
 mod polytope;
 mod pose;
+#[cfg(feature = "serde")]
+mod serial;
 mod shape;
 mod shell;
 mod small;

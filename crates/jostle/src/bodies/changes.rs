@@ -11,15 +11,15 @@ pub(crate) struct Changes<V> {
     pub(super) slots: SparseBits,
     /// For each changed slot, where its motion began. That of any other is from its latest change.
     pub(super) starts: Vec<V>,
-    last_slots: SparseBits,
+    pub(super) last_slots: SparseBits,
     /// The slots that have been filled or emptied. Their present bodies have no contacts to end.
-    replaced: SparseBits,
+    pub(super) replaced: SparseBits,
     pub(super) includes_static: bool,
-    last_included_static: bool,
+    pub(super) last_included_static: bool,
     pub(super) are_only_moves: bool,
     /// The ids and tags of the last frame's bodies that were removed, since their contacts still have to end.
     pub(super) removed: Vec<(BodyId, u64)>,
-    last_removed: Vec<(BodyId, u64)>,
+    pub(super) last_removed: Vec<(BodyId, u64)>,
 }
 
 impl<V: Copy + Default> Changes<V> {

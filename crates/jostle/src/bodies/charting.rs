@@ -11,6 +11,7 @@ use super::parts::Bodies;
 use super::store::Store;
 use crate::coordinates::{Chart, Period, sample_size};
 use crate::dimension::{PointOps, Wide, WideOps};
+use crate::error::invalid;
 use crate::{Dimension, Error, Geometry, Placement};
 
 /// The periods whose squares and inverses the chart's `f32` can work with.
@@ -25,13 +26,31 @@ const EDITS_A_SAMPLE: usize = 4;
 const SAMPLES_OF_WIDTH: usize = 15;
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
-    pub(crate) fn set_period(&mut self, lengths: [Option<f64>; D]) -> Result<(), Error> {
+    /// The period of these `lengths`, if a world can have it.
+    pub(crate) fn checked_period(lengths: [Option<f64>; D]) -> Result<Period<Wide<S>>, Error> {
         for (axis, length) in lengths.into_iter().enumerate() {
             if let Some(period) = length.filter(|length| !PERIODS.contains(length)) {
                 return Err(Error::InvalidPeriod { axis, period });
             }
         }
-        let period = Period::new(Wide::<S>::from_axes(|axis| lengths[axis].unwrap_or(0.0)));
+        Ok(Period::new(Wide::<S>::from_axes(|axis| {
+            lengths[axis].unwrap_or(0.0)
+        })))
+    }
+
+    /// The same for the lengths of a save or a delta, where zero leaves an axis open.
+    pub(crate) fn read_period(lengths: Wide<S>) -> Result<Period<Wide<S>>, Error> {
+        let lengths = lengths
+            .coordinates()
+            .map(|length| (length != 0.0).then_some(length));
+        Self::checked_period(lengths).map_err(|_| invalid("the period is out of range"))
+    }
+
+    pub(crate) fn set_period(&mut self, lengths: [Option<f64>; D]) -> Result<(), Error> {
+        self.wrap_at(Self::checked_period(lengths)?)
+    }
+
+    pub(crate) fn wrap_at(&mut self, period: Period<Wide<S>>) -> Result<(), Error> {
         if period == *self.store.period() {
             return Ok(());
         }

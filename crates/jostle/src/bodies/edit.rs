@@ -18,7 +18,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         self.insert_checked(body)
     }
 
-    pub(super) fn insert_checked(&mut self, body: Body<S, P>) -> Result<BodyId, Error> {
+    pub(crate) fn insert_checked(&mut self, body: Body<S, P>) -> Result<BodyId, Error> {
         let id = self.store.take_free_id()?;
         self.put(id, Some(body));
         Ok(id)
@@ -87,10 +87,21 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
 
     pub(crate) fn teleport(&mut self, id: BodyId, pose: P) -> Result<(), Error> {
         self.set_pose(id, pose)?;
-        self.set_path_start(id.slot, pose.point());
-        self.turns.restart(id.slot, pose.single());
-        self.journal.note_teleport(id.slot);
+        self.forget_path(id.slot);
         Ok(())
+    }
+
+    /// Makes a teleport of a body's moves since the last frame.
+    pub(crate) fn forget_path(&mut self, slot: u32) {
+        let pose = self.store.pose(slot);
+        self.set_path_start(slot, pose.point());
+        self.turns.restart(slot, pose.single());
+        self.note_teleport(slot);
+    }
+
+    /// Keeps the history from interpolating a body's way to the next frame.
+    pub(crate) fn note_teleport(&mut self, slot: u32) {
+        self.journal.note_teleport(slot);
     }
 
     /// [`set_pose`](Self::set_pose) for a body that is known to be there and a pose that it can take.
@@ -125,9 +136,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         let slot = id.slot;
         debug_assert!(id.index() <= self.store.slot_count());
         if id.index() == self.store.slot_count() {
-            self.store.add_slot();
-            self.movers.add_slot();
-            self.changes.add_slot();
+            self.add_slot();
         }
         self.touch(slot);
         if self.journal.is_on() {
@@ -187,6 +196,12 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             self.survey();
         }
         self.count_edits(MOVES_AN_INSERT);
+    }
+
+    pub(super) fn add_slot(&mut self) {
+        self.store.add_slot();
+        self.movers.add_slot();
+        self.changes.add_slot();
     }
 
     /// Makes a cell solid or empty, which the body in `slot` must have.

@@ -1,6 +1,6 @@
 //! The frame count, and a bounded history of frames, kept as the [steps](Step) back from the present.
 //!
-//! `rewind` reads it.
+//! `rewind` and `since` read it.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -22,6 +22,8 @@ pub(crate) struct Journal<S: Geometry, P: Placement<S>> {
     pub(super) closed: VecDeque<Arc<Step<S, P>>>,
     /// Counts the edits while frames are kept, and so numbers them from 1.
     pub(super) edits: u64,
+    /// That count as of the last frame.
+    pub(super) edits_by_the_last_frame: u64,
     pub(super) timeline: Timeline,
 }
 
@@ -82,6 +84,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
 
     pub(super) fn end_frame(&mut self) {
         self.frame += 1;
+        self.edits_by_the_last_frame = self.edits;
         if self.capacity == 0 {
             return;
         }
@@ -92,9 +95,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
         // The oldest step's memory serves the newest, unless a clone has it too.
         let oldest = (self.closed.len() == self.capacity).then(|| self.closed.pop_back());
         let unshared = oldest.flatten().and_then(|step| Arc::try_unwrap(step).ok());
-        let step = self.open.insert(unshared.unwrap_or_default());
-        step.clear();
-        step.edits_before = self.edits;
+        self.open.insert(unshared.unwrap_or_default()).clear();
     }
 
     /// Counts an edit that is about to change a slot, and before its `first` since the last frame saves its pose.

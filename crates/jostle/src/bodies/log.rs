@@ -57,6 +57,14 @@ impl<T> Log<T> {
         }
     }
 
+    /// Its entries by slot, whether it is closed or not.
+    #[cfg(feature = "save")]
+    pub(super) fn sorted(&self) -> Vec<&(u32, T)> {
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.sort_by_key(|(slot, _)| slot);
+        entries
+    }
+
     /// Empties and opens it, and keeps its memory.
     pub(super) fn clear(&mut self) {
         self.entries.clear();

@@ -9,10 +9,11 @@
 //! | `changes` | what has changed since the last frame |
 //! | `turns` | the angles from which swept turns begin |
 //! | `trees` | where the bodies are, for queries |
-//! | `journal` | what the bodies were in earlier frames, as a `step` for each, whose `log`s `rewind` reads |
+//! | `journal` | what the bodies were in earlier frames, as a `step` for each, which `rewind` and `since` read |
 //!
 //! Every write goes through `edit`, `batch` or `charting`, which keep the parts in step, as `validate` checks. `positions`
 //! reads where a body is, in the world and on its chart, and `fit` says whether it is small enough for the period.
+//! `packed` has a body in few bytes, for deltas and for what is `saved`, and `serial` has it for `serde`.
 
 mod ball;
 mod batch;
@@ -25,10 +26,18 @@ mod flags;
 mod journal;
 mod log;
 mod movers;
+mod packed;
 mod parts;
 mod positions;
 mod record;
 mod rewind;
+#[cfg(feature = "save")]
+mod saved;
+#[cfg(feature = "save")]
+mod saved_history;
+#[cfg(feature = "serde")]
+mod serial;
+mod since;
 mod step;
 mod store;
 mod trees;
@@ -39,10 +48,14 @@ mod validate;
 pub(crate) use ball::Ball;
 pub(crate) use body::Details;
 pub use body::{Body, Body3, WideBody, WideBody3};
+pub(crate) use fit::check_fit;
 pub(crate) use flags::Flags;
+pub(crate) use packed::{ShapeRef, ShapeTable, Skips, Stance, Traits};
 pub(crate) use parts::Bodies;
-pub(crate) use rewind::{Moment, Since};
-pub(crate) use step::{Marks, SlotState};
+#[cfg(feature = "save")]
+pub(crate) use saved::SavedBodies;
+pub(crate) use since::{Moment, Since};
+pub(crate) use step::SlotState;
 
 pub(crate) use positions::PoseOnChart;
 pub(crate) use store::Store;

@@ -26,7 +26,7 @@ impl Movers {
 
     /// Whether `slot` holds one. This spares a look at its record.
     #[inline]
-    pub(super) fn holds(&self, slot: u32) -> bool {
+    pub(crate) fn holds(&self, slot: u32) -> bool {
         self.slots.get(self.places[slot as usize] as usize) == Some(&slot)
     }
 

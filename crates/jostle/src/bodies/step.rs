@@ -32,8 +32,6 @@ pub(crate) struct TileEdit {
 
 #[derive(Clone, Default)]
 pub(super) struct Step<S: Geometry, P: Placement<S>> {
-    /// How many edits came before it.
-    pub edits_before: u64,
     /// Of each slot that changed in any way.
     pub poses: Log<P>,
     /// Of those that were altered. A body here may have moved already, and lost or gained tiles.

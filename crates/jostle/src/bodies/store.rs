@@ -51,7 +51,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
     }
 
     /// Whether there are ids for so many more bodies.
-    pub(super) fn has_room_for(&self, count: usize) -> bool {
+    pub(crate) fn has_room_for(&self, count: usize) -> bool {
         let is_usable = |slot: &&u32| {
             self.occupants[**slot as usize] == 0 && self.record(**slot).generation < u32::MAX
         };
@@ -195,7 +195,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         debug_assert_ne!(id.generation, 0, "that is the generation of no body");
         let record = &mut self.records[id.index()];
         let before = record.flags;
-        let mut center = self.balls[id.index()].center;
+        let pose = body.as_ref().map(|body| body.pose).unwrap_or_default();
         self.long -= usize::from(record.build == Build::Long);
         record.generation = id.generation;
         if let Some(body) = body {
@@ -205,8 +205,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
             flags.set(Flags::HAS_PATH, flags.is_mover() && body.is_fast());
             record.flags = flags;
             record.set_shape(body.shape);
-            record.pose = body.pose.single();
-            center = body.pose.point();
+
             self.details[id.index()] = body.details;
         } else {
             record.flags = Flags::LISTED_FREE;
@@ -216,8 +215,9 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
                 self.free.push(id.slot);
             }
         }
+        record.pose = pose.single();
         let after = record.flags;
-        self.balls[id.index()] = Ball::of(record, center);
+        self.balls[id.index()] = Ball::of(record, pose.point());
         self.occupants[id.index()] = if after.contains(Flags::PRESENT) {
             id.generation
         } else {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 /// By slot. Only the rotation of a pose counts.
 #[derive(Clone, Default)]
-pub(crate) struct Turns<P>(BTreeMap<u32, Starts<P>>);
+pub(crate) struct Turns<P>(pub(super) BTreeMap<u32, Starts<P>>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Starts<P> {

@@ -29,9 +29,9 @@ pub(crate) struct Chart<W: WideOps> {
     period: Period<W>,
     origin: W,
     /// The middle of the *window*, the one period that all is brought into, relative to the origin.
-    middle: W,
+    pub(super) middle: W,
     /// For each axis.
-    gaps: [Gaps; 3],
+    pub(super) gaps: [Gaps; 3],
     has_gaps: bool,
     /// The period and the middle on the chart, which gaps make other.
     window: Period<W>,
@@ -71,10 +71,11 @@ impl<W: WideOps> Chart<W> {
     }
 
     /// The same with the gaps between `positions` squeezed. `sorted` is working memory.
-    pub(super) fn squeezed(mut self, positions: &[W], sorted: &mut Vec<f64>) -> Self {
+    pub(super) fn squeezed(self, positions: &[W], sorted: &mut Vec<f64>) -> Self {
         let lengths = self.period.lengths();
-        let ends = [-0.5, 0.5].map(|side| self.middle + lengths * side);
-        let origin = self.along_gaps(self.origin, W::ZERO);
+        let ends = self.ends_of_the_window();
+        let origin = self.origin_along_gaps();
+        let mut gaps = <[Gaps; 3]>::default();
         for axis in 0..W::AXES {
             sorted.clear();
             sorted.extend(
@@ -87,14 +88,32 @@ impl<W: WideOps> Chart<W> {
                 sorted.extend(ends.map(|end| end[axis]));
             }
             sorted.sort_unstable_by(f64::total_cmp);
-            self.gaps[axis] = Gaps::among(sorted, origin[axis], self.width);
+            gaps[axis] = Gaps::among(sorted, origin[axis], self.width);
+        }
+        self.with_gaps(gaps)
+    }
+
+    /// Relative to the origin.
+    pub(super) fn ends_of_the_window(&self) -> [W; 2] {
+        [-0.5, 0.5].map(|side| self.middle + self.period.lengths() * side)
+    }
+
+    pub(super) fn origin_along_gaps(&self) -> W {
+        self.along_gaps(self.origin, W::ZERO)
+    }
+
+    pub(super) fn with_gaps(mut self, gaps: [Gaps; 3]) -> Self {
+        debug_assert!(!self.has_gaps);
+        let lengths = self.period.lengths();
+        self.gaps = gaps;
+        for axis in 0..W::AXES {
             if !self.gaps[axis].is_empty() {
                 self.has_gaps = true;
                 // A wrapped coordinate is rounded by its size, which the chart no longer shows.
                 self.least_rounding += (4.0 * f64::EPSILON * lengths[axis]) as f32;
             }
         }
-        let [start, end] = ends.map(|end| {
+        let [start, end] = self.ends_of_the_window().map(|end| {
             let end = self.along_gaps(self.origin, end);
             self.district_around(end).on_chart(end)
         });

@@ -15,7 +15,9 @@ const FRINGES_OF_A_GAP: f64 = 4.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Gaps {
     /// Where each begins and ends, in order.
-    ends: Vec<f64>,
+    pub ends: Vec<f64>,
+    /// The length of each on the chart.
+    pub fringe: f64,
     /// What lies before, between and after those.
     stretches: Vec<Stretch>,
 }
@@ -57,6 +59,11 @@ impl Gaps {
             })
             .flatten()
             .collect();
+        Self::new(ends, fringe, origin)
+    }
+
+    /// The `ends` must ascend, and `origin` lie in no gap.
+    pub(super) fn new(ends: Vec<f64>, fringe: f64, origin: f64) -> Self {
         if ends.is_empty() {
             return Self::default();
         }
@@ -79,7 +86,11 @@ impl Gaps {
                 },
             };
         }
-        Self { ends, stretches }
+        Self {
+            ends,
+            fringe,
+            stretches,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

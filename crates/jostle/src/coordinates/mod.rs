@@ -8,7 +8,7 @@
 //! | `located` | the images of a shape that may meet a region |
 //! | `pair`, `site` | for the narrow phase, poses around one body that keep those offsets |
 //! | `chart`, `gaps` | for the broad phase and the trees, coordinates for all bodies that lose no pair |
-//! | `survey` | the chart that suits a wide world's bodies |
+//! | `survey` | the chart that suits a wide world's bodies, which is also `saved` |
 //! | `seek` | the items of a tree that a region or a cast may meet, by way of the chart |
 
 mod chart;
@@ -18,6 +18,8 @@ mod offset;
 mod pair;
 mod period;
 mod region;
+#[cfg(feature = "save")]
+mod saved;
 mod seek;
 mod shifts;
 mod site;
@@ -30,6 +32,8 @@ pub(crate) use offset::Offset;
 pub(crate) use pair::{Pair, cast_at_image, closest, deepest_contact, meet, nearest_image};
 pub(crate) use period::{MOST_PERIODS, Period, SinglePeriod};
 pub(crate) use region::Region;
+#[cfg(feature = "save")]
+pub(crate) use saved::SavedChart;
 pub(crate) use seek::Sweep;
 pub(crate) use site::Site;
 pub(crate) use survey::{Survey, sample_size};

@@ -17,6 +17,9 @@ const FEW_FALSE_PAIRS: f64 = 1024.0;
 /// Gaps are laid out by one body in so many. A cluster that those miss is small, even if it is charted as one point.
 const BODIES_A_SAMPLE_FOR_GAPS: usize = 16;
 
+/// No finite position is infinitely far from an origin within this.
+pub(super) const FURTHEST: f64 = 1e290;
+
 /// How many of so many bodies a survey takes. Each pair among them stands for a quarter of a pair a body.
 pub(crate) fn sample_size(bodies: usize) -> usize {
     (2 * bodies.isqrt()).max(16)
@@ -82,8 +85,6 @@ impl<W: WideOps> Survey<W> {
     /// The chart around the median of the sample. If an axis has a short period, it has the box that the median lies in,
     /// whose border few bodies cross.
     fn centered(&mut self, present: &Chart<W>, width: f64) -> Chart<W> {
-        /// No finite position is infinitely far from an origin within this.
-        const FURTHEST: f64 = 1e290;
         let lengths = present.period().lengths();
         let is_short =
             |axis: usize| lengths[axis] > 0.0 && lengths[axis] <= WIDTHS_OF_A_SHORT_PERIOD * width;

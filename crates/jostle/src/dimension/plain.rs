@@ -11,3 +11,16 @@ impl<T: Clone + Debug + Default + PartialEq + Send + Sync + 'static> Plain for T
 pub trait Position: Plain + Copy {}
 
 impl<T: Plain + Copy> Position for T {}
+
+/// With the feature `serde`, what can be written and read by it. So no code that is generic over worlds needs that bound.
+#[cfg(feature = "serde")]
+pub trait Serial: serde::Serialize + serde::de::DeserializeOwned {}
+
+#[cfg(feature = "serde")]
+impl<T: serde::Serialize + serde::de::DeserializeOwned> Serial for T {}
+
+#[cfg(not(feature = "serde"))]
+pub trait Serial {}
+
+#[cfg(not(feature = "serde"))]
+impl<T> Serial for T {}

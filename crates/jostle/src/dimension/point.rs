@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3};
 
-use super::plain::Position;
+use super::plain::{Position, Serial};
 use super::vector::{VectorOps, rounding_at};
 use crate::{Vec2, Vec3};
 
 /// A position among shapes whose vectors are `V`. It is public only so that it may bound public items.
 #[doc(hidden)]
-pub trait PointOps<V: VectorOps>: Position {
+pub trait PointOps<V: VectorOps>: Position + Serial {
     fn to_wide(self) -> V::Wide;
     /// The nearest finite point.
     fn from_wide(wide: V::Wide) -> Self;

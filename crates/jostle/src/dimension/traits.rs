@@ -5,7 +5,7 @@ use jostle_boxes::Rod;
 use jostle_narrow::{Counting, Kind, Placed, Probed};
 use jostle_runtime::Table;
 
-use super::plain::Plain;
+use super::plain::{Plain, Serial};
 use super::point::PointOps;
 use super::vector::{Vector, VectorOps};
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
 
 /// [`Shape`] or [`Shape3`]: what the bodies of a world are made of. It cannot be implemented
 /// outside jostle.
-pub trait Geometry: Plain + Sealed {
+pub trait Geometry: Plain + Serial + Sealed {
     /// [`Vec2`] or [`Vec3`].
     type Vector: Vector;
     /// [`Pose`] or [`Pose3`].
@@ -47,7 +47,7 @@ impl Dimension<3> for Shape3 {}
 /// The pose of a world's bodies, which says how precise their positions are: [`Pose`], [`WidePose`] or their kin in
 /// space. It cannot be implemented outside jostle, and its hidden items may change in any release.
 pub trait Placement<S: Geometry>:
-    Plain + Copy + From<<Self as Placement<S>>::Point> + Sealed
+    Plain + Serial + Copy + From<<Self as Placement<S>>::Point> + Sealed
 {
     /// A position: [`Vec2`] or [`Vec3`], and in a wide world [`DVec2`] or [`DVec3`].
     type Point: PointOps<S::Vector>;

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 use glam::{DVec2, DVec3, Vec4};
 use jostle_narrow::{narrowed, narrowed3};
 
-use super::plain::Plain;
+use super::plain::{Plain, Serial};
 use super::wide::WideOps;
 use crate::{Aabb, Vec2, Vec3};
 
@@ -32,6 +32,7 @@ pub(crate) fn rounding_at(position: impl VectorOps) -> f32 {
 #[doc(hidden)]
 pub trait VectorOps:
     Plain
+    + Serial
     + Copy
     + Add<Output = Self>
     + Sub<Output = Self>

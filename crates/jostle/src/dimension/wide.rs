@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Div, Index, Mul, Neg, Sub, SubAssign};
 use glam::{DVec2, DVec3, Vec4};
 use jostle_geometry::space::steady_cross;
 
-use super::plain::Plain;
+use super::plain::{Plain, Serial};
 
 /// Unit vectors at a smaller angle than this, in radians, are parallel.
 const LEAST_ANGLE: f64 = 1e-11;
@@ -23,6 +23,7 @@ pub struct Tangents<W> {
 #[doc(hidden)]
 pub trait WideOps:
     Plain
+    + Serial
     + Copy
     + Add<Output = Self>
     + Sub<Output = Self>

@@ -49,6 +49,22 @@ fn slots_of(page: usize) -> Range<usize> {
 }
 
 impl<V: Vector, P: Position> Book<V, P> {
+    /// That of a frame with these contacts and [differences](Self::differences).
+    #[cfg(feature = "save")]
+    pub(super) fn of_frame(
+        list: Buffer<Contact<V, P>>,
+        [replaced, patch]: [Buffer<Contact<V, P>>; 2],
+    ) -> Self {
+        Self {
+            len: list.len(),
+            list,
+            replaced,
+            patch,
+            is_patched: true,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.len
     }

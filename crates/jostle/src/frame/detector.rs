@@ -18,13 +18,13 @@ use crate::{
 
 #[derive(Clone, Default)]
 pub(crate) struct Detector<S: Dimension<D>, const D: usize, P: Placement<S>> {
-    planner: Planner,
+    pub(super) planner: Planner,
     room: Scratch<Room<S, D, P>>,
-    book: Book<S::Vector, P::Point>,
+    pub(super) book: Book<S::Vector, P::Point>,
     events: Lazy<Vec<Event>>,
     previous_indices: Lazy<Vec<Option<usize>>>,
-    first_hits: FirstHits<S, P>,
-    manifolds: Manifolds<S, D, P>,
+    pub(super) first_hits: FirstHits<S, P>,
+    pub(super) manifolds: Manifolds<S, D, P>,
 }
 
 #[derive(Default)]

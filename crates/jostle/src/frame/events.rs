@@ -56,7 +56,7 @@ pub(super) fn list_previous_indices<V, P>(
 }
 
 /// A merge of two sorted lists, which visits what only one of them has.
-fn for_each_difference<V, P>(
+pub(super) fn for_each_difference<V, P>(
     [mut before, mut now]: [&[Contact<V, P>]; 2],
     mut visit: impl FnMut(EventKind, &Contact<V, P>),
 ) {

@@ -13,7 +13,7 @@ use crate::{BodyId, Contact, Dimension, Geometry, Impact, Placement, Vector};
 #[derive(Clone, Default)]
 pub(super) struct FirstHits<S: Geometry, P: Placement<S>> {
     /// Each with its fast body, and sorted by that.
-    impacts: Vec<(BodyId, Impact<S, P>)>,
+    pub(super) impacts: Vec<(BodyId, Impact<S, P>)>,
     /// The fast body's slot, the bits of the time, and the index of the contact.
     blocks: Scratch<Vec<(u32, u32, usize)>>,
 }

@@ -19,9 +19,9 @@ const COST_OF_A_PAIR: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Manifolds<S: Dimension<D>, const D: usize, P: Placement<S>> {
-    table: Buffer<BodyManifold<S::Vector, P::Point>>,
+    pub(super) table: Buffer<BodyManifold<S::Vector, P::Point>>,
     /// The margin of `table`, unless a pair filter had a say in it.
-    lasting_margin: Option<f32>,
+    pub(super) lasting_margin: Option<f32>,
     /// Whether each row's previous index is its own.
     is_settled: bool,
     next: Scratch<Next<S, D, P>>,

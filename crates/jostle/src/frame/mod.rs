@@ -7,7 +7,7 @@
 //! `detector` runs the steps, and `book` keeps the contacts from one frame to the next. `contacts` tests balls in
 //! `lanes`, and then the pairs that are still `open`: in a charted world those that are not `direct` by their `images`.
 //! `impacts` follows each `path` to a `meeting`, with `turning` for swept turns, and `first_hits` sums it up by body.
-//! `manifolds` is a search of its own.
+//! `manifolds` is a search of its own, and `saved` has the last frame as a save holds it.
 
 mod book;
 mod by_body;
@@ -25,9 +25,13 @@ mod merge;
 mod open;
 mod path;
 mod plan;
+#[cfg(feature = "save")]
+mod saved;
 mod skin;
 mod tasks;
 mod turning;
 mod walls;
 
 pub(crate) use detector::Detector;
+#[cfg(feature = "save")]
+pub(crate) use saved::SavedFrame;

@@ -27,11 +27,11 @@ pub(super) struct Plan<'a> {
 /// must be here, or kept contacts would outlive it.
 #[derive(Clone, Copy)]
 pub(super) struct Basis {
-    touching_counted: bool,
-    had_pair_filter: bool,
-    followed_paths: bool,
+    pub(super) touching_counted: bool,
+    pub(super) had_pair_filter: bool,
+    pub(super) followed_paths: bool,
     /// Whether few bodies were outdated. One such frame among busy ones does not pay for a tree.
-    was_quiet: bool,
+    pub(super) was_quiet: bool,
 }
 
 #[derive(Clone, Default)]

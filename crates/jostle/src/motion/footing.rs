@@ -51,7 +51,7 @@ impl<S: Geometry, P: Placement<S>> Footing<S, P> {
 
 /// By slot, so that a removed character's entry goes to the next one there.
 #[derive(Clone, Default)]
-pub(crate) struct Footings<S: Geometry, P: Placement<S>>(BTreeMap<u32, Footing<S, P>>);
+pub(crate) struct Footings<S: Geometry, P: Placement<S>>(pub(super) BTreeMap<u32, Footing<S, P>>);
 
 impl<S: Geometry, P: Placement<S>> Footings<S, P> {
     pub(super) fn of(&self, id: BodyId) -> Option<&Footing<S, P>> {

@@ -22,6 +22,8 @@ mod platforms;
 mod recover;
 
 mod relax;
+#[cfg(feature = "save")]
+mod saved;
 mod slide;
 mod slopes;
 mod stairs;
@@ -31,4 +33,6 @@ pub(crate) use character::move_and_slide;
 pub(crate) use footing::Footings;
 pub use outcome::SlideOutcome;
 pub(crate) use relax::Relaxation;
+#[cfg(feature = "save")]
+pub(crate) use saved::SavedFooting;
 pub use slide::{Slide, Slide3};

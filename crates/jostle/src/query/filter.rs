@@ -25,6 +25,9 @@ pub struct Filter<'a> {
     pub(crate) counting: Counting,
 }
 
+/// The layers, the excluded body and the unwanted flags of a filter.
+pub(crate) type Criteria = (Option<u64>, BodyId, Flags);
+
 impl<'a> Filter<'a> {
     /// Every active body.
     pub const ALL: Self = Self {
@@ -85,6 +88,13 @@ impl<'a> Filter<'a> {
             counting: Counting::Closing,
             ..self
         }
+    }
+
+    /// All that it goes by, unless it has a predicate.
+    pub(crate) fn criteria(&self) -> Option<Criteria> {
+        self.predicate
+            .is_none()
+            .then_some((self.layers, self.excluded, self.unwanted))
     }
 
     #[inline]

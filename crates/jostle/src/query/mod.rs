@@ -17,6 +17,7 @@ mod view;
 pub(crate) use cast::{Cast, as_cast};
 pub use debug::{BodyState, DebugLine};
 pub(crate) use debug::{add_outline, state_of};
+pub(crate) use filter::Criteria;
 pub use filter::Filter;
 pub(crate) use methods::queries;
 pub use neighbors::Neighbors;

@@ -1,11 +1,17 @@
-//! One entry of a delta.
+//! One entry of a list of changes.
 
 use crate::{Body, BodyId, Geometry, Placement, Shape};
 
 /// How one body stands now, where that differs from an earlier frame.
 ///
-/// A change states a value and not a difference, so applying it twice does no harm.
+/// A change states a value and not a difference, so applying it twice does no harm. It does not know its frame, and
+/// so a lost one goes unnoticed: over a network, send a [`Delta`](crate::Delta).
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(bound = "", rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum Change<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
     /// The body is new, or has changed in more than its pose. It replaces any with the same index.
@@ -17,7 +23,8 @@ pub enum Change<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
         /// Where its latest motion began, which matters to fast bodies.
         from: P::Point,
     },
-    /// The body has another pose.
+    /// The body has another pose. One that repeats the change before it says that the body was
+    /// [teleported](crate::WorldOf::teleport).
     Moved {
         /// Its id.
         id: BodyId,

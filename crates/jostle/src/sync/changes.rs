@@ -3,69 +3,61 @@
 use super::change::Change;
 use crate::bodies::Bodies;
 use crate::dimension::PointOps;
-use crate::{Dimension, Error, Placement};
+use crate::{Dimension, Error, Geometry, Placement};
 
 pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
     bodies: &Bodies<S, D, P>,
     frame: u64,
 ) -> Result<Vec<Change<S, P>>, Error> {
     let store = bodies.store();
-    let changes = bodies.changes();
-    // With nothing changed since the last frame, the follower is to repeat that frame, with its paths.
-    let repeats = changes.slots().is_empty();
-    let in_motion = if repeats {
-        changes.last_slots()
-    } else {
-        changes.slots()
-    };
-    let path_start = |slot: u32| {
-        if in_motion.contains(slot as usize) {
-            changes.latest_start(slot)
-        } else {
-            store.position(slot)
-        }
-    };
-    let with_turn = |change: Change<S, P>| {
-        let id = change.id();
-        let turn = bodies.turns().of(id.slot).map(|starts| {
-            let pose = if repeats {
-                starts.of_last_frame
-            } else {
-                starts.of_this_frame
-            };
-            let from = P::turned_at(&pose, path_start(id.slot));
-            Change::Turned { id, from }
-        });
-        std::iter::once(change).chain(turn)
-    };
-    let change = |slot: u32, is_altered: bool| {
+    let start_of = bodies.start_to_follow(true);
+    let changes_of = |slot: u32, is_altered: bool, is_teleported: bool| {
         let id = store.id_at(slot);
-        let Some(body) = store.body_at(slot) else {
-            return Change::Removed { id };
+        let (from, turn) = start_of(slot);
+        let moved = Change::Moved {
+            id,
+            pose: store.pose(slot),
+            from,
         };
-        let pose = body.pose;
-        let from = path_start(slot);
-        if is_altered {
-            Change::Inserted { id, body, from }
-        } else {
-            Change::Moved { id, pose, from }
-        }
+        // A new variant would break the codecs that users have written for the others.
+        let again = (is_teleported && store.holds(id)).then(|| moved.clone());
+        let change = match store.body_at(slot) {
+            None => Change::Removed { id },
+            Some(body) if is_altered => Change::Inserted { id, body, from },
+            Some(_) => moved,
+        };
+        let turned = turn.map(|turn| Change::Turned {
+            id,
+            from: P::turned_at(&turn, from),
+        });
+        std::iter::once(change).chain(again).chain(turned)
     };
     if frame == 0 {
         let slots = 0..store.slot_count() as u32;
         return Ok(slots
-            .map(|slot| change(slot, true))
-            .flat_map(with_turn)
+            .flat_map(|slot| changes_of(slot, true, false))
             .collect());
     }
-    let journal = bodies.journal();
-    let age = journal.age_of(frame as f64)?;
-    let altered = journal.more_than_moved(age);
-    let slots = journal.earlier(age).into_iter().map(|earlier| earlier.slot);
-    Ok(slots
-        .map(|slot| change(slot, altered.contains(&slot)))
-        .flat_map(with_turn)
-        .collect())
+    let since = bodies.journal().since_frame(frame)?;
+    let changes_of = |slot: u32| {
+        let marks = since.marks(slot);
+        changes_of(
+            slot,
+            marks.altered > 0 || !since.cells(slot).is_empty(),
+            marks.teleported > 0,
+        )
+    };
+    Ok(since.slots().into_iter().flat_map(changes_of).collect())
+}
+
+/// Whether the change at `index` only says that its body was teleported, by stating its pose once more.
+fn is_teleport<S: Geometry, P: Placement<S>>(changes: &[Change<S, P>], index: usize) -> bool {
+    let (id, pose, from) = match changes[..index].last() {
+        Some(&Change::Inserted { id, ref body, from }) => (id, body.pose, from),
+        Some(&Change::Moved { id, pose, from }) => (id, pose, from),
+        _ => return false,
+    };
+    changes[index] == Change::Moved { id, pose, from }
 }
 
 /// Applies all of `changes`, or on an error none.
@@ -74,8 +66,11 @@ pub(crate) fn apply<S: Dimension<D>, const D: usize, P: Placement<S>>(
     changes: &[Change<S, P>],
 ) -> Result<(), Error> {
     check(bodies, changes)?;
-    for change in changes {
+    for (index, change) in changes.iter().enumerate() {
         match *change {
+            Change::Moved { id, .. } if is_teleport(changes, index) => {
+                bodies.note_teleport(id.slot)
+            }
             Change::Inserted { id, ref body, from } => {
                 bodies.put(id, Some(body.clone()));
                 bodies.set_path_start(id.slot, from);
@@ -99,7 +94,10 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let mut slot_count = store.slot_count();
     // Slots must ascend, so no change can undo what an earlier one was checked against.
     let mut least_slot = 0;
-    for change in changes {
+    for (index, change) in changes.iter().enumerate() {
+        if is_teleport(changes, index) {
+            continue;
+        }
         let id = change.id();
         if let Change::Turned { from, .. } = change {
             if id.index() + 1 != least_slot {

@@ -1,7 +1,29 @@
-//! Keeping another world in step with this one.
+//! Saving a world, and keeping another in step with it.
+//!
+//! A `feed` makes each `delta`, and a `follower` takes it as `orders`. `changes` does the same with a bare list of `change`s.
+//! A `save` is the saved forms of the other folders, and an `envelope` goes around its bytes and those of a delta.
 
 mod change;
 mod changes;
+mod delta;
+#[cfg(feature = "save")]
+mod envelope;
+mod feed;
+mod follower;
+#[cfg(feature = "save")]
+mod load_options;
+mod orders;
+#[cfg(feature = "save")]
+mod save;
 
 pub use change::Change;
 pub(crate) use changes::{apply, changes_since};
+pub use delta::Delta;
+#[cfg(feature = "save")]
+pub use envelope::ReadError;
+pub use feed::Feed;
+pub(crate) use follower::Follower;
+#[cfg(feature = "save")]
+pub use load_options::LoadOptions;
+#[cfg(feature = "save")]
+pub(crate) use save::Save;

@@ -10,6 +10,9 @@ mod history;
 mod invariants;
 mod motion;
 mod queries;
+mod replication;
+#[cfg(feature = "save")]
+mod saves;
 mod setup;
 mod wrapping;
 

@@ -10,6 +10,7 @@ use crate::bodies::Bodies;
 use crate::frame::Detector;
 use crate::motion::{Footings, Relaxation};
 use crate::rules::Rules;
+use crate::sync::Follower;
 use crate::{
     BodyId, BroadPhase, Dimension, Error, Geometry, Options, PairFinder, Placement, Shape, Shape3,
     Strategy, WidePose, WidePose3,
@@ -54,7 +55,7 @@ pub type WideWorld3 = WorldOf<Shape3, 3, WidePose3>;
 /// [`events`](Self::events). Queries need no `detect`: they always see the bodies as they are now.
 ///
 /// A clone is a snapshot. Given the same calls it gives the same bits as the original, so assigning
-/// it back rolls the world back.
+/// it back rolls the world back. The two share the history, and most of the memory of static and resting bodies.
 #[doc(alias = "BVH")]
 #[derive(Clone)]
 pub struct WorldOf<S: Dimension<D>, const D: usize, P: Placement<S> = <S as Geometry>::Pose> {
@@ -64,6 +65,7 @@ pub struct WorldOf<S: Dimension<D>, const D: usize, P: Placement<S> = <S as Geom
     pub(super) broad: BroadPhase<D>,
     pub(super) detector: Detector<S, D, P>,
     pub(super) footings: Footings<S, P>,
+    pub(super) follower: Follower,
     pub(super) relaxation: Scratch<Relaxation<S, D, P>>,
 }
 
@@ -90,10 +92,13 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
 
     /// An empty world with your own broad-phase strategy.
     pub fn with_finder(finder: impl PairFinder<D> + Clone + 'static, options: Options) -> Self {
-        Self::assemble(
-            Rules::new(&options),
-            BroadPhase::with_finder(finder, options),
-        )
+        Self::with_broad_phase(BroadPhase::with_finder(finder, options.clone()), &options)
+    }
+
+    pub(super) fn with_broad_phase(broad: BroadPhase<D>, options: &Options) -> Self {
+        let mut rules = Rules::new(options);
+        rules.has_finder = true;
+        Self::assemble(rules, broad)
     }
 
     fn assemble(rules: Rules, broad: BroadPhase<D>) -> Self {
@@ -103,6 +108,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
             broad,
             detector: Detector::default(),
             footings: Footings::default(),
+            follower: Follower::default(),
             relaxation: Scratch::default(),
         }
     }

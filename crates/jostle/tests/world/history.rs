@@ -1,4 +1,6 @@
-use jostle::{BodyId, Change, Error, Filter, Pose, Ray, Shape, Strategy, Vec2, World};
+use jostle::{
+    Aabb2, BodyId, Change, Error, Filter, Neighbors, Pose, Ray, Shape, Strategy, Vec2, World,
+};
 use jostle_scenes::Random;
 
 use crate::model::{random_body, random_pose, random_shape};
@@ -7,15 +9,18 @@ use crate::{ball, count, insert_all};
 /// One frame of moves, spawns, removals and other changes.
 fn step(world: &mut World, random: &mut Random) {
     for (id, body) in world.bodies().collect::<Vec<_>>() {
+        // Most bodies have no tiles. Those that have are edited before and after their other changes.
+        _ = world.set_tile(id, random.below(2) as u32, 0, random.below(2) == 0);
         match random.below(40) {
             0 => world.remove(id).map(drop),
             1 => world.update(id, |_| random_body(random)),
             2 => world.teleport(id, random_pose(random)),
-            3 => world.set_tile(id, 0, 0, true).or(Ok(())),
+            3 => world.update(id, |body| body.with_tag(5)),
             4..15 => world.set_position(id, body.pose().position() + random.point(-2.0, 2.0)),
             _ => Ok(()),
         }
         .unwrap();
+        _ = world.set_tile(id, random.below(2) as u32, 0, random.below(2) == 0);
     }
     while world.len() < 80 {
         world
@@ -39,33 +44,65 @@ fn the_past_answers_as_a_snapshot_does() {
     world.set_pose(first, Vec2::splat(12.0)).unwrap();
     for snapshot in &snapshots[15..] {
         let past = world.at(snapshot.frame() as f64).unwrap();
-        assert!(
-            snapshot
-                .bodies()
-                .all(|(id, body)| past.pose(id) == Some(body.pose()))
-        );
+        assert!(past.bodies().eq(snapshot.bodies()));
+        assert_eq!(past.len(), snapshot.len());
+        let ids = Vec::from_iter(snapshot.bodies().chain(world.bodies()).map(|(id, _)| id));
         for _ in 0..50 {
             let shape = random_shape(&mut random);
             let pose = random_pose(&mut random);
+            let point = pose.position();
             let motion = random.point(-9.0, 9.0);
             let filter = Filter::layers(0b11);
-            let ray = Ray::new(pose.position(), motion);
-            assert_eq!(
-                past.cast_ray(ray, 3.0, filter),
-                snapshot.cast_ray(ray, 3.0, filter)
-            );
-            assert_eq!(
-                past.cast_ray_all(ray, 3.0, filter),
-                snapshot.cast_ray_all(ray, 3.0, filter)
-            );
-            assert_eq!(
-                past.sweep(&shape, pose, motion, filter),
-                snapshot.sweep(&shape, pose, motion, filter)
-            );
-            assert_eq!(
-                past.bodies_meeting(&shape, pose, filter),
-                snapshot.bodies_meeting(&shape, pose, filter)
-            );
+            let ray = Ray::new(point, motion);
+            let aabb = Aabb2::from_center(point, motion.abs());
+            let [a, b] = [(); 2].map(|()| ids[random.below(ids.len())]);
+            macro_rules! answers {
+                ($of:expr) => {{
+                    let mut neighbors = Neighbors::within(4.0);
+                    $of.find_neighbors(filter, &mut neighbors).unwrap();
+                    let mut hits = Vec::new();
+                    $of.cast_rays(&[ray], 3.0, filter, &mut hits);
+                    [
+                        format!("{neighbors:?} {hits:?} {:?}", $of.distance(a, b)),
+                        format!(
+                            "{:?}",
+                            (
+                                $of.contains(a),
+                                $of.pose(a),
+                                $of.shape(a),
+                                $of.tag(a),
+                                $of.body(a)
+                            )
+                        ),
+                        format!(
+                            "{:?} {}",
+                            $of.cast_ray_all(ray, 3.0, filter),
+                            $of.cast_ray_any(ray, 3.0, filter)
+                        ),
+                        format!(
+                            "{:?} {:?}",
+                            $of.sweep(&shape, pose, motion, filter),
+                            $of.sweep_all(&shape, pose, motion, filter)
+                        ),
+                        format!(
+                            "{:?} {}",
+                            $of.bodies_meeting(&shape, pose, filter),
+                            $of.meets_any(&shape, pose, filter)
+                        ),
+                        format!(
+                            "{:?} {:?}",
+                            $of.bodies_at(point, filter),
+                            $of.bodies_in_box(aabb, filter)
+                        ),
+                        format!(
+                            "{:?} {:?}",
+                            $of.bodies_within(point, 2.0, filter),
+                            $of.nearest(point, 3, filter)
+                        ),
+                    ]
+                }};
+            }
+            assert_eq!(answers!(past), answers!(snapshot));
         }
     }
     for time in [15.9, 25.1, f64::NAN] {
@@ -192,4 +229,37 @@ fn a_static_body_keeps_its_contacts_when_its_move_comes_twice() {
         assert_eq!(count(&mut follower), 1);
         assert_eq!(follower.contacts()[0].a(), balls[0]);
     }
+}
+
+#[test]
+fn a_teleport_stays_one_through_a_list_of_changes() {
+    let mut leader = World::new();
+    let mut follower = World::new();
+    let bodies =
+        [false, false, false, true].map(|is_static| ball(1.0, 0.0, 0.0).with_static(is_static));
+    let ids = insert_all(&mut leader, bodies);
+    follower.apply(&leader.changes_since(0).unwrap()).unwrap();
+    for world in [&mut leader, &mut follower] {
+        world.keep_history(9);
+        world.detect().unwrap();
+    }
+    for &id in &ids[1..] {
+        leader.teleport(id, Vec2::X * 100.0).unwrap();
+    }
+    leader.set_pose(ids[0], Vec2::X * 8.0).unwrap();
+    leader
+        .update(ids[2], |body| body.with_pose(Vec2::X * 101.0))
+        .unwrap();
+    // After this frame, the body that has only moved has no path either.
+    leader.detect().and(leader.detect()).unwrap();
+    follower
+        .apply(&leader.changes_since(1).unwrap())
+        .and(follower.detect())
+        .unwrap();
+
+    let past = follower.at(1.5).unwrap();
+    assert_eq!(
+        Vec::from_iter(past.bodies().map(|(_, body)| body.pose().position().x)),
+        [4.0, 0.0, 0.0, 0.0]
+    );
 }

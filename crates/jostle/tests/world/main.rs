@@ -22,6 +22,7 @@ mod refusals;
 mod relaxing;
 mod response;
 mod resting;
+mod rollback;
 mod rooms;
 mod slanted;
 mod slow;
@@ -29,6 +30,8 @@ mod solids;
 mod space;
 mod stage;
 mod stairs;
+#[cfg(feature = "save")]
+mod sync;
 mod walking;
 mod walls;
 

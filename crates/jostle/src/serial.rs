@@ -1,0 +1,85 @@
+//! Contacts and wide poses for `serde`. Users store these forms, so they must stay as they are.
+
+use glam::Quat;
+use jostle_narrow::{manifold_of_parts, parts_of_manifold};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::dimension::PointOps;
+use crate::reports::ImpactAndSensor;
+use crate::{BodyId, Contact, DVec2, DVec3, Vector, WidePose, WidePose3};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Contact", deny_unknown_fields)]
+struct ContactFields<V, P> {
+    ids: [BodyId; 2],
+    normal: V,
+    depth: f32,
+    /// Equal ones count as one.
+    points: [P; 2],
+    is_sensor: bool,
+    time_of_impact: Option<f32>,
+    leads_into: bool,
+}
+
+impl<V: Vector, P: PointOps<V>> Serialize for Contact<V, P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (points, normal, depth) = parts_of_manifold(self.manifold());
+        let fields = ContactFields {
+            ids: self.ids,
+            normal,
+            depth,
+            points,
+            is_sensor: self.is_sensor(),
+            time_of_impact: self.time_of_impact(),
+            leads_into: self.impact_and_sensor.leads_into(),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl<'de, V: Vector, P: PointOps<V>> Deserialize<'de> for Contact<V, P> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let fields = ContactFields::deserialize(deserializer)?;
+        let mut contact = Self::new(
+            fields.ids,
+            manifold_of_parts(fields.points, fields.normal, fields.depth),
+        );
+        contact.impact_and_sensor =
+            ImpactAndSensor::checked(fields.is_sensor, fields.time_of_impact, fields.leads_into)
+                .ok_or_else(|| D::Error::custom("the time of impact must be from 0 to 1"))?;
+        Ok(contact)
+    }
+}
+
+macro_rules! as_fields {
+    ($pose:ty, $name:literal, $fields:ident, $point:ty, $turn:ident: $of_turn:ty) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename = $name, deny_unknown_fields)]
+        struct $fields {
+            position: $point,
+            #[serde(default)]
+            $turn: $of_turn,
+        }
+
+        impl Serialize for $pose {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let fields = $fields {
+                    position: self.position(),
+                    $turn: self.$turn(),
+                };
+                fields.serialize(serializer)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $pose {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let $fields { position, $turn } = $fields::deserialize(deserializer)?;
+                Ok(Self::new(position, $turn))
+            }
+        }
+    };
+}
+
+as_fields!(WidePose, "WidePose", PoseFields, DVec2, angle: f32);
+as_fields!(WidePose3, "WidePose3", PoseFields3, DVec3, rotation: Quat);

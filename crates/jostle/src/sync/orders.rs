@@ -1,0 +1,230 @@
+//! Checks a delta against a follower's bodies, and turns it into orders that cannot fail.
+
+use jostle_broad::MAX_BODIES;
+
+use super::delta::{Delta, Edit, News, Start, Tile};
+use crate::bodies::{Flags, Skips, Store, check_fit};
+use crate::coordinates::Period;
+use crate::dimension::{PointOps, Wide};
+use crate::error::{ensure, invalid};
+use crate::{Body, BodyId, Dimension, Error, Geometry, Placement};
+
+/// What to do about one of the leader's slots. The fields are carried out in this order.
+pub(super) struct Order<'a, S: Geometry, P: Placement<S>> {
+    pub slot: u32,
+    pub action: Action<S, P>,
+    pub tiles: &'a [Tile],
+    pub is_teleport: bool,
+    pub start: Option<P::Point>,
+    pub turn: Option<S::Pose>,
+}
+
+pub(super) enum Action<S: Geometry, P: Placement<S>> {
+    Remove,
+    /// With the leader's id. It replaces any body that stands for that slot.
+    Insert(BodyId, Box<Body<S, P>>),
+    /// These two have the follower's id.
+    Update(BodyId, Box<Body<S, P>>),
+    Move(BodyId, P),
+}
+
+/// `ids_of` gives the leader's and the follower's id for a slot of the leader.
+pub(super) fn orders_of<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
+    delta: &'a Delta<S, P>,
+    store: &Store<S, P>,
+    new_period: Option<&Period<Wide<S>>>,
+    ids_of: impl Fn(u32) -> Option<[BodyId; 2]>,
+) -> Result<Vec<Order<'a, S, P>>, Error> {
+    let mut skips = Skips::default();
+    let mut orders = Vec::with_capacity(delta.news.len());
+    for (skipped, news) in &delta.news {
+        let slot = skips.slot(*skipped, MAX_BODIES)?;
+        let is_whole = matches!(news, News::Edited(edit) if edit.shape.is_some());
+        ensure(
+            is_whole || !delta.is_full(),
+            "a full state has only a part of a body",
+        )?;
+        let target = Target {
+            store,
+            period: new_period.unwrap_or(store.period()),
+            slot,
+            ids: ids_of(slot),
+        };
+        orders.push(target.order(news, &delta.shapes)?);
+    }
+    Ok(orders)
+}
+
+/// One of the leader's slots, as the follower has it.
+struct Target<'a, S: Geometry, P: Placement<S>> {
+    store: &'a Store<S, P>,
+    period: &'a Period<Wide<S>>,
+    slot: u32,
+    ids: Option<[BodyId; 2]>,
+}
+
+impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
+    #[inline]
+    fn order<'a, const D: usize>(
+        &self,
+        news: &'a News<S, P>,
+        shapes: &[S],
+    ) -> Result<Order<'a, S, P>, Error>
+    where
+        S: Dimension<D>,
+    {
+        let mut order = Order {
+            slot: self.slot,
+            action: Action::Remove,
+            tiles: &[],
+            is_teleport: false,
+            start: None,
+            turn: None,
+        };
+        match news {
+            News::Left => {}
+            News::Moved(stance) => order.action = self.moved(stance.pose()?)?,
+            News::MovedFrom(stance, start) => {
+                order.action = self.moved(stance.pose()?)?;
+                order.start = position_of(start, stance.pose()?)?;
+            }
+            News::Tiles(tiles) => {
+                let local = self.local()?;
+                order.action = Action::Move(local, self.store.pose(local.slot));
+                order.tiles = self.checked(tiles)?;
+            }
+            News::Edited(edit) => {
+                ensure(
+                    edit.turn.is_none_or(|turn| Placement::<S>::is_valid(&turn)),
+                    "a pose is not finite",
+                )?;
+                ensure(
+                    edit.shape.is_none() || edit.tiles.is_empty(),
+                    "a body has both a new shape and edited tiles",
+                )?;
+                order.action = self.edited(edit, shapes)?;
+                order.tiles = self.checked(&edit.tiles)?;
+                order.is_teleport = match order.action {
+                    // A full state calls every pose a teleport, and most are those that the follower has.
+                    Action::Move(local, pose) => {
+                        edit.is_teleport && pose != self.store.pose(local.slot)
+                    }
+                    Action::Update(..) => edit.is_teleport,
+                    Action::Insert(..) | Action::Remove => false,
+                };
+                order.start = position_of(&edit.start, edit.stance.pose()?)?;
+                order.turn = edit.turn;
+            }
+        }
+        Ok(order)
+    }
+
+    /// The follower's id. It has none if it has removed that body itself.
+    #[inline]
+    fn local(&self) -> Result<BodyId, Error> {
+        let [leader, local] = self
+            .ids
+            .ok_or(invalid("it changes a body that it has not sent"))?;
+        self.store
+            .holds(local)
+            .then_some(local)
+            .ok_or(Error::OutOfStep(leader))
+    }
+
+    #[inline]
+    fn moved<const D: usize>(&self, pose: P) -> Result<Action<S, P>, Error>
+    where
+        S: Dimension<D>,
+    {
+        let local = self.local()?;
+        let record = self.store.record(local.slot);
+        if record.flags.contains(Flags::STATIC) {
+            check_fit(
+                self.period,
+                Some(local),
+                (&record.shape, &pose.single()),
+                true,
+            )?;
+        }
+        Ok(Action::Move(local, pose))
+    }
+
+    fn edited<const D: usize>(&self, edit: &Edit<S, P>, shapes: &[S]) -> Result<Action<S, P>, Error>
+    where
+        S: Dimension<D>,
+    {
+        let pose = edit.stance.pose()?;
+        let Some(traits) = &edit.traits else {
+            ensure(edit.shape.is_none(), "a body has only a shape")?;
+            return self.moved(pose);
+        };
+        let (leader, shape) = match &edit.shape {
+            Some((generation, shape)) => (
+                Some(BodyId {
+                    slot: self.slot,
+                    generation: *generation,
+                }),
+                shape.shape(shapes)?,
+            ),
+            None => (None, self.store.record(self.local()?.slot).shape.clone()),
+        };
+        let body = traits.body(shape, pose)?;
+        body.check()?;
+        check_fit(
+            self.period,
+            None,
+            (&body.shape, &pose.single()),
+            body.is_static(),
+        )?;
+
+        // A body that the follower has keeps its id there, and so its contacts.
+        let kept = self
+            .local()
+            .ok()
+            .filter(|_| leader.is_none() || leader == self.ids.map(|ids| ids[0]));
+        let is_only_moved = |local: BodyId| {
+            self.store
+                .body(local)
+                .is_ok_and(|own| leader.is_some() && own.with_pose(pose) == body)
+        };
+        match (kept, leader) {
+            (Some(local), _) if is_only_moved(local) => Ok(Action::Move(local, pose)),
+            (Some(local), _) => Ok(Action::Update(local, Box::new(body))),
+            (None, Some(leader)) if leader.generation > 0 => {
+                Ok(Action::Insert(leader, Box::new(body)))
+            }
+            (None, _) => Err(invalid("a generation is zero")),
+        }
+    }
+
+    fn checked<'a, const D: usize>(&self, tiles: &'a [Tile]) -> Result<&'a [Tile], Error>
+    where
+        S: Dimension<D>,
+    {
+        for &(x, y, _) in tiles {
+            if self
+                .store
+                .record(self.local()?.slot)
+                .shape
+                .cell([x, y])
+                .is_none()
+            {
+                return Err(Error::OutOfStep(self.ids.unwrap_or_default()[0]));
+            }
+        }
+        Ok(tiles)
+    }
+}
+
+/// There is none where it is implied.
+fn position_of<S: Geometry, P: Placement<S>>(
+    start: &Start<S, P>,
+    pose: P,
+) -> Result<Option<P::Point>, Error> {
+    match *start {
+        Start::Implied => Ok(None),
+        Start::InPlace => Ok(Some(pose.point())),
+        Start::At(position) => ensure(position.is_finite_point(), "a path's start is not finite")
+            .map(|()| Some(position)),
+    }
+}
