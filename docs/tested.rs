@@ -19,3 +19,7 @@ struct Space;
 #[cfg(doctest)]
 #[doc = include_str!("worlds.md")]
 struct Worlds;
+
+#[cfg(doctest)]
+#[doc = include_str!("servers.md")]
+struct Servers;

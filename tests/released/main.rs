@@ -15,4 +15,5 @@ mod io;
 mod narrow;
 mod particles;
 mod shapes;
+mod sync;
 mod world;

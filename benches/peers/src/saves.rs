@@ -13,7 +13,7 @@ pub fn against_a_second(settings: &Settings) -> Vec<Tally> {
         "{:<12} {:>10} {:>10} {:>10} {:>10}",
         "bodies", "contacts", "MB", "save, ms", "load, ms"
     );
-    for mix in [Mix::Circles, Mix::Both] {
+    for mix in [Mix::Circles, Mix::Both, Mix::Polygons] {
         let shaped = shape_scene("uniform", 1_000_000, mix);
         let (mut world, ids) = world_of(&shaped, Options::default());
         for poses in &shaped.poses[..2] {

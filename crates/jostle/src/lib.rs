@@ -80,6 +80,6 @@ pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbo
 pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
 pub use sync::{Change, Delta, Feed};
 #[cfg(feature = "save")]
-pub use sync::{LoadOptions, ReadError};
+pub use sync::{LoadError, LoadOptions};
 pub use wide_pose::{WidePose, WidePose3};
 pub use world::{WideWorld, WideWorld3, World, World3, WorldOf};

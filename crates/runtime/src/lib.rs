@@ -5,6 +5,7 @@
 mod bits;
 mod buffer;
 mod collect;
+mod inherited;
 mod lazy;
 mod paged;
 mod parts;
@@ -13,12 +14,14 @@ pub mod ranked;
 mod simd;
 mod sort;
 mod sparse_bits;
+mod stamp;
 mod tasks;
 mod transpose;
 
 pub use bits::BitSet;
 pub use buffer::{Buffer, Scratch, grown, retained};
 pub use collect::Collector;
+pub use inherited::Inherited;
 pub use lazy::Lazy;
 pub use paged::{PAGE, Page, Paged};
 pub use parts::{parts, take_front};
@@ -26,6 +29,7 @@ pub use prefetch::{Table, prefetch, prefetch_line, prefetch_next};
 pub use simd::{SimdLevel, for_each_axis, level_of};
 pub use sort::{bin_range, counting_sort};
 pub use sparse_bits::SparseBits;
+pub use stamp::Stamp;
 pub use tasks::{
     find_first, for_each, for_each_among, for_each_off_the_pool, for_each_with, thread_count,
     worth_threads,

@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
+use jostle_runtime::Stamp;
 use triomphe::Arc;
 
 use super::step::{Cell, Step, TileEdit};
@@ -28,8 +29,8 @@ pub(crate) struct Journal<S: Geometry, P: Placement<S>> {
 }
 
 /// Tells one world from all others, its clones too: from the moment of cloning, their frames may differ.
-#[derive(Debug, Default)]
-pub(super) struct Timeline(pub Arc<()>);
+#[derive(Default)]
+pub(super) struct Timeline(pub Stamp);
 
 impl Clone for Timeline {
     fn clone(&self) -> Self {

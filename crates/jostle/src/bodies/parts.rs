@@ -1,7 +1,7 @@
 //! The six parts together, and what other folders may read of them.
 
 use jostle_boxes::{BoxTree, Layers, Wanted};
-use jostle_runtime::{Scratch, SparseBits};
+use jostle_runtime::{Scratch, SparseBits, Stamp};
 
 use super::changes::Changes;
 use super::flags::Flags;
@@ -76,9 +76,9 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         ]
     }
 
-    /// A number that changes whenever a long static body does.
-    pub(crate) fn long_static_edits(&self) -> u64 {
-        self.trees.long_static_edits
+    /// It changes whenever a long static body does.
+    pub(crate) fn long_statics_stamp(&self) -> Stamp {
+        self.trees.long_statics_stamp
     }
 
     /// The tree of the movers, by slot.

@@ -1,6 +1,6 @@
 //! Reads from the journal what has been done to each slot since a frame, or since a moment between two edits.
 
-use triomphe::Arc;
+use jostle_runtime::Stamp;
 
 use super::journal::Journal;
 use super::log::oldest_entries;
@@ -9,7 +9,7 @@ use crate::{Error, Geometry, Placement};
 
 /// A point between two edits of one world.
 pub(crate) struct Moment {
-    timeline: Arc<()>,
+    timeline: Stamp,
     frame: u64,
     edits: u64,
 }
@@ -24,8 +24,8 @@ pub(crate) struct Since<'a, S: Geometry, P: Placement<S>> {
 impl<S: Geometry, P: Placement<S>> Journal<S, P> {
     /// The present one, unless no frame is kept.
     pub(crate) fn moment(&self) -> Option<Moment> {
-        self.is_on().then(|| Moment {
-            timeline: Arc::clone(&self.timeline.0),
+        self.is_on().then_some(Moment {
+            timeline: self.timeline.0,
             frame: self.frame,
             edits: self.edits,
         })
@@ -41,7 +41,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
 
     /// There is nothing for the moment of another world, such as one that this was rolled back from.
     pub(crate) fn since(&self, moment: &Moment) -> Result<Option<Since<'_, S, P>>, Error> {
-        if !Arc::ptr_eq(&moment.timeline, &self.timeline.0) {
+        if moment.timeline != self.timeline.0 {
             return Ok(None);
         }
         let too_short = |_| Error::HistoryTooShort {

@@ -7,7 +7,7 @@
 //! A clone shares the static trees until one of the two edits them.
 
 use jostle_boxes::BoxTree;
-use jostle_runtime::{Lazy, SimdLevel};
+use jostle_runtime::{Lazy, SimdLevel, Stamp};
 use triomphe::Arc;
 
 use super::flags::Flags;
@@ -31,8 +31,8 @@ pub(super) struct Trees<const D: usize> {
     simd: SimdLevel,
     /// The second has the long ones.
     pub(super) statics: [LazyTree<D>; 2],
-    /// Counts the changes to those.
-    pub(super) long_static_edits: u64,
+    /// It is renewed with each change to those.
+    pub(super) long_statics_stamp: Stamp,
     pub(super) movers: LazyTree<D>,
     /// Every layer that a static body has ever had, and the same for the others.
     pub(super) static_layers: u64,
@@ -115,7 +115,7 @@ impl<const D: usize> Trees<D> {
 
     /// Takes note that every body has another box.
     pub(super) fn outdate_all(&mut self) {
-        self.long_static_edits += 1;
+        self.long_statics_stamp = Stamp::default();
         for lazy in self.statics.iter_mut().chain([&mut self.movers]) {
             lazy.tree.reset();
             lazy.room = 0;
@@ -134,7 +134,9 @@ impl<const D: usize> Trees<D> {
             return &mut self.movers;
         }
         let is_long = build == Build::Long;
-        self.long_static_edits += u64::from(is_long);
+        if is_long {
+            self.long_statics_stamp = Stamp::default();
+        }
         &mut self.statics[usize::from(is_long)]
     }
 }

@@ -1,11 +1,11 @@
 //! Runs the steps of a frame, and keeps what they found.
 
-use jostle_runtime::{Lazy, Scratch};
+use jostle_runtime::{Inherited, Lazy, Stamp};
 
 use super::book::Book;
 use super::events::{list_events, list_previous_indices};
 use super::first_hits::FirstHits;
-use super::manifolds::Manifolds;
+use super::manifolds::{Manifolds, Next};
 use super::plan::Planner;
 use super::skin::Skin;
 use super::tasks::Contacts;
@@ -13,13 +13,15 @@ use crate::bodies::{Bodies, Flags};
 use crate::pairing::{PairSearch, Request, Who};
 use crate::rules::Rules;
 use crate::{
-    BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Geometry, Impact, Placement,
+    BodyId, BodyManifold, BroadPhase, Contact, Dimension, Error, Event, Impact, Placement,
 };
 
 #[derive(Clone, Default)]
 pub(crate) struct Detector<S: Dimension<D>, const D: usize, P: Placement<S>> {
     pub(super) planner: Planner,
-    room: Scratch<Room<S, D, P>>,
+    room: Inherited<Room<S, D, P>>,
+    /// It lasts while nothing changes but the poses of movers. With it, a skin outlasts a rollback.
+    stamp: Stamp,
     pub(super) book: Book<S::Vector, P::Point>,
     events: Lazy<Vec<Event>>,
     previous_indices: Lazy<Vec<Option<usize>>>,
@@ -28,10 +30,11 @@ pub(crate) struct Detector<S: Dimension<D>, const D: usize, P: Placement<S>> {
 }
 
 #[derive(Default)]
-struct Room<S: Geometry, const D: usize, P: Placement<S>> {
+struct Room<S: Dimension<D>, const D: usize, P: Placement<S>> {
     search: PairSearch<D>,
     skin: Skin<S, P>,
     contacts: Contacts<S, P>,
+    manifolds: Next<S, D, P>,
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
@@ -45,22 +48,29 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
         broad: &BroadPhase<D>,
     ) -> Result<(), Error> {
         let (plan, basis) = self.planner.plan(bodies, rules);
-        self.manifolds.prepare(bodies, rules, broad)?;
-        let room = &mut *self.room;
-        let book = &mut self.book;
-        room.skin.note(bodies);
-        if let Some(who) = plan.who {
-            let request = Request {
-                who,
-                margin: 0.0,
-                follows_paths: plan.follows_paths,
-                unwanted: Flags::empty(),
-                limit: rules.pair_limit,
-            };
-            room.write_frame(bodies, rules, broad, request, book)?;
-        } else {
-            book.keep_all();
+        if !bodies.changes().are_only_moves() {
+            self.stamp = Stamp::default();
         }
+        let book = &mut self.book;
+        self.room.lend(|room| -> Result<(), Error> {
+            self.manifolds
+                .prepare(bodies, rules, broad, &mut room.manifolds)?;
+            room.skin.note(self.stamp);
+            if let Some(who) = plan.who {
+                let request = Request {
+                    who,
+                    margin: 0.0,
+                    follows_paths: plan.follows_paths,
+                    unwanted: Flags::empty(),
+                    limit: rules.pair_limit,
+                };
+                room.write_frame(bodies, rules, broad, request, book)?;
+            } else {
+                book.keep_all();
+            }
+            self.manifolds.commit(rules, &mut room.manifolds);
+            Ok(())
+        })?;
         // A contact that is kept has no motion, and so blocks nothing.
         self.first_hits.list(
             bodies,
@@ -70,7 +80,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
                 &[]
             },
         );
-        self.manifolds.commit(rules);
+
         self.planner.basis = Some(basis);
         self.events.reset();
         self.previous_indices.reset();

@@ -4,7 +4,7 @@
 use std::mem;
 
 use jostle_narrow::surface_manifold_in;
-use jostle_runtime::{Buffer, Collector, Scratch, worth_threads};
+use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use super::walls::Encounter;
 use crate::bodies::{Bodies, Flags};
@@ -24,12 +24,11 @@ pub(super) struct Manifolds<S: Dimension<D>, const D: usize, P: Placement<S>> {
     pub(super) lasting_margin: Option<f32>,
     /// Whether each row's previous index is its own.
     is_settled: bool,
-    next: Scratch<Next<S, D, P>>,
 }
 
 /// The table of the frame that is being found.
 #[derive(Default)]
-struct Next<S: Dimension<D>, const D: usize, P: Placement<S>> {
+pub(super) struct Next<S: Dimension<D>, const D: usize, P: Placement<S>> {
     /// If so, there is no new table.
     is_the_same: bool,
     table: Buffer<BodyManifold<S::Vector, P::Point>>,
@@ -44,16 +43,17 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Manifolds<S, D, P> {
 
     /// Works out the next table, and leaves the present one as it is.
     pub(super) fn prepare(
-        &mut self,
+        &self,
         bodies: &Bodies<S, D, P>,
         rules: &Rules,
         broad: &BroadPhase<D>,
+        next: &mut Next<S, D, P>,
     ) -> Result<(), BroadError> {
         // A static body also changes the manifolds of those that it adjoins.
         let keeps_manifolds = self.lasting_margin == rules.manifold_margin
             && rules.pair_filter.is_none()
             && !bodies.changes().includes_static();
-        let next = &mut *self.next;
+
         next.table.clear();
         next.is_the_same = false;
         let Some(margin) = rules.manifold_margin else {
@@ -94,18 +94,18 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Manifolds<S, D, P> {
     }
 
     /// Takes the table that was last prepared.
-    pub(super) fn commit(&mut self, rules: &Rules) {
+    pub(super) fn commit(&mut self, rules: &Rules, next: &mut Next<S, D, P>) {
         self.lasting_margin = rules
             .manifold_margin
             .filter(|_| rules.pair_filter.is_none());
-        if !self.next.is_the_same {
-            mem::swap(&mut self.table, &mut self.next.table);
+        if !next.is_the_same {
+            mem::swap(&mut self.table, &mut next.table);
         } else if !self.is_settled {
             for (row, index) in self.table.iter_mut().zip(0..) {
                 row.previous_index = Some(index);
             }
         }
-        self.is_settled = self.next.is_the_same;
+        self.is_settled = next.is_the_same;
     }
 }
 

@@ -3,7 +3,9 @@
 //! They are found with a margin, the *skin*, and hold until some body has drifted half of that. This changes
 //! the speed of a frame and never its contacts.
 
-use jostle_runtime::{Buffer, Collector, find_first, retained, worth_threads};
+use std::mem;
+
+use jostle_runtime::{Buffer, Collector, Stamp, find_first, retained, worth_threads};
 
 use crate::bodies::{Bodies, Flags};
 use crate::dimension::{PointOps, PoseOps, VectorOps};
@@ -39,18 +41,16 @@ pub(super) struct Skin<S: Geometry, P: Placement<S>> {
     anchors: Vec<P::Point>,
     /// The slots and the poses of those whose turns count too, since they were paired by their own boxes.
     posed_anchors: Vec<(u32, P)>,
+    stamp: Stamp,
     frames_served: u32,
     frames_to_wait: u32,
     collector: Collector<[u32; 2], SortingRoom>,
 }
 
 impl<S: Geometry, P: Placement<S>> Skin<S, P> {
-    /// Every frame must tell it of the changes, before it asks for candidates.
-    pub(super) fn note<const D: usize>(&mut self, bodies: &Bodies<S, D, P>)
-    where
-        S: Dimension<D>,
-    {
-        if !bodies.changes().are_only_moves() {
+    /// Every frame must tell it the stamp of all but the movers' poses, before it asks for candidates.
+    pub(super) fn note(&mut self, stamp: Stamp) {
+        if mem::replace(&mut self.stamp, stamp) != stamp {
             self.shed();
         }
     }

@@ -1,6 +1,7 @@
 //! The pairs of movers with static bodies.
 
 use jostle_boxes::{BoxTree, Wanted};
+use jostle_runtime::Stamp;
 
 use super::bounds::Span;
 use super::job::{Job, Stop};
@@ -20,8 +21,8 @@ const MOST_BOXES_A_SEEKER: usize = 16;
 pub(super) struct Statics<const D: usize> {
     long: Vec<u32>,
     index: Index<D>,
-    /// The count of their edits and the margin, when the index was made.
-    indexed_for: Option<(u64, f32)>,
+    /// Their stamp and the margin, when the index was made.
+    indexed_for: Option<(Stamp, f32)>,
 }
 
 impl<const D: usize> Statics<D> {
@@ -50,7 +51,7 @@ impl<const D: usize> Statics<D> {
             return look_up(job, span, seekers, Targets::Tree(long), sorter, accepts);
         }
 
-        let now = Some((bodies.long_static_edits(), job.bounds.margin));
+        let now = Some((bodies.long_statics_stamp(), job.bounds.margin));
         if self.indexed_for != now {
             self.long.clear();
             self.long.extend(long.items().map(|(slot, ..)| slot));

@@ -18,7 +18,7 @@ const WIDE: u8 = 4;
 /// Why a world cannot be loaded from a reader.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum ReadError {
+pub enum LoadError {
     /// The reader has failed.
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -20,7 +20,7 @@ pub use change::Change;
 pub(crate) use changes::{apply, changes_since};
 pub use delta::Delta;
 #[cfg(feature = "save")]
-pub use envelope::ReadError;
+pub use envelope::LoadError;
 pub use feed::Feed;
 pub(crate) use follower::Follower;
 #[cfg(feature = "save")]

@@ -58,12 +58,9 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     #[doc(alias = "depenetration")]
     pub fn relax(&mut self, rounds: usize) -> Result<f32, Error> {
         self.bodies.survey_for_a_search();
-        Ok(self.relaxation.relax(
-            &mut self.bodies,
-            &self.rules,
-            &self.broad,
-            &self.detector,
-            rounds,
-        )?)
+        let bodies = &mut self.bodies;
+        Ok(self
+            .relaxation
+            .lend(|room| room.relax(bodies, &self.rules, &self.broad, &self.detector, rounds))?)
     }
 }

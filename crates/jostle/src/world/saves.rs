@@ -8,7 +8,7 @@ use crate::error::invalid;
 use crate::frame::Detector;
 use crate::motion::Footings;
 use crate::sync::{Follower, Save};
-use crate::{Dimension, Error, LoadOptions, Placement, ReadError};
+use crate::{Dimension, Error, LoadError, LoadOptions, Placement};
 
 /// # Saves
 ///
@@ -84,12 +84,12 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// # Errors
     ///
     /// The reader's, or those of [`from_bytes`](Self::from_bytes).
-    pub fn from_reader(reader: impl Read) -> Result<Self, ReadError> {
+    pub fn from_reader(reader: impl Read) -> Result<Self, LoadError> {
         Self::from_reader_with(reader, LoadOptions::new())
     }
 
     /// [`from_reader`](Self::from_reader), with what a save cannot hold.
-    pub fn from_reader_with(reader: impl Read, given: LoadOptions<D>) -> Result<Self, ReadError> {
+    pub fn from_reader_with(reader: impl Read, given: LoadOptions<D>) -> Result<Self, LoadError> {
         Ok(Self::from_bytes_with(
             &Save::<S, D, P>::read(reader)?,
             given,

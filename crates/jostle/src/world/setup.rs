@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use jostle_broad::{strategy_of, with_strategy};
-use jostle_runtime::Scratch;
+use jostle_runtime::Inherited;
 
 use crate::bodies::Bodies;
 use crate::frame::Detector;
@@ -66,7 +66,7 @@ pub struct WorldOf<S: Dimension<D>, const D: usize, P: Placement<S> = <S as Geom
     pub(super) detector: Detector<S, D, P>,
     pub(super) footings: Footings<S, P>,
     pub(super) follower: Follower,
-    pub(super) relaxation: Scratch<Relaxation<S, D, P>>,
+    pub(super) relaxation: Inherited<Relaxation<S, D, P>>,
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
@@ -109,7 +109,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
             detector: Detector::default(),
             footings: Footings::default(),
             follower: Follower::default(),
-            relaxation: Scratch::default(),
+            relaxation: Inherited::default(),
         }
     }
 

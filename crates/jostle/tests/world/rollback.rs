@@ -1,4 +1,4 @@
-//! What a clone and a history hold in memory.
+//! What a clone and a history hold in memory, and what clones share.
 
 use allocation_counter::measure;
 use jostle::{Body, BodyId, Filter, Mask, Shape, Vec2, World};
@@ -56,6 +56,43 @@ fn a_clone_shares_the_static_bodies_and_their_tree() {
 }
 
 #[test]
+fn a_frame_after_a_rollback_has_the_working_memory_of_the_one_before() {
+    let mut world = World::new();
+    let ids = insert_all(&mut world, scattered(5000, 400.0, &mut Random::new(1)));
+    on_threads(1, || {
+        let frame = |world: &mut World| {
+            drift(world, &ids, Vec2::X);
+            measure(|| world.detect().unwrap()).bytes_total
+        };
+        let cold = frame(&mut world);
+        let snapshot = world.clone();
+        frame(&mut world);
+        world = snapshot.clone();
+        let rolled_back = frame(&mut world);
+        assert!(rolled_back < cold / 8, "{rolled_back} against {cold}");
+    });
+}
+
+/// Their frames share an index of the walls.
+#[test]
+fn clones_that_move_other_long_walls_get_their_own_contacts() {
+    let mut world = World::new();
+    let wall = |x: u8| {
+        Body::new(
+            Shape::segment(Vec2::ZERO, Vec2::splat(60.0)).unwrap(),
+            Vec2::X * f32::from(x),
+        )
+    };
+    let walls = insert_all(&mut world, (0..40).map(|x| wall(x).with_static(true)));
+    insert_all(&mut world, scattered(200, 60.0, &mut Random::new(1)));
+    for &wall in &walls[..4] {
+        let mut clone = world.clone();
+        clone.set_pose(wall, Vec2::Y * 9.0).unwrap();
+        assert_frame_is_right(&mut clone);
+    }
+}
+
+#[test]
 fn worlds_that_share_do_not_see_each_others_edits() {
     let mut random = Random::new(1);
     let mut first = World::new();
@@ -66,7 +103,7 @@ fn worlds_that_share_do_not_see_each_others_edits() {
     );
     let movers = insert_all(&mut first, scattered(300, 40.0, &mut random));
     let mut worlds = vec![first; 3];
-    for _ in 0..40 {
+    for _ in 0..150 {
         let [own, other] = [(); 2].map(|()| random.below(3));
         if random.below(3) == 0 {
             worlds[own] = worlds[other].clone();
@@ -75,10 +112,13 @@ fn worlds_that_share_do_not_see_each_others_edits() {
         let world = &mut worlds[own];
         drift(
             world,
-            &movers[..[2, 300][random.below(2)]],
+            &movers[..[2, 300, 300][random.below(3)]],
             random.point(-0.01, 0.01),
         );
-        match random.below(4) {
+        match random.below(12) {
+            2 => world
+                .set_shape(movers[random.below(300)], Shape::circle(2.0).unwrap())
+                .unwrap(),
             0 => world
                 .set_pose(statics[random.below(600)], random.point(0.0, 40.0))
                 .unwrap(),

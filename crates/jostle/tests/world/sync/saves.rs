@@ -235,11 +235,11 @@ fn a_reader_gives_one_world_at_a_time() {
     let refusal = |reader: &mut dyn Read| World::from_reader(reader).unwrap_err();
     assert!(matches!(
         refusal(&mut &file[..40]),
-        ReadError::Refused(Error::Format(FormatError::CutShort { len: 40, .. }))
+        LoadError::Refused(Error::Format(FormatError::CutShort { len: 40, .. }))
     ));
     assert!(matches!(
         refusal(&mut io::repeat(b'x')),
-        ReadError::Refused(Error::Format(FormatError::Foreign { .. }))
+        LoadError::Refused(Error::Format(FormatError::Foreign { .. }))
     ));
     assert_eq!(
         refusal(&mut file[..40].chain(Broken)).to_string(),
