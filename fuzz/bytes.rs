@@ -44,7 +44,7 @@ fn read<S: Dimension<D>, const D: usize, P: Placement<S>>(
         }
         let before = world.to_bytes();
         match world.follow(&delta) {
-            Ok(()) => play(world, fall),
+            Ok(_) => play(world, fall),
             Err(_) => assert!(
                 world.to_bytes() == before,
                 "a refused delta has left a trace"

@@ -26,7 +26,8 @@ fn on_any_world<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let feed = &mut Feed::<S, P>::new(0);
     is::<Delta<S, P>>(world.delta_of(feed, &[id])?);
     let delta: Delta<S, P> = world.delta(feed, Filter::ALL)?;
-    is::<Result<(), Error>>(world.follow(&delta));
+    let changes: ViewChanges = world.follow(&delta)?;
+    is::<[&[BodyId]; 2]>([changes.entered(), changes.left()]);
     is::<[Option<BodyId>; 2]>([world.local_id(id), world.leader_id(id)]);
     is::<Option<u64>>(world.leader_frame());
     Ok(())
@@ -43,6 +44,7 @@ const _: fn(Feed, Delta) =
 
 signatures! {
     impl[S: Geometry, P: Placement<S>] for Delta<S, P>;
+    fn feed(this: &Delta<S, P>) -> u64;
     fn number(this: &Delta<S, P>) -> u64;
     fn frame(this: &Delta<S, P>) -> u64;
     fn is_full(this: &Delta<S, P>) -> bool;
@@ -97,6 +99,7 @@ fn in_the_past<S: Dimension<D>, const D: usize, P: Placement<S>>(
     is::<Result<(), Error>>(past.find_neighbors(all, &mut Neighbors::within(1.0)));
 }
 
+implements! { ViewChanges: AllAuto + Clone + Debug + Default + Eq }
 implements! { FormatError: AllAuto + Copy + Eq + std::error::Error + Into<Error> }
 implements! { LoadError: Send + Sync + std::error::Error + From<Error> + From<io::Error> }
 const _: fn(LoadError) = |error| match error {
@@ -130,4 +133,4 @@ const _: fn(LoadError) = |error| match error {
 
 implements! { (Shape, Shape3, Mask, Aabb2, Aabb3, Ray, Ray<DVec3>): Serialize + DeserializeOwned }
 implements! { (Pose, Pose3, WidePose, WidePose3, Body, WideBody3, BodyId): Serialize + DeserializeOwned }
-implements! { (Contact, Contact<Vec3, DVec3>, Event, EventKind, Change, Delta): Serialize + DeserializeOwned }
+implements! { (Contact, Contact<Vec3, DVec3>, Event, EventKind, Change): Serialize + DeserializeOwned }

@@ -106,7 +106,9 @@ pub enum Error {
     #[error("the world was saved with a finder of your own: give it again in the `LoadOptions`")]
     NeedsFinder,
     /// A [`Feed`](crate::Feed) has waited longer than the [history](crate::WorldOf::keep_history) reaches.
-    #[error("the feed needs a history of at least {frames} frames, or else a restart")]
+    #[error(
+        "the feed's last delta is not in the history: restart it, and keep at least {frames} frames"
+    )]
     #[non_exhaustive]
     HistoryTooShort {
         /// How many would have done.
@@ -121,7 +123,7 @@ pub enum Error {
         /// The [number](crate::Delta::number) of the one that was refused.
         number: u64,
     },
-    /// This world has had that delta, or a later one. It is still in step, so the delta can be dropped.
+    /// This world has had that delta, or a later one of its feed. It can be dropped.
     #[error("delta {number} comes twice or late")]
     #[non_exhaustive]
     LateDelta {

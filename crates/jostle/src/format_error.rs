@@ -3,14 +3,16 @@
 #[non_exhaustive]
 pub enum FormatError {
     /// They do not begin with the name of the format.
-    #[error("the bytes are no {expected} of jostle")]
+    #[error("the bytes are not a {expected} of jostle")]
     #[non_exhaustive]
     Foreign {
         /// What they were to be. This is for people, and may be reworded.
         expected: &'static str,
     },
-    /// They end too early.
-    #[error("the bytes are cut short: there are {len}, and at least {needed} are needed")]
+    /// They end too early, or the length that they state has been altered.
+    #[error(
+        "the bytes are cut short or damaged: their length is {len}, and should be at least {needed}"
+    )]
     #[non_exhaustive]
     CutShort {
         /// How many there are.
@@ -19,7 +21,7 @@ pub enum FormatError {
         needed: u64,
     },
     /// They go on after their end.
-    #[error("{count} bytes follow the end")]
+    #[error("the bytes go on past their end, by {count}, or are damaged")]
     #[non_exhaustive]
     TrailingBytes {
         /// How many too many there are.

@@ -78,7 +78,7 @@ pub use particle_error::ParticleError;
 pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
 pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
-pub use sync::{Change, Delta, Feed};
+pub use sync::{Change, Delta, Feed, ViewChanges};
 #[cfg(feature = "save")]
 pub use sync::{LoadError, LoadOptions};
 pub use wide_pose::{WidePose, WidePose3};

@@ -1,6 +1,8 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use jostle_geometry::exact::orientation;
+use jostle_geometry::plane::Hierarchy;
 use jostle_geometry::{Shape, ShapeError, ShapeKind};
 use proptest::prelude::*;
 
@@ -137,5 +139,37 @@ proptest! {
         for shape in [Shape::polygon(&ring), Shape::even_odd(&[&ring]), Shape::polyline(&ring)].into_iter().flatten() {
             prop_assert!(shape.bounds(jostle_geometry::Pose::new(Vec2::ONE, 1.0)).is_valid());
         }
+    }
+}
+
+#[test]
+fn corners_of_the_most_unlike_sizes_give_triangles_that_do_not_overlap() {
+    let corners = [
+        [0.0, -1.701_411_8e38],
+        [5.463_997_5e36, 1.74e-43],
+        [-5.629_543e14, -6.352_972e30],
+        [1.535_62e34, -1.537_066_8e-25],
+        [6.056_345e-39, 1.152_921_5e19],
+        [2.858_065e-39, 8_388_608.0],
+        [-3.944_516e-24, -3.944_516e-24],
+        [1.965_770_4e-24, 1.969_405_4e-24],
+    ]
+    .map(Vec2::from);
+    let hull = Shape::convex_hull(&corners).unwrap();
+    let ShapeKind::Convex(outline) = hull.kind() else {
+        panic!()
+    };
+    // A ring of one corner encloses nothing, and is a corner of some triangles.
+    let rings = Vec::from_iter([outline].into_iter().chain(corners.chunks(1)));
+    let area = Shape::even_odd(&rings).unwrap();
+    let pieces = Vec::from_iter(Hierarchy::of(&area).pieces());
+    assert_eq!(pieces.len(), 2 * corners.len() - 2 - outline.len());
+    for piece in pieces {
+        let holds = |&&corner: &&Vec2| {
+            piece
+                .edges()
+                .all(|[a, b]| orientation(a, b, corner).is_ge())
+        };
+        assert_eq!(corners.iter().filter(holds).count(), 3);
     }
 }

@@ -21,7 +21,7 @@ const IMMOVABLE: u8 = 32;
 /// A pose, which is shorter if it is not turned.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "save",
     derive(serde::Serialize, serde::Deserialize),
     serde(bound = "")
 )]
@@ -53,7 +53,7 @@ impl<S: Geometry, P: Placement<S>> Stance<S, P> {
 /// All of a body but its shape and its pose. What is left out is as in a new body.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "save",
     derive(serde::Serialize, serde::Deserialize),
     serde(bound = "")
 )]
@@ -109,7 +109,7 @@ impl<S: Geometry> Traits<S> {
 /// A small shape, or the index of one in a table.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
-    feature = "serde",
+    feature = "save",
     derive(serde::Serialize, serde::Deserialize),
     serde(bound = "")
 )]

@@ -114,32 +114,27 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
 
     /// Where a body's motion begins for a world that follows this one, and if its turns are swept at which angle.
     ///
-    /// With nothing changed since the last frame, a follower that `lacks_last_frame` is to repeat that, with its paths.
-    pub(crate) fn start_to_follow(
-        &self,
-        lacks_last_frame: bool,
-    ) -> impl Fn(u32) -> (P::Point, Option<S::Pose>) {
-        let repeats = lacks_last_frame && self.changes.slots.is_empty();
+    /// That is the motion since the last frame, unless the follower `repeats` that frame, after which nothing has changed.
+    #[inline]
+    pub(crate) fn start_to_follow(&self, slot: u32, repeats: bool) -> (P::Point, Option<S::Pose>) {
         let in_motion = if repeats {
             &self.changes.last_slots
         } else {
             &self.changes.slots
         };
-        move |slot| {
-            let position = if in_motion.contains(slot as usize) {
-                self.changes.latest_start(slot)
+        let position = if in_motion.contains(slot as usize) {
+            self.changes.latest_start(slot)
+        } else {
+            self.store.position(slot)
+        };
+        let turn = self.turns.of(slot).map(|starts| {
+            if repeats {
+                starts.of_last_frame
             } else {
-                self.store.position(slot)
-            };
-            let turn = self.turns.of(slot).map(|starts| {
-                if repeats {
-                    starts.of_last_frame
-                } else {
-                    starts.of_this_frame
-                }
-            });
-            (position, turn)
-        }
+                starts.of_this_frame
+            }
+        });
+        (position, turn)
     }
 
     /// How far the [path](Self::path_start) leads. Where the world wraps, it goes the short way.

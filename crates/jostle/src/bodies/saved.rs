@@ -9,7 +9,7 @@ use super::parts::Bodies;
 use super::saved_history::SavedHistory;
 use super::turns::Starts;
 use crate::coordinates::{Chart, SavedChart};
-use crate::dimension::{PointOps, Wide};
+use crate::dimension::{PointOps, Wide, WideOps};
 use crate::error::{ensure, invalid};
 use crate::{BodyId, Dimension, Error, Geometry, Placement, SimdLevel};
 
@@ -101,9 +101,10 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             (REPLACED, &changes.replaced),
         ];
         let bits = sets.iter().filter(|(_, set)| set.contains(slot as usize));
+        // By their bits, since the sign of a zero shows in a list of changes.
+        let bits_of = |point: P::Point| point.to_wide().coordinates::<D>().map(f64::to_bits);
         let has_moved = |start: &P::Point| {
-            body.as_ref()
-                .is_some_and(|body| body.pose.point() != *start)
+            body.is_some() && bits_of(*start) != bits_of(self.store.position(slot))
         };
         SavedSlot {
             generation: self.store.id_at(slot).generation,

@@ -10,8 +10,8 @@ use super::step::{Step, TileEdit};
 use crate::error::{ensure, invalid};
 use crate::{BodyId, Dimension, Error, Geometry, Placement};
 
-/// A time is an `f64`, which counts no further.
-const MOST_FRAMES: u64 = 1 << 53;
+/// A time is an `f64`, which counts only twice as far.
+const MOST_FRAMES: u64 = 1 << 52;
 /// All the edits before a load count as one, since no feed can have seen only some of them.
 const EDIT: u64 = 1;
 

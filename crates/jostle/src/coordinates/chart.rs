@@ -24,7 +24,7 @@ pub(super) const LEAD: f64 = 1.0 / 1024.0;
 /// A shape that reaches further, in periods, may lie that far off its position.
 const GREATEST_USUAL_REACH: f64 = 2.0;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chart<W: WideOps> {
     period: Period<W>,
     origin: W,
@@ -41,6 +41,12 @@ pub(crate) struct Chart<W: WideOps> {
     width: f64,
     /// The middle, the period and its inverse again, for positions in `f32`.
     single: [Vec4; 3],
+}
+
+impl<W: WideOps> Default for Chart<W> {
+    fn default() -> Self {
+        Self::of_period(Period::default())
+    }
 }
 
 impl<W: WideOps> Chart<W> {

@@ -25,14 +25,21 @@ const BEGAN: u8 = 4;
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "")]
 pub(crate) struct SavedFrame<S: Geometry, P: Placement<S>> {
-    /// The fields of its [`Basis`].
-    basis: Option<[bool; 4]>,
+    basis: Option<SavedBasis>,
     contacts: Vec<SavedContact<S, P>>,
     ended: Vec<SavedPair>,
     first_hits: Vec<SavedHit<S, P>>,
     manifolds: Vec<SavedManifold<S, P>>,
     /// The margin of those, unless a pair filter had a say in them.
     lasting_margin: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedBasis {
+    touching_counted: bool,
+    had_pair_filter: bool,
+    followed_paths: bool,
+    was_quiet: bool,
 }
 
 /// One of a sorted list of pairs. Their ids are those that the slots had in that frame.
@@ -166,13 +173,11 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
             previous_index: row.previous_index,
         };
         SavedFrame {
-            basis: self.planner.basis.map(|basis| {
-                [
-                    basis.touching_counted,
-                    basis.had_pair_filter,
-                    basis.followed_paths,
-                    basis.was_quiet,
-                ]
+            basis: self.planner.basis.map(|basis| SavedBasis {
+                touching_counted: basis.touching_counted,
+                had_pair_filter: basis.had_pair_filter,
+                followed_paths: basis.followed_paths,
+                was_quiet: basis.was_quiet,
             }),
             contacts: self.contacts().iter().map(save_contact).collect(),
             ended,
@@ -185,14 +190,12 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
     /// `bodies` must have just been loaded.
     pub(crate) fn load(saved: SavedFrame<S, P>, bodies: &Bodies<S, D, P>) -> Result<Self, Error> {
         let mut detector = Self::default();
-        detector.planner.basis = saved.basis.map(
-            |[touching_counted, had_pair_filter, followed_paths, was_quiet]| Basis {
-                touching_counted,
-                had_pair_filter,
-                followed_paths,
-                was_quiet,
-            },
-        );
+        detector.planner.basis = saved.basis.map(|basis| Basis {
+            touching_counted: basis.touching_counted,
+            had_pair_filter: basis.had_pair_filter,
+            followed_paths: basis.followed_paths,
+            was_quiet: basis.was_quiet,
+        });
         detector.book = load_book(&saved.contacts, &saved.ended, bodies)?;
 
         ensure(

@@ -39,6 +39,11 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
                 + before
                     .pose
                     .displacement_to(&turned, point - before.remainder);
+            // After a jump so far that its rounding spans a period, the way would meet no end of images.
+            let period = self.obstacles.bodies.store().period();
+            if motion.largest_magnitude() * f64::from(f32::EPSILON) > period.direct_reach().into() {
+                return;
+            }
             self.obstacles.ignored = Some(ground.id);
             self.obstacles.riders = Some(footings);
             self.place(self.probe.offset);

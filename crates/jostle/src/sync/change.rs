@@ -23,7 +23,7 @@ pub enum Change<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
         /// Where its latest motion began, which matters to fast bodies.
         from: P::Point,
     },
-    /// The body has another pose. One that repeats the change before it says that the body was
+    /// The body has another pose. If it is the body's second change in a list, it says that the body was
     /// [teleported](crate::WorldOf::teleport).
     Moved {
         /// Its id.

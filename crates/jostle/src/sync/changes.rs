@@ -10,10 +10,10 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
     frame: u64,
 ) -> Result<Vec<Change<S, P>>, Error> {
     let store = bodies.store();
-    let start_of = bodies.start_to_follow(true);
-    let changes_of = |slot: u32, is_altered: bool, is_teleported: bool| {
+    let repeats = bodies.changes().slots().is_empty();
+    let describe = |slot: u32, is_altered: bool, is_teleported: bool| {
         let id = store.id_at(slot);
-        let (from, turn) = start_of(slot);
+        let (from, turn) = bodies.start_to_follow(slot, repeats);
         let moved = Change::Moved {
             id,
             pose: store.pose(slot),
@@ -34,14 +34,12 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
     };
     if frame == 0 {
         let slots = 0..store.slot_count() as u32;
-        return Ok(slots
-            .flat_map(|slot| changes_of(slot, true, false))
-            .collect());
+        return Ok(slots.flat_map(|slot| describe(slot, true, false)).collect());
     }
     let since = bodies.journal().since_frame(frame)?;
     let changes_of = |slot: u32| {
         let marks = since.marks(slot);
-        changes_of(
+        describe(
             slot,
             marks.altered > 0 || !since.cells(slot).is_empty(),
             marks.teleported > 0,
@@ -50,14 +48,18 @@ pub(crate) fn changes_since<S: Dimension<D>, const D: usize, P: Placement<S>>(
     Ok(since.slots().into_iter().flat_map(changes_of).collect())
 }
 
-/// Whether the change at `index` only says that its body was teleported, by stating its pose once more.
-fn is_teleport<S: Geometry, P: Placement<S>>(changes: &[Change<S, P>], index: usize) -> bool {
-    let (id, pose, from) = match changes[..index].last() {
-        Some(&Change::Inserted { id, ref body, from }) => (id, body.pose, from),
-        Some(&Change::Moved { id, pose, from }) => (id, pose, from),
-        _ => return false,
-    };
-    changes[index] == Change::Moved { id, pose, from }
+/// The change that the one at `index` follows, if that is a second move and so says that its body was teleported.
+fn before_a_teleport<S: Geometry, P: Placement<S>>(
+    changes: &[Change<S, P>],
+    index: usize,
+) -> Option<&Change<S, P>> {
+    let (first, earlier) = changes[..index].split_last()?;
+    let id = changes[index].id();
+    let is_second = matches!(changes[index], Change::Moved { .. })
+        && matches!(first, Change::Inserted { .. } | Change::Moved { .. })
+        && first.id() == id
+        && earlier.last().is_none_or(|change| change.id() != id);
+    is_second.then_some(first)
 }
 
 /// Applies all of `changes`, or on an error none.
@@ -68,9 +70,6 @@ pub(crate) fn apply<S: Dimension<D>, const D: usize, P: Placement<S>>(
     check(bodies, changes)?;
     for (index, change) in changes.iter().enumerate() {
         match *change {
-            Change::Moved { id, .. } if is_teleport(changes, index) => {
-                bodies.note_teleport(id.slot)
-            }
             Change::Inserted { id, ref body, from } => {
                 bodies.put(id, Some(body.clone()));
                 bodies.set_path_start(id.slot, from);
@@ -78,6 +77,9 @@ pub(crate) fn apply<S: Dimension<D>, const D: usize, P: Placement<S>>(
             Change::Moved { id, pose, from } => {
                 bodies.move_to(id.slot, pose);
                 bodies.set_path_start(id.slot, from);
+                if before_a_teleport(changes, index).is_some() {
+                    bodies.note_teleport(id.slot);
+                }
             }
             Change::Turned { id, from } => bodies.set_turn_start(id.slot, from.single()),
             Change::Removed { id } => bodies.put(id, None),
@@ -95,10 +97,8 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
     // Slots must ascend, so no change can undo what an earlier one was checked against.
     let mut least_slot = 0;
     for (index, change) in changes.iter().enumerate() {
-        if is_teleport(changes, index) {
-            continue;
-        }
         let id = change.id();
+        let first = before_a_teleport(changes, index);
         if let Change::Turned { from, .. } = change {
             if id.index() + 1 != least_slot {
                 return Err(Error::OutOfStep(id));
@@ -108,7 +108,9 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
             continue;
         }
         // The leader reports every slot that it adds, so a gap means that some were missed.
-        if !(least_slot..=slot_count).contains(&id.index()) || id.generation == 0 {
+        if first.is_none()
+            && (!(least_slot..=slot_count).contains(&id.index()) || id.generation == 0)
+        {
             return Err(Error::OutOfStep(id));
         }
         slot_count = slot_count.max(id.index() + 1);
@@ -117,15 +119,19 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
             Change::Inserted { body, from, .. } => {
                 bodies.check(Some(id), body).map(|()| (&body.pose, from))?
             }
-            Change::Moved { pose, from, .. } if store.get(id).is_ok() => (pose, from),
+            Change::Moved { pose, from, .. } if first.is_some() || store.holds(id) => (pose, from),
             Change::Moved { .. } => return Err(Error::OutOfStep(id)),
             Change::Turned { .. } | Change::Removed { .. } => continue,
         };
         if !(pose.is_valid() && from.is_finite_point()) {
             return Err(Error::NonFinitePose(id));
         }
-        if matches!(change, Change::Moved { .. }) {
-            bodies.check_turn(id, *pose)?;
+        match (first, change) {
+            (Some(Change::Inserted { body, .. }), _) => {
+                bodies.check(Some(id), &body.clone().with_pose(*pose))?
+            }
+            (_, Change::Moved { .. }) => bodies.check_turn(id, *pose)?,
+            _ => {}
         }
     }
     Ok(())

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use crate::error::{ensure, invalid};
 use crate::{Error, FormatError};
 
-const VERSION: u32 = 1;
 const CHECKSUM_BYTES: usize = 4;
 /// In [`Header::world`], beside the dimensions.
 const WIDE: u8 = 4;
@@ -38,6 +37,8 @@ struct Header {
 /// One format, for one kind of world.
 pub(super) struct Envelope {
     pub name: &'static [u8],
+    /// The one that is written, and the latest that is read.
+    pub version: u32,
     /// For errors.
     pub title: &'static str,
     pub dimensions: usize,
@@ -53,7 +54,7 @@ impl Envelope {
         const INFALLIBLE: &str = "all lists know their lengths";
         let len = postcard::experimental::serialized_size(contents).expect(INFALLIBLE);
         let header = Header {
-            version: VERSION,
+            version: self.version,
             world: self.world(),
             len: len as u64,
         };
@@ -66,10 +67,10 @@ impl Envelope {
 
     pub(super) fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, Error> {
         let (header, contents) = self.unseal(bytes)?;
-        if header.version > VERSION {
+        if header.version > self.version {
             return Err(FormatError::Newer {
                 version: header.version,
-                supported: VERSION,
+                supported: self.version,
             }
             .into());
         }

@@ -1,12 +1,13 @@
 //! The leader's side: what one follower has been sent, and the delta from that to the present.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::fmt;
+use std::{fmt, mem};
 
-use super::delta::{Delta, Edit, News, Start};
-use crate::bodies::{Bodies, Flags, Moment, ShapeTable, Since, Skips, Stance, Traits};
-use crate::dimension::{PoseOps, Wide};
+use super::delta::{Basis, Contents, Delta, News};
+use super::digest::{digest_with, mixed, shortened};
+use super::reporter::{Holders, Reporter};
+use crate::bodies::{Bodies, Flags, Moment, Since, Skips};
+use crate::dimension::Wide;
 use crate::query::Criteria;
 use crate::{BodyId, Dimension, Error, Filter, Geometry, Placement, Shape};
 
@@ -32,12 +33,14 @@ use crate::{BodyId, Dimension, Error, Filter, Geometry, Placement, Shape};
 #[doc(alias = "replication", alias = "interest management")]
 pub struct Feed<S: Geometry = Shape, P: Placement<S> = <S as Geometry>::Pose> {
     id: u64,
-    /// That of the last delta.
+    /// Those of the last delta.
     number: u64,
+    digest: u64,
     /// There is none until the next full state.
     last: Option<Sent<S>>,
     /// By slot, the poses of the bodies that the follower has.
     poses: BTreeMap<u32, P>,
+    holders: Holders,
 }
 
 /// What the last delta was made from.
@@ -52,14 +55,17 @@ struct Sent<S: Geometry> {
 impl<S: Geometry, P: Placement<S>> Feed<S, P> {
     /// One that has sent nothing, and so begins with a full state.
     ///
-    /// A follower tells feeds apart by their `id`, and takes a new feed with an old id for a late one. So give each
-    /// connection a number of its own, also after a restart of the server. A random one will do.
+    /// A follower tells feeds apart by their `id`. So give each connection a number of its own, also after a restart of the
+    /// server: a random `u32` will do. The deltas of a new feed with the old id count as [late](Error::LateDelta) until
+    /// their numbers have caught up.
     pub fn new(id: u64) -> Self {
         Self {
             id,
             number: 0,
+            digest: 0,
             last: None,
             poses: BTreeMap::new(),
+            holders: Holders::new(),
         }
     }
 
@@ -153,30 +159,39 @@ impl<S: Geometry, P: Placement<S>> Feed<S, P> {
     {
         if since.is_none() {
             self.poses.clear();
+            self.holders.clear();
         }
-        let mut reporter = Reporter {
-            bodies,
-            start_of: bodies.start_to_follow(since.as_ref().is_none_or(Since::includes_last_frame)),
-            table: ShapeTable::default(),
-        };
+        let store = bodies.store();
+        let mut reporter = Reporter::new(bodies, since.as_ref(), &self.holders);
+        let digest_before = shortened(self.digest);
+        self.digest = mixed(self.digest, bodies.journal().frame());
         let mut skips = Skips::default();
         let mut all_news = Vec::new();
+        // They are entered last, so that `poses` has only bodies that the follower had before.
+        let mut arrivals = Vec::new();
         for (slot, is_in_view) in slots {
-            let news = match (self.poses.entry(slot), is_in_view, &since) {
-                (Entry::Vacant(_), false, _) => None,
-                (Entry::Occupied(sent), false, _) => {
-                    sent.remove();
-                    Some(News::Left)
-                }
-                (Entry::Occupied(mut sent), true, Some(since)) => {
-                    reporter.news(slot, sent.insert(bodies.store().pose(slot)), since)
-                }
-                (sent, true, _) => {
-                    sent.insert_entry(bodies.store().pose(slot));
-                    Some(reporter.arrival(slot))
-                }
+            let news = if !is_in_view {
+                self.poses.remove(&slot).map(|_| News::Left)
+            } else if let Some(sent) = self.poses.get_mut(&slot) {
+                let sent = mem::replace(sent, store.pose(slot));
+                reporter.news(slot, sent, &self.poses)
+            } else {
+                arrivals.push((slot, store.pose(slot)));
+                Some(reporter.arrival(slot, &self.poses))
             };
-            all_news.extend(news.map(|news| (skips.before(slot), news)));
+            if let Some(news) = news {
+                self.digest = digest_with(self.digest, store, slot, &news);
+                all_news.push((skips.before(slot), news));
+            }
+        }
+        let (shapes, new_holders) = reporter.finish();
+        self.poses.extend(arrivals);
+        self.holders.extend(new_holders);
+        if self.holders.len() > 2 * self.poses.len() {
+            self.holders.retain(|&address, &mut slot| {
+                self.poses.contains_key(&slot)
+                    && store.record(slot).shape.address() == Some(address)
+            });
         }
 
         let period = bodies.store().period().lengths();
@@ -186,104 +201,19 @@ impl<S: Geometry, P: Placement<S>> Feed<S, P> {
             period,
             criteria,
         });
-        Delta {
+        Delta(Contents {
             feed: self.id,
             number: self.number,
             frame: bodies.journal().frame(),
-            period: since.is_none().then_some(period),
-            shapes: reporter.table.shapes,
+            digest: shortened(self.digest),
+            basis: if since.is_some() {
+                Basis::After(digest_before)
+            } else {
+                Basis::Full(period)
+            },
+            shapes,
             news: all_news,
-        }
-    }
-}
-
-/// Words the news of bodies that are in view.
-struct Reporter<'a, S: Dimension<D>, const D: usize, P: Placement<S>, F> {
-    bodies: &'a Bodies<S, D, P>,
-    start_of: F,
-    table: ShapeTable<S>,
-}
-
-impl<S: Dimension<D>, const D: usize, P: Placement<S>, F> Reporter<'_, S, D, P, F>
-where
-    F: Fn(u32) -> (P::Point, Option<S::Pose>),
-{
-    /// All of a body that the follower does not have.
-    fn arrival(&mut self, slot: u32) -> News<S, P> {
-        let position = self.bodies.store().position(slot);
-        let mut edit = self.motion(slot, Some(position));
-        edit.is_teleport = true;
-        self.add_body(&mut edit, slot, true);
-        News::Edited(Box::new(edit))
-    }
-
-    /// What is new of a body that the follower has at the pose `sent`.
-    #[inline]
-    fn news(&mut self, slot: u32, sent: P, since: &Since<'_, S, P>) -> Option<News<S, P>> {
-        let store = self.bodies.store();
-        let marks = since.marks(slot);
-        let is_plain = marks.altered == 0 && marks.teleported == 0;
-        let mut edit = self.motion(slot, is_plain.then(|| sent.point()));
-        edit.is_teleport = marks.teleported > 0;
-        if marks.altered > 0 {
-            self.add_body(&mut edit, slot, marks.reshaped > 0);
-        }
-        if marks.reshaped == 0 {
-            let shape = &store.record(slot).shape;
-            let tile = |[x, y]: [u32; 2]| (x, y, shape.cell([x, y]) == Some(true));
-            edit.tiles = since.cells(slot).into_iter().map(tile).collect();
-        }
-
-        let is_implied = edit.start == Start::Implied;
-        let rests = is_implied && store.pose(slot).is_same_as(&sent);
-        let turns = edit.turn.is_some_and(|turn| {
-            !turn
-                .placed_at(sent.single().origin())
-                .is_same(&sent.single())
-        });
-        Some(match (is_plain && !turns, rests, edit.tiles.is_empty()) {
-            (true, true, true) => return None,
-            (true, true, false) => News::Tiles(edit.tiles),
-            (true, false, true) if is_implied => News::Moved(edit.stance),
-            (true, false, true) => News::MovedFrom(edit.stance, edit.start),
-            _ => News::Edited(Box::new(edit)),
         })
-    }
-
-    /// A body's pose and its way there. The follower would take that to begin at `implied`, if that is known.
-    #[inline]
-    fn motion(&self, slot: u32, implied: Option<P::Point>) -> Edit<S, P> {
-        let pose = self.bodies.store().pose(slot);
-        let (from, turn) = (self.start_of)(slot);
-        // Only fast bodies meet others along their paths.
-        let matters = self.bodies.movers().fast_count() > 0 && self.bodies.movers().holds(slot);
-        let start = if !matters || implied == Some(from) {
-            Start::Implied
-        } else if from == pose.point() {
-            Start::InPlace
-        } else {
-            Start::At(from)
-        };
-        Edit {
-            shape: None,
-            traits: None,
-            tiles: Vec::new(),
-            stance: Stance::of(pose),
-            is_teleport: false,
-            start,
-            turn,
-        }
-    }
-
-    fn add_body(&mut self, edit: &mut Edit<S, P>, slot: u32, with_shape: bool) {
-        let store = self.bodies.store();
-        edit.traits = store.body_at(slot).as_ref().map(Traits::of);
-        edit.shape = with_shape.then(|| {
-            (
-                store.id_at(slot).generation,
-                self.table.add(&store.record(slot).shape),
-            )
-        });
     }
 }
 

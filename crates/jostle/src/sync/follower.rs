@@ -7,12 +7,31 @@ use std::collections::BTreeMap;
 
 use triomphe::Arc;
 
-use super::delta::Delta;
+use super::delta::{Basis, Contents, Delta, Digest};
 use super::orders::{Action, Order, orders_of};
 use crate::bodies::{Bodies, check_fit};
 use crate::coordinates::Period;
 use crate::dimension::Wide;
-use crate::{BodyId, BroadError, Dimension, Error, Placement};
+use crate::{BodyId, BroadError, Dimension, Error, Geometry, Placement};
+
+/// The bodies that one [`follow`](crate::WorldOf::follow) has added and removed, by the follower's ids.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ViewChanges {
+    entered: Vec<BodyId>,
+    left: Vec<BodyId>,
+}
+
+impl ViewChanges {
+    /// Those that are new, or have come into view.
+    pub fn entered(&self) -> &[BodyId] {
+        &self.entered
+    }
+
+    /// Those that the leader has removed, or that have gone out of view. These ids are stale now.
+    pub fn left(&self) -> &[BodyId] {
+        &self.left
+    }
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct Follower {
@@ -29,8 +48,9 @@ struct Last {
     feed: u64,
     number: u64,
     frame: u64,
-    /// The feed before that one, whose deltas may still be on their way.
-    former_feed: Option<u64>,
+    digest: Digest,
+    /// The id and the last number of the feed before that one, whose deltas may still come twice.
+    former: Option<(u64, u64)>,
 }
 
 #[derive(Clone, Default)]
@@ -60,12 +80,14 @@ impl Follower {
         &mut self,
         bodies: &mut Bodies<S, D, P>,
         delta: &Delta<S, P>,
-    ) -> Result<(), Error> {
-        let last = self.last_after(delta.feed, delta.number, delta.frame, delta.is_full())?;
-        let period = delta
-            .period
-            .map(Bodies::<S, D, P>::read_period)
-            .transpose()?;
+    ) -> Result<ViewChanges, Error> {
+        let is_full = delta.is_full();
+        let delta = &delta.0;
+        let last = self.last_after(delta)?;
+        let period = match delta.basis {
+            Basis::Full(lengths) => Some(Bodies::<S, D, P>::read_period(lengths)?),
+            Basis::After(_) => None,
+        };
         let new_period = period.filter(|period| period != bodies.store().period());
         if let Some(period) = &new_period {
             self.check_own_bodies(bodies, period)?;
@@ -87,7 +109,8 @@ impl Follower {
         }
 
         // Nothing can fail from here on.
-        if delta.is_full() {
+        let mut changes = ViewChanges::default();
+        if is_full {
             let is_named = |slot: &u32| {
                 new_period.is_none()
                     && orders
@@ -101,38 +124,53 @@ impl Follower {
                 .copied()
                 .filter(|slot| !is_named(slot))
                 .collect();
-            gone.into_iter().for_each(|slot| self.remove(bodies, slot));
+            changes.left.extend(
+                gone.into_iter()
+                    .filter_map(|slot| self.remove(bodies, slot)),
+            );
         }
         if let Some(period) = new_period {
             bodies.wrap_at(period)?;
         }
         for order in orders {
-            self.carry_out(bodies, order)?;
+            self.carry_out(bodies, order, &mut changes)?;
         }
         self.last = Some(last);
-        Ok(())
+        Ok(changes)
     }
 
     /// What the last delta is once this one is applied, if it is its turn.
-    fn last_after(&self, feed: u64, number: u64, frame: u64, is_full: bool) -> Result<Last, Error> {
-        let former_feed = match self.last {
-            Some(last)
-                if last.former_feed == Some(feed)
-                    || (last.feed == feed && number <= last.number) =>
-            {
-                return Err(Error::LateDelta { number });
-            }
-            Some(last) if last.feed == feed && (is_full || number - last.number == 1) => {
-                last.former_feed
-            }
-            other if is_full => other.map(|last| last.feed),
-            _ => return Err(Error::MissedDelta { number }),
-        };
+    fn last_after<S: Geometry, P: Placement<S>>(
+        &self,
+        delta: &Contents<S, P>,
+    ) -> Result<Last, Error> {
+        let number = delta.number;
+        let present = self.last.map(|last| (last.feed, last.number));
+        let former = self.last.and_then(|last| last.former);
+        // Only what is sure to be late is called so: a follower that dropped the deltas of its true feed would never notice.
+        if present
+            .into_iter()
+            .chain(former)
+            .any(|(feed, had)| feed == delta.feed && number <= had)
+        {
+            return Err(Error::LateDelta { number });
+        }
+        let of_this_feed = self.last.filter(|last| last.feed == delta.feed);
+        if let Basis::After(digest) = delta.basis
+            && !of_this_feed.is_some_and(|last| last.number + 1 == number && last.digest == digest)
+        {
+            return Err(Error::MissedDelta { number });
+        }
         Ok(Last {
-            feed,
+            feed: delta.feed,
             number,
-            frame,
-            former_feed,
+            frame: delta.frame,
+            digest: delta.digest,
+            former: if of_this_feed.is_some() {
+                former
+            } else {
+                present
+            },
         })
     }
 
@@ -159,18 +197,23 @@ impl Follower {
         &mut self,
         bodies: &mut Bodies<S, D, P>,
         order: Order<'_, S, P>,
+        changes: &mut ViewChanges,
     ) -> Result<(), Error> {
         let local = match order.action {
             Action::Remove => {
-                self.remove(bodies, order.slot);
+                changes.left.extend(self.remove(bodies, order.slot));
                 return Ok(());
             }
             Action::Insert(leader, body) => {
-                self.remove(bodies, order.slot);
+                changes.left.extend(self.remove(bodies, order.slot));
                 let local = bodies.insert_checked(*body)?;
                 let ids = Arc::make_mut(&mut self.ids);
                 ids.by_slot.insert(order.slot, [leader, local]);
-                ids.by_local.insert(local, leader);
+                // An id comes twice only if `apply` has taken a slot back to an earlier generation.
+                if let Some(outdated) = ids.by_local.insert(local, leader) {
+                    ids.by_slot.remove(&outdated.slot);
+                }
+                changes.entered.push(local);
                 local
             }
             Action::Update(local, body) => {
@@ -197,20 +240,16 @@ impl Follower {
         Ok(())
     }
 
-    /// Removes the body that stands for one in the leader's `slot`, if there is one.
+    /// Removes the body that stands for one in the leader's `slot`, if there is one, and returns its id.
     fn remove<S: Dimension<D>, const D: usize, P: Placement<S>>(
         &mut self,
         bodies: &mut Bodies<S, D, P>,
         slot: u32,
-    ) {
+    ) -> Option<BodyId> {
         let ids = Arc::make_mut(&mut self.ids);
-        let Some([_, local]) = ids.by_slot.remove(&slot) else {
-            return;
-        };
+        let [_, local] = ids.by_slot.remove(&slot)?;
         ids.by_local.remove(&local);
-        if bodies.store().holds(local) {
-            bodies.put(local, None);
-        }
+        bodies.remove(local).is_ok().then_some(local)
     }
 }
 
@@ -228,10 +267,7 @@ impl Follower {
         ))
     }
 
-    pub(crate) fn load<S: Dimension<D>, const D: usize, P: Placement<S>>(
-        saved: Option<SavedFollower>,
-        bodies: &Bodies<S, D, P>,
-    ) -> Result<Self, Error> {
+    pub(crate) fn load(saved: Option<SavedFollower>) -> Result<Self, Error> {
         let Some(SavedFollower(last, pairs)) = saved else {
             return Ok(Self::default());
         };
@@ -242,13 +278,7 @@ impl Follower {
                 .map(|&[leader, local]| (local, leader))
                 .collect(),
         };
-        let store = bodies.store();
-        let was_given = |local: &BodyId| {
-            local.index() < store.slot_count() && *local <= store.id_at(local.slot)
-        };
-        let is_valid = ids.by_slot.len() == pairs.len()
-            && ids.by_local.len() == pairs.len()
-            && ids.by_local.keys().all(was_given);
+        let is_valid = ids.by_slot.len() == pairs.len() && ids.by_local.len() == pairs.len();
         crate::error::ensure(is_valid, "the list of the leader's bodies is wrong")?;
         Ok(Self {
             last: Some(last),

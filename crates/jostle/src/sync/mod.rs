@@ -1,11 +1,12 @@
 //! Saving a world, and keeping another in step with it.
 //!
-//! A `feed` makes each `delta`, and a `follower` takes it as `orders`. `changes` does the same with a bare list of `change`s.
+//! A `feed` makes each `delta` with a `reporter` and a `digest`, and a `follower` takes it as `orders`. `changes` does the same with a bare list of `change`s.
 //! A `save` is the saved forms of the other folders, and an `envelope` goes around its bytes and those of a delta.
 
 mod change;
 mod changes;
 mod delta;
+mod digest;
 #[cfg(feature = "save")]
 mod envelope;
 mod feed;
@@ -13,6 +14,7 @@ mod follower;
 #[cfg(feature = "save")]
 mod load_options;
 mod orders;
+mod reporter;
 #[cfg(feature = "save")]
 mod save;
 
@@ -23,6 +25,7 @@ pub use delta::Delta;
 pub use envelope::LoadError;
 pub use feed::Feed;
 pub(crate) use follower::Follower;
+pub use follower::ViewChanges;
 #[cfg(feature = "save")]
 pub use load_options::LoadOptions;
 #[cfg(feature = "save")]

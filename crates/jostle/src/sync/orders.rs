@@ -2,7 +2,7 @@
 
 use jostle_broad::MAX_BODIES;
 
-use super::delta::{Delta, Edit, News, Start, Tile};
+use super::delta::{Basis, Contents, Edit, News, Source, Start, Tile};
 use crate::bodies::{Flags, Skips, Store, check_fit};
 use crate::coordinates::Period;
 use crate::dimension::{PointOps, Wide};
@@ -30,27 +30,34 @@ pub(super) enum Action<S: Geometry, P: Placement<S>> {
 
 /// `ids_of` gives the leader's and the follower's id for a slot of the leader.
 pub(super) fn orders_of<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
-    delta: &'a Delta<S, P>,
+    delta: &'a Contents<S, P>,
     store: &Store<S, P>,
     new_period: Option<&Period<Wide<S>>>,
     ids_of: impl Fn(u32) -> Option<[BodyId; 2]>,
 ) -> Result<Vec<Order<'a, S, P>>, Error> {
+    let is_full = matches!(delta.basis, Basis::Full(_));
+    let target_of = |slot: u32| Target {
+        store,
+        period: new_period.unwrap_or(store.period()),
+        is_full,
+        slot,
+        ids: ids_of(slot),
+    };
+    let shape_of = |source: &Source<S>| match *source {
+        Source::Sent(ref shape) => shape.shape(&delta.shapes),
+        Source::Like(_) if is_full => Err(invalid("a full state builds on an earlier one")),
+        Source::Like(slot) => Ok(store.record(target_of(slot).local()?.slot).shape.clone()),
+    };
     let mut skips = Skips::default();
     let mut orders = Vec::with_capacity(delta.news.len());
     for (skipped, news) in &delta.news {
         let slot = skips.slot(*skipped, MAX_BODIES)?;
         let is_whole = matches!(news, News::Edited(edit) if edit.shape.is_some());
         ensure(
-            is_whole || !delta.is_full(),
+            is_whole || !is_full,
             "a full state has only a part of a body",
         )?;
-        let target = Target {
-            store,
-            period: new_period.unwrap_or(store.period()),
-            slot,
-            ids: ids_of(slot),
-        };
-        orders.push(target.order(news, &delta.shapes)?);
+        orders.push(target_of(slot).order(news, &shape_of)?);
     }
     Ok(orders)
 }
@@ -59,6 +66,7 @@ pub(super) fn orders_of<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
 struct Target<'a, S: Geometry, P: Placement<S>> {
     store: &'a Store<S, P>,
     period: &'a Period<Wide<S>>,
+    is_full: bool,
     slot: u32,
     ids: Option<[BodyId; 2]>,
 }
@@ -68,7 +76,7 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
     fn order<'a, const D: usize>(
         &self,
         news: &'a News<S, P>,
-        shapes: &[S],
+        shape_of: &impl Fn(&Source<S>) -> Result<S, Error>,
     ) -> Result<Order<'a, S, P>, Error>
     where
         S: Dimension<D>,
@@ -102,14 +110,14 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
                     edit.shape.is_none() || edit.tiles.is_empty(),
                     "a body has both a new shape and edited tiles",
                 )?;
-                order.action = self.edited(edit, shapes)?;
+                order.action = self.edited(edit, shape_of)?;
                 order.tiles = self.checked(&edit.tiles)?;
                 order.is_teleport = match order.action {
                     // A full state calls every pose a teleport, and most are those that the follower has.
-                    Action::Move(local, pose) => {
-                        edit.is_teleport && pose != self.store.pose(local.slot)
+                    Action::Move(local, pose) if self.is_full => {
+                        pose != self.store.pose(local.slot)
                     }
-                    Action::Update(..) => edit.is_teleport,
+                    Action::Move(..) | Action::Update(..) => edit.is_teleport,
                     Action::Insert(..) | Action::Remove => false,
                 };
                 order.start = position_of(&edit.start, edit.stance.pose()?)?;
@@ -149,7 +157,11 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
         Ok(Action::Move(local, pose))
     }
 
-    fn edited<const D: usize>(&self, edit: &Edit<S, P>, shapes: &[S]) -> Result<Action<S, P>, Error>
+    fn edited<const D: usize>(
+        &self,
+        edit: &Edit<S, P>,
+        shape_of: &impl Fn(&Source<S>) -> Result<S, Error>,
+    ) -> Result<Action<S, P>, Error>
     where
         S: Dimension<D>,
     {
@@ -164,7 +176,7 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
                     slot: self.slot,
                     generation: *generation,
                 }),
-                shape.shape(shapes)?,
+                shape_of(shape)?,
             ),
             None => (None, self.store.record(self.local()?.slot).shape.clone()),
         };

@@ -30,6 +30,7 @@ pub(crate) struct Save<S: Geometry, const D: usize, P: Placement<S>> {
 impl<S: Geometry, const D: usize, P: Placement<S>> Save<S, D, P> {
     const ENVELOPE: Envelope = Envelope {
         name: b"jostle world",
+        version: 1,
         title: "saved world",
         dimensions: D,
         is_wide: P::IS_WIDE,

@@ -1,7 +1,7 @@
 //! Leading another world, and following one.
 
 use super::setup::WorldOf;
-use crate::{BodyId, Change, Delta, Dimension, Error, Feed, Filter, Placement, sync};
+use crate::{BodyId, Change, Delta, Dimension, Error, Feed, Filter, Placement, ViewChanges, sync};
 
 /// # Replication
 ///
@@ -12,13 +12,15 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// It is a full state if the feed is new or [restarted](Feed::restart), if the period has changed, or if this is
     /// another world than the last time: a clone that was assigned back, or one that was loaded.
     ///
-    /// Take it just after [`detect`](Self::detect) or just before, and the follower's `detect` finds that frame's contacts.
+    /// Take it after [`detect`](Self::detect) and before the next edit, and the follower's `detect` finds that frame's contacts.
+    /// At other times the bodies are just as right, but the paths of fast ones may be those of another frame.
+    ///
     /// Its cost follows what has changed. With a predicate, or another filter than the last, it looks at every body.
     ///
     /// # Errors
     ///
     /// If the [history](Self::keep_history) does not reach back to the feed's last delta. It takes two frames for a delta
-    /// in each frame, and one more for each that is skipped. The feed is then as it was.
+    /// in each frame, and one more for each that is skipped. The feed is then as it was, and can be [restarted](Feed::restart).
     pub fn delta(&self, feed: &mut Feed<S, P>, filter: Filter<'_>) -> Result<Delta<S, P>, Error> {
         feed.delta_by_filter(&self.bodies, filter)
     }
@@ -38,9 +40,9 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
 
     /// Brings the bodies that this world has from its leader up to date. No delta touches those that it has inserted itself.
     ///
-    /// The leader's bodies keep their tags, but get [other ids](Self::local_id) here. Leave them to the deltas: what
-    /// you change of one may last until the next full state. That also sets the [period](Self::set_period). The other rules, the
-    /// frame count and the history are this world's own.
+    /// The leader's bodies keep their tags, but get [other ids](Self::local_id) here. Leave them to the deltas: what you
+    /// change of one goes unnoticed, and may last until the next full state. That also sets the [period](Self::set_period).
+    /// The other rules, the frame count and the history are this world's own.
     ///
     /// # Errors
     ///
@@ -50,12 +52,12 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// | --- | --- |
     /// | [`LateDelta`](Error::LateDelta) | drop the delta |
     /// | [`MissedDelta`](Error::MissedDelta) | keep it until the missing ones have come, or have the leader [restart](Feed::restart) its feed |
-    /// | [`OutOfStep`](Error::OutOfStep): you have removed or reshaped one of the leader's bodies | have the feed restarted |
+    /// | [`OutOfStep`](Error::OutOfStep): it changes a body that you have removed, or a tile of a map that you have replaced | have the feed restarted |
     /// | [`TooLargeForPeriod`](Error::TooLargeForPeriod): a body of your own does not fit the leader's period | remove that, and try again |
-    pub fn follow(&mut self, delta: &Delta<S, P>) -> Result<(), Error> {
-        self.follower.follow(&mut self.bodies, delta)?;
+    pub fn follow(&mut self, delta: &Delta<S, P>) -> Result<ViewChanges, Error> {
+        let changes = self.follower.follow(&mut self.bodies, delta)?;
         self.detector.forget_events();
-        Ok(())
+        Ok(changes)
     }
 
     /// The id here of the body that has `leader_id` in the leader, while it is in view.

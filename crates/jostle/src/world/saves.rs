@@ -69,7 +69,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
         world.bodies = Bodies::load(save.bodies, world.rules.simd)?;
         world.detector = Detector::load(save.frame, &world.bodies)?;
         world.footings = Footings::load(save.footings)?;
-        world.follower = Follower::load(save.follower, &world.bodies)?;
+        world.follower = Follower::load(save.follower)?;
         Ok(world)
     }
 

@@ -248,14 +248,18 @@ fn a_teleport_stays_one_through_a_list_of_changes() {
     }
     leader.set_pose(ids[0], Vec2::X * 8.0).unwrap();
     leader
-        .update(ids[2], |body| body.with_pose(Vec2::X * 101.0))
+        .update(ids[2], |body| body.with_pose(Vec2::X * 101.25))
         .unwrap();
     // After this frame, the body that has only moved has no path either.
     leader.detect().and(leader.detect()).unwrap();
-    follower
-        .apply(&leader.changes_since(1).unwrap())
-        .and(follower.detect())
-        .unwrap();
+    // A user's codec may round the moves.
+    let mut changes = leader.changes_since(1).unwrap();
+    for change in &mut changes {
+        if let Change::Moved { pose, .. } = change {
+            *pose = pose.position().round().into();
+        }
+    }
+    follower.apply(&changes).and(follower.detect()).unwrap();
 
     let past = follower.at(1.5).unwrap();
     assert_eq!(

@@ -7,7 +7,7 @@ use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation
 use crate::ShapeError;
 use crate::exact::{Exact, ExactVec2};
 use crate::plane::hull::edges_of;
-use crate::plane::outline::by_position;
+use crate::plane::outline::{by_position, is_convex};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fill {
@@ -121,11 +121,20 @@ fn without_edges(corners: &[Vec2]) -> Result<(Triangles, Vec<FixedVertexHandle>)
     let mut order: Vec<usize> = (0..corners.len()).collect();
     order.sort_by(|&a, &b| by_position(&corners[a], &corners[b]));
     let groups = || order.chunk_by(|&a, &b| corners[a] == corners[b]);
-    let distinct = groups().map(|group| Corner {
-        point: corners[group[0]],
-        index: group[0],
-    });
-    let triangles = Triangles::bulk_load(distinct.collect()).map_err(|_| ShapeError::ZeroArea)?;
+    let distinct = || {
+        groups().map(|group| Corner {
+            point: corners[group[0]],
+            index: group[0],
+        })
+    };
+    let mut triangles =
+        Triangles::bulk_load(distinct().collect()).map_err(|_| ShapeError::ZeroArea)?;
+    if is_folded(&triangles) {
+        triangles = Triangles::new();
+        for corner in distinct() {
+            triangles.insert(corner).map_err(|_| ShapeError::ZeroArea)?;
+        }
+    }
 
     let mut handles = vec![FixedVertexHandle::from_index(0); corners.len()];
     triangles
@@ -137,6 +146,16 @@ fn without_edges(corners: &[Vec2]) -> Result<(Triangles, Vec<FixedVertexHandle>)
             .for_each(|&index| handles[index] = handles[group[0]]);
     }
     Ok((triangles, handles))
+}
+
+/// A bulk load goes by rounded angles. Among corners whose sizes differ by more than `f64` can add, it may wind the hull round
+/// twice, and an edge that is then added never finds its end. Inserting them one by one is slower, and exact.
+fn is_folded(triangles: &Triangles) -> bool {
+    let hull: Vec<Vec2> = triangles
+        .convex_hull()
+        .map(|edge| edge.from().data().point)
+        .collect();
+    triangles.num_inner_faces() > 0 && !is_convex(&hull)
 }
 
 fn is_counter_clockwise(ring: &[Vec2]) -> bool {

@@ -1,6 +1,6 @@
 //! Shapes, periods and motions at the ends of what a world that wraps allows.
 
-use jostle::{Body, Filter, Mask, Pose, Shape, Vec2, World, glam::vec2};
+use jostle::{Body, DVec2, Filter, Mask, Pose, Shape, Slide, Vec2, WideWorld, World, glam::vec2};
 use jostle_scenes::Random;
 
 use super::borders::torus;
@@ -101,5 +101,27 @@ fn a_long_period_changes_nothing_in_a_room_far_from_its_border() {
             let wrapping = relaxed(Some(period), &shape);
             assert!((0..2).all(|index| plain[index].distance(wrapping[index]) < 1e-4));
         }
+    }
+}
+
+#[test]
+fn a_platform_that_jumps_past_all_precision_leaves_its_rider() {
+    let mut world = WideWorld::new();
+    world.set_period([None, Some(64.0)]).unwrap();
+    let lift = world
+        .insert(Body::wide(
+            Shape::rectangle(Vec2::new(8.0, 1.0)).unwrap(),
+            DVec2::ZERO,
+        ))
+        .unwrap();
+    let hero = world
+        .insert(Body::wide(Shape::circle(0.5).unwrap(), DVec2::Y * 1.5))
+        .unwrap();
+    let slide = Slide::side_view(Vec2::Y).with_carry(true);
+    world.move_and_slide(hero, Vec2::NEG_Y, slide).unwrap();
+    for (lift_x, hero_x) in [(1e6, 1e6), (5e9, 1e6)] {
+        world.set_position(lift, DVec2::X * lift_x).unwrap();
+        world.move_and_slide(hero, Vec2::ZERO, slide).unwrap();
+        assert!((world.pose(hero).unwrap().position().x - hero_x).abs() < 1.0);
     }
 }

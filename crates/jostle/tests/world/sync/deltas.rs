@@ -39,14 +39,14 @@ fn a_moved_body_takes_at_most_16_bytes() {
     let mut bodies = scattered(2000, 300.0, &mut random);
     bodies[0] = bodies[0].clone().with_fast(true);
     let (mut server, mut feed, _, ids) = pair(bodies);
-    assert!(next(&mut server, &mut feed).to_bytes().len() <= 20);
+    assert!(next(&mut server, &mut feed).to_bytes().len() <= 25);
     for (angle, most) in [(0.0, 11), (1.0, 15)] {
         for &id in ids.iter().step_by(2) {
             let position = server.pose(id).unwrap().position() + random.point(-1.0, 1.0);
             server.set_pose(id, Pose::new(position, angle)).unwrap();
         }
         let len = next(&mut server, &mut feed).to_bytes().len();
-        assert!(len <= 20 + 1000 * most, "{len}");
+        assert!(len <= 30 + 1000 * most, "{len}");
     }
 }
 
@@ -69,7 +69,58 @@ fn an_edited_map_is_not_sent_again() {
         .update(ids[0], |body| body.with_layers(4).with_pose(Vec2::X))
         .unwrap();
     server.set_tile(ids[0], 5, 0, true).unwrap();
-    assert!(send(&mut server) < 60);
+    assert!(send(&mut server) < 70);
+}
+
+#[test]
+fn a_shape_that_the_follower_has_is_not_sent_again() {
+    let (mut server, mut feed, mut client, ids) = pair(vec![map(); 4]);
+    let mut show = |server: &World, ids: &[BodyId]| {
+        let delta = server.delta_of(&mut feed, ids).unwrap();
+        client.follow(&delta).unwrap();
+        assert!(
+            ids.iter()
+                .all(|&id| client.body(client.local_id(id).unwrap()) == server.body(id))
+        );
+        delta.to_bytes().len() > 100
+    };
+    assert_eq!(
+        [&ids[3..], &ids[2..], &ids[1..3]].map(|ids| show(&server, ids)),
+        [false; 3]
+    );
+    // The follower's copy would lack this edit.
+    server.set_tile(ids[1], 9, 0, true).unwrap();
+    server
+        .set_shape(ids[0], server.shape(ids[1]).unwrap().clone())
+        .unwrap();
+    assert!(show(&server, &ids[..2]));
+    assert_eq!(
+        [&[], &ids[..1]].map(|ids| show(&server, ids)),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_teleport_to_a_pose_that_has_been_sent_is_not_interpolated() {
+    let (mut server, mut feed, mut client, ids) = pair(vec![ball(1.0, 0.0, 0.0)]);
+    client.keep_history(3);
+    client.detect().unwrap();
+    server.set_pose(ids[0], Vec2::X).unwrap();
+    client
+        .follow(&server.delta(&mut feed, Filter::ALL).unwrap())
+        .unwrap();
+    server.teleport(ids[0], Vec2::X).unwrap();
+    client
+        .follow(&next(&mut server, &mut feed))
+        .and(client.detect())
+        .unwrap();
+    assert_eq!(
+        client
+            .at(2.5)
+            .unwrap()
+            .pose(client.local_id(ids[0]).unwrap()),
+        Some(Pose::IDENTITY)
+    );
 }
 
 #[test]
@@ -99,8 +150,13 @@ fn a_full_state_after_a_rollback_leaves_no_ghost_and_ends_no_contact() {
 }
 
 #[test]
-fn a_new_feed_replaces_the_old_one() {
+fn the_deltas_of_an_old_feed_do_not_keep_a_follower_from_the_new_one() {
     let (mut server, mut old, mut client, _) = pair(vec![ball(1.0, 0.0, 0.0)]);
+    let taken = next(&mut server, &mut old);
+    client.follow(&taken).unwrap();
+    old.restart();
+    let delayed = next(&mut server, &mut old);
+
     let mut new = Feed::new(2);
     let first = next(&mut server, &mut new);
     let second = next(&mut server, &mut new);
@@ -109,13 +165,36 @@ fn a_new_feed_replaces_the_old_one() {
         Err(Error::MissedDelta { number: 2, .. })
     ));
     client.follow(&first).and(client.follow(&second)).unwrap();
-
-    old.restart();
     assert!(matches!(
-        client.follow(&next(&mut server, &mut old)),
+        client.follow(&taken),
         Err(Error::LateDelta { .. })
     ));
+
+    // Nothing tells this one from the start of a third connection.
+    client.follow(&delayed).unwrap();
+    assert!(matches!(
+        client.follow(&next(&mut server, &mut new)),
+        Err(Error::MissedDelta { .. })
+    ));
+    new.restart();
     client.follow(&next(&mut server, &mut new)).unwrap();
+    assert!(matches!(
+        client.follow(&delayed),
+        Err(Error::LateDelta { .. })
+    ));
+    assert_eq!(client.leader_frame(), Some(server.frame()));
+}
+
+#[test]
+fn the_delta_of_another_game_is_refused_though_its_feed_and_its_number_fit() {
+    let (_, _, mut client, _) = pair(vec![ball(1.0, 0.0, 0.0)]);
+    let (mut other, mut feed, _, _) = pair(vec![ball(1.0, 9.0, 0.0)]);
+    let delta = next(&mut other, &mut feed);
+    assert_eq!((delta.feed(), delta.number()), (1, 2));
+    assert!(matches!(
+        client.follow(&delta),
+        Err(Error::MissedDelta { .. })
+    ));
 }
 
 #[test]
@@ -134,7 +213,10 @@ fn a_feed_that_the_history_does_not_reach_is_refused_until_it_restarts() {
     feed.restart();
     server.keep_history(0);
     let delta = next(&mut server, &mut feed);
-    assert_eq!((delta.number(), client.follow(&delta)), (2, Ok(())));
+    assert_eq!(
+        (delta.number(), client.follow(&delta)),
+        (2, Ok(ViewChanges::default()))
+    );
     assert!(matches!(
         server.delta(&mut feed, Filter::ALL),
         Err(Error::HistoryTooShort { frames: 2, .. })

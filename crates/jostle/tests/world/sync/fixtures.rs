@@ -104,25 +104,30 @@ fn edit<S: Shapes<D>, const D: usize, P: Kind<S>>(world: &mut WorldOf<S, D, P>, 
         .update(ids[10], |body| body.with_tag(frame.into()))
         .unwrap();
     let removed = world.remove(ids[3 + usize::from(frame % 2)]).unwrap();
-    if frame != 2 {
+    if frame % 5 != 2 {
         world.insert(removed).unwrap();
     }
 }
 
-/// A full state of the scene, and the deltas of two more frames.
+/// The frames after which the scene's deltas are made. The first is a full state, and the last spans two frames.
+const SENT: [u8; 3] = [4, 5, 7];
+
+fn play_to<S: Shapes<D>, const D: usize, P: Kind<S>>(world: &mut WorldOf<S, D, P>, last: u8) {
+    for frame in world.frame() as u8 + 1..=last {
+        edit(world, frame);
+        world.detect().unwrap();
+    }
+}
+
 pub fn deltas_of<S: Shapes<D>, const D: usize, P: Kind<S>>(
     mut world: WorldOf<S, D, P>,
 ) -> Vec<Vec<u8>> {
     let mut feed = Feed::new(5);
     let delta = |frame: u8| {
-        edit(&mut world, frame);
-        world
-            .detect()
-            .and(world.delta(&mut feed, Filter::ALL))
-            .unwrap()
-            .to_bytes()
+        play_to(&mut world, frame);
+        world.delta(&mut feed, Filter::ALL).unwrap().to_bytes()
     };
-    (4..7).map(delta).collect()
+    SENT.map(delta).into()
 }
 
 #[test]
@@ -188,11 +193,11 @@ fn the_deltas_of_version_1_can_be_followed() {
     fn play<S: Shapes<D>, const D: usize, P: Kind<S>>() {
         let mut server = scene::<S, D, P>();
         let mut client = WorldOf::<S, D, P>::new();
-        for frame in 4..7 {
-            edit(&mut server, frame);
+        for frame in SENT {
+            play_to(&mut server, frame);
             let bytes = fs::read(path(&format!("{}-{frame}.delta", P::NAME))).unwrap();
             client.follow(&Delta::from_bytes(&bytes).unwrap()).unwrap();
-            client.detect().and(server.detect()).unwrap();
+            client.detect().unwrap();
             assert_eq!(
                 (client.len(), client.contacts().len()),
                 (server.len(), server.contacts().len())
@@ -217,7 +222,7 @@ fn write_the_files_that_are_missing() {
     }
     fn write_kind<S: Shapes<D>, const D: usize, P: Kind<S>>() {
         write(&format!("{}.save", P::NAME), &scene::<S, D, P>().to_bytes());
-        for (frame, bytes) in (4..).zip(deltas_of(scene::<S, D, P>())) {
+        for (frame, bytes) in SENT.iter().zip(deltas_of(scene::<S, D, P>())) {
             write(&format!("{}-{frame}.delta", P::NAME), &bytes);
         }
     }

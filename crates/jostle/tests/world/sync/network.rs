@@ -94,9 +94,19 @@ impl<S: Shapes<D>, const D: usize, P: Kind<S>> Client<S, D, P> {
         for packet in Vec::from_iter(self.wire.extract_if(.., |packet| packet.arrives <= tick)) {
             let before = self.world.to_bytes();
             let delta = Delta::from_bytes(&packet.bytes).unwrap();
+            let had = BTreeSet::from_iter(self.world.bodies().map(|(id, _)| id));
             let result = self.world.follow(&delta);
-            match result {
-                Ok(()) => {
+            match &result {
+                Ok(changes) => {
+                    let now = BTreeSet::from_iter(self.world.bodies().map(|(id, _)| id));
+                    assert_eq!(
+                        BTreeSet::from_iter(changes.entered()),
+                        now.difference(&had).collect()
+                    );
+                    assert_eq!(
+                        BTreeSet::from_iter(changes.left()),
+                        had.difference(&now).collect()
+                    );
                     assert!(
                         delta.number() == self.taken + 1
                             || (delta.is_full() && delta.number() > self.taken)

@@ -108,6 +108,21 @@ fn a_flat_hull_is_the_same_whatever_points_lay_within_it() {
 }
 
 #[test]
+fn a_new_wide_world_of_the_tiniest_bodies_has_the_contacts_of_its_copy() {
+    let mut random = Random::new(1);
+    let mut world = WideWorld::new();
+    for _ in 0..12 {
+        let position = random.point(0.0, 3.0).as_dvec2() * 1e-45;
+        world
+            .insert(Body::wide(Shape::circle(1e-45).unwrap(), position))
+            .unwrap();
+    }
+    let mut loaded = reloaded(&world);
+    world.detect().and(loaded.detect()).unwrap();
+    assert!(!world.contacts().is_empty() && world.contacts() == loaded.contacts());
+}
+
+#[test]
 fn the_options_are_saved() {
     let bodies = scattered(300, 20.0, &mut Random::new(1));
     let bounds = Aabb2::new([0.0; 2], [64.0; 2]);

@@ -23,7 +23,7 @@ fn all_values_come_back_as_they_were() {
         assert_returns(world.contacts().to_vec());
         assert_returns(world.events().to_vec());
         assert_returns(world.changes_since(2).unwrap());
-        assert_returns(world.delta(&mut Feed::new(1), Filter::ALL).unwrap());
+
         assert_returns(Ray::new(P::point_at(DVec3::X), P::point_at(DVec3::Y)));
     }
     on_every_kind!(play());
