@@ -23,6 +23,15 @@ impl<T: Clone> Page<T> {
         Arc::get_mut(&mut self.0).expect("nothing else can clone it")
     }
 
+    /// Has the cache fetch so many items from its start, and the count of its owners, which lies before them.
+    #[inline(always)]
+    pub fn prefetch_first(&self, count: usize) {
+        prefetch(
+            self.0.as_ptr().cast::<T>().wrapping_sub(1),
+            (count + 1) * size_of::<T>(),
+        );
+    }
+
     /// Out of line, since a page passes through the stack.
     #[cold]
     #[inline(never)]

@@ -179,20 +179,25 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             parallel,
             tasks,
             |(number, (((pages, balls), starts), (changed, moved)))| {
-                let first_of = |slot: usize| ids.partition_point(|id| id.index() < slot);
-                let mut start = first_of(number * CHUNK);
+                let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
+                let range = first_of(number)..first_of(number + 1);
+                let (ids, values) = (&ids[range.clone()], &values[range]);
                 let mut flags = Flags::empty();
-                for (page, end_slot) in pages
-                    .iter_mut()
-                    .zip((number * CHUNK + PAGE..).step_by(PAGE))
-                {
-                    let end = first_of(end_slot);
-                    let range = std::mem::replace(&mut start, end)..end;
-                    if range.is_empty() {
-                        continue;
-                    }
-                    let records = page.to_write();
-                    for (id, &value) in ids[range.clone()].iter().zip(&values[range]) {
+                let mut next = 0;
+                // Only the pages that have an id are written, and so no longer shared with a clone.
+                while let Some(first) = ids.get(next) {
+                    let page = first.index() % CHUNK / PAGE;
+                    let end = (first.index() / PAGE + 1) * PAGE;
+                    pages
+                        .get(page + 1)
+                        .inspect(|page| page.prefetch_first(RECORDS_AHEAD));
+                    let records = pages[page].to_write();
+                    for (id, &value) in ids[next..]
+                        .iter()
+                        .zip(&values[next..])
+                        .take_while(|(id, _)| id.index() < end)
+                    {
+                        next += 1;
                         let at = id.index() % CHUNK;
                         prefetch_line(records, at % PAGE + RECORDS_AHEAD);
                         let record = &mut records[at % PAGE];
@@ -205,7 +210,6 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
                                 starts[at] = before.point();
                             }
                             moved[at / 64] |= bit;
-
                             flags |= record.flags;
                             record.pose = pose.single();
                             balls[at].center = pose.point();
