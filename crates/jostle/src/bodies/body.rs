@@ -4,7 +4,7 @@ use jostle_boxes::Layers;
 
 use super::flags::Flags;
 use crate::dimension::{PoseOps, VectorOps};
-use crate::{Error, Geometry, Placement, Shape, Shape3, WidePose, WidePose3};
+use crate::{BodyId, Error, Geometry, Placement, Shape, Shape3, WidePose, WidePose3};
 
 /// A shape at a pose, and how it takes part in a world.
 ///
@@ -36,6 +36,26 @@ pub type WideBody = Body<Shape, WidePose>;
 
 /// A body of a [`WideWorld3`](crate::WideWorld3). [`Body::wide`] makes one.
 pub type WideBody3 = Body<Shape3, WidePose3>;
+
+/// A body of the present or of the past, which need not be copied to be read.
+pub(crate) struct BodyRef<'a, S: Geometry, P: Placement<S>> {
+    pub id: BodyId,
+    pub shape: &'a S,
+    pub pose: P,
+    pub flags: Flags,
+    pub details: &'a Details<S::Vector>,
+}
+
+impl<S: Geometry, P: Placement<S>> BodyRef<'_, S, P> {
+    pub(crate) fn to_body(&self) -> Body<S, P> {
+        Body {
+            shape: self.shape.clone(),
+            pose: self.pose,
+            flags: self.flags - Flags::OF_THE_STORE,
+            details: *self.details,
+        }
+    }
+}
 
 /// What most frames need not read about a body.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -77,6 +77,14 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
         }
     }
 
+    /// The steps back to the frame of that `age`, with their ages, the oldest first.
+    pub(super) fn steps_since(
+        &self,
+        age: usize,
+    ) -> impl DoubleEndedIterator<Item = (u32, &Step<S, P>)> {
+        (0..age + 1).rev().map(|age| (age as u32, self.step(age)))
+    }
+
     pub(super) fn set_capacity(&mut self, frames: usize) {
         self.capacity = frames;
         self.closed.truncate(frames.saturating_sub(1));

@@ -46,16 +46,16 @@ mod turns;
 mod validate;
 
 pub(crate) use ball::Ball;
-pub(crate) use body::Details;
 pub use body::{Body, Body3, WideBody, WideBody3};
+pub(crate) use body::{BodyRef, Details};
 pub(crate) use fit::check_fit;
 pub(crate) use flags::Flags;
 pub(crate) use packed::{ShapeRef, ShapeTable, Skips, Stance, Traits};
 pub(crate) use parts::Bodies;
+pub(crate) use rewind::Rewound;
 #[cfg(feature = "save")]
 pub(crate) use saved::SavedBodies;
 pub(crate) use since::{Moment, Since};
-pub(crate) use step::SlotState;
 
 pub(crate) use positions::PoseOnChart;
 pub(crate) use store::Store;

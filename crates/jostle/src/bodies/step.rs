@@ -7,7 +7,7 @@ use super::log::Log;
 use crate::{BodyId, Geometry, Placement};
 
 /// What a slot held: the id of its occupant and that body, or if it was empty the id of its last.
-pub(crate) type SlotState<S, P> = (BodyId, Option<Body<S, P>>);
+pub(super) type SlotState<S, P> = (BodyId, Option<Body<S, P>>);
 
 /// A body's slot, and the column and row of a cell of its map.
 pub(crate) type Cell = [u32; 3];

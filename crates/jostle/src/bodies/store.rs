@@ -8,7 +8,7 @@ use jostle_broad::MAX_BODIES;
 use jostle_runtime::{Paged, Table};
 
 use super::ball::Ball;
-use super::body::{Body, Details};
+use super::body::{Body, BodyRef, Details};
 use super::flags::Flags;
 use super::record::Record;
 use crate::coordinates::Chart;
@@ -100,15 +100,22 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         self.record(slot).id_in(slot)
     }
 
-    /// A copy of the slot's body, if it has one.
-    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S, P>> {
+    /// The slot's body, if it has one.
+    #[inline(always)]
+    pub(crate) fn body_in(&self, slot: u32) -> Option<BodyRef<'_, S, P>> {
         let record = self.record(slot);
-        record.flags.contains(Flags::PRESENT).then(|| Body {
-            shape: record.shape.clone(),
+        record.flags.contains(Flags::PRESENT).then(|| BodyRef {
+            id: record.id_in(slot),
+            shape: &record.shape,
             pose: self.pose(slot),
-            flags: record.flags - Flags::OF_THE_STORE,
-            details: *self.details(slot),
+            flags: record.flags,
+            details: self.details(slot),
         })
+    }
+
+    /// A copy of that.
+    pub(crate) fn body_at(&self, slot: u32) -> Option<Body<S, P>> {
+        self.body_in(slot).map(|body| body.to_body())
     }
 
     /// A copy of the body `id`, if that is still here.

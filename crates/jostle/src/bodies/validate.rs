@@ -155,7 +155,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         if self.journal.is_on() {
             let remembered = self
                 .journal
-                .earlier(0)
+                .rewound_but_for_tiles(0)
+                .slots
                 .into_iter()
                 .map(|earlier| earlier.slot as usize);
             assert!(

@@ -3,50 +3,52 @@
 use jostle_boxes::BoxTree;
 use jostle_runtime::BitSet;
 
-use crate::bodies::{Bodies, SlotState};
+use crate::bodies::{Bodies, BodyRef, Flags, Rewound, Store};
 use crate::coordinates::Located;
 use crate::dimension::{PointOps, PoseOps};
 use crate::{Dimension, Error, Placement};
 
 pub(super) struct Overlay<S: Dimension<D>, const D: usize, P: Placement<S>> {
-    /// The slots that have changed since, sorted.
-    pub(super) slots: Vec<SlotState<S, P>>,
-    /// The same as a set.
+    pub rewound: Rewound<S, P>,
+    /// Its slots as a set.
     replaced: BitSet,
-    /// Their active bodies, by index into `slots`.
-    pub(super) tree: BoxTree<D>,
+    /// Their active bodies, by their indices there.
+    pub tree: BoxTree<D>,
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Overlay<S, D, P> {
     pub(super) fn at(bodies: &Bodies<S, D, P>, time: f64) -> Result<Self, Error> {
         let store = bodies.store();
         let age = bodies.journal().age_of(time)?;
-        let mut slots = bodies.journal().states_at(age, store);
+        let mut rewound = bodies.journal().rewound(age, store);
         if time.fract() > 0.0 {
-            interpolate(bodies, &mut slots, age, time.fract());
+            interpolate(bodies, &mut rewound, age, time.fract());
         }
         let mut replaced = BitSet::default();
-        slots
-            .iter()
-            .for_each(|(id, _)| _ = replaced.insert(id.index()));
-        let active = (0..).zip(&slots).filter_map(|(index, (_, body))| {
-            let body = body.as_ref().filter(|body| body.is_active())?;
+        let mut boxes = Vec::with_capacity(rewound.slots.len());
+        for (index, earlier) in (0..).zip(&rewound.slots) {
+            replaced.insert(earlier.slot as usize);
+            let Some(body) = rewound
+                .body(earlier, store)
+                .filter(|body| body.flags.contains(Flags::ACTIVE))
+            else {
+                continue;
+            };
             let turned = body.pose.single();
             let aabb = if store.is_charted() {
                 store.chart().box_of(
-                    &Located::new(&body.shape, &turned, body.pose.point()),
+                    &Located::new(body.shape, &turned, body.pose.point()),
                     S::bounds_at,
                 )
             } else {
                 body.shape.bounds_at(&turned)
             };
-            Some((index, aabb))
-        });
-        let tree = BoxTree::new(active);
+            boxes.push((index, aabb));
+        }
         Ok(Self {
-            slots,
+            rewound,
             replaced,
-            tree,
+            tree: BoxTree::new(boxes),
         })
     }
 
@@ -55,37 +57,45 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Overlay<S, D, P> {
         self.replaced.contains(slot as usize)
     }
 
-    pub(super) fn find(&self, slot: u32) -> Option<&SlotState<S, P>> {
-        let search = || self.slots.partition_point(|(id, _)| id.slot < slot);
-        self.replaces(slot).then(|| &self.slots[search()])
+    /// The body of an item of the tree.
+    #[inline]
+    pub(super) fn body<'a>(
+        &'a self,
+        index: usize,
+        store: &'a Store<S, P>,
+    ) -> Option<BodyRef<'a, S, P>> {
+        self.rewound.body(&self.rewound.slots[index], store)
     }
 }
 
 /// Moves the bodies of the frame of that `age` a `share` of the way to the next frame.
 fn interpolate<S: Dimension<D>, const D: usize, P: Placement<S>>(
     bodies: &Bodies<S, D, P>,
-    slots: &mut [SlotState<S, P>],
+    rewound: &mut Rewound<S, P>,
     age: usize,
     share: f64,
 ) {
     debug_assert!(age > 0 && (0.0..1.0).contains(&share));
     let store = bodies.store();
-    // These are among `slots`, and in the same order.
-    let mut next_frame = bodies.journal().earlier(age - 1).into_iter().peekable();
-    for (id, body) in slots {
-        let next_pose = match next_frame.next_if(|next| next.slot == id.slot) {
-            Some(next) => next.held(*id, store).then_some(*next.pose),
+    let next_frame = bodies.journal().rewound_but_for_tiles(age - 1);
+    // These are among the slots of `rewound`, and in the same order.
+    let mut next_slots = next_frame.slots.iter().peekable();
+    for index in 0..rewound.slots.len() {
+        let earlier = &rewound.slots[index];
+        let next = match next_slots.next_if(|next| next.slot == earlier.slot) {
+            Some(next) => next_frame.body(next, store),
             // It has not changed since the next frame.
-            None => store.pose_of(*id).ok(),
+            None => store.body_in(earlier.slot),
         };
-        if let (Some(body), Some(next_pose)) = (body, next_pose)
-            && body.pose != next_pose
-            && !bodies.journal().was_teleported(id.slot, age)
+        if let (Some(body), Some(next)) = (rewound.body(earlier, store), next)
+            && body.id == next.id
+            && body.pose != next.pose
+            && !bodies.journal().was_teleported(earlier.slot, age)
         {
-            let [from, to] = [body.pose, next_pose].map(|pose| pose.point().to_wide());
+            let [from, to] = [body.pose, next.pose].map(|pose| pose.point().to_wide());
             let position = from + store.period().displacement(from, to) * share;
-            let turned = body.pose.single().toward(&next_pose.single(), share);
-            body.pose = P::turned_at(&turned, P::Point::from_wide(position));
+            let turned = body.pose.single().toward(&next.pose.single(), share);
+            rewound.slots[index].pose = P::turned_at(&turned, P::Point::from_wide(position));
         }
     }
 }

@@ -68,11 +68,16 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Past<'_, S, D, P> {
     /// How many bodies there were, active or not.
     pub fn len(&self) -> usize {
         let store = self.bodies.store();
-        let slots = &self.overlay.slots;
-        let then = slots.iter().filter(|(_, body)| body.is_some()).count();
-        let now = slots
+        let rewound = &self.overlay.rewound;
+        let then = rewound
+            .slots
             .iter()
-            .filter(|(id, _)| store.holds(store.id_at(id.slot)))
+            .filter_map(|earlier| rewound.body(earlier, store))
+            .count();
+        let now = rewound
+            .slots
+            .iter()
+            .filter_map(|earlier| store.body_in(earlier.slot))
             .count();
         store.len() + then - now
     }
@@ -89,34 +94,31 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Past<'_, S, D, P> {
 
     /// A body's pose at that time, also if it has been removed since.
     pub fn pose(&self, id: BodyId) -> Option<P> {
-        Some(self.view(Filter::ALL).placed(id).ok()?.1)
+        Some(self.view(Filter::ALL).body(id).ok()?.pose)
     }
 
     /// Its shape.
     pub fn shape(&self, id: BodyId) -> Option<&S> {
-        Some(self.view(Filter::ALL).placed(id).ok()?.0)
+        Some(self.view(Filter::ALL).body(id).ok()?.shape)
     }
 
     /// Its tag.
     pub fn tag(&self, id: BodyId) -> Option<u64> {
-        self.body(id).map(|body| body.tag())
+        Some(self.view(Filter::ALL).body(id).ok()?.details.tag)
     }
 
     /// A copy of all that it was.
     pub fn body(&self, id: BodyId) -> Option<Body<S, P>> {
-        match self.overlay.find(id.slot) {
-            Some((then, body)) => body.clone().filter(|_| *then == id),
-            None => self.bodies.store().body(id).ok(),
-        }
+        Some(self.view(Filter::ALL).body(id).ok()?.to_body())
     }
 
     /// A copy of each body, in the order of their ids.
     pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Body<S, P>)> {
-        let store = self.bodies.store();
-        (0..store.slot_count() as u32).filter_map(|slot| match self.overlay.find(slot) {
-            Some((id, body)) => Some((*id, body.clone()?)),
-            None => Some((store.id_at(slot), store.body_at(slot)?)),
-        })
+        let view = self.view(Filter::ALL);
+        let slots = 0..self.bodies.store().slot_count() as u32;
+        slots
+            .filter_map(move |slot| view.body_in(slot))
+            .map(|body| (body.id, body.to_body()))
     }
 
     queries!();
@@ -125,7 +127,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Past<'_, S, D, P> {
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> fmt::Debug for Past<'_, S, D, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Past")
-            .field("changed_since", &self.overlay.slots.len())
+            .field("changed_since", &self.overlay.rewound.slots.len())
             .finish_non_exhaustive()
     }
 }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::cast::FAR;
 use super::overlay::Overlay;
 use super::{Filter, Nearby};
-use crate::bodies::{Ball, Bodies, Flags};
+use crate::bodies::{Ball, Bodies, BodyRef, Flags};
 use crate::coordinates::{Located, Region, closest, meet, nearest_image};
 use crate::dimension::{PointOps, PoseOps, VectorOps, WideOps};
 use crate::rules::Rules;
@@ -83,12 +83,12 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
         }
         if let Some(past) = self.past.filter(|_| limit >= 0.0) {
             search(&past.tree, limit, &mut |index| {
-                if let (id, Some(body)) = &past.slots[index as usize]
-                    && self.filter.accepts(*id, body.flags, &body.details)
+                if let Some(body) = past.body(index as usize, store)
+                    && self.filter.accepts(body.id, body.flags, body.details)
                 {
                     visit(
-                        *id,
-                        &Located::new(&body.shape, &body.pose.single(), body.pose.point()),
+                        body.id,
+                        &Located::new(body.shape, &body.pose.single(), body.pose.point()),
                         &mut limit,
                     );
                 }
@@ -273,42 +273,45 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
 
     pub(crate) fn distance(&self, a: BodyId, b: BodyId) -> Result<Closest<P::Point>, Error> {
         let store = self.bodies.store();
-        let placed = [self.placed(a)?, self.placed(b)?];
-        let turned = placed.map(|(_, pose)| pose.single());
+        let bodies = [self.body(a)?, self.body(b)?];
+        let turned = bodies.each_ref().map(|body| body.pose.single());
         let way = if store.is_charted() {
-            let [a, b] = [0, 1]
-                .map(|side| Located::new(placed[side].0, &turned[side], placed[side].1.point()));
+            let [a, b] = [0, 1].map(|side| {
+                Located::new(bodies[side].shape, &turned[side], bodies[side].pose.point())
+            });
             closest::<S, D, P>(store.period(), [&a, &b])
         } else {
-            S::distance((placed[0].0, &turned[0]), (placed[1].0, &turned[1]))
+            S::distance((bodies[0].shape, &turned[0]), (bodies[1].shape, &turned[1]))
                 .map(|way| closest_at(way.distance(), way.points().map(P::Point::from_single)))
         };
         Ok(way.ok_or(ShapeError::Empty)?)
     }
 
-    /// The shape and the pose of the body `id`, whatever the filter says.
-    pub(super) fn placed(&self, id: BodyId) -> Result<(&'a S, P), Error> {
+    /// The body in a slot, whatever the filter says.
+    #[inline(always)]
+    pub(super) fn body_in(&self, slot: u32) -> Option<BodyRef<'a, S, P>> {
         let store = self.bodies.store();
-        match self.past.and_then(|past| past.find(id.slot)) {
-            Some((then, Some(body))) if *then == id => Ok((&body.shape, body.pose)),
-            Some(_) => Err(Error::StaleId(id)),
-            None => Ok((&store.get(id)?.shape, store.pose(id.slot))),
+        match self.past.filter(|past| past.replaces(slot)) {
+            Some(past) => past.body(past.rewound.index_of(slot), store),
+            None => store.body_in(slot),
         }
+    }
+
+    pub(super) fn body(&self, id: BodyId) -> Result<BodyRef<'a, S, P>, Error> {
+        let in_its_slot =
+            (id.index() < self.bodies.store().slot_count()).then(|| self.body_in(id.slot));
+        in_its_slot
+            .flatten()
+            .filter(|body| body.id == id)
+            .ok_or(Error::StaleId(id))
     }
 
     /// The id and the position of a slot's body, if it is active and the filter accepts it.
     #[inline(always)]
     pub(super) fn accepted(&self, slot: u32) -> Option<(BodyId, P::Point)> {
-        if let Some((id, body)) = self.past.and_then(|past| past.find(slot)) {
-            let body = body.as_ref()?;
-            let is_accepted =
-                body.is_active() && self.filter.accepts(*id, body.flags, &body.details);
-            return is_accepted.then(|| (*id, body.pose.point()));
-        }
-        let store = self.bodies.store();
-        let record = store.record(slot);
-        let is_accepted =
-            record.flags.contains(Flags::ACTIVE) && self.filter.accepts_slot(store, slot);
-        is_accepted.then(|| (record.id_in(slot), store.position(slot)))
+        let body = self.body_in(slot)?;
+        let is_accepted = body.flags.contains(Flags::ACTIVE)
+            && self.filter.accepts(body.id, body.flags, body.details);
+        is_accepted.then(|| (body.id, body.pose.point()))
     }
 }
