@@ -4,17 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jostle_runtime::{PAGE, find_first, for_each, prefetch_line, worth_threads};
 
+use super::chunk::{CHUNK, Chunk};
 use super::flags::Flags;
 use super::parts::Bodies;
-
 use crate::{Body, BodyId, BroadError, Dimension, Error, Placement};
 
-/// Each task then has its own pages of records, and its own words of the set of changed slots.
-const CHUNK: usize = 4096;
 /// A batch with fewer than one slot in so many is not worth a pass over all chunks.
 const MOST_SLOTS_AN_ID: usize = 32;
-/// Records and values are fetched so far ahead, since the CPU's own foresight ends with each page.
-const RECORDS_AHEAD: usize = 32;
+/// Values are fetched so far ahead, since the CPU's own foresight ends with each page of memory.
 const VALUES_AHEAD: usize = 96;
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
@@ -181,45 +178,14 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             |(number, (((pages, balls), starts), (changed, moved)))| {
                 let first_of = |chunk: usize| ids.partition_point(|id| id.index() < chunk * CHUNK);
                 let range = first_of(number)..first_of(number + 1);
-                let (ids, values) = (&ids[range.clone()], &values[range]);
-                let mut flags = Flags::empty();
-                let mut next = 0;
-                // Only the pages that have an id are written, and so no longer shared with a clone.
-                while let Some(first) = ids.get(next) {
-                    let page = first.index() % CHUNK / PAGE;
-                    let end = (first.index() / PAGE + 1) * PAGE;
-                    pages
-                        .get(page + 1)
-                        .inspect(|page| page.prefetch_first(RECORDS_AHEAD));
-                    let records = pages[page].to_write();
-                    for (id, &value) in ids[next..]
-                        .iter()
-                        .zip(&values[next..])
-                        .take_while(|(id, _)| id.index() < end)
-                    {
-                        next += 1;
-                        let at = id.index() % CHUNK;
-                        prefetch_line(records, at % PAGE + RECORDS_AHEAD);
-                        let record = &mut records[at % PAGE];
-                        let before = P::joined(&record.pose, balls[at].center);
-                        let pose = posed(&before, value);
-                        if !before.is_same_as(&pose) {
-                            // As `Changes::note`, on this task's share.
-                            let bit = 1 << (at % 64);
-                            if (changed[at / 64] | moved[at / 64]) & bit == 0 {
-                                starts[at] = before.point();
-                            }
-                            moved[at / 64] |= bit;
-                            flags |= record.flags;
-                            record.pose = pose.single();
-                            balls[at].center = pose.point();
-                        }
-                    }
-                }
-                changed
-                    .iter_mut()
-                    .zip(moved)
-                    .for_each(|(changed, moved)| *changed |= *moved);
+                let mut chunk = Chunk {
+                    pages,
+                    balls,
+                    starts,
+                    changed,
+                    moved,
+                };
+                let flags = chunk.move_all(&ids[range.clone()], &values[range], &posed);
                 has_static.fetch_or(flags.contains(Flags::STATIC), Ordering::Relaxed);
             },
         );

@@ -11,7 +11,7 @@
 //! | `trees` | where the bodies are, for queries |
 //! | `journal` | what the bodies were in earlier frames, as a `step` for each, which `rewind` and `since` read |
 //!
-//! Every write goes through `edit`, `batch` or `charting`, which keep the parts in step, as `validate` checks. `positions`
+//! Every write goes through `edit`, `batch` with its `chunk`s, or `charting`, which keep the parts in step, as `validate` checks. `positions`
 //! reads where a body is, in the world and on its chart, and `fit` says whether it is small enough for the period.
 //! `packed` has a body in few bytes, for deltas and for what is `saved`, and `serial` has it for `serde`.
 
@@ -20,6 +20,7 @@ mod batch;
 mod body;
 mod changes;
 mod charting;
+mod chunk;
 mod edit;
 mod fit;
 mod flags;

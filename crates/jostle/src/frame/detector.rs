@@ -80,7 +80,6 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
                 &[]
             },
         );
-
         self.planner.basis = Some(basis);
         self.events.reset();
         self.previous_indices.reset();

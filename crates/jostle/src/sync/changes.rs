@@ -108,9 +108,8 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
             continue;
         }
         // The leader reports every slot that it adds, so a gap means that some were missed.
-        if first.is_none()
-            && (!(least_slot..=slot_count).contains(&id.index()) || id.generation == 0)
-        {
+        let is_next = (least_slot..=slot_count).contains(&id.index()) && id.generation > 0;
+        if !is_next && first.is_none() {
             return Err(Error::OutOfStep(id));
         }
         slot_count = slot_count.max(id.index() + 1);

@@ -9,29 +9,11 @@ use triomphe::Arc;
 
 use super::delta::{Basis, Contents, Delta, Digest};
 use super::orders::{Action, Order, orders_of};
+use super::view_changes::ViewChanges;
 use crate::bodies::{Bodies, check_fit};
 use crate::coordinates::Period;
 use crate::dimension::Wide;
 use crate::{BodyId, BroadError, Dimension, Error, Geometry, Placement};
-
-/// The bodies that one [`follow`](crate::WorldOf::follow) has added and removed, by the follower's ids.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ViewChanges {
-    entered: Vec<BodyId>,
-    left: Vec<BodyId>,
-}
-
-impl ViewChanges {
-    /// Those that are new, or have come into view.
-    pub fn entered(&self) -> &[BodyId] {
-        &self.entered
-    }
-
-    /// Those that the leader has removed, or that have gone out of view. These ids are stale now.
-    pub fn left(&self) -> &[BodyId] {
-        &self.left
-    }
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Follower {
@@ -93,13 +75,8 @@ impl Follower {
             self.check_own_bodies(bodies, period)?;
         }
         // Under another period all bodies arrive anew, since the present ones may not fit it.
-        let ids_of = |slot: u32| {
-            self.ids
-                .by_slot
-                .get(&slot)
-                .copied()
-                .filter(|_| new_period.is_none())
-        };
+        let known = new_period.is_none().then_some(&self.ids.by_slot);
+        let ids_of = |slot: u32| known?.get(&slot).copied();
         let orders = orders_of(delta, bodies.store(), new_period.as_ref(), ids_of)?;
         let arrivals = orders
             .iter()
@@ -111,23 +88,12 @@ impl Follower {
         // Nothing can fail from here on.
         let mut changes = ViewChanges::default();
         if is_full {
-            let is_named = |slot: &u32| {
-                new_period.is_none()
-                    && orders
-                        .binary_search_by_key(slot, |order| order.slot)
-                        .is_ok()
+            let kept = if new_period.is_some() {
+                &[]
+            } else {
+                &orders[..]
             };
-            let gone: Vec<u32> = self
-                .ids
-                .by_slot
-                .keys()
-                .copied()
-                .filter(|slot| !is_named(slot))
-                .collect();
-            changes.left.extend(
-                gone.into_iter()
-                    .filter_map(|slot| self.remove(bodies, slot)),
-            );
+            changes.left = self.remove_all_but(bodies, kept);
         }
         if let Some(period) = new_period {
             bodies.wrap_at(period)?;
@@ -147,12 +113,9 @@ impl Follower {
         let number = delta.number;
         let present = self.last.map(|last| (last.feed, last.number));
         let former = self.last.and_then(|last| last.former);
-        // Only what is sure to be late is called so: a follower that dropped the deltas of its true feed would never notice.
-        if present
-            .into_iter()
-            .chain(former)
-            .any(|(feed, had)| feed == delta.feed && number <= had)
-        {
+        let has_had = |(feed, last_number): (u64, u64)| feed == delta.feed && number <= last_number;
+        // Only what is sure to be late is called so: a follower that dropped its true feed's deltas would never notice.
+        if present.is_some_and(has_had) || former.is_some_and(has_had) {
             return Err(Error::LateDelta { number });
         }
         let of_this_feed = self.last.filter(|last| last.feed == delta.feed);
@@ -238,6 +201,23 @@ impl Follower {
             bodies.set_turn_start(local.slot, turn);
         }
         Ok(())
+    }
+
+    /// Removes the leader's bodies that have none of these `orders`, and returns their ids.
+    fn remove_all_but<S: Dimension<D>, const D: usize, P: Placement<S>>(
+        &mut self,
+        bodies: &mut Bodies<S, D, P>,
+        orders: &[Order<'_, S, P>],
+    ) -> Vec<BodyId> {
+        let is_gone = |slot: &u32| {
+            orders
+                .binary_search_by_key(slot, |order| order.slot)
+                .is_err()
+        };
+        let gone: Vec<u32> = self.ids.by_slot.keys().copied().filter(is_gone).collect();
+        gone.into_iter()
+            .filter_map(|slot| self.remove(bodies, slot))
+            .collect()
     }
 
     /// Removes the body that stands for one in the leader's `slot`, if there is one, and returns its id.

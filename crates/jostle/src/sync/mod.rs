@@ -1,7 +1,8 @@
 //! Saving a world, and keeping another in step with it.
 //!
-//! A `feed` makes each `delta` with a `reporter` and a `digest`, and a `follower` takes it as `orders`. `changes` does the same with a bare list of `change`s.
-//! A `save` is the saved forms of the other folders, and an `envelope` goes around its bytes and those of a delta.
+//! A `feed` makes each `delta`, with a `reporter` and a `digest`. A `follower` takes it as `orders`, and gives
+//! `view_changes`. `changes` does a simpler job with a bare list of `change`s. A `save` is the saved forms of the other
+//! folders, and an `envelope` goes around its bytes and those of a delta.
 
 mod change;
 mod changes;
@@ -17,6 +18,7 @@ mod orders;
 mod reporter;
 #[cfg(feature = "save")]
 mod save;
+mod view_changes;
 
 pub use change::Change;
 pub(crate) use changes::{apply, changes_since};
@@ -25,8 +27,9 @@ pub use delta::Delta;
 pub use envelope::LoadError;
 pub use feed::Feed;
 pub(crate) use follower::Follower;
-pub use follower::ViewChanges;
+
 #[cfg(feature = "save")]
 pub use load_options::LoadOptions;
 #[cfg(feature = "save")]
 pub(crate) use save::Save;
+pub use view_changes::ViewChanges;
