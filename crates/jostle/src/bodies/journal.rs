@@ -98,7 +98,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
             return;
         }
         if let Some(mut step) = mem::take(&mut self.open) {
-            step.close();
+            step.close(self.closed.front().map(|older| &**older));
             self.closed.push_front(Arc::new(step));
         }
         // The oldest step's memory serves the newest, unless a clone has it too.

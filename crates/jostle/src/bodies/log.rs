@@ -8,6 +8,8 @@ pub(super) struct Log<T> {
     entries: Vec<(u32, T)>,
     /// Its slots again, 64 at a time, once it is closed.
     words: Vec<Word>,
+    /// Whether the log of the frame before has all its slots.
+    is_covered: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,6 +32,7 @@ impl<T> Default for Log<T> {
         Self {
             entries: Vec::new(),
             words: Vec::new(),
+            is_covered: false,
         }
     }
 }
@@ -41,8 +44,8 @@ impl<T> Log<T> {
         self.entries.push((slot, value));
     }
 
-    /// Sorts it by slot.
-    pub(super) fn close(&mut self) {
+    /// Sorts it by slot. `older` is the closed log of the frame before, if that is at hand.
+    pub(super) fn close(&mut self, older: Option<&Self>) {
         self.entries.sort_by_key(|&(slot, _)| slot);
         let mut start = 0;
         for run in self.entries.chunk_by(|a, b| a.0 / 64 == b.0 / 64) {
@@ -55,6 +58,11 @@ impl<T> Log<T> {
             });
             start += run.len() as u32;
         }
+        let mut older_words = older.map_or(&[][..], |older| &older.words).iter();
+        self.is_covered = self.words.iter().all(|word| {
+            let older = older_words.find(|older| older.index >= word.index);
+            older.is_some_and(|older| older.index == word.index && word.bits & !older.bits == 0)
+        });
     }
 
     /// Its entries by slot, whether it is closed or not.
@@ -69,10 +77,10 @@ impl<T> Log<T> {
     pub(super) fn clear(&mut self) {
         self.entries.clear();
         self.words.clear();
+        self.is_covered = false;
     }
 
-    /// Visits the entries whose slots are not `seen`. Mostly the same bodies change in each frame, so a closed log
-    /// passes over 64 at a time.
+    /// Visits the entries whose slots are not `seen`. A closed log passes over 64 at a time.
     fn for_each_unseen<'a>(&'a self, seen: &mut BitSet, mut visit: impl FnMut(u32, &'a T)) {
         let mut visit_run = |run: &'a [(u32, T)], seen: &mut BitSet| {
             for (slot, value) in run {
@@ -95,13 +103,17 @@ impl<T> Log<T> {
     }
 }
 
-/// The oldest entry of each slot, sorted by slot. The `logs` come with their ages, the oldest first.
+/// The oldest entry of each slot, sorted by slot. The `logs` are those of frames in a row, with their ages, the oldest first.
 pub(super) fn oldest_entries<'a, T>(
     logs: impl Iterator<Item = (u32, &'a Log<T>)>,
 ) -> Vec<Found<'a, T>> {
     let mut seen = BitSet::default();
     let mut found = Vec::new();
-    for (age, log) in logs {
+    for (index, (age, log)) in logs.enumerate() {
+        // Mostly the same bodies change in each frame.
+        if index > 0 && log.is_covered {
+            continue;
+        }
         if found.is_empty() {
             found.reserve(log.entries.len());
         }

@@ -1,5 +1,7 @@
 //! The frame count and the history in a save. The forms here must stay as they are.
 
+use std::collections::VecDeque;
+
 use jostle_runtime::SparseBits;
 use serde::{Deserialize, Serialize};
 use triomphe::Arc;
@@ -83,17 +85,17 @@ impl<S: Geometry, P: Placement<S>> SavedHistory<S, P> {
             open.as_ref().is_none_or(has_all),
             "the history lacks a change",
         )?;
-        let close = |mut step: Step<S, P>| {
-            step.close();
-            Arc::new(step)
-        };
+        let mut closed = VecDeque::<Arc<Step<S, P>>>::new();
+        for step in steps.rev() {
+            let mut step = step?;
+            step.close(closed.front().map(|older| &**older));
+            closed.push_front(Arc::new(step));
+        }
         Ok(Journal {
             frame: self.frame,
             capacity: self.capacity.try_into().unwrap_or(usize::MAX),
             open,
-            closed: steps
-                .map(|step| step.map(close))
-                .collect::<Result<_, _>>()?,
+            closed,
             edits: EDIT,
             edits_by_the_last_frame: EDIT,
             timeline: Default::default(),

@@ -41,9 +41,9 @@ pub(super) struct Step<S: Geometry, P: Placement<S>> {
 }
 
 impl<S: Geometry, P: Placement<S>> Step<S, P> {
-    pub(super) fn close(&mut self) {
-        self.poses.close();
-        self.states.close();
+    pub(super) fn close(&mut self, older: Option<&Self>) {
+        self.poses.close(older.map(|older| &older.poses));
+        self.states.close(older.map(|older| &older.states));
     }
 
     pub(super) fn clear(&mut self) {

@@ -94,6 +94,12 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         self.records.prefetch(slot as usize);
     }
 
+    /// The same for its details.
+    #[inline(always)]
+    pub(crate) fn prefetch_details(&self, slot: u32) {
+        self.details.prefetch(slot as usize);
+    }
+
     /// The id of the slot's present occupant, or else of its last.
     #[inline(always)]
     pub(crate) fn id_at(&self, slot: u32) -> BodyId {

@@ -8,7 +8,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     /// From the next frame on, keeps the last `frames` frames for [`at`](Self::at), [`delta`](Self::delta) and
     /// [`changes_since`](Self::changes_since). By default none is kept.
     ///
-    /// A frame takes about 30 bytes for each body that moved in it, 200 for one that changed in more, and 60 for an edited tile.
+    /// A frame takes 30 to 40 bytes for each body that moved in it, 200 to 250 for one that changed in more, and 55 for
+    /// an edited tile.
     pub fn keep_history(&mut self, frames: usize) {
         self.bodies.keep_history(frames);
     }

@@ -118,6 +118,31 @@ fn the_past_answers_as_a_snapshot_does() {
 }
 
 #[test]
+fn the_past_is_right_where_each_frame_moves_some_of_the_bodies_of_the_one_before() {
+    let mut world = World::new();
+    let ids = insert_all(&mut world, vec![ball(1.0, 0.0, 0.0); 200]);
+    let mut snapshots = Vec::new();
+    world.keep_history(20);
+    for (frame, stride) in (1_u8..).zip([3, 6, 6, 6, 2, 4, 130, 65, 1, 1, 7]) {
+        for &id in ids.iter().step_by(stride) {
+            world
+                .set_position(id, Vec2::new(3.0 * id.index() as f32, frame.into()))
+                .unwrap();
+        }
+        world.detect().unwrap();
+        snapshots.push(world.clone());
+        let is_right = |then: &World| {
+            world
+                .at(then.frame() as f64)
+                .unwrap()
+                .bodies()
+                .eq(then.bodies())
+        };
+        assert!(snapshots.iter().all(is_right), "frame {frame}");
+    }
+}
+
+#[test]
 fn between_frames_poses_are_interpolated_but_jumps_are_not() {
     let mut world = World::new();
     world.keep_history(3);

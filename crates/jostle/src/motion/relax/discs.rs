@@ -7,6 +7,7 @@ use crate::{Dimension, Geometry, Placement};
 
 /// Two of these still have a finite sum.
 const GREATEST_INVERSE_MASS: f32 = f32::MAX / 2.0;
+const SLOTS_AHEAD: u32 = 48;
 
 /// The ball that holds a body.
 #[derive(Clone, Copy, Default)]
@@ -100,6 +101,8 @@ impl<S: Geometry, P: Placement<S>> Discs<S, P> {
             }
         };
         self.members.push(slot);
+        // The slots mostly ascend, and the CPU does not foresee the next page.
+        store.prefetch_details(slot + SLOTS_AHEAD);
         let details = store.details(slot);
         self.has_one_way |= details.solid_side != S::Vector::default();
         self.by_slot[slot as usize] = Disc {
