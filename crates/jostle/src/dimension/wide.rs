@@ -72,6 +72,12 @@ pub trait WideOps:
         Vec4::new(lane(0), lane(1), lane(2), 0.0)
     }
 
+    /// Whether it is long enough for its length to be worked out to full precision.
+    #[inline]
+    fn has_direction(self) -> bool {
+        self.dot(self) >= f64::MIN_POSITIVE
+    }
+
     #[inline]
     fn length(self) -> f64 {
         self.dot(self).sqrt()
@@ -105,7 +111,7 @@ macro_rules! from_glam {
 
         #[inline]
         fn try_normalize(self) -> Option<Self> {
-            self.try_normalize()
+            self.try_normalize().filter(|_| self.has_direction())
         }
     };
 }

@@ -253,7 +253,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
     /// Goes along `motion`, which must not be blocked, as far as the next piece. If it meets one, returns
     /// the share that it made.
     pub(super) fn advance(&mut self, motion: Wide<S>) -> Option<f64> {
-        if motion.dot(motion) == 0.0 {
+        if !motion.has_direction() {
             return None;
         }
         let share = self.first_meeting(motion).map(|share| share.min(1.0));

@@ -125,3 +125,39 @@ fn a_platform_that_jumps_past_all_precision_leaves_its_rider() {
         assert!((world.pose(hero).unwrap().position().x - hero_x).abs() < 1.0);
     }
 }
+
+#[test]
+fn a_platform_may_move_by_less_than_has_a_square() {
+    for exponent in 150..165 {
+        let mut world = WideWorld::new();
+        let lift = world
+            .insert(Body::wide(
+                Shape::rectangle(Vec2::new(8.0, 1.0)).unwrap(),
+                DVec2::ZERO,
+            ))
+            .unwrap();
+        let hero = world
+            .insert(Body::wide(Shape::circle(0.5).unwrap(), DVec2::Y))
+            .unwrap();
+        // Its box reaches the hero's, and its shape does not.
+        world
+            .insert(Body::wide(
+                Shape::circle(0.5).unwrap(),
+                DVec2::new(0.9, 1.9),
+            ))
+            .unwrap();
+        let slide = Slide::side_view(Vec2::Y).with_carry(true);
+        world.move_and_slide(hero, Vec2::NEG_Y, slide).unwrap();
+        world
+            .set_position(lift, DVec2::X * 1.37 * 0.1_f64.powi(exponent))
+            .unwrap();
+        world.move_and_slide(hero, Vec2::ZERO, slide).unwrap();
+        assert!(
+            world
+                .pose(hero)
+                .unwrap()
+                .position()
+                .abs_diff_eq(DVec2::Y, 1e-5)
+        );
+    }
+}

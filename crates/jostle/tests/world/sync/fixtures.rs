@@ -104,12 +104,12 @@ fn edit<S: Shapes<D>, const D: usize, P: Kind<S>>(world: &mut WorldOf<S, D, P>, 
         .update(ids[10], |body| body.with_tag(frame.into()))
         .unwrap();
     let removed = world.remove(ids[3 + usize::from(frame % 2)]).unwrap();
+    if frame % 5 != 2 {
+        world.insert(removed).unwrap();
+    }
     if frame == 6 {
         let twin = P::body(world.shape(ids[13]).unwrap().clone(), at(30.0, 0.0, 0.0));
         world.insert(twin).unwrap();
-    }
-    if frame % 5 != 2 {
-        world.insert(removed).unwrap();
     }
 }
 
