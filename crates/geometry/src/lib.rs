@@ -3,6 +3,11 @@
 //! This crate is a part of `jostle`, which is the one to depend on. It re-exports the items at the
 //! root; the modules serve the other parts.
 
+// It comes first, so that the others can use its macro.
+#[cfg(feature = "serde")]
+#[macro_use]
+mod serial;
+
 pub mod chain;
 mod error;
 pub mod exact;
@@ -10,8 +15,7 @@ mod mesh_point;
 pub mod plane;
 mod ray;
 mod rounding;
-#[cfg(feature = "serde")]
-mod serial;
+
 pub mod space;
 
 pub use error::ShapeError;

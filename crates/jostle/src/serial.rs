@@ -1,6 +1,7 @@
 //! Contacts and wide poses for `serde`. Users store these forms, so they must stay as they are.
 
 use glam::Quat;
+use jostle_geometry::serde_for_pose;
 use jostle_narrow::{manifold_of_parts, parts_of_manifold};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -52,34 +53,5 @@ impl<'de, V: Vector, P: PointOps<V>> Deserialize<'de> for Contact<V, P> {
     }
 }
 
-macro_rules! as_fields {
-    ($pose:ty, $name:literal, $fields:ident, $point:ty, $turn:ident: $of_turn:ty) => {
-        #[derive(Serialize, Deserialize)]
-        #[serde(rename = $name, deny_unknown_fields)]
-        struct $fields {
-            position: $point,
-            #[serde(default)]
-            $turn: $of_turn,
-        }
-
-        impl Serialize for $pose {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let fields = $fields {
-                    position: self.position(),
-                    $turn: self.$turn(),
-                };
-                fields.serialize(serializer)
-            }
-        }
-
-        impl<'de> Deserialize<'de> for $pose {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let $fields { position, $turn } = $fields::deserialize(deserializer)?;
-                Ok(Self::new(position, $turn))
-            }
-        }
-    };
-}
-
-as_fields!(WidePose, "WidePose", PoseFields, DVec2, angle: f32);
-as_fields!(WidePose3, "WidePose3", PoseFields3, DVec3, rotation: Quat);
+serde_for_pose!(WidePose, "WidePose", PoseFields, DVec2, angle: f32);
+serde_for_pose!(WidePose3, "WidePose3", PoseFields3, DVec3, rotation: Quat);

@@ -175,27 +175,4 @@ impl<'de> Deserialize<'de> for Mask {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Pose", deny_unknown_fields)]
-struct Placing {
-    position: Vec2,
-    #[serde(default)]
-    angle: f32,
-}
-
-impl Serialize for Pose {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Placing {
-            position: self.position(),
-            angle: self.angle(),
-        }
-        .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Pose {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Placing { position, angle } = Placing::deserialize(deserializer)?;
-        Ok(Self::new(position, angle))
-    }
-}
+serde_for_pose!(Pose, "Pose", PoseFields, Vec2, angle: f32);

@@ -98,27 +98,4 @@ impl<'de> Deserialize<'de> for Shape3 {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Pose3", deny_unknown_fields)]
-struct Placing {
-    position: Vec3,
-    #[serde(default)]
-    rotation: Quat,
-}
-
-impl Serialize for Pose3 {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Placing {
-            position: self.position(),
-            rotation: self.rotation(),
-        }
-        .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Pose3 {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Placing { position, rotation } = Placing::deserialize(deserializer)?;
-        Ok(Self::new(position, rotation))
-    }
-}
+serde_for_pose!(Pose3, "Pose3", PoseFields, Vec3, rotation: Quat);

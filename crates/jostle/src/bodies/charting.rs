@@ -12,7 +12,7 @@ use super::store::Store;
 use crate::coordinates::{Chart, Period, sample_size};
 use crate::dimension::{PointOps, Wide, WideOps};
 use crate::error::invalid;
-use crate::{Dimension, Error, Geometry, Placement};
+use crate::{BodyId, Dimension, Error, Geometry, Placement};
 
 /// The periods whose squares and inverses the chart's `f32` can work with.
 const PERIODS: std::ops::RangeInclusive<f64> = 1e-30..=1e30;
@@ -50,30 +50,40 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         self.wrap_at(Self::checked_period(lengths)?)
     }
 
+    /// Whether each body that `stays` is small enough for `period`.
+    pub(crate) fn check_period(
+        &self,
+        period: &Period<Wide<S>>,
+        stays: impl Fn(BodyId) -> bool,
+    ) -> Result<(), Error> {
+        let slots = 0..self.store.slot_count() as u32;
+        let bodies = slots.filter_map(|slot| self.store.body_in(slot));
+        for body in bodies.filter(|body| stays(body.id)) {
+            let is_static = body.flags.contains(Flags::STATIC);
+            check_fit(
+                period,
+                Some(body.id),
+                (body.shape, &body.pose.single()),
+                is_static,
+            )?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn wrap_at(&mut self, period: Period<Wide<S>>) -> Result<(), Error> {
         if period == *self.store.period() {
             return Ok(());
         }
-        let is_present = |&slot: &u32| self.store.record(slot).flags.contains(Flags::PRESENT);
-        let slots: Vec<u32> = (0..self.store.slot_count() as u32)
-            .filter(is_present)
-            .collect();
-        for &slot in &slots {
-            let record = self.store.record(slot);
-            check_fit(
-                &period,
-                Some(record.id_in(slot)),
-                record.posed(),
-                record.flags.contains(Flags::STATIC),
-            )?;
-        }
+        self.check_period(&period, |_| true)?;
 
         self.replace_chart(Chart::of_period(period));
         // Any body may now have other contacts.
         self.changes.are_only_moves = false;
-        for slot in slots {
-            self.touch(slot);
-            self.reindex(slot);
+        for slot in 0..self.store.slot_count() as u32 {
+            if self.store.record(slot).flags.contains(Flags::PRESENT) {
+                self.touch(slot);
+                self.reindex(slot);
+            }
         }
         if P::IS_WIDE {
             self.survey();

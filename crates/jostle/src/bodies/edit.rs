@@ -9,7 +9,8 @@ use super::fit::check_fit;
 use super::flags::Flags;
 
 use super::parts::Bodies;
-use crate::dimension::PointOps;
+use crate::coordinates::Period;
+use crate::dimension::{PointOps, Wide};
 use crate::{BodyId, Dimension, Error, Placement, Shape};
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
@@ -26,9 +27,18 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
 
     /// Whether the world can have `body`. The error names it by `id`.
     pub(crate) fn check(&self, id: Option<BodyId>, body: &Body<S, P>) -> Result<(), Error> {
+        Self::check_under(self.store.period(), id, body)
+    }
+
+    /// The same for a world with another `period`.
+    pub(crate) fn check_under(
+        period: &Period<Wide<S>>,
+        id: Option<BodyId>,
+        body: &Body<S, P>,
+    ) -> Result<(), Error> {
         body.check()?;
         check_fit(
-            self.store.period(),
+            period,
             id,
             (&body.shape, &body.pose.single()),
             body.is_static(),

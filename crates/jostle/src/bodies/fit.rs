@@ -11,7 +11,7 @@ use crate::{BodyId, Dimension, Error};
 const ROUNDING: f64 = 1e-5;
 
 /// The error names the body by `id`.
-pub(crate) fn check_fit<S: Dimension<D>, const D: usize>(
+pub(super) fn check_fit<S: Dimension<D>, const D: usize>(
     period: &Period<Wide<S>>,
     id: Option<BodyId>,
     (shape, turned): Posed<'_, S>,

@@ -49,7 +49,7 @@ mod validate;
 pub(crate) use ball::Ball;
 pub use body::{Body, Body3, WideBody, WideBody3};
 pub(crate) use body::{BodyRef, Details};
-pub(crate) use fit::check_fit;
+
 pub(crate) use flags::Flags;
 pub(crate) use packed::{ShapeRef, ShapeTable, Skips, Stance, Traits};
 pub(crate) use parts::Bodies;

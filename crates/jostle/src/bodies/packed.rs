@@ -15,7 +15,7 @@ const BITS: [(u8, Flags); 4] = [
     (8, Flags::FAST),
 ];
 const SWEEPS_TURNS: u8 = 16;
-/// Its mass is infinite, which JSON could not say.
+/// Its mass is infinite.
 const IMMOVABLE: u8 = 32;
 
 /// A pose, which is shorter if it is not turned.

@@ -183,7 +183,6 @@ impl NarrowPhase<2> for Shape {
         jostle_narrow::may_reach_into(self, pose, region)
     }
 
-    #[inline]
     fn address(&self) -> Option<usize> {
         plane::address_of(self)
     }
@@ -196,6 +195,7 @@ impl NarrowPhase<2> for Shape {
         _ = self.set_tile(x, y, is_solid);
     }
 
+    #[inline]
     fn is_convex(&self) -> bool {
         plane::hull_of(self).is_some()
     }

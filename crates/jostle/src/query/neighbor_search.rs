@@ -8,7 +8,7 @@ use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use super::view::View;
-use crate::dimension::{PointOps, WideOps};
+use crate::dimension::{PointOps, VectorOps, WideOps};
 
 use crate::{BodyId, Dimension, Error, ParticleError, Placement};
 
@@ -193,16 +193,9 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
         }
         let Some(nearest) = nearest else {
             let around = |index: usize| {
-                (
-                    S::ball_bounds(
-                        S::vector(
-                            self.position(index as u32)
-                                .map(|x| x.clamp(f32::MIN.into(), f32::MAX.into()) as f32),
-                        ),
-                        radius / 2.0,
-                    ),
-                    Layers::ALL,
-                )
+                let position = self.position(index as u32);
+                let center = S::Vector::narrowed(WideOps::from_axes(|axis| position[axis]));
+                (S::ball_bounds(center, radius / 2.0), Layers::ALL)
             };
             return Err(too_many_pairs(rules.pair_limit, count, around).into());
         };

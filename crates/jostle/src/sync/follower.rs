@@ -10,9 +10,7 @@ use triomphe::Arc;
 use super::delta::{Basis, Contents, Delta, Digest};
 use super::orders::{Action, Order, orders_of};
 use super::view_changes::ViewChanges;
-use crate::bodies::{Bodies, check_fit};
-use crate::coordinates::Period;
-use crate::dimension::Wide;
+use crate::bodies::Bodies;
 use crate::{BodyId, BroadError, Dimension, Error, Geometry, Placement};
 
 #[derive(Clone, Default)]
@@ -72,12 +70,12 @@ impl Follower {
         };
         let new_period = period.filter(|period| period != bodies.store().period());
         if let Some(period) = &new_period {
-            self.check_own_bodies(bodies, period)?;
+            bodies.check_period(period, |id| self.leader_id(id).is_none())?;
         }
         // Under another period all bodies arrive anew, since the present ones may not fit it.
         let known = new_period.is_none().then_some(&self.ids.by_slot);
         let ids_of = |slot: u32| known?.get(&slot).copied();
-        let orders = orders_of(delta, bodies.store(), new_period.as_ref(), ids_of)?;
+        let orders = orders_of(delta, bodies, new_period.as_ref(), ids_of)?;
         let arrivals = orders
             .iter()
             .filter(|order| matches!(order.action, Action::Insert(..)));
@@ -135,25 +133,6 @@ impl Follower {
                 present
             },
         })
-    }
-
-    fn check_own_bodies<S: Dimension<D>, const D: usize, P: Placement<S>>(
-        &self,
-        bodies: &Bodies<S, D, P>,
-        period: &Period<Wide<S>>,
-    ) -> Result<(), Error> {
-        let store = bodies.store();
-        for id in (0..store.slot_count() as u32).map(|slot| store.id_at(slot)) {
-            if let (Ok(body), None) = (store.body(id), self.leader_id(id)) {
-                check_fit(
-                    period,
-                    Some(id),
-                    (&body.shape, &body.pose.single()),
-                    body.is_static(),
-                )?;
-            }
-        }
-        Ok(())
     }
 
     fn carry_out<S: Dimension<D>, const D: usize, P: Placement<S>>(

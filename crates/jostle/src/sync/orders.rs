@@ -3,7 +3,7 @@
 use jostle_broad::MAX_BODIES;
 
 use super::delta::{Basis, Contents, Edit, News, Source, Start, Tile};
-use crate::bodies::{Flags, Skips, Store, check_fit};
+use crate::bodies::{Bodies, Skips};
 use crate::coordinates::Period;
 use crate::dimension::{PointOps, Wide};
 use crate::error::{ensure, invalid};
@@ -31,13 +31,14 @@ pub(super) enum Action<S: Geometry, P: Placement<S>> {
 /// `ids_of` gives the leader's and the follower's id for a slot of the leader.
 pub(super) fn orders_of<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
     delta: &'a Contents<S, P>,
-    store: &Store<S, P>,
+    bodies: &Bodies<S, D, P>,
     new_period: Option<&Period<Wide<S>>>,
     ids_of: impl Fn(u32) -> Option<[BodyId; 2]>,
 ) -> Result<Vec<Order<'a, S, P>>, Error> {
+    let store = bodies.store();
     let is_full = matches!(delta.basis, Basis::Full(_));
     let target_of = |slot: u32| Target {
-        store,
+        bodies,
         period: new_period.unwrap_or(store.period()),
         is_full,
         slot,
@@ -63,24 +64,22 @@ pub(super) fn orders_of<'a, S: Dimension<D>, const D: usize, P: Placement<S>>(
 }
 
 /// One of the leader's slots, as the follower has it.
-struct Target<'a, S: Geometry, P: Placement<S>> {
-    store: &'a Store<S, P>,
+struct Target<'a, S: Dimension<D>, const D: usize, P: Placement<S>> {
+    bodies: &'a Bodies<S, D, P>,
+    /// The one that the follower is to have. If that is new, it has no ids.
     period: &'a Period<Wide<S>>,
     is_full: bool,
     slot: u32,
     ids: Option<[BodyId; 2]>,
 }
 
-impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
+impl<S: Dimension<D>, const D: usize, P: Placement<S>> Target<'_, S, D, P> {
     #[inline]
-    fn order<'a, const D: usize>(
+    fn order<'a>(
         &self,
         news: &'a News<S, P>,
         shape_of: &impl Fn(&Source<S>) -> Result<S, Error>,
-    ) -> Result<Order<'a, S, P>, Error>
-    where
-        S: Dimension<D>,
-    {
+    ) -> Result<Order<'a, S, P>, Error> {
         let mut order = Order {
             slot: self.slot,
             action: Action::Remove,
@@ -98,7 +97,7 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
             }
             News::Tiles(tiles) => {
                 let local = self.local()?;
-                order.action = Action::Move(local, self.store.pose(local.slot));
+                order.action = Action::Move(local, self.bodies.store().pose(local.slot));
                 order.tiles = self.checked(tiles)?;
             }
             News::Edited(edit) => {
@@ -115,7 +114,7 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
                 order.is_teleport = match order.action {
                     // A full state calls every pose a teleport, and most are those that the follower has.
                     Action::Move(local, pose) if self.is_full => {
-                        pose != self.store.pose(local.slot)
+                        pose != self.bodies.store().pose(local.slot)
                     }
                     Action::Move(..) | Action::Update(..) => edit.is_teleport,
                     Action::Insert(..) | Action::Remove => false,
@@ -133,38 +132,25 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
         let [leader, local] = self
             .ids
             .ok_or(invalid("it changes a body that it has not sent"))?;
-        self.store
+        self.bodies
+            .store()
             .holds(local)
             .then_some(local)
             .ok_or(Error::OutOfStep(leader))
     }
 
     #[inline]
-    fn moved<const D: usize>(&self, pose: P) -> Result<Action<S, P>, Error>
-    where
-        S: Dimension<D>,
-    {
+    fn moved(&self, pose: P) -> Result<Action<S, P>, Error> {
         let local = self.local()?;
-        let record = self.store.record(local.slot);
-        if record.flags.contains(Flags::STATIC) {
-            check_fit(
-                self.period,
-                Some(local),
-                (&record.shape, &pose.single()),
-                true,
-            )?;
-        }
+        self.bodies.check_turn(local, pose)?;
         Ok(Action::Move(local, pose))
     }
 
-    fn edited<const D: usize>(
+    fn edited(
         &self,
         edit: &Edit<S, P>,
         shape_of: &impl Fn(&Source<S>) -> Result<S, Error>,
-    ) -> Result<Action<S, P>, Error>
-    where
-        S: Dimension<D>,
-    {
+    ) -> Result<Action<S, P>, Error> {
         let pose = edit.stance.pose()?;
         let Some(traits) = &edit.traits else {
             ensure(edit.shape.is_none(), "a body has only a shape")?;
@@ -178,16 +164,13 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
                 }),
                 shape_of(shape)?,
             ),
-            None => (None, self.store.record(self.local()?.slot).shape.clone()),
+            None => (
+                None,
+                self.bodies.store().record(self.local()?.slot).shape.clone(),
+            ),
         };
         let body = traits.body(shape, pose)?;
-        body.check()?;
-        check_fit(
-            self.period,
-            None,
-            (&body.shape, &pose.single()),
-            body.is_static(),
-        )?;
+        Bodies::<S, D, P>::check_under(self.period, None, &body)?;
 
         // A body that the follower has keeps its id there, and so its contacts.
         let kept = self
@@ -195,7 +178,8 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
             .ok()
             .filter(|_| leader.is_none() || leader == self.ids.map(|ids| ids[0]));
         let is_only_moved = |local: BodyId| {
-            self.store
+            self.bodies
+                .store()
                 .body(local)
                 .is_ok_and(|own| leader.is_some() && own.with_pose(pose) == body)
         };
@@ -209,18 +193,10 @@ impl<S: Geometry, P: Placement<S>> Target<'_, S, P> {
         }
     }
 
-    fn checked<'a, const D: usize>(&self, tiles: &'a [Tile]) -> Result<&'a [Tile], Error>
-    where
-        S: Dimension<D>,
-    {
+    fn checked<'a>(&self, tiles: &'a [Tile]) -> Result<&'a [Tile], Error> {
         for &(x, y, _) in tiles {
-            if self
-                .store
-                .record(self.local()?.slot)
-                .shape
-                .cell([x, y])
-                .is_none()
-            {
+            let shape = &self.bodies.store().record(self.local()?.slot).shape;
+            if shape.cell([x, y]).is_none() {
                 return Err(Error::OutOfStep(self.ids.unwrap_or_default()[0]));
             }
         }

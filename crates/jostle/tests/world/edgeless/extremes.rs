@@ -1,6 +1,8 @@
 //! Shapes, periods and motions at the ends of what a world that wraps allows.
 
-use jostle::{Body, DVec2, Filter, Mask, Pose, Shape, Slide, Vec2, WideWorld, World, glam::vec2};
+use jostle::{
+    Body, BodyId, DVec2, Filter, Mask, Pose, Shape, Slide, Vec2, WideWorld, World, glam::vec2,
+};
 use jostle_scenes::Random;
 
 use super::borders::torus;
@@ -104,19 +106,17 @@ fn a_long_period_changes_nothing_in_a_room_far_from_its_border() {
     }
 }
 
+fn add_lift_and_hero(world: &mut WideWorld, height: f64) -> [BodyId; 2] {
+    let lift = Body::wide(Shape::rectangle(Vec2::new(8.0, 1.0)).unwrap(), DVec2::ZERO);
+    let hero = Body::wide(Shape::circle(0.5).unwrap(), DVec2::Y * height);
+    [lift, hero].map(|body| world.insert(body).unwrap())
+}
+
 #[test]
 fn a_platform_that_jumps_past_all_precision_leaves_its_rider() {
     let mut world = WideWorld::new();
     world.set_period([None, Some(64.0)]).unwrap();
-    let lift = world
-        .insert(Body::wide(
-            Shape::rectangle(Vec2::new(8.0, 1.0)).unwrap(),
-            DVec2::ZERO,
-        ))
-        .unwrap();
-    let hero = world
-        .insert(Body::wide(Shape::circle(0.5).unwrap(), DVec2::Y * 1.5))
-        .unwrap();
+    let [lift, hero] = add_lift_and_hero(&mut world, 1.5);
     let slide = Slide::side_view(Vec2::Y).with_carry(true);
     world.move_and_slide(hero, Vec2::NEG_Y, slide).unwrap();
     for (lift_x, hero_x) in [(1e6, 1e6), (5e9, 1e6)] {
@@ -130,15 +130,7 @@ fn a_platform_that_jumps_past_all_precision_leaves_its_rider() {
 fn a_platform_may_move_by_less_than_has_a_square() {
     for exponent in 150..165 {
         let mut world = WideWorld::new();
-        let lift = world
-            .insert(Body::wide(
-                Shape::rectangle(Vec2::new(8.0, 1.0)).unwrap(),
-                DVec2::ZERO,
-            ))
-            .unwrap();
-        let hero = world
-            .insert(Body::wide(Shape::circle(0.5).unwrap(), DVec2::Y))
-            .unwrap();
+        let [lift, hero] = add_lift_and_hero(&mut world, 1.0);
         // Its box reaches the hero's, and its shape does not.
         world
             .insert(Body::wide(
