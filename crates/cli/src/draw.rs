@@ -1,8 +1,6 @@
 //! `jostle draw`
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use jostle::{Body, Dimension, WorldOf};
@@ -10,14 +8,14 @@ use jostle_draw::{Drawing, Drawing3, Picture};
 use jostle_io::{Document, Label};
 
 use crate::console::tell;
-use crate::input::{Engine, Reading};
+use crate::input::{Engine, Reading, name_of};
 use crate::period::Wrapping;
 use crate::playback::{Files, Playback};
 use crate::query;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file as for `pairs`, or the questions of `query`
+    /// A file as for `pairs`, or a file with the questions of `query`
     file: PathBuf,
     /// A second file to draw with the first
     other: Option<PathBuf>,
@@ -59,30 +57,17 @@ pub fn run(args: &Args) -> Result<()> {
             args.out.display()
         );
     }
-    let picture = if holds_questions(&args.file) {
+    let picture = if query::holds_questions(&args.file, &args.reading.encoding) {
         if args.wrapping.is_given() {
             bail!("--period does not apply to questions");
         }
-        query::picture(&args.file, args.width, args.boxes)?
+        query::picture(&args.file, &args.reading.encoding, args.width, args.boxes)?
     } else {
         picture_of_bodies(args)?
     };
     picture.save(&args.out)?;
     tell(format_args!("wrote {}", args.out.display()));
     Ok(())
-}
-
-fn holds_questions(path: &Path) -> bool {
-    // A pipe can be read only once, so it is not looked into.
-    let file = File::open(path).ok().filter(|_| path.is_file());
-    let mut lines = file.into_iter().flat_map(|file| {
-        BufReader::new(file.take(1 << 26))
-            .lines()
-            .map_while(Result::ok)
-    });
-    lines
-        .find(|line| !line.trim().is_empty())
-        .is_some_and(|line| query::is_question(&line))
 }
 
 fn picture_of_bodies(args: &Args) -> Result<Picture> {
@@ -134,12 +119,12 @@ fn world_of<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const
     frame: &Label,
     bodies_of: impl Fn(&'a Document, usize) -> I,
 ) -> Result<WorldOf<S, D, S::WidePose>> {
-    let mut playback = Playback::new(files, args.engine.options());
+    let mut playback = Playback::new(files, args.engine.options(&args.reading));
     let period = args.wrapping.lengths(files, frame);
     match period.and_then(|period| playback.play(frame, period, &bodies_of)) {
         // The box of a dump was not asked for, and so is no reason to draw nothing.
         Err(error) if !args.wrapping.is_given() && files.has_dump() => {
-            playback = Playback::new(files, args.engine.options());
+            playback = Playback::new(files, args.engine.options(&args.reading));
             playback.play(frame, [None; 3], &bodies_of)?;
             tell(format_args!(
                 "warning: the dump is drawn with no period: {error:#}"
@@ -188,7 +173,7 @@ fn title<S: Dimension<D>, const D: usize>(
     frame: &Label,
     world: &WorldOf<S, D, S::WidePose>,
 ) -> String {
-    let name = args.file.file_name().unwrap_or_default().display();
+    let name = name_of(args.file.file_name().unwrap_or_default().as_ref());
     let which = if files.frames().len() > 1 {
         format!(", frame {frame}")
     } else {

@@ -6,9 +6,14 @@ use anyhow::Result;
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 use jostle::{Options, Strategy};
-use jostle_io::{DecimalMark, Document, ReadOptions};
+use jostle_io::{DecimalMark, Document, ReadOptions, TextDecoder};
 
 use crate::console::{progress_bar, tell};
+use crate::remedies::{explained, with_flags};
+
+/// How many bodies, and how many pairs, of one frame fit in a gigabyte.
+const BODIES_A_GIGABYTE: f64 = 2.5e6;
+const PAIRS_A_GIGABYTE: f64 = 5e6;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading files")]
@@ -19,7 +24,7 @@ pub struct Reading {
     /// Multiply the file's lengths; --radius and --period are not scaled
     #[arg(long, value_name = "S", allow_negative_numbers = true)]
     scale: Option<f64>,
-    /// Name a table's first columns, as in id,frame,x,y; _ passes one over
+    /// Name a table's first columns, as in id,frame,x,y, or some in its header, as in x=x_est; _ passes one over
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     columns: Option<Vec<String>>,
     /// The decimal mark of a table, where it is ambiguous
@@ -31,6 +36,53 @@ pub struct Reading {
     /// Warn of a table's rows that cannot be read, and go on
     #[arg(long)]
     skip_bad_rows: bool,
+    #[command(flatten)]
+    pub encoding: Encoding,
+    /// Take the ids of GeoJSON features from this property
+    #[arg(long, value_name = "NAME")]
+    id_property: Option<String>,
+    /// Read only these layers or groups of a Tiled map
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    layers: Option<Vec<String>>,
+    /// Leave out these layers or groups of a Tiled map
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    skip_layers: Vec<String>,
+    /// Make one body of the tiles in a layer whose collision shape fills their cell
+    #[arg(long)]
+    tile_maps: bool,
+    /// The same for these layers, in which tiles with no collision shape are solid too
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    solid_layers: Vec<String>,
+    /// Refuse a file or a frame that would take more memory, in GB
+    #[arg(long, value_name = "GB", default_value_t = 4.0, value_parser = gigabytes)]
+    max_memory: f64,
+}
+
+fn gigabytes(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|number| (0.001..=1e6).contains(number));
+    number.ok_or("give a number of gigabytes from 0.001 to 1000000")
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Encoding {
+    /// The encoding of text, such as cp1251 or shift_jis [default: detected]
+    #[arg(long, value_name = "LABEL", value_parser = encoding_label)]
+    encoding: Option<String>,
+}
+
+fn encoding_label(text: &str) -> Result<String, &'static str> {
+    let decoder = TextDecoder::for_encoding(text);
+    (decoder.map(|_| text.to_owned()))
+        .ok_or("give a label such as utf-8, utf-16le, latin1, cp1251 or shift_jis")
+}
+
+impl Encoding {
+    pub fn decoder(&self) -> TextDecoder {
+        (self.encoding.as_deref().and_then(TextDecoder::for_encoding)).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,17 +99,53 @@ pub enum Origins {
 }
 
 impl Reading {
-    /// Reads files into one space, and prints their warnings.
+    /// Reads files into one space, and prints what was understood and their warnings.
     pub fn read<const N: usize>(
         &self,
         paths: [&Path; N],
         origins: Origins,
     ) -> Result<[Document; N]> {
         let bar = progress_bar("reading", 1);
-        let mut options = ReadOptions::new()
-            .with_3d(self.in_space)
+        let options = self
+            .options()
             .with_own_origins(origins == Origins::Own)
-            .with_skip_bad_rows(self.skip_bad_rows);
+            .with_progress(move |done, total| {
+                bar.set_length(total);
+                bar.set_position(done);
+            });
+        let documents = Document::read_together(&paths, &options).map_err(explained)?;
+        drop(options);
+        for (path, document) in paths.into_iter().zip(&documents) {
+            let name = name_of(path);
+            if let Some(summary) = document.summary() {
+                tell(format_args!("note: {name}: {summary}"));
+            }
+            for (warning, remedy) in document.advice() {
+                tell(format_args!(
+                    "warning: {name}: {}",
+                    with_flags(warning, remedy)
+                ));
+            }
+        }
+        Ok(documents
+            .try_into()
+            .expect("there is a document for each path"))
+    }
+
+    /// The most bodies that one frame may have.
+    pub fn body_limit(&self) -> usize {
+        (self.max_memory * BODIES_A_GIGABYTE) as usize
+    }
+
+    fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new()
+            .with_standard_input(true)
+            .with_3d(self.in_space)
+            .with_skip_bad_rows(self.skip_bad_rows)
+            .without_layers(&self.skip_layers)
+            .with_tile_maps(self.tile_maps)
+            .with_solid_layers(&self.solid_layers)
+            .with_memory_limit((self.max_memory * 1e9) as u64);
         options = self
             .radius
             .into_iter()
@@ -67,26 +155,30 @@ impl Reading {
             .into_iter()
             .fold(options, ReadOptions::with_scale);
         options = self.columns.iter().fold(options, ReadOptions::with_columns);
-        options = self.decimal.into_iter().fold(options, |options, mark| {
-            options.with_decimal_mark(match mark {
-                Mark::Point => DecimalMark::Point,
-                Mark::Comma => DecimalMark::Comma,
-            })
-        });
-        let options = options.with_progress(move |done, total| {
-            bar.set_length(total);
-            bar.set_position(done);
-        });
-        let documents = Document::read_together(&paths, &options)?;
-        drop(options);
-        for (path, document) in paths.iter().zip(&documents) {
-            for warning in document.warnings() {
-                tell(format_args!("warning: {}: {warning}", path.display()));
-            }
+        options = self
+            .encoding
+            .encoding
+            .iter()
+            .fold(options, ReadOptions::with_encoding);
+        options = self
+            .id_property
+            .iter()
+            .fold(options, ReadOptions::with_id_property);
+        options = self.layers.iter().fold(options, ReadOptions::with_layers);
+        match self.decimal {
+            Some(Mark::Point) => options.with_decimal_mark(DecimalMark::Point),
+            Some(Mark::Comma) => options.with_decimal_mark(DecimalMark::Comma),
+            None => options,
         }
-        Ok(documents
-            .try_into()
-            .expect("there is a document for each path"))
+    }
+}
+
+/// What a message calls a file.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
     }
 }
 
@@ -99,9 +191,9 @@ pub struct Engine {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
-    /// Refuse a frame in which more pairs of bounding boxes overlap, or of periodic particles touch
-    #[arg(long, value_name = "N", default_value_t = Options::DEFAULT_PAIR_LIMIT)]
-    pub max_pairs: usize,
+    /// Refuse a frame in which more pairs of bounding boxes overlap, or of periodic particles touch [default: 5 million for each GB of --max-memory]
+    #[arg(long, value_name = "N")]
+    max_pairs: Option<usize>,
 }
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {
@@ -109,8 +201,13 @@ pub fn thread_count() -> RangedU64ValueParser<usize> {
 }
 
 impl Engine {
-    pub fn options(&self) -> Options {
-        Options::new(self.strategy).with_pair_limit(self.max_pairs)
+    pub fn options(&self, reading: &Reading) -> Options {
+        Options::new(self.strategy).with_pair_limit(self.pair_limit(reading))
+    }
+
+    pub fn pair_limit(&self, reading: &Reading) -> usize {
+        self.max_pairs
+            .unwrap_or((reading.max_memory * PAIRS_A_GIGABYTE) as usize)
     }
 
     /// Does `work` on the chosen threads.

@@ -8,6 +8,7 @@ mod pairs;
 mod period;
 mod playback;
 mod query;
+mod remedies;
 
 use std::io;
 use std::process::ExitCode;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use jostle::{Body, BodyId, BroadError, Dimension, Error, Geometry, Options, WorldOf};
-use jostle_io::{Document, Format, Label};
+use jostle_io::{Document, Format, Label, Remedy};
 
 use crate::console::tell;
 use crate::input::{Origins, Reading};
+use crate::remedies::with_flags;
 
 /// Added to the tags of the second file, so that they sort after those of the first.
 pub const SECOND_FILE: u64 = 1 << 32;
@@ -37,7 +38,34 @@ impl Files {
         if files.has_mesh() && !reading.in_space && !files.are_all_solid() {
             bail!("a mesh is 3D, so the other file must be a mesh too, or a table read with --3d");
         }
+        files.check_frames(reading.body_limit())?;
         Ok(files)
+    }
+
+    fn check_frames(&self, limit: usize) -> Result<()> {
+        let fullest = |document: &Document| {
+            (0..document.frame_count())
+                .map(|frame| document.tags(frame).len())
+                .max()
+        };
+        let bodies: usize = self.0.iter().filter_map(fullest).sum();
+        if bodies > limit {
+            let cause = format!("a frame has {bodies} bodies, which is past the limit of {limit}");
+            bail!(with_flags(&cause, [Remedy::MemoryLimit]));
+        }
+        Ok(())
+    }
+
+    /// The tags of the bodies that are there in `frame`, in order.
+    pub fn tags(&self, frame: &Label) -> impl Iterator<Item = u64> {
+        let present = (0..)
+            .zip(&self.0)
+            .filter_map(|(side, document)| Some((side, document, frame_index(document, frame)?)));
+        present.flat_map(|(side, document, index)| {
+            document
+                .tags(index)
+                .map(move |tag| tag + side * SECOND_FILE)
+        })
     }
 
     pub fn documents(&self) -> &[Document] {

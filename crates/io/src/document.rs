@@ -1,17 +1,25 @@
+use std::fmt;
 use std::path::Path;
-use std::{fmt, iter};
+use std::sync::Arc;
 
 use jostle::glam::DVec3;
 use jostle::{Body, Geometry, Placement, Shape3, WideBody, WideBody3};
-use jostle_runtime::{bin_range, counting_sort};
 
 use crate::error::{Problem, quoted};
+use crate::frames::Frames;
 use crate::origins::{self, Origins};
+use crate::reference_system::ReferenceSystem;
 use crate::rows::Rows;
 use crate::sheet::{Period, Sheet};
-use crate::{ErrorKind, Format, Label, Particle, ReadError, ReadOptions, reader, text};
+use crate::source::Source;
+use crate::warnings::Warnings;
+use crate::{
+    ErrorKind, Format, Label, Particle, ReadError, ReadOptions, Remedy, TiledObject, applicability,
+    doubts, reader,
+};
 
 const MOST_LAYERS: usize = 64;
+const STANDARD_INPUT: &str = "standard input";
 
 /// The bodies of a file, frame by frame.
 ///
@@ -20,14 +28,16 @@ const MOST_LAYERS: usize = 64;
 pub struct Document {
     format: Format,
     origin: DVec3,
-    warnings: Vec<String>,
+    system: Option<ReferenceSystem>,
+    summary: Option<String>,
+    warnings: Warnings,
     /// Empty where the file has no such column.
     frame_labels: Vec<Label>,
     names: Vec<Label>,
     layer_names: Vec<Label>,
-    /// The rows by frame and then tag, and where each frame's end.
-    order: Vec<u32>,
-    frame_ends: Vec<u32>,
+    frames: Frames,
+    /// One for each row, or none.
+    objects: Vec<Arc<TiledObject>>,
     rows: Rows,
     is_round: bool,
     /// One for each frame, or none.
@@ -46,13 +56,28 @@ impl Document {
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Vec<Self>, ReadError> {
+        let is_piped = |path: &Path| options.takes_standard_input && path == "-";
+        let mut names = Vec::new();
         let mut sheets = Vec::new();
-        for path in paths.iter().map(AsRef::as_ref) {
-            let sheet =
-                text::read_bytes(path).and_then(|bytes| reader::parse(path, &bytes, options));
-            sheets.push(sheet.map_err(|problem| problem.in_file(path))?);
+        for (index, path) in paths.iter().map(AsRef::as_ref).enumerate() {
+            let (name, source) = if !is_piped(path) {
+                (path, Source::open(path))
+            } else if paths[..index]
+                .iter()
+                .any(|earlier| is_piped(earlier.as_ref()))
+            {
+                (
+                    STANDARD_INPUT.as_ref(),
+                    Err(ErrorKind::InvalidOption.because("it can be read only once")),
+                )
+            } else {
+                (STANDARD_INPUT.as_ref(), Ok(Source::standard_input()))
+            };
+            let sheet = source.and_then(|source| reader::read(name, source, options));
+            sheets.push(sheet.map_err(|problem| problem.in_file(name))?);
+            names.push(name);
         }
-        Self::assemble_all(sheets, paths, options)
+        Self::assemble_all(sheets, &names, options)
     }
 
     /// Reads a file's content. `path` names it in errors, and is where tilesets and buffers are sought.
@@ -61,7 +86,7 @@ impl Document {
         bytes: &[u8],
         options: &ReadOptions,
     ) -> Result<Self, ReadError> {
-        let sheet = reader::parse(path.as_ref(), bytes, options)
+        let sheet = reader::read(path.as_ref(), Source::of(bytes), options)
             .map_err(|problem| problem.in_file(path.as_ref()))?;
         Ok(Self::assemble_all(vec![sheet], &[path], options)?.remove(0))
     }
@@ -79,9 +104,19 @@ impl Document {
         self.origin
     }
 
-    /// What was mended or passed over.
+    /// What was understood, in one line: the columns of a table or the layers of a map, used and not.
+    pub fn summary(&self) -> Option<&str> {
+        self.summary.as_deref()
+    }
+
+    /// What was mended or passed over, and where the result is likely not what was meant.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.warnings.texts()
+    }
+
+    /// The same, each with what would settle it.
+    pub fn advice(&self) -> impl Iterator<Item = (&str, Option<Remedy>)> {
+        self.warnings.with_remedies()
     }
 
     /// The file's frames in order; none if it has no such column, and so is a single frame.
@@ -91,13 +126,13 @@ impl Document {
 
     /// The number of frames.
     pub fn frame_count(&self) -> usize {
-        self.frame_ends.len()
+        self.frames.count()
     }
 
     /// The number of ids, which all tags are below.
     pub fn id_count(&self) -> usize {
         if self.rows.tags.is_empty() {
-            self.order.len()
+            self.frames.row_count()
         } else {
             self.names.len()
         }
@@ -109,6 +144,18 @@ impl Document {
             .get(tag as usize)
             .cloned()
             .unwrap_or(Label::from(tag as i64))
+    }
+
+    /// What a Tiled map says about the body with this tag.
+    pub fn object(&self, tag: u64) -> Option<&TiledObject> {
+        // A map is one frame, so tags are places in that.
+        let row = *self.frames.rows(0).get(usize::try_from(tag).ok()?)?;
+        self.objects.get(row as usize).map(Arc::as_ref)
+    }
+
+    /// The tags of the frame with this index, in order.
+    pub fn tags(&self, frame: usize) -> impl ExactSizeIterator<Item = u64> {
+        self.rows_of(frame).map(|row| self.rows.tag(row).into())
     }
 
     /// The values of a table's `layer` column, in order. A body with the `n`th is on layer `1 << n`.
@@ -187,13 +234,8 @@ impl Document {
         1 << self.rows.layers.get(row).copied().unwrap_or(0)
     }
 
-    fn rows_of(&self, frame: usize) -> impl Iterator<Item = usize> {
-        let rows = if frame < self.frame_count() {
-            &self.order[bin_range(&self.frame_ends, frame)]
-        } else {
-            &[]
-        };
-        rows.iter().map(|&row| row as usize)
+    fn rows_of(&self, frame: usize) -> impl ExactSizeIterator<Item = usize> {
+        self.frames.rows(frame).iter().map(|&row| row as usize)
     }
 
     fn labelled<S: Geometry, P: Placement<S>>(&self, row: usize, body: Body<S, P>) -> Body<S, P> {
@@ -206,19 +248,24 @@ impl Document {
         paths: &[impl AsRef<Path>],
         options: &ReadOptions,
     ) -> Result<Vec<Self>, ReadError> {
+        if let Some(first) = paths.first() {
+            applicability::check(&sheets, options)
+                .map_err(|problem| problem.in_file(first.as_ref()))?;
+        }
         let origins = origins::choose(&sheets, options);
         let mut documents = Vec::new();
         for (((format, sheet), origins), path) in sheets.into_iter().zip(origins).zip(paths) {
             let document = Self::assemble(format, sheet, origins, options);
             documents.push(document.map_err(|problem| problem.in_file(path.as_ref()))?);
         }
-        let sizes = documents.iter().map(|document| document.rows.loss.smallest);
-        let smallest = sizes.fold(f64::INFINITY, f64::min);
-        for document in &mut documents {
-            let loss = &document.rows.loss;
-            let warning = loss.warning(smallest, options.has_own_origins);
-            document.warnings.extend(warning);
-        }
+        let files = documents.iter_mut().map(|document| doubts::File {
+            rows: &document.rows,
+            frames: &document.frames,
+            frame_labels: &document.frame_labels,
+            system: document.system.as_ref(),
+            warnings: &mut document.warnings,
+        });
+        doubts::warn(&mut files.collect::<Vec<_>>(), options);
         Ok(documents)
     }
 
@@ -231,55 +278,56 @@ impl Document {
         let origin = origins.shared;
         let mut rows = Rows::placed(&mut sheet, origins, options)?;
         if sheet.layers.distinct() > MOST_LAYERS {
-            return Err(ErrorKind::TooLarge.because(format!(
-                "the layer column has more than {MOST_LAYERS} values, which is the limit"
-            )));
+            return Err(ErrorKind::TooLarge
+                .because(format!(
+                    "the layer column has more than {MOST_LAYERS} values, which is the limit"
+                ))
+                .settled_by(Remedy::Columns));
         }
         let (names, tags) = sheet.ids.ranked();
         let (layer_names, layers) = sheet.layers.ranked();
         rows.tags = tags;
         rows.layers = layers;
 
-        let (frame_labels, frames) = sheet.frames.ranked();
-        let frame_of = |row: u32| frames.get(row as usize).copied().unwrap_or(0) as usize;
-        let mut frame_ends = vec![0; frame_labels.len().max(1)];
-        let mut order = vec![0; sheet.lines.len()];
-        let all = || iter::once(0..sheet.lines.len() as u32);
-        counting_sort(all, |&row| frame_of(row), &mut frame_ends, &mut order);
-        for frame in order.chunk_by_mut(|&a, &b| frame_of(a) == frame_of(b)) {
-            frame.sort_by_key(|&row| rows.tag(row as usize));
-            if let Some(twice) = frame
-                .windows(2)
-                .find(|two| rows.tag(two[0] as usize) == rows.tag(two[1] as usize))
-            {
-                let name = quoted(&names[rows.tag(twice[0] as usize) as usize].to_string());
-                let remedy = if frames.is_empty() {
-                    "; if a column holds frames, name it with --columns"
-                } else {
-                    " in the same frame"
-                };
-                let cause = format!(
-                    "the id {name} was on line {} already{remedy}",
-                    sheet.lines[twice[0] as usize]
-                );
-                return Err(ErrorKind::Ambiguous
-                    .because(cause)
-                    .at(sheet.lines[twice[1] as usize] as usize));
+        let (frame_labels, frame_of_row) = sheet.frames.ranked();
+        let mut frames = Frames::new(sheet.lines.len(), &frame_of_row, frame_labels.len());
+        if !rows.tags.is_empty()
+            && let Err([first, second]) = frames.sort_by_id(&rows.tags)
+        {
+            let name = quoted(&names[rows.tag(first) as usize].to_string());
+            let place = if frame_labels.is_empty() {
+                "and no column is known to hold frames"
+            } else {
+                "in the same frame"
+            };
+            let cause = format!(
+                "the id {name} was on line {} already, {place}",
+                sheet.lines.get(first)
+            );
+            let mut problem = ErrorKind::Ambiguous
+                .because(cause)
+                .at(sheet.lines.get(second));
+            if let Some(summary) = sheet.summary {
+                problem.cause = format!("{} ({summary})", problem.cause);
+                problem = problem.settled_by(Remedy::Columns);
             }
+            return Err(problem);
         }
         sheet.periods.sort_by(|a, b| a.0.cmp(&b.0));
         let scale = options.scale();
         let scaled = |(_, period): (Label, Period)| period.map(|length| Some(length? * scale));
-        let warnings = sheet.warnings.into_list();
+        sheet.warnings.close();
         Ok(Self {
             format,
             origin,
-            warnings,
+            system: sheet.system,
+            summary: sheet.summary,
+            warnings: sheet.warnings,
             frame_labels,
             names,
             layer_names,
-            order,
-            frame_ends,
+            frames,
+            objects: sheet.objects,
             is_round: rows.are_all_round(),
             rows,
             periods: sheet.periods.into_iter().map(scaled).collect(),

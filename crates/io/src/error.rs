@@ -1,6 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::Remedy;
+
 /// Why a file cannot be read. Its message has the file, the line and the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ReadError {
@@ -37,8 +39,9 @@ impl ReadError {
         &self.path
     }
 
-    pub(crate) fn into_problem(self) -> Problem {
-        self.problem
+    /// What might settle it.
+    pub fn remedies(&self) -> &[Remedy] {
+        &self.problem.remedies
     }
 
     /// The line, counted from 1, where there is one to name.
@@ -63,6 +66,7 @@ pub(crate) struct Problem {
     pub kind: ErrorKind,
     pub line: Option<usize>,
     pub cause: String,
+    pub remedies: Vec<Remedy>,
 }
 
 impl ErrorKind {
@@ -71,6 +75,7 @@ impl ErrorKind {
             kind: self,
             line: None,
             cause: cause.to_string(),
+            remedies: Vec::new(),
         }
     }
 }
@@ -80,6 +85,19 @@ impl Problem {
     pub(crate) fn at(self, line: usize) -> Self {
         Self {
             line: self.line.or(Some(line)),
+            ..self
+        }
+    }
+
+    pub(crate) fn settled_by(mut self, remedy: Remedy) -> Self {
+        self.remedies.push(remedy);
+        self
+    }
+
+    /// Puts `context` before the cause.
+    pub(crate) fn within(self, context: impl fmt::Display) -> Self {
+        Self {
+            cause: format!("{context}: {}", self.cause),
             ..self
         }
     }
@@ -111,4 +129,17 @@ pub(crate) fn quoted(text: &str) -> String {
             ""
         }
     )
+}
+
+/// The first of many such texts, and a count of the rest.
+pub(crate) fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 24;
+    let mut texts = texts.into_iter();
+    let mut list: Vec<_> = (texts.by_ref().take(MOST).map(|text| quoted(text.as_ref()))).collect();
+    match texts.count() {
+        0 if list.is_empty() => list.push("none".to_owned()),
+        0 => {}
+        further => list.push(format!("and {further} more")),
+    }
+    list.join(", ")
 }

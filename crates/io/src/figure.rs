@@ -8,6 +8,9 @@ use jostle::{Mask, Shape, ShapeError, Vec2};
 use crate::anchor::Anchor;
 
 const SIDES_OF_AN_ELLIPSE: usize = 64;
+/// What a figure, and each of its corners, takes by the time that it is a body in a world.
+const BYTES_A_FIGURE: usize = 600;
+pub(crate) const BYTES_A_CORNER: usize = 160;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Figure {
@@ -17,8 +20,8 @@ pub(crate) enum Figure {
     Polygon(Vec<Vec<DVec2>>),
     /// A circle or a capsule: two ends and a radius.
     Round([DVec2; 2], f64),
-    /// Cells of side 1 from the origin.
-    Cells(Mask),
+    /// A grid from its least corner, and the size of a cell.
+    Cells(Box<Mask>, [DVec2; 2]),
     Many(Vec<Figure>),
 }
 
@@ -40,6 +43,22 @@ impl Placement<'_> {
 }
 
 impl Figure {
+    pub(crate) const EMPTY: Self = Self::Many(Vec::new());
+
+    /// From the outline and the holes, of which any may be empty.
+    pub(crate) fn polygon(mut rings: Vec<Vec<DVec2>>) -> Self {
+        if rings.first().is_none_or(Vec::is_empty) {
+            return Self::EMPTY;
+        }
+        rings.retain(|ring| !ring.is_empty());
+        Self::Polygon(rings)
+    }
+
+    /// Cells of side 1 from the origin.
+    pub(crate) fn unit_cells(mask: Mask) -> Self {
+        Self::Cells(Box::new(mask), [DVec2::ZERO, DVec2::ONE])
+    }
+
     pub(crate) fn rectangle(size: DVec2) -> Self {
         if size.cmpeq(DVec2::ZERO).any() {
             Self::Line(vec![DVec2::ZERO, size])
@@ -60,15 +79,36 @@ impl Figure {
             Self::Line(points) => points.iter().copied().for_each(visit),
             Self::Polygon(rings) => rings.iter().flatten().copied().for_each(visit),
             Self::Round(ends, _) => ends.iter().copied().for_each(visit),
-            Self::Cells(mask) => [
-                DVec2::ZERO,
-                DVec2::new(mask.width().into(), mask.height().into()),
-            ]
-            .into_iter()
-            .for_each(visit),
+            Self::Cells(mask, [corner, cell]) => {
+                visit(*corner);
+                visit(corner + cell * DVec2::new(mask.width().into(), mask.height().into()));
+            }
             Self::Many(members) => members
                 .iter()
                 .for_each(|member| member.for_each_point(visit)),
+        }
+    }
+
+    /// About how many bytes it will take.
+    pub(crate) fn footprint(&self) -> usize {
+        BYTES_A_FIGURE
+            + match self {
+                Self::Point(_) | Self::Round(..) => 0,
+                Self::Line(points) => BYTES_A_CORNER * points.len(),
+                Self::Polygon(rings) => rings
+                    .iter()
+                    .map(|ring| BYTES_A_CORNER * (1 + ring.len()))
+                    .sum(),
+                Self::Cells(mask, _) => mask.width() as usize * mask.height() as usize / 2,
+                Self::Many(members) => members.iter().map(Self::footprint).sum(),
+            }
+    }
+
+    pub(crate) fn has_points(&self) -> bool {
+        match self {
+            Self::Point(_) => true,
+            Self::Many(members) => members.iter().any(Self::has_points),
+            _ => false,
         }
     }
 
@@ -108,7 +148,7 @@ impl Figure {
                     .map(corner)
                     .collect::<Vec<_>>())])
             }
-            Self::Cells(_) => self.clone(),
+            Self::Cells(..) => self.clone(),
             Self::Many(members) => {
                 Self::Many(members.iter().map(|member| member.mapped(map)).collect())
             }
@@ -136,8 +176,10 @@ impl Figure {
                 placement.point(*to),
                 (radius * placement.scale) as f32,
             ),
-            Self::Cells(mask) => Shape::tiles(mask.clone(), Vec2::splat(placement.scale as f32))?
-                .translated(placement.point(DVec2::ZERO)),
+            Self::Cells(mask, [corner, cell]) => {
+                Shape::tiles(Mask::clone(mask), (cell * placement.scale).as_vec2())?
+                    .translated(placement.point(*corner))
+            }
             Self::Many(members) => {
                 let shapes = members
                     .iter()

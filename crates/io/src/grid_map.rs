@@ -82,7 +82,7 @@ pub(crate) fn parse(text: &str) -> Result<Sheet, Problem> {
     let mut sheet = Sheet::default();
     sheet.push_figure(
         0,
-        Figure::Cells(mask.map_err(|error| ErrorKind::TooLarge.because(error))?),
+        Figure::unit_cells(mask.map_err(|error| ErrorKind::TooLarge.because(error))?),
         "the map".to_owned(),
     );
     Ok(sheet)

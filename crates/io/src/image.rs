@@ -8,8 +8,10 @@ use png::{ColorType, Decoder, Transformations};
 
 use crate::error::Problem;
 use crate::figure::Figure;
+use crate::memory::MemoryLimit;
 use crate::sheet::Sheet;
-use crate::{ErrorKind, ReadError, text};
+use crate::source::Source;
+use crate::{ErrorKind, ReadError};
 
 /// 16,384 pixels square.
 const MOST_PIXELS: u64 = 1 << 28;
@@ -18,7 +20,8 @@ const MOST_PIXELS: u64 = 1 << 28;
 ///
 /// An image without transparency is solid all over.
 pub fn read_mask(path: impl AsRef<Path>) -> Result<Mask, ReadError> {
-    let mask = text::read_bytes(path.as_ref()).and_then(|bytes| decode(&bytes));
+    let mask = Source::open(path.as_ref())
+        .and_then(|source| decode(&source.into_bytes(MemoryLimit::default())?));
     mask.map_err(|problem| problem.in_file(path.as_ref()))
 }
 
@@ -30,7 +33,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Sheet, Problem> {
             .warnings
             .add("the image has no transparent pixel, so all of it is solid".to_owned());
     }
-    sheet.push_figure(0, Figure::Cells(mask), "the image".to_owned());
+    sheet.push_figure(0, Figure::unit_cells(mask), "the image".to_owned());
     Ok(sheet)
 }
 

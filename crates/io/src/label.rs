@@ -1,8 +1,11 @@
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::fmt;
 
-/// What a file calls a body or a frame. Numbers sort as numbers, and before text.
+use crate::instant::Instant;
+
+/// What a file calls a body or a frame. Numbers sort as numbers, then times as instants, and then text.
+///
+/// Two times are equal if they are the same instant, and each shows as the file spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label(Value);
 
@@ -11,7 +14,10 @@ enum Value {
     Whole(i64),
     /// The bits of a finite number that is not whole.
     Fraction(u64),
+    Time(Box<Instant>),
     Text(Box<str>),
+    /// A recording, and a frame or body of that.
+    Within(Box<[Label; 2]>),
 }
 
 impl Label {
@@ -25,7 +31,17 @@ impl Label {
 
     /// `7`, `7.0` and `7e+00` are one id. `007` and `1.10` stay as they are, since `7` and `1.1` may
     /// be other bodies.
+    #[inline]
     pub(crate) fn id(text: &str) -> Self {
+        match text.parse::<u32>() {
+            Ok(number) if text.len() == 1 || !text.starts_with('0') => {
+                Self::from(i64::from(number))
+            }
+            _ => Self::unusual_id(text),
+        }
+    }
+
+    fn unusual_id(text: &str) -> Self {
         let whole = text
             .split_once(['.', ','])
             .filter(|(_, rest)| rest.bytes().all(|digit| digit == b'0'));
@@ -48,12 +64,58 @@ impl Label {
         Self(Value::Text(text.into()))
     }
 
+    pub(crate) fn time(instant: Instant) -> Self {
+        Self(Value::Time(Box::new(instant)))
+    }
+
+    pub(crate) fn within(self, recording: Self) -> Self {
+        Self(Value::Within(Box::new([recording, self])))
+    }
+
+    pub(crate) fn as_whole(&self) -> Option<i64> {
+        match self.0 {
+            Value::Whole(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// About how many bytes it points to, with the allocator's own.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        match &self.0 {
+            Value::Whole(_) | Value::Fraction(_) => 0,
+            Value::Time(instant) => 64 + instant.text.len(),
+            Value::Text(text) => 16 + text.len(),
+            Value::Within(both) => 64 + both[0].heap_bytes() + both[1].heap_bytes(),
+        }
+    }
+
+    /// What a message calls frames of this kind. Those of different kinds may not be comparable.
+    pub(crate) fn kind(&self) -> &'static str {
+        match &self.0 {
+            Value::Whole(_) | Value::Fraction(_) => "numbers",
+            Value::Time(instant) => instant.kind(),
+            Value::Text(_) => "text",
+            Value::Within(_) => "frames of several recordings",
+        }
+    }
+
+    /// How much later this frame is than `earlier`: in seconds for times, and in the file's unit for numbers.
+    pub fn since(&self, earlier: &Self) -> Option<f64> {
+        match (&self.0, &earlier.0) {
+            (Value::Whole(a), Value::Whole(b)) => Some((i128::from(*a) - i128::from(*b)) as f64),
+            (Value::Time(a), Value::Time(b)) => a.seconds_since(b),
+            (Value::Within(a), Value::Within(b)) if a[0] == b[0] => a[1].since(&b[1]),
+            _ => Some(self.as_number()? - earlier.as_number()?),
+        }
+    }
+
     /// The label as a number, if it is one.
     pub fn as_number(&self) -> Option<f64> {
         match &self.0 {
             Value::Whole(number) => Some(*number as f64),
             Value::Fraction(bits) => Some(f64::from_bits(*bits)),
             Value::Text(text) => text.parse().ok().filter(|number: &f64| number.is_finite()),
+            Value::Time(_) | Value::Within(_) => None,
         }
     }
 }
@@ -67,12 +129,17 @@ impl From<i64> for Label {
 impl Ord for Label {
     fn cmp(&self, other: &Self) -> Ordering {
         let value = |label: &Self| label.as_number().unwrap_or(f64::INFINITY);
-        let tie = |label: &Self| {
-            matches!(label.0, Value::Text(_)) as u8 * 2
-                + matches!(label.0, Value::Fraction(_)) as u8
+        let tie = |label: &Self| match label.0 {
+            Value::Whole(_) => 0,
+            Value::Fraction(_) => 1,
+            Value::Time(_) => 2,
+            Value::Text(_) => 3,
+            Value::Within(_) => 4,
         };
         match (&self.0, &other.0) {
             (Value::Whole(a), Value::Whole(b)) => a.cmp(b),
+            (Value::Time(a), Value::Time(b)) => a.cmp(b),
+            (Value::Within(a), Value::Within(b)) => a.cmp(b),
             (Value::Text(a), Value::Text(b)) => {
                 value(self).total_cmp(&value(other)).then_with(|| a.cmp(b))
             }
@@ -94,59 +161,9 @@ impl fmt::Display for Label {
         match &self.0 {
             Value::Whole(number) => number.fmt(f),
             Value::Fraction(bits) => f64::from_bits(*bits).fmt(f),
+            Value::Time(instant) => instant.text.fmt(f),
             Value::Text(text) => text.fmt(f),
+            Value::Within(both) => f.pad(&format!("{}:{}", both[0], both[1])),
         }
-    }
-}
-
-/// A column of labels, each stored once.
-#[derive(Default)]
-pub(crate) struct LabelColumn {
-    numbers: HashMap<Label, u32>,
-    /// Rows often repeat the label of the one before.
-    last: Option<(Label, u32)>,
-    rows: Vec<u32>,
-}
-
-impl LabelColumn {
-    pub(crate) fn push(&mut self, label: Label) {
-        let number = self.add(label);
-        self.rows.push(number);
-    }
-
-    /// Makes `label` one of the column's, even if no row has it.
-    pub(crate) fn add(&mut self, label: Label) -> u32 {
-        match &self.last {
-            Some((last, number)) if *last == label => *number,
-            _ => {
-                let next = self.numbers.len() as u32;
-                let number = self
-                    .numbers
-                    .get(&label)
-                    .copied()
-                    .unwrap_or_else(|| *self.numbers.entry(label.clone()).or_insert(next));
-                self.last.insert((label, number)).1
-            }
-        }
-    }
-
-    pub(crate) fn distinct(&self) -> usize {
-        self.numbers.len()
-    }
-
-    /// The labels in order, and each row's index among them.
-    pub(crate) fn ranked(self) -> (Vec<Label>, Vec<u32>) {
-        let mut labels: Vec<(Label, u32)> = self.numbers.into_iter().collect();
-        labels.sort_unstable();
-        let mut ranks = vec![0; labels.len()];
-        (0..)
-            .zip(&labels)
-            .for_each(|(rank, (_, number))| ranks[*number as usize] = rank);
-        let rows = self
-            .rows
-            .into_iter()
-            .map(|number| ranks[number as usize])
-            .collect();
-        (labels.into_iter().map(|(label, _)| label).collect(), rows)
     }
 }

@@ -7,20 +7,22 @@ use jostle::glam::DVec3;
 
 use crate::error::{Problem, quoted};
 use crate::sheet::{Period, Sheet};
-use crate::{ErrorKind, Label, ReadOptions};
+use crate::text::Text;
+use crate::{ErrorKind, Label, ReadOptions, Remedy};
 
 /// The endings of a coordinate's name, the preferred first, and whether it is a share of the box.
 const COORDINATE_KINDS: [(&str, bool); 4] = [("", false), ("s", true), ("u", false), ("su", true)];
 const AXIS_NAMES: [&str; 3] = ["x", "y", "z"];
 
-pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem> {
+pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet, Problem> {
     let mut lines = Lines {
-        rest: text.lines(),
+        text,
+        offset: 0,
         number: 0,
     };
     let mut sheet = Sheet::default();
     read_frames(&mut lines, options, &mut sheet).map_err(|problem| problem.at(lines.number))?;
-    if !text.ends_with(char::is_whitespace) {
+    if text.stretch().ends_with(|last: char| !last.is_whitespace()) {
         sheet
             .warnings
             .add("the last line has no end, so its last number may be cut short".into());
@@ -29,21 +31,39 @@ pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem>
 }
 
 /// The lines that are not blank, trimmed.
-struct Lines<'a> {
-    rest: std::str::Lines<'a>,
+struct Lines<'a, 'b> {
+    text: &'a mut Text<'b>,
+    /// Where the next begins in the text's stretch.
+    offset: usize,
     /// That of the last one.
     number: usize,
 }
 
-impl<'a> Lines<'a> {
-    fn next(&mut self) -> Option<&'a str> {
-        let counted = self.rest.by_ref().inspect(|_| self.number += 1);
-        counted.map(str::trim).find(|line| !line.is_empty())
+impl Lines<'_, '_> {
+    fn next(&mut self) -> Result<Option<&str>, Problem> {
+        loop {
+            let start = self.offset;
+            let rest = &self.text.stretch()[start..];
+            let len = match rest.find('\n') {
+                Some(end) => end + 1,
+                None if !self.text.reaches_end() => {
+                    self.text.advance(std::mem::take(&mut self.offset))?;
+                    continue;
+                }
+                None if rest.is_empty() => return Ok(None),
+                None => rest.len(),
+            };
+            self.offset += len;
+            self.number += 1;
+            if !rest[..len].trim_start().is_empty() {
+                return Ok(Some(self.text.stretch()[start..self.offset].trim()));
+            }
+        }
     }
 
-    fn expect(&mut self, what: &str) -> Result<&'a str, Problem> {
+    fn expect(&mut self, what: &str) -> Result<&str, Problem> {
         let missing = || ErrorKind::Broken.because(format!("the file ends before {what}"));
-        self.next().ok_or_else(missing)
+        self.next()?.ok_or_else(missing)
     }
 
     fn whole_number<T: FromStr>(&mut self, what: &str) -> Result<T, Problem> {
@@ -69,14 +89,14 @@ struct Bounds {
 }
 
 fn read_frames(
-    lines: &mut Lines<'_>,
+    lines: &mut Lines<'_, '_>,
     options: &ReadOptions,
     sheet: &mut Sheet,
 ) -> Result<(), Problem> {
     let mut header = Header::default();
     let mut steps = HashSet::new();
 
-    while let Some(line) = lines.next() {
+    while let Some(line) = &lines.next()?.map(str::to_owned) {
         let Some(item) = line.strip_prefix("ITEM:") else {
             let cause = format!(
                 "{} stands where an `ITEM:` should; is the number of atoms right?",
@@ -103,10 +123,10 @@ fn read_frames(
                 };
                 let columns = Columns::named(names)?;
                 if steps.is_empty() {
-                    warn_of_what_is_missing(&bounds, &columns, options, sheet);
+                    warn_of_what_is_missing(&bounds, &columns, sheet);
                 }
                 if steps.insert(step) {
-                    read_atoms(lines, step, count, &bounds, &columns, sheet)?;
+                    read_atoms(lines, step, count, &bounds, &columns, options, sheet)?;
                 } else {
                     // A run that goes on from a restart writes its first step again.
                     let warning = format!(
@@ -114,7 +134,15 @@ fn read_frames(
                         lines.number
                     );
                     sheet.warnings.add(warning);
-                    read_atoms(lines, step, count, &bounds, &columns, &mut Sheet::default())?;
+                    read_atoms(
+                        lines,
+                        step,
+                        count,
+                        &bounds,
+                        &columns,
+                        options,
+                        &mut Sheet::default(),
+                    )?;
                 }
             }
             _ => {
@@ -129,25 +157,18 @@ fn read_frames(
     Ok(())
 }
 
-fn warn_of_what_is_missing(
-    bounds: &Bounds,
-    columns: &Columns<'_>,
-    options: &ReadOptions,
-    sheet: &mut Sheet,
-) {
-    let mut warn = |text: &str| sheet.warnings.add(text.into());
+fn warn_of_what_is_missing(bounds: &Bounds, columns: &Columns<'_>, sheet: &mut Sheet) {
     if bounds.wraps.is_none() {
-        warn("the box does not say which axes wrap, so none does; --period sets them");
+        let warning = "the box does not say which axes wrap, so none does";
+        sheet.warnings.add_for_file(warning.into(), Remedy::Period);
     }
     if columns.coordinates[2].is_none() {
-        warn("the atoms have no z, and are taken to lie in one plane");
-    }
-    if columns.size.is_none() && options.radius.is_none() {
-        warn("the atoms have no radius or diameter, and so are points; --radius gives them one");
+        let warning = "the atoms have no z, and are taken to lie in one plane";
+        sheet.warnings.add_for_file(warning.into(), None);
     }
 }
 
-fn read_bounds(lines: &mut Lines<'_>, words: &[&str]) -> Result<Bounds, Problem> {
+fn read_bounds(lines: &mut Lines<'_, '_>, words: &[&str]) -> Result<Bounds, Problem> {
     let skewed = || {
         ErrorKind::Unsupported
             .because("the box is skewed (triclinic); only boxes with right angles are read")
@@ -228,22 +249,25 @@ impl<'a> Columns<'a> {
 }
 
 fn read_atoms(
-    lines: &mut Lines<'_>,
+    lines: &mut Lines<'_, '_>,
     step: i64,
     count: usize,
     bounds: &Bounds,
     columns: &Columns<'_>,
+    options: &ReadOptions,
     sheet: &mut Sheet,
 ) -> Result<(), Problem> {
     let sides = bounds.high - bounds.low;
-    let mut fields = Vec::new();
     for place in 0..count {
-        let Some(line) = lines.next().filter(|line| !line.starts_with("ITEM:")) else {
+        if sheet.lines.len().is_multiple_of(1 << 14) {
+            sheet.check_progress(lines.text, 0, options)?;
+        }
+        let Some(line) = lines.next()?.filter(|line| !line.starts_with("ITEM:")) else {
             return Err(ErrorKind::Broken.because(format!(
                 "time step {step} ends after {place} of its {count} atoms"
             )));
         };
-        fields.clear();
+        let mut fields = Vec::with_capacity(columns.names.len());
         fields.extend(line.split_whitespace());
         if fields.len() != columns.names.len() {
             let cause = format!(
@@ -271,7 +295,7 @@ fn read_atoms(
             Some((at, factor)) => value(at)? * factor,
             None => f64::NAN,
         };
-        sheet.lines.push(lines.number as u32);
+
         sheet.frames.push(Label::from(step));
         sheet.ids.push(
             columns
@@ -280,6 +304,7 @@ fn read_atoms(
         );
         sheet.positions.push(position);
         sheet.radii.push(radius);
+        sheet.lines.push(lines.number);
     }
 
     let wraps = bounds.wraps.unwrap_or_default();

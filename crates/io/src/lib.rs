@@ -19,7 +19,8 @@
 //! ```
 //!
 //! Nothing is dropped or guessed in silence: what cannot be read is a [`ReadError`] that names the
-//! file, the line and the cause, and what was mended is among [`Document::warnings`].
+//! file, the line and the cause, and what was mended is among [`Document::warnings`]. Where an option would
+//! settle it, either comes with a [`Remedy`].
 //!
 //! Each [`Format`] is a cargo feature, on by default: `table`, `geojson`, `wkt`, `tiled`, `grid-map`,
 //! `lammps`, `png`, `obj`, `stl` and `gltf`, with `tiled-zstd` for maps packed with Zstandard. A file that needs a
@@ -42,37 +43,55 @@
 )]
 
 mod anchor;
+mod applicability;
 mod borders;
+mod columns;
+mod decoder;
 mod document;
+mod doubts;
 mod error;
 mod figure;
 mod format;
+mod frames;
 #[cfg(feature = "geojson")]
 mod geo_json;
 #[cfg(feature = "grid-map")]
 mod grid_map;
+mod identify;
 #[cfg(feature = "png")]
 mod image;
+mod instant;
+#[cfg(any(feature = "geojson", feature = "tiled"))]
+mod json;
 mod label;
+mod label_column;
 #[cfg(feature = "lammps")]
 mod lammps;
 mod loss;
+mod memory;
 mod mesh;
 mod options;
 mod origins;
 mod part;
 mod particle;
+mod property;
 mod reader;
+mod reference_system;
+mod remedy;
 mod rows;
 mod sheet;
+mod source;
 #[cfg(feature = "table")]
 mod table;
 mod text;
 #[cfg(feature = "tiled")]
-mod tmx;
+mod tiled;
+mod tiled_object;
+mod warnings;
 #[cfg(feature = "wkt")]
 mod well_known_text;
 
+pub use decoder::TextDecoder;
 pub use document::Document;
 pub use error::{ErrorKind, ReadError};
 pub use format::Format;
@@ -82,3 +101,6 @@ pub use label::Label;
 pub use mesh::read_mesh;
 pub use options::{DecimalMark, ReadOptions};
 pub use particle::Particle;
+pub use property::Property;
+pub use remedy::Remedy;
+pub use tiled_object::TiledObject;

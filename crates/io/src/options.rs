@@ -1,8 +1,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::error::Problem;
-use crate::{ErrorKind, Format};
+use crate::error::{Problem, quoted};
+use crate::memory::MemoryLimit;
+use crate::{ErrorKind, Format, TextDecoder};
 
 /// The mark before the fraction of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,14 @@ pub struct ReadOptions {
     pub(crate) in_space: bool,
     pub(crate) skips_bad_rows: bool,
     pub(crate) has_own_origins: bool,
+    pub(crate) takes_standard_input: bool,
+    encoding: Option<String>,
+    pub(crate) id_property: Option<String>,
+    pub(crate) layers: Option<Vec<String>>,
+    pub(crate) skipped_layers: Vec<String>,
+    pub(crate) solid_layers: Vec<String>,
+    pub(crate) has_tile_maps: bool,
+    pub(crate) memory_limit: MemoryLimit,
     pub(crate) progress: Option<Arc<dyn Fn(u64, u64) + Send + Sync>>,
 }
 
@@ -53,10 +62,14 @@ impl ReadOptions {
     }
 
     /// Names the first columns of a table, in place of any header. `_` passes one over.
+    ///
+    /// Or says what some columns of the header hold, as in `["x=x_est", "angle/deg=heading", "_=r"]`.
     #[must_use]
     pub fn with_columns(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let columns = Some(names.into_iter().map(Into::into).collect());
-        Self { columns, ..self }
+        Self {
+            columns: Some(strings(names)),
+            ..self
+        }
     }
 
     /// Says which mark a table's numbers use. The other one then groups thousands.
@@ -107,7 +120,81 @@ impl ReadOptions {
         }
     }
 
-    /// Calls `report` now and then with how many bytes of a table are read, and how many it has.
+    /// Names the encoding of text that has no byte-order mark, by a label such as `cp1251` or `shift_jis`.
+    #[must_use]
+    pub fn with_encoding(self, label: impl Into<String>) -> Self {
+        Self {
+            encoding: Some(label.into()),
+            ..self
+        }
+    }
+
+    /// Whether the path `-` stands for standard input.
+    #[must_use]
+    pub fn with_standard_input(self, takes_standard_input: bool) -> Self {
+        Self {
+            takes_standard_input,
+            ..self
+        }
+    }
+
+    /// Takes the ids of GeoJSON features from this property. Each must have a value of its own.
+    #[must_use]
+    pub fn with_id_property(self, name: impl Into<String>) -> Self {
+        Self {
+            id_property: Some(name.into()),
+            ..self
+        }
+    }
+
+    /// Reads only these layers of a Tiled map. A name may be a layer's, a group's, or a path such as `world/walls`.
+    #[must_use]
+    pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            layers: Some(strings(names)),
+            ..self
+        }
+    }
+
+    /// Leaves out these [layers](Self::with_layers) of a Tiled map.
+    #[must_use]
+    pub fn without_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            skipped_layers: strings(names),
+            ..self
+        }
+    }
+
+    /// Whether the tiles of a layer whose collision shape fills their cell become one
+    /// [tile map](jostle::Shape::tiles). Other tiles, such as slopes, stay bodies of their own.
+    #[must_use]
+    pub fn with_tile_maps(self, has_tile_maps: bool) -> Self {
+        Self {
+            has_tile_maps,
+            ..self
+        }
+    }
+
+    /// Makes [tile maps](Self::with_tile_maps) of these layers, in which a tile with no collision shapes is solid too.
+    #[must_use]
+    pub fn with_solid_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            solid_layers: strings(names),
+            ..self
+        }
+    }
+
+    /// Refuses a file whose bodies would take more than about so many bytes. The default is 4 GB.
+    #[must_use]
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        Self {
+            memory_limit: MemoryLimit(bytes),
+            ..self
+        }
+    }
+
+    /// Calls `report` now and then with how many bytes of a table or dump are read, and how many it has. It is not
+    /// called for a pipe.
     #[must_use]
     pub fn with_progress(self, report: impl Fn(u64, u64) + Send + Sync + 'static) -> Self {
         Self {
@@ -118,6 +205,19 @@ impl ReadOptions {
 
     pub(crate) fn scale(&self) -> f64 {
         self.scale.unwrap_or(1.0)
+    }
+
+    pub(crate) fn decoder(&self) -> Result<TextDecoder, Problem> {
+        let Some(label) = &self.encoding else {
+            return Ok(TextDecoder::new());
+        };
+        TextDecoder::for_encoding(label).ok_or_else(|| {
+            let cause = format!(
+                "{} is no known encoding; try a label such as utf-8, latin1, cp1251 or shift_jis",
+                quoted(label)
+            );
+            ErrorKind::InvalidOption.because(cause)
+        })
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {
@@ -135,6 +235,10 @@ impl ReadOptions {
             Ok(())
         }
     }
+}
+
+fn strings(names: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    names.into_iter().map(Into::into).collect()
 }
 
 impl fmt::Debug for ReadOptions {

@@ -87,7 +87,7 @@ fn keep_borders(
     }
     let points = sheets.iter().zip(0..).flat_map(|((_, sheet), side)| {
         let rows = (0..sheet.positions.len()).filter(|&row| sheet.is_point(row, options));
-        rows.map(move |row| ([side, row as u32], sheet.positions[row] * scale))
+        rows.map(move |row| ([side, row as u32], sheet.positions.get(row) * scale))
     });
     borders.add_points(points);
     borders.settle(|place, from, to| {
@@ -115,7 +115,7 @@ fn shared_origin(sheets: &[(Format, Sheet)], scale: f64) -> DVec3 {
         high = high.max(point);
     };
     for (_, sheet) in sheets {
-        sheet.positions.iter().copied().for_each(&mut add);
+        sheet.positions.iter().for_each(&mut add);
         (0..sheet.shape_count()).for_each(|row| sheet.for_each_corner(row, &mut add));
     }
     let spread = (high - low).max_element() * scale;

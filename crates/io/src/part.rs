@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use jostle::Shape3;
 use jostle::glam::DVec3;
 
-use crate::ErrorKind;
 use crate::anchor::Anchor;
 use crate::error::Problem;
+use crate::{ErrorKind, Remedy};
 
 pub(crate) type Triangle = [DVec3; 3];
 
@@ -38,8 +38,12 @@ pub(crate) fn mesh_of<'a>(
         .map(|triangle| triangle.map(&mut number_of))
         .collect();
     if !vertices.iter().all(|vertex| vertex.is_finite()) {
-        return Err(ErrorKind::TooLarge
-            .because("a length is past 3.4e38, the limit of f32; shrink it with --scale"));
+        return Err(too_large());
     }
     Shape3::mesh(&vertices, &indices).map_err(|error| ErrorKind::TooLarge.because(error))
+}
+
+pub(crate) fn too_large() -> Problem {
+    (ErrorKind::TooLarge.because("a length is past 3.4e38, the limit of f32"))
+        .settled_by(Remedy::Scale)
 }

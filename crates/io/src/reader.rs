@@ -3,47 +3,52 @@
 use std::path::Path;
 
 use crate::error::Problem;
+use crate::identify::{Content, identify};
 use crate::sheet::Sheet;
+use crate::source::Source;
 use crate::{ErrorKind, Format, ReadOptions, mesh};
 
-pub(crate) fn parse(
+pub(crate) fn read(
     path: &Path,
-    bytes: &[u8],
+    source: Source<'_>,
     options: &ReadOptions,
 ) -> Result<(Format, Sheet), Problem> {
     options.check()?;
-    let (format, text) = Format::identify(path, bytes, options.format)?;
-    let is_wrongly_3d = options.in_space && format != Format::Lammps && !format.is_mesh();
-    if format != Format::Table && (is_wrongly_3d || options.columns.is_some()) {
-        return Err(ErrorKind::InvalidOption.because("--3d and --columns apply to tables only"));
+    let (format, mut content) = identify(path, source, options)?;
+    if options.in_space && !matches!(format, Format::Table | Format::Lammps) && !format.is_mesh() {
+        return Err(ErrorKind::InvalidOption.because("3D is asked for, but this format is flat"));
     }
-    if format.is_mesh() {
-        let precision = if options.has_own_origins {
-            mesh::Precision::Double
-        } else {
-            mesh::Precision::Single
-        };
-        let model = mesh::parse(format, path, bytes, text.as_deref(), precision)?;
-        return Ok((format, model.into_sheet()));
-    }
-    #[allow(unused_variables, reason = "a build may have no format of text")]
-    let text = text.unwrap_or_default();
-    let sheet = match format {
+    let mut sheet = match (format, &mut content) {
+        (_, content) if format.is_mesh() => {
+            mesh::parse(format, path, content, options)?.into_sheet()
+        }
         #[cfg(feature = "table")]
-        Format::Table => crate::table::parse(&text, options),
+        (Format::Table, Content::Text(text)) => crate::table::parse(text, options)?,
         #[cfg(feature = "geojson")]
-        Format::GeoJson => crate::geo_json::parse(&text),
+        (Format::GeoJson, Content::Text(text)) => {
+            crate::geo_json::parse(text.read_all()?, options)?
+        }
         #[cfg(feature = "wkt")]
-        Format::Wkt => crate::well_known_text::parse(&text),
+        (Format::Wkt, Content::Text(text)) => {
+            crate::well_known_text::parse(text.read_all()?, options)?
+        }
         #[cfg(feature = "tiled")]
-        Format::Tiled => crate::tmx::parse(path, &text),
+        (Format::Tiled, Content::Text(text)) => {
+            crate::tiled::parse(path, text.read_all()?, options)?
+        }
         #[cfg(feature = "grid-map")]
-        Format::GridMap => crate::grid_map::parse(&text),
+        (Format::GridMap, Content::Text(text)) => crate::grid_map::parse(text.read_all()?)?,
         #[cfg(feature = "lammps")]
-        Format::Lammps => crate::lammps::parse(&text, options),
+        (Format::Lammps, Content::Text(text)) => crate::lammps::parse(text, options)?,
         #[cfg(feature = "png")]
-        Format::Png => crate::image::parse(bytes),
-        _ => Err(format.needs_feature()),
+        (Format::Png, Content::Binary(bytes)) => crate::image::parse(bytes)?,
+        _ => return Err(format.needs_feature()),
     };
-    Ok((format, sheet?))
+    if let Content::Text(text) = content {
+        text.warn_of_encoding(&mut sheet.warnings);
+    }
+    options
+        .memory_limit
+        .check(sheet.footprint(), "the bodies")?;
+    Ok((format, sheet))
 }

@@ -3,15 +3,18 @@
 use std::f64::consts::TAU;
 use std::mem::take;
 
-use jostle::glam::DVec3;
-use jostle::{Body, Pose, Shape, Shape3, ShapeKind, Vec3, WideBody, WideBody3, WidePose};
+use jostle::glam::{DVec3, Quat};
+use jostle::{
+    Body, Pose, Pose3, Shape, Shape3, ShapeKind, Vec3, WideBody, WideBody3, WidePose, WidePose3,
+};
 
 use crate::anchor::{Anchor, near_for};
+use crate::columns::Positions;
 use crate::error::{Problem, quoted};
 use crate::figure::{Figure, Placement};
 use crate::loss::Loss;
 use crate::origins::Origins;
-use crate::part::mesh_of;
+use crate::part::{mesh_of, too_large};
 use crate::sheet::Sheet;
 use crate::{ErrorKind, ReadOptions};
 
@@ -25,12 +28,15 @@ pub(crate) struct Rows {
     pub tags: Vec<u32>,
     pub layers: Vec<u32>,
     pub loss: Loss,
+    /// The greatest diameter or side that a radius or a size gives.
+    pub widest: f64,
     origin: DVec3,
     /// For a shape or mesh, that of its origin.
-    positions: Vec<DVec3>,
+    positions: Positions,
     radii: Vec<f64>,
     sizes: Vec<Vec3>,
     angles: Vec<f32>,
+    has_headings: bool,
     shapes: Vec<Option<Shape>>,
     meshes: Vec<Shape3>,
     /// Where a row gives neither a radius nor a size.
@@ -55,25 +61,24 @@ impl Rows {
                 .map(|&size| (size * scale).as_vec3())
                 .collect(),
             angles: sheet.angles.iter().map(|&angle| angle as f32).collect(),
+            has_headings: sheet.has_headings,
             radius: options.radius.unwrap_or(0.0),
             ..Self::default()
         };
-        rows.positions
-            .iter_mut()
-            .for_each(|position| *position *= scale);
+        rows.positions.scale(scale);
         rows.radii.iter_mut().for_each(|radius| *radius *= scale);
         for (row, axis, coordinate) in origins.moved_points {
-            rows.positions[row][axis] = coordinate;
+            rows.positions.set(row, axis, coordinate);
         }
         for row in 0..rows.positions.len() {
             (rows.settle_position(row, sheet, options))
-                .map_err(|problem| on_line(problem, sheet.lines[row]))?;
+                .map_err(|problem| on_line(problem, sheet.lines.get(row)))?;
         }
         for (row, anchor) in origins.anchors.iter().enumerate() {
             rows.positions.push(anchor.origin);
             rows.measure_shape(row, sheet, anchor, scale);
             (rows.add_shape(row, sheet, anchor, scale))
-                .map_err(|problem| on_line(problem, sheet.lines[row]))?;
+                .map_err(|problem| on_line(problem, sheet.lines.get(row)))?;
         }
         Ok(rows)
     }
@@ -90,7 +95,7 @@ impl Rows {
         if extent.is_infinite() || !self.position(row).is_finite() {
             return Err(too_large());
         }
-        let exact = self.positions[row];
+        let exact = self.positions.get(row);
         let placed = if options.has_own_origins {
             self.wide_position(row)
         } else {
@@ -110,8 +115,9 @@ impl Rows {
             self.angles[row] = angle as f32;
             error += (angle - f64::from(angle as f32)).abs() * size.as_dvec3().length() / 2.0;
         }
-        let name = || format!("the body on line {}", sheet.lines[row]);
+        let name = || format!("the body on line {}", sheet.lines.get(row));
         self.loss.add(self.span(row), error, name);
+        self.widest = self.widest.max(self.span(row));
         Ok(())
     }
 
@@ -142,7 +148,10 @@ impl Rows {
             self.meshes.push(mesh_of(&triangles, scale, anchor)?);
             return Ok(());
         };
-        let figure = std::mem::replace(figure, Figure::Many(Vec::new()));
+        let figure = std::mem::replace(figure, Figure::EMPTY);
+        if figure.has_points() {
+            self.widest = self.widest.max(2.0 * self.unrounded_radius(row));
+        }
         let placement = Placement {
             anchor,
             scale,
@@ -169,15 +178,15 @@ impl Rows {
     }
 
     fn position(&self, row: usize) -> Vec3 {
-        (self.positions[row] - self.origin).as_vec3()
+        (self.positions.get(row) - self.origin).as_vec3()
     }
 
     fn wide_position(&self, row: usize) -> DVec3 {
         if !self.shapes.is_empty() || !self.meshes.is_empty() {
-            return self.positions[row];
+            return self.positions.get(row);
         }
         let near = near_for(self.span(row), NEAR_SIZES);
-        self.positions[row].map(|coordinate| {
+        self.positions.get(row).map(|coordinate| {
             if coordinate.abs() <= near {
                 (coordinate as f32).into()
             } else {
@@ -196,6 +205,14 @@ impl Rows {
 
     fn angle(&self, row: usize) -> f32 {
         self.angles.get(row).copied().unwrap_or(0.0)
+    }
+
+    fn rotation(&self, row: usize) -> Quat {
+        if !self.has_headings {
+            return Quat::IDENTITY;
+        }
+        let (sin, cos) = libm::sincosf(self.angle(row) / 2.0);
+        Quat::from_xyzw(0.0, 0.0, sin, cos)
     }
 
     fn radius(&self, row: usize) -> f32 {
@@ -234,7 +251,10 @@ impl Rows {
     }
 
     pub(crate) fn body3(&self, row: usize) -> Option<Body<Shape3>> {
-        Some(Body::new(self.shape3(row)?, self.position(row)))
+        Some(Body::new(
+            self.shape3(row)?,
+            Pose3::new(self.position(row), self.rotation(row)),
+        ))
     }
 
     pub(crate) fn wide_body(&self, row: usize) -> Option<WideBody> {
@@ -243,7 +263,10 @@ impl Rows {
     }
 
     pub(crate) fn wide_body3(&self, row: usize) -> Option<WideBody3> {
-        Some(Body::wide(self.shape3(row)?, self.wide_position(row)))
+        Some(Body::wide(
+            self.shape3(row)?,
+            WidePose3::new(self.wide_position(row), self.rotation(row)),
+        ))
     }
 
     /// Whether every body is a point, circle or sphere.
@@ -258,7 +281,7 @@ impl Rows {
     /// The centre and radius of a round body.
     pub(crate) fn ball(&self, row: usize) -> Option<(DVec3, f64)> {
         let Some(shape) = self.shapes.get(row) else {
-            return Some((self.positions[row], self.unrounded_radius(row)));
+            return Some((self.positions.get(row), self.unrounded_radius(row)));
         };
         let (centre, radius) = match shape.as_ref()?.kind() {
             ShapeKind::Point(centre) => (centre, 0.0),
@@ -266,20 +289,12 @@ impl Rows {
             _ => return None,
         };
         Some((
-            (centre.as_dvec2() + self.positions[row].truncate()).extend(0.0),
+            (centre.as_dvec2() + self.positions.get(row).truncate()).extend(0.0),
             radius.into(),
         ))
     }
 }
 
-fn on_line(problem: Problem, line: u32) -> Problem {
-    if line > 0 {
-        problem.at(line as usize)
-    } else {
-        problem
-    }
-}
-
-fn too_large() -> Problem {
-    ErrorKind::TooLarge.because("a length is past 3.4e38, the limit of f32; shrink it with --scale")
+fn on_line(problem: Problem, line: usize) -> Problem {
+    if line > 0 { problem.at(line) } else { problem }
 }

@@ -1,11 +1,21 @@
 //! What every reader gives: rows in the file's own order and units, in `f64`.
 
+use std::sync::Arc;
+
 use jostle::glam::DVec3;
 
-use crate::ReadOptions;
+use crate::columns::{Lines, Positions};
+use crate::error::Problem;
 use crate::figure::Figure;
-use crate::label::{Label, LabelColumn};
+use crate::label_column::LabelColumn;
 use crate::part::Part;
+use crate::reference_system::ReferenceSystem;
+use crate::text::Text;
+use crate::warnings::Warnings;
+use crate::{Label, ReadOptions, TiledObject};
+
+/// What a triangle takes by the time that it is in a mesh.
+const BYTES_A_TRIANGLE: usize = 300;
 
 /// The length after which each axis wraps.
 pub(crate) type Period = [Option<f64>; 3];
@@ -13,30 +23,103 @@ pub(crate) type Period = [Option<f64>; 3];
 /// Each column is empty, or has a value for every row.
 #[derive(Default)]
 pub(crate) struct Sheet {
-    /// The line of each row, or 0 where the format has none to name.
-    pub lines: Vec<u32>,
+    pub lines: Lines,
     pub frames: LabelColumn,
     pub ids: LabelColumn,
     pub layers: LabelColumn,
-    pub positions: Vec<DVec3>,
+    pub positions: Positions,
     /// NaN where a row has none.
     pub radii: Vec<f64>,
     /// NaN where a row has none.
     pub sizes: Vec<DVec3>,
     pub angles: Vec<f64>,
+    /// Whether the angles are headings, which turn a box in space about z too.
+    pub has_headings: bool,
     /// In place of positions, each with what a message calls it.
     pub figures: Vec<(Figure, String)>,
     /// In place of positions too.
     pub parts: Vec<Part>,
+    /// What a Tiled map says about each row.
+    pub objects: Vec<Arc<TiledObject>>,
     /// Not a column: one for each frame, where the format has a box.
     pub periods: Vec<(Label, Period)>,
+    /// The layers or properties that options may name.
+    pub choices: Vec<String>,
+    pub system: Option<ReferenceSystem>,
+    pub has_mixed_systems: bool,
+    pub summary: Option<String>,
     pub warnings: Warnings,
+    /// What the figures will take as bodies.
+    pub figure_bytes: usize,
 }
 
 impl Sheet {
     pub(crate) fn push_figure(&mut self, line: usize, figure: Figure, name: String) {
-        self.lines.push(line as u32);
+        self.lines.push(line);
+        self.figure_bytes += figure.footprint();
         self.figures.push((figure, name));
+    }
+
+    pub(crate) fn push_object(
+        &mut self,
+        id: Label,
+        figure: Figure,
+        name: String,
+        object: Arc<TiledObject>,
+    ) {
+        self.ids.push(id);
+        self.objects.push(object);
+        self.push_figure(0, figure, name);
+    }
+
+    /// Notes the reference system of a geometry, and warns once if they differ.
+    pub(crate) fn set_system(&mut self, system: ReferenceSystem) {
+        match &self.system {
+            Some(known) if !known.may_be(&system) && !self.has_mixed_systems => {
+                let warning = format!(
+                    "it mixes the reference systems {known} and {system}, and nothing is converted"
+                );
+                self.warnings.add_for_file(warning, None);
+                self.has_mixed_systems = true;
+            }
+            Some(_) => {}
+            None => self.system = Some(system),
+        }
+    }
+
+    /// About the most bytes that it takes on its way to a document.
+    pub(crate) fn footprint(&self) -> u64 {
+        let labels = [&self.frames, &self.ids, &self.layers].map(LabelColumn::footprint);
+        let lists = labels.iter().sum::<usize>()
+            + self.lines.footprint()
+            + self.positions.footprint()
+            + size_of_val(&self.radii[..])
+            + size_of_val(&self.sizes[..])
+            + size_of_val(&self.angles[..]);
+        let triangles: usize = self.parts.iter().map(|part| part.triangles.len()).sum();
+        // A list that grows may have room for as much again. Each row also gets a place in the order.
+        2 * (lists + 4 * self.lines.len()) as u64
+            + (self.figure_bytes + BYTES_A_TRIANGLE * triangles) as u64
+    }
+
+    /// For a reader that is partway through `text`: reports that, and refuses rows that will be too many.
+    ///
+    /// `beside` is what the reader holds itself, in bytes.
+    pub(crate) fn check_progress(
+        &self,
+        text: &Text<'_>,
+        beside: usize,
+        options: &ReadOptions,
+    ) -> Result<(), Problem> {
+        let mut expected = self.footprint() + 2 * beside as u64;
+        if let (read, Some(len)) = text.progress() {
+            options.progress.iter().for_each(|report| report(read, len));
+            // The start of a file may be unlike the rest, but a large part tells enough to refuse it early.
+            if read > len / 16 && read > 1 << 26 {
+                expected = (expected as f64 * len as f64 / read as f64) as u64;
+            }
+        }
+        options.memory_limit.check(expected, "the rows")
     }
 
     /// The number of rows that are figures or parts.
@@ -82,31 +165,5 @@ impl Sheet {
             Some(size) if !size.is_nan() => *size == DVec3::ZERO,
             _ => self.radius(row, options) == 0.0,
         }
-    }
-}
-
-/// The first warnings, and a count of the rest.
-#[derive(Default)]
-pub(crate) struct Warnings {
-    kept: Vec<String>,
-    further: usize,
-}
-
-impl Warnings {
-    const MOST_KEPT: usize = 50;
-
-    pub(crate) fn add(&mut self, warning: String) {
-        if self.kept.len() < Self::MOST_KEPT {
-            self.kept.push(warning);
-        } else {
-            self.further += 1;
-        }
-    }
-
-    pub(crate) fn into_list(mut self) -> Vec<String> {
-        self.kept.extend(
-            (self.further > 0).then(|| format!("there are {} further warnings", self.further)),
-        );
-        self.kept
     }
 }

@@ -1,77 +1,129 @@
-//! Bytes to text, and places in text to lines.
+//! A file's text, a stretch at a time, and the lines of places in it.
 
-use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::ErrorKind;
 use crate::error::Problem;
+use crate::memory::MemoryLimit;
+use crate::source::Source;
+use crate::warnings::Warnings;
+use crate::{ErrorKind, ReadOptions, Remedy, TextDecoder};
 
-/// Text can triple as it is decoded, and places in it are kept as `u32`, so that is checked too.
-const MOST_BYTES: u64 = u32::MAX as u64;
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Problem> {
-    let failed = |error: std::io::Error| ErrorKind::Io.because(error);
-    let file = File::open(path).map_err(failed)?;
-    let len = file.metadata().map_err(failed)?.len();
-    check_size(len)?;
-    let mut bytes = Vec::with_capacity(len as usize);
-    file.take(MOST_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(failed)?;
-    check_size(bytes.len() as u64).map(|()| bytes)
+pub(crate) struct Text<'a> {
+    source: Source<'a>,
+    decoder: TextDecoder,
+    limit: MemoryLimit,
+    piece: Vec<u8>,
+    /// What is decoded and not yet passed.
+    stretch: String,
+    /// The line on which that begins.
+    first_line: usize,
+    reaches_end: bool,
+    has_line_feeds: bool,
 }
 
-fn check_size(len: u64) -> Result<(), Problem> {
-    if len > MOST_BYTES {
-        Err(ErrorKind::TooLarge.because("the file is past the limit of 4 GiB"))
-    } else {
+impl<'a> Text<'a> {
+    pub(crate) fn new(source: Source<'a>, options: &ReadOptions) -> Result<Self, Problem> {
+        let mut text = Self {
+            source,
+            decoder: options.decoder()?,
+            limit: options.memory_limit,
+            piece: Vec::new(),
+            stretch: String::new(),
+            first_line: 1,
+            reaches_end: false,
+            has_line_feeds: false,
+        };
+        text.read_piece()?;
+        Ok(text)
+    }
+
+    pub(crate) fn stretch(&self) -> &str {
+        &self.stretch
+    }
+
+    pub(crate) fn first_line(&self) -> usize {
+        self.first_line
+    }
+
+    /// Whether the stretch ends where the file does.
+    pub(crate) fn reaches_end(&self) -> bool {
+        self.reaches_end
+    }
+
+    /// How many of the file's bytes are read, and how many it has if that is known.
+    pub(crate) fn progress(&self) -> (u64, Option<u64>) {
+        (self.source.position, self.source.len)
+    }
+
+    /// Drops the first `len` bytes of the stretch, and makes the rest at least twice as long.
+    pub(crate) fn advance(&mut self, len: usize) -> Result<(), Problem> {
+        self.first_line += count_line_feeds(&self.stretch.as_bytes()[..len]);
+        self.stretch.drain(..len);
+        // What is left is an unfinished row. The doubling keeps the time to find its end linear.
+        let left = self.stretch.len();
+        (self.limit.check_row(left)).map_err(|problem| problem.at(self.first_line))?;
+        while !self.reaches_end && self.stretch.len() <= 2 * left {
+            self.read_piece()?;
+        }
+        Ok(())
+    }
+
+    /// Makes the stretch hold so many lines, unless they are very long.
+    pub(crate) fn read_lines(&mut self, count: usize) -> Result<(), Problem> {
+        let mut lines = count_line_feeds(self.stretch.as_bytes());
+        while !self.reaches_end
+            && lines < count
+            && self.limit.check_row(2 * self.stretch.len()).is_ok()
+        {
+            let before = self.stretch.len();
+            self.read_piece()?;
+            lines += count_line_feeds(&self.stretch.as_bytes()[before..]);
+        }
+        Ok(())
+    }
+
+    /// Makes the stretch the whole text.
+    pub(crate) fn read_all(&mut self) -> Result<&str, Problem> {
+        self.limit.check_file(self.source.len.unwrap_or(0))?;
+        while !self.reaches_end {
+            self.read_piece()?;
+            self.limit.check_file(self.stretch.len() as u64)?;
+        }
+        Ok(&self.stretch)
+    }
+
+    pub(crate) fn warn_of_encoding(&self, warnings: &mut Warnings) {
+        if let Some(warning) = self.decoder.warning() {
+            warnings.add_for_file(warning, Remedy::Encoding);
+        }
+    }
+
+    fn read_piece(&mut self) -> Result<(), Problem> {
+        let start = self.stretch.len();
+        self.reaches_end = self.source.read_piece(&mut self.piece)?;
+        (self.decoder).decode(&self.piece, self.reaches_end, &mut self.stretch);
+
+        let new = &self.stretch[start..];
+        if let Some(at) = new.find('\0') {
+            return Err(ErrorKind::Broken
+                .because("the file is not text, nor a PNG image, nor a binary STL or glTF mesh")
+                .at(self.first_line + line_at(&self.stretch, start + at) - 1));
+        }
+        // Old Mac programs end lines with a carriage return alone.
+        self.has_line_feeds |= new.contains('\n');
+        if !self.has_line_feeds {
+            let mended = new.replace('\r', "\n");
+            self.stretch.replace_range(start.., &mended);
+        }
         Ok(())
     }
 }
 
-/// UTF-8 or UTF-16, with or without a byte order mark, or else Windows-1252.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    let packed = [
-        (&b"PK\x03\x04"[..], "a workbook or a zip archive"),
-        (b"\xd0\xcf\x11\xe0", "a workbook"),
-        (b"\x1f\x8b", "compressed"),
-    ];
-    if let Some((_, what)) = packed.iter().find(|(magic, _)| bytes.starts_with(magic)) {
-        return Err(ErrorKind::Unsupported
-            .because(format!("the file is {what}; unpack it, or save it as CSV")));
-    }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
-        [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, 0, _, ..] => (UTF_16BE, 0),
-        _ if std::str::from_utf8(bytes).is_ok() => (UTF_8, 0),
-        _ => (WINDOWS_1252, 0),
-    });
-    let damaged =
-        || ErrorKind::Broken.because(format!("the text is not valid {}", encoding.name()));
-    let mut text = (encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]))
-        .ok_or_else(damaged)?;
-    if let Some(at) = text.find('\0') {
-        return Err(ErrorKind::Broken
-            .because("the file is not text, nor a PNG image, nor a binary STL or glTF mesh")
-            .at(line_at(&text, at)));
-    }
-    if !text.contains('\n') && text.contains('\r') {
-        text = text.replace('\r', "\n").into();
-    }
-    check_size(text.len() as u64).map(|()| text)
+pub(crate) fn count_line_feeds(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
 }
 
 /// The line, from 1, of the byte at `offset`.
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|&byte| byte == b'\n')
-        .count()
+    1 + count_line_feeds(&text.as_bytes()[..offset.min(text.len())])
 }
 
 /// Gives the lines of places that come in order, in linear time for them all.
@@ -92,7 +144,7 @@ impl<'a> LineCounter<'a> {
 
     pub(crate) fn line_at(&mut self, offset: usize) -> usize {
         let passed = self.bytes.get(self.offset..offset).unwrap_or_default();
-        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
+        self.line += count_line_feeds(passed);
         self.offset += passed.len();
         self.line
     }

@@ -6,8 +6,8 @@ use anyhow::{Result, anyhow};
 use jostle::{Metric, ParticleError, Particles, Relation};
 use jostle_io::Label;
 
-use super::listing::{Listing, Row};
-use crate::input::Engine;
+use super::listing::{Row, Subject};
+use super::pipeline;
 use crate::period::Wrapping;
 use crate::playback::{Files, SECOND_FILE, frame_index};
 
@@ -24,13 +24,12 @@ struct Set<const D: usize> {
 pub fn list<const D: usize>(
     files: &Files,
     wrapping: &Wrapping,
-    engine: &Engine,
-    mut listing: Listing<'_>,
+    pair_limit: usize,
+    subject: Subject,
 ) -> Result<()> {
     let mut particles = Particles::<f64, D>::new();
-    particles.set_pair_limit(engine.max_pairs);
-    let mut rows = Vec::new();
-    for frame in files.frames() {
+    particles.set_pair_limit(pair_limit);
+    pipeline::list(files, subject, |frame, rows| {
         let explained = |error: ParticleError| match error {
             ParticleError::TooManyPairs { limit, .. } => {
                 anyhow!(
@@ -39,8 +38,8 @@ pub fn list<const D: usize>(
             }
             error => anyhow!("frame {frame}: {error}"),
         };
-        let sets = sets_of::<D>(files, &frame);
-        let period = wrapping.lengths(files, &frame)?;
+        let sets = sets_of::<D>(files, frame);
+        let period = wrapping.lengths(files, frame)?;
         particles
             .set_period(array::from_fn(|axis| period[axis]))
             .map_err(explained)?;
@@ -63,15 +62,14 @@ pub fn list<const D: usize>(
             .map(|pair| pair.map(|index| index as usize));
         let may_meet =
             |&[a, b]: &[usize; 2]| sets.len() == 2 || first.layers[a] == second.layers[b];
-        rows.clear();
+
         rows.extend(
             pairs
                 .filter(may_meet)
                 .map(|pair| contact(metric, [first, second], pair)),
         );
-        listing.add_frame(&frame, &mut rows)?;
-    }
-    listing.finish()
+        Ok(())
+    })
 }
 
 fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Vec<Set<D>> {

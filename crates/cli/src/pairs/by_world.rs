@@ -1,37 +1,34 @@
 //! The contacts of bodies of any shape.
 
 use anyhow::Result;
-use jostle::{Body, Dimension};
+use jostle::{Body, Dimension, Options};
 use jostle_io::Document;
 
-use super::listing::{Listing, Row};
-use crate::input::Engine;
+use super::listing::{Row, Subject};
+use super::pipeline;
 use crate::period::Wrapping;
 use crate::playback::{Files, Playback};
 
 pub fn list<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const D: usize>(
     files: &'a Files,
-    bodies_of: impl Fn(&'a Document, usize) -> I,
+    bodies_of: impl Fn(&'a Document, usize) -> I + Sync,
     wrapping: &Wrapping,
-    engine: &Engine,
-    mut listing: Listing<'_>,
+    options: Options,
+    subject: Subject,
 ) -> Result<()>
 where
     S::Vector: Into<[f32; D]>,
 {
-    let mut playback = Playback::new(files, engine.options());
-    let mut rows = Vec::new();
-    for frame in files.frames() {
-        playback.play(&frame, wrapping.lengths(files, &frame)?, &bodies_of)?;
+    let mut playback = Playback::new(files, options);
+    pipeline::list(files, subject, |frame, rows| {
+        playback.play(frame, wrapping.lengths(files, frame)?, &bodies_of)?;
         let world = &playback.world;
-        rows.clear();
         rows.extend(world.contacts().iter().map(|contact| Row {
             tags: [contact.a(), contact.b()].map(|id| world.tag(id).unwrap_or_default()),
             relation: contact.relation(),
             depth: contact.depth(),
             normal: contact.normal().into(),
         }));
-        listing.add_frame(&frame, &mut rows)?;
-    }
-    listing.finish()
+        Ok(())
+    })
 }

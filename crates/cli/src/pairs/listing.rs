@@ -1,14 +1,11 @@
-//! Prints contacts or events as CSV, frame by frame.
-
-use std::fmt::{self, Display};
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+//! Lists contacts, events or episodes, frame by frame.
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use jostle::Relation;
 use jostle_io::Label;
 
-use crate::console::progress_bar;
+use super::episodes::{Episode, Episodes};
+use super::output::{Field, Output};
 use crate::playback::Files;
 
 /// A contact, with its normal from the first body to the second.
@@ -20,121 +17,149 @@ pub struct Row<const D: usize> {
     pub normal: [f32; D],
 }
 
+/// What is listed, with what that needs to remember.
+pub enum Subject {
+    Contacts,
+    /// The pairs of the last frame, in order.
+    Events(Vec<[u64; 2]>),
+    Durations(Episodes),
+}
+
 pub struct Listing<'a> {
-    out: BufWriter<StdoutLock<'static>>,
+    out: Output<'a>,
     files: &'a Files,
-    bar: ProgressBar,
-    /// It waits for the first frame, so that nothing is printed if that is refused.
-    header: Option<&'static str>,
-    /// For events, the pairs of the last frame, in order.
-    last_pairs: Option<Vec<[u64; 2]>>,
+    frames: &'a [Label],
+    subject: Subject,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(files: &'a Files, lists_events: bool, in_space: bool) -> Self {
-        let bar = progress_bar("frames", files.frames().len() as u64);
-        // Rows on the same terminal would tear the bar.
-        if io::stdout().is_terminal() {
-            bar.finish_and_clear();
-        }
+    pub fn new(files: &'a Files, frames: &'a [Label], subject: Subject) -> Self {
         Self {
-            out: BufWriter::with_capacity(1 << 16, io::stdout().lock()),
+            out: Output::new(files),
             files,
-            bar,
-            header: Some(match (lists_events, in_space) {
-                (true, _) => "frame,a,b,event",
-                (false, false) => "frame,a,b,relation,depth,nx,ny",
-                (false, true) => "frame,a,b,relation,depth,nx,ny,nz",
-            }),
-            last_pairs: lists_events.then(Vec::new),
+            frames,
+            subject,
         }
     }
 
-    /// `rows` are all the contacts of `frame`, in any order and either way round.
-    pub fn add_frame<const D: usize>(&mut self, frame: &Label, rows: &mut [Row<D>]) -> Result<()> {
+    /// `rows` are all the contacts of the frame with this index, in any order and either way round.
+    pub fn add_frame<const D: usize>(&mut self, index: usize, rows: &mut [Row<D>]) -> Result<()> {
         for row in rows.iter_mut().filter(|row| row.tags[0] > row.tags[1]) {
             row.tags.reverse();
             row.normal = row.normal.map(|part| -part);
         }
         rows.sort_unstable_by_key(|row| row.tags);
-        if let Some(header) = self.header.take() {
-            writeln!(self.out, "{header}")?;
+        // The header waits for the first frame, so that nothing is printed if that is refused.
+        if index == 0 {
+            self.write_header(D)?;
         }
-        let frame = Field(frame.clone()).to_string();
-        match self.last_pairs.take() {
-            Some(before) => {
-                let now: Vec<_> = rows.iter().map(|row| row.tags).collect();
-                self.write_events(&frame, &before, &now)?;
-                self.last_pairs = Some(now);
+        let frame = &self.frames[index];
+        let pairs = rows.iter().map(|row| row.tags);
+        match &mut self.subject {
+            Subject::Contacts => write_contacts(&mut self.out, frame, rows),
+            Subject::Events(last) => {
+                let before = std::mem::replace(last, pairs.collect());
+                write_events(&mut self.out, frame, &before, last)
             }
-            None => self.write_contacts(&frame, rows)?,
+            Subject::Durations(episodes) => {
+                let present: Vec<_> = self.files.tags(frame).collect();
+                let over = episodes.add_frame(index as u32, pairs, &present);
+                write_episodes(&mut self.out, self.frames, &over)
+            }
         }
-        self.bar.inc(1);
-        Ok(())
     }
 
     pub fn finish(mut self) -> Result<()> {
-        Ok(self.out.flush()?)
+        if let Subject::Durations(episodes) = &mut self.subject {
+            write_episodes(&mut self.out, self.frames, &episodes.finish())?;
+        }
+        self.out.flush()
     }
 
-    fn write_contacts<const D: usize>(&mut self, frame: &str, rows: &[Row<D>]) -> io::Result<()> {
-        for row in rows {
-            self.begin_row(frame, row.tags)?;
-            write!(self.out, "{},{}", row.relation, row.depth)?;
-            for part in row.normal {
-                // Adding zero gets rid of a minus zero.
-                write!(self.out, ",{}", part + 0.0)?;
+    fn write_header(&mut self, dimensions: usize) -> Result<()> {
+        let names: &[&str] = match self.subject {
+            Subject::Contacts => {
+                &["frame", "a", "b", "relation", "depth", "nx", "ny", "nz"][..5 + dimensions]
             }
-            writeln!(self.out)?;
-        }
-        Ok(())
-    }
-
-    fn write_events(
-        &mut self,
-        frame: &str,
-        before: &[[u64; 2]],
-        now: &[[u64; 2]],
-    ) -> io::Result<()> {
-        let mut events = Vec::new();
-        for (pairs, others, event) in [(now, before, "began"), (before, now, "ended")] {
-            let changed = pairs
-                .iter()
-                .filter(|tags| others.binary_search(tags).is_err());
-            events.extend(changed.map(|&tags| (tags, event)));
-        }
-        events.sort_unstable();
-        for (tags, event) in events {
-            self.begin_row(frame, tags)?;
-            writeln!(self.out, "{event}")?;
-        }
-        Ok(())
-    }
-
-    fn begin_row(&mut self, frame: &str, tags: [u64; 2]) -> io::Result<()> {
-        let [a, b] = tags.map(|tag| Field(self.files.name(tag)));
-        write!(self.out, "{frame},{a},{b},")
+            Subject::Events(_) => &["frame", "a", "b", "event"],
+            Subject::Durations(_) => &["a", "b", "first", "last", "frames", "duration", "end"],
+        };
+        names.iter().for_each(|name| self.out.word(name));
+        self.out.end_row()
     }
 }
 
-/// A label as a CSV field that a spreadsheet shows and does not run.
-struct Field(Label);
+fn write_contacts<const D: usize>(
+    out: &mut Output<'_>,
+    frame: &Label,
+    rows: &[Row<D>],
+) -> Result<()> {
+    let frame = Field::of(frame);
+    for row in rows {
+        out.field(&frame);
+        out.names(row.tags);
+        out.word(if row.relation == Relation::Touching {
+            "touching"
+        } else {
+            "overlapping"
+        });
+        out.number(row.depth);
+        row.normal.into_iter().for_each(|part| out.number(part));
+        out.end_row()?;
+    }
+    Ok(())
+}
 
-impl Display for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.as_number().is_some() {
-            return self.0.fmt(f);
-        }
-        let text = self.0.to_string();
-        let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            "'"
-        } else {
-            ""
+fn write_events(
+    out: &mut Output<'_>,
+    frame: &Label,
+    before: &[[u64; 2]],
+    now: &[[u64; 2]],
+) -> Result<()> {
+    let frame = Field::of(frame);
+    let mut before = before.iter().peekable();
+    let mut now = now.iter().peekable();
+    loop {
+        let tags = match (before.peek(), now.peek()) {
+            (Some(&&old), Some(&&new)) => old.min(new),
+            (Some(&&only), None) | (None, Some(&&only)) => only,
+            (None, None) => return Ok(()),
         };
-        if text.contains([',', ';', '"', '\n', '\r', '\t']) {
-            write!(f, "\"{guard}{}\"", text.replace('"', "\"\""))
-        } else {
-            write!(f, "{guard}{text}")
+        let was = before.next_if_eq(&&tags).is_some();
+        let is = now.next_if_eq(&&tags).is_some();
+        if was != is {
+            out.field(&frame);
+            out.names(tags);
+            out.word(if is { "began" } else { "ended" });
+            out.end_row()?;
         }
+    }
+}
+
+fn write_episodes(out: &mut Output<'_>, frames: &[Label], episodes: &[Episode]) -> Result<()> {
+    for episode in episodes {
+        let [first, last] = [episode.first, episode.last].map(|index| &frames[index as usize]);
+        out.names(episode.tags);
+        out.field(&Field::of(first));
+        out.field(&Field::of(last));
+        out.word(&episode.frames.to_string());
+        out.word(
+            &duration(first, last)
+                .map(|it| it.to_string())
+                .unwrap_or_default(),
+        );
+        out.word(episode.end.name());
+        out.end_row()?;
+    }
+    Ok(())
+}
+
+/// Rounded to the decimals that its ends have, so that 0.3 is 0.2 after 0.1.
+fn duration(first: &Label, last: &Label) -> Option<f64> {
+    let exact = last.since(first)?;
+    let decimals = |label: &Label| Some(label.as_number()?.to_string().split_once('.')?.1.len());
+    match decimals(first).max(decimals(last)) {
+        Some(decimals) => format!("{exact:.decimals$}").parse().ok(),
+        None => Some(exact),
     }
 }

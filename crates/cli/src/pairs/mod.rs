@@ -2,27 +2,43 @@
 
 mod by_particles;
 mod by_world;
+mod episodes;
 mod listing;
+mod output;
+mod pipeline;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use jostle_io::Document;
 
-use self::listing::Listing;
+use self::episodes::Episodes;
+use self::listing::Subject;
+use crate::console::tell;
 use crate::input::{Engine, Reading};
 use crate::period::Wrapping;
 use crate::playback::Files;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A table, GeoJSON, WKT, Tiled map, Moving AI map, PNG mask, LAMMPS dump, or OBJ, STL or glTF mesh
+    /// A table, GeoJSON, WKT, Tiled map, Moving AI map, PNG mask, LAMMPS dump, or OBJ, STL or glTF mesh; - is standard input
     file: PathBuf,
     /// A second file: list only contacts between the two
     other: Option<PathBuf>,
     /// List when each contact begins and ends
     #[arg(long)]
     events: bool,
+    /// List each episode of contact, with its first and last frame and how it ends
+    #[arg(long, conflicts_with = "events")]
+    durations: bool,
+    /// Let an episode go on across so many frames without contact
+    #[arg(
+        long,
+        value_name = "FRAMES",
+        default_value_t = 0,
+        requires = "durations"
+    )]
+    gap: u32,
     #[command(flatten)]
     wrapping: Wrapping,
     #[command(flatten)]
@@ -45,14 +61,35 @@ pub fn run(args: &Args) -> Result<()> {
     let in_space = has_dump || files.has_mesh() || reading.in_space;
     wrapping.check(in_space)?;
 
-    let listing = Listing::new(&files, args.events, in_space);
-    let engine = &args.engine;
+    let subject = subject(args, &files);
+    let options = args.engine.options(&reading);
+    let limit = args.engine.pair_limit(&reading);
     let is_round = |document: &Document| document.particles(0).is_some();
     let are_particles = (has_dump || wrapping.is_given()) && files.documents().iter().all(is_round);
     match (are_particles, in_space) {
-        (true, false) => by_particles::list::<2>(&files, wrapping, engine, listing),
-        (true, true) => by_particles::list::<3>(&files, wrapping, engine, listing),
-        (false, false) => by_world::list(&files, Document::wide_bodies, wrapping, engine, listing),
-        (false, true) => by_world::list(&files, Document::wide_bodies3, wrapping, engine, listing),
+        (true, false) => by_particles::list::<2>(&files, wrapping, limit, subject),
+        (true, true) => by_particles::list::<3>(&files, wrapping, limit, subject),
+        (false, false) => by_world::list(&files, Document::wide_bodies, wrapping, options, subject),
+        (false, true) => by_world::list(&files, Document::wide_bodies3, wrapping, options, subject),
+    }
+}
+
+fn subject(args: &Args, files: &Files) -> Subject {
+    if !args.events && !args.durations {
+        return Subject::Contacts;
+    }
+    let has_no_tracks = |document: &Document| {
+        let rows = (0..document.frame_count()).map(|frame| document.tags(frame).len());
+        document.frame_count() > 1 && rows.sum::<usize>() == document.id_count()
+    };
+    if files.documents().iter().any(has_no_tracks) {
+        tell(format_args!(
+            "warning: no id comes in more than one frame, so no contact lasts; --columns id=NAME says which column follows the bodies"
+        ));
+    }
+    if args.events {
+        Subject::Events(Vec::new())
+    } else {
+        Subject::Durations(Episodes::new(args.gap))
     }
 }

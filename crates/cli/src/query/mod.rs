@@ -15,16 +15,18 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::console::tell;
-use crate::input::Engine;
+use crate::input::{Encoding, Engine};
 use layout::Layout;
 use lines::for_each_question;
+pub use lines::holds_questions;
 pub use picture::picture;
-pub use question::is_question;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The questions [default: standard input]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: Encoding,
     #[command(flatten)]
     _engine: Engine,
 }
@@ -32,7 +34,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let path = args.file.as_deref().filter(|&path| path != "-");
     let mut out = BufWriter::new(io::stdout().lock());
-    for_each_question(path, |id, question, assets| {
+    for_each_question(path, &args.encoding, |id, question, assets| {
         let answer = question.and_then(|question| {
             let layout = Layout::of(&question, assets);
             if let Some(loss) = layout.loss {

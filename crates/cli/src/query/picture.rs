@@ -14,15 +14,16 @@ use super::lines::for_each_question;
 use super::question::Question;
 use super::shapes::AnyShape;
 use crate::console::tell;
+use crate::input::Encoding;
 
 const KEYS: [&str; 2] = ["a", "b"];
 const FLAT_WIDTH: u32 = 300;
 const SOLID_WIDTH: u32 = 400;
 const MOST_PANELS: usize = 1000;
 
-pub fn picture(path: &Path, width: u32, shows_boxes: bool) -> Result<Picture> {
+pub fn picture(path: &Path, encoding: &Encoding, width: u32, shows_boxes: bool) -> Result<Picture> {
     let mut panels = Vec::new();
-    for_each_question(Some(path), |id, question, assets| {
+    for_each_question(Some(path), encoding, |id, question, assets| {
         if panels.len() == MOST_PANELS {
             bail!(
                 "{} has more than {MOST_PANELS} questions, which is the limit for a picture",

@@ -14,12 +14,13 @@ use std::path::Path;
 
 use jostle::Shape3;
 
-use self::model::Model;
-pub(crate) use self::model::Precision;
+use self::model::{Model, Precision};
 use crate::anchor::Anchor;
 use crate::error::Problem;
+use crate::identify::{Content, identify};
 use crate::part::mesh_of;
-use crate::{ErrorKind, Format, ReadError, text};
+use crate::source::Source;
+use crate::{ErrorKind, Format, ReadError, ReadOptions};
 
 /// All the triangles of an OBJ, STL or glTF file as one mesh, in the file's order.
 ///
@@ -35,42 +36,46 @@ use crate::{ErrorKind, Format, ReadError, text};
 /// ```
 pub fn read_mesh(path: impl AsRef<Path>) -> Result<Shape3, ReadError> {
     let path = path.as_ref();
-    let mesh = text::read_bytes(path).and_then(|bytes| {
-        let (format, text) = Format::identify(path, &bytes, None)?;
+    let options = ReadOptions::new();
+    let mesh = Source::open(path).and_then(|source| {
+        let (format, mut content) = identify(path, source, &options)?;
         if !format.is_mesh() {
             return Err(ErrorKind::Unsupported.because("the file is not OBJ, STL or glTF"));
         }
-        let model = parse(format, path, &bytes, text.as_deref(), Precision::Single)?;
+        let model = parse(format, path, &mut content, &options)?;
         mesh_of(model.triangles(), 1.0, &Anchor::default())
     });
     mesh.map_err(|problem| problem.in_file(path))
 }
 
-/// `text` is `None` for a binary file.
 #[allow(unused_variables, reason = "each is used by only some formats")]
 pub(crate) fn parse(
     format: Format,
     path: &Path,
-    bytes: &[u8],
-    text: Option<&str>,
-    precision: Precision,
+    content: &mut Content<'_>,
+    options: &ReadOptions,
 ) -> Result<Model, Problem> {
-    let model: Model = match (format, text) {
+    let precision = if options.has_own_origins {
+        Precision::Double
+    } else {
+        Precision::Single
+    };
+    let model: Model = match (format, content) {
         #[cfg(feature = "obj")]
-        (Format::Obj, Some(text)) => obj::parse(text, precision),
+        (Format::Obj, Content::Text(text)) => obj::parse(text.read_all()?, precision),
         #[cfg(feature = "stl")]
-        (Format::Stl, Some(text)) => stl::parse_text(text, precision),
+        (Format::Stl, Content::Text(text)) => stl::parse_text(text.read_all()?, precision),
         #[cfg(feature = "stl")]
-        (Format::Stl, None) => stl::parse_binary(bytes),
+        (Format::Stl, Content::Binary(bytes)) => stl::parse_binary(bytes),
         #[cfg(feature = "gltf")]
-        (Format::Gltf, Some(text)) => gltf::parse(path, text.as_bytes(), None),
+        (Format::Gltf, Content::Text(text)) => gltf::parse(path, text.read_all()?.as_bytes(), None),
         #[cfg(feature = "gltf")]
-        (Format::Gltf, None) => gltf::parse_binary(path, bytes),
+        (Format::Gltf, Content::Binary(bytes)) => gltf::parse_binary(path, bytes),
         _ => Err(format.needs_feature()),
     }?;
     if model.triangles().next().is_none() {
         let mut causes = vec!["the file has no triangle".to_owned()];
-        causes.extend(model.warnings.into_list().into_iter().take(3));
+        causes.extend(model.warnings.texts().iter().take(3).cloned());
         return Err(ErrorKind::Broken.because(causes.join("; ")));
     }
     Ok(model)

@@ -6,7 +6,8 @@ use jostle::glam::DVec3;
 
 use crate::error::{Problem, quoted};
 use crate::part::{Part, Triangle};
-use crate::sheet::{Sheet, Warnings};
+use crate::sheet::Sheet;
+use crate::warnings::Warnings;
 use crate::{ErrorKind, Label};
 
 /// How the numbers of a text are read.

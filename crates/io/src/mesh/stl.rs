@@ -7,7 +7,7 @@ use jostle::glam::DVec3;
 use super::model::{Model, Precision};
 use crate::ErrorKind;
 use crate::error::{Problem, quoted};
-use crate::format::binary_stl_size;
+use crate::identify::binary_stl_size;
 use crate::part::Triangle;
 
 const BYTES_OF_A_TRIANGLE: usize = 50;

@@ -1,175 +1,185 @@
-//! What a column's name says that it holds.
+//! The columns of a table, by what they hold.
 
-use crate::ErrorKind;
-use crate::error::{Problem, quoted};
+use csv::StringRecord;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Frame,
-    Id,
-    X,
-    Y,
-    Z,
-    Radius,
-    Diameter,
-    Width,
-    Height,
-    Depth,
-    Angle,
-    Layer,
-    Wkt,
-}
-
-/// The names of each role, without case, spaces or punctuation. Of two columns, the earlier name wins.
-const NAMES: [(Role, &str); 13] = [
-    (
-        Role::Frame,
-        "frame frameid frameno framenr framenumber frameindex fr step timestep tick iteration time t timestamp datetime",
-    ),
-    (
-        Role::Id,
-        "id agentid personid pedestrianid pedid persid trackid bodyid objectid particleid vehicleid entityid agent person pedestrian ped track body object particle name",
-    ),
-    (
-        Role::X,
-        "x posx xpos positionx xposition centerx centrex xcenter xcentre cx px coordx xcoord xcoordinate easting longitude lon lng",
-    ),
-    (
-        Role::Y,
-        "y posy ypos positiony yposition centery centrey ycenter ycentre cy py coordy ycoord ycoordinate northing latitude lat",
-    ),
-    (
-        Role::Z,
-        "z posz zpos positionz zposition centerz centrez zcenter zcentre cz pz coordz zcoord zcoordinate",
-    ),
-    (Role::Radius, "radius r"),
-    (Role::Diameter, "diameter"),
-    (Role::Width, "width w sizex"),
-    (Role::Height, "height h sizey"),
-    (Role::Depth, "depth sizez"),
-    (Role::Angle, "angle rotation theta yaw heading orientation"),
-    (Role::Layer, "layer"),
-    (Role::Wkt, "wkt geometry geom thegeom wktgeom shape"),
-];
-
-const LENGTH_UNITS: [(&str, &str); 8] = [
-    ("m", "m meter meters metre metres"),
-    ("cm", "cm"),
-    ("mm", "mm"),
-    ("km", "km"),
-    ("µm", "um µm"),
-    ("px", "px pixel pixels"),
-    ("ft", "ft feet"),
-    ("in", "in inch inches"),
-];
-const DEGREES: [&str; 4] = ["deg", "degree", "degrees", "°"];
-const OTHER_UNITS: [&str; 8] = [
-    "rad", "radian", "radians", "s", "sec", "seconds", "ms", "ns",
-];
+use super::dialect;
+use super::names::{self, Meaning, NAMES, Role};
+use crate::error::{Problem, listed, quoted};
+use crate::{ErrorKind, Remedy};
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
     pub index: usize,
-    pub role: Role,
-    /// Its name's place among those of the role.
-    rank: usize,
-    pub unit: Option<String>,
+    /// The column that stands in where this one is empty.
+    spare: Option<usize>,
+    pub meaning: Meaning,
     pub name: String,
 }
 
 impl Column {
-    fn named(index: usize, name: &str) -> Option<Self> {
-        let lower = name.to_lowercase();
-        let mut words: Vec<&str> = lower
-            .split(|c: char| !c.is_alphanumeric() && c != '°')
-            .filter(|word| !word.is_empty())
-            .collect();
-        let is_unit = |word: &&str| {
-            length_unit(word).is_some() || DEGREES.contains(word) || OTHER_UNITS.contains(word)
+    /// Its field in a row, trimmed.
+    #[inline]
+    pub(super) fn field<'a>(&self, record: &'a StringRecord) -> &'a str {
+        match (field(record, self.index), self.spare) {
+            ("", Some(spare)) => field(record, spare),
+            (text, _) => text,
+        }
+    }
+}
+
+#[inline]
+fn field(record: &StringRecord, index: usize) -> &str {
+    let text = record.get(index).unwrap_or_default();
+    match text.as_bytes() {
+        // The usual case is much quicker than a search for Unicode's spaces.
+        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
+        _ => text.trim(),
+    }
+}
+
+/// What the user has said about the columns.
+pub(super) enum Given {
+    /// The names of the first ones, in place of a header.
+    InOrder(Box<Columns>),
+    /// Names in the header, each with its meaning, or with none if it is to be passed over.
+    ByName(Vec<(String, Option<Meaning>)>),
+}
+
+impl Given {
+    pub(super) fn parse(entries: Option<&[String]>) -> Result<Self, Problem> {
+        let Some(entries) = entries else {
+            return Ok(Self::ByName(Vec::new()));
         };
-        let unit = words
-            .last()
-            .copied()
-            .filter(|word| words.len() > 1 && is_unit(word));
-        words.truncate(words.len() - usize::from(unit.is_some()));
-        words.pop_if(|word| unit.is_some() && *word == "in");
-        let key = words.concat();
-        NAMES.iter().find_map(|&(role, names)| {
-            let rank = names.split(' ').position(|known| known == key)?;
-            let unit = unit.map(|unit| length_unit(unit).unwrap_or(unit).to_owned());
-            Some(Self {
-                index,
-                role,
-                rank,
-                unit,
-                name: name.to_owned(),
-            })
-        })
-    }
-
-    pub(super) fn is_in_degrees(&self) -> bool {
-        self.unit
-            .as_deref()
-            .is_some_and(|unit| DEGREES.contains(&unit))
+        let refused = |cause: &str| ErrorKind::InvalidOption.because(cause);
+        let pairs: Vec<_> = entries
+            .iter()
+            .filter_map(|entry| entry.split_once('='))
+            .collect();
+        if pairs.is_empty() {
+            let meanings = entries.iter().map(|name| given_meaning(name));
+            let columns = Columns::new(entries.to_vec(), meanings.collect::<Result<_, _>>()?);
+            if !columns.has_place() {
+                return Err(refused(
+                    "the columns that are named must include x and y, or wkt",
+                ));
+            }
+            return Ok(Self::InOrder(Box::new(columns)));
+        }
+        if pairs.len() < entries.len() {
+            return Err(refused(
+                "name the columns either all in order, or all as in `x=NAME`",
+            ));
+        }
+        let renamed =
+            |(meaning, name): (&str, &str)| Ok((name.trim().to_owned(), given_meaning(meaning)?));
+        pairs
+            .into_iter()
+            .map(renamed)
+            .collect::<Result<_, _>>()
+            .map(Self::ByName)
     }
 }
 
-fn length_unit(word: &str) -> Option<&'static str> {
-    LENGTH_UNITS
-        .iter()
-        .find(|(_, spellings)| spellings.split(' ').any(|known| known == word))
-        .map(|&(unit, _)| unit)
+fn given_meaning(name: &str) -> Result<Option<Meaning>, Problem> {
+    let meaning = Meaning::of(name);
+    if meaning.is_some() || ["_", "", "-"].contains(&name.trim()) {
+        return Ok(meaning);
+    }
+    Err(ErrorKind::InvalidOption.because(format!(
+        "{} is no kind of column; those are frame, id, x, y, z, radius, diameter, length, width, height, depth, \
+         angle, angle/deg, layer, wkt, or _ to pass one over",
+        quoted(name)
+    )))
 }
 
-/// The columns of a table that have a meaning.
 #[derive(Clone, Debug)]
 pub(super) struct Columns {
     /// For each role, its columns, the best first.
     by_role: [Vec<Column>; NAMES.len()],
-    /// How many columns are named, with a meaning or not.
-    pub count: usize,
+    /// Of all columns, with a meaning or not.
+    pub names: Vec<String>,
+    /// Whether a position is the middle of a vehicle's front, and not its centre.
+    pub has_fronts: bool,
 }
 
 impl Columns {
-    /// The columns of a header, if those names give a position or a geometry.
-    pub(super) fn of_header(names: &[String]) -> Option<Self> {
+    fn new(names: Vec<String>, meanings: Vec<Option<Meaning>>) -> Self {
         let mut by_role: [Vec<Column>; NAMES.len()] = Default::default();
-        for column in names
-            .iter()
-            .enumerate()
-            .filter_map(|(index, name)| Column::named(index, name))
-        {
-            by_role[column.role as usize].push(column);
+        for (index, meaning) in meanings.into_iter().enumerate() {
+            if let Some(meaning) = meaning {
+                let name = names[index].clone();
+                by_role[meaning.role as usize].push(Column {
+                    index,
+                    spare: None,
+                    meaning,
+                    name,
+                });
+            }
         }
-        by_role
-            .iter_mut()
-            .for_each(|columns| columns.sort_by_key(|column| column.rank));
-        let count = names.iter().rposition(|name| !name.trim().is_empty())? + 1;
-        Some(Self { by_role, count })
-            .filter(|columns| columns.has(Role::Wkt) || columns.has_position())
+        for columns in &mut by_role {
+            columns.sort_by_key(|column| column.meaning.rank);
+        }
+        Self {
+            by_role,
+            names,
+            has_fronts: false,
+        }
     }
 
-    /// The columns that the user has named.
-    pub(super) fn given(names: &[String]) -> Result<Self, Problem> {
-        let is_unknown = |name: &&String| {
-            !["_", "", "-"].contains(&name.trim()) && Column::named(0, name).is_none()
+    /// The columns of a header, if those names give a position or a geometry.
+    pub(super) fn of_header(
+        mut names: Vec<String>,
+        renamed: &[(String, Option<Meaning>)],
+    ) -> Option<Self> {
+        names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
+        let mut meanings = dialect::meanings(&names);
+        let found = || {
+            (renamed.iter()).filter_map(|(name, meaning)| {
+                Some((names.iter().position(|it| it == name)?, *meaning))
+            })
         };
-        let known = "frame, id, x, y, z, radius, diameter, width, height, depth, angle, angle/deg, layer, wkt, or _ to pass one over";
-        match (names.iter().find(is_unknown), Self::of_header(names)) {
-            (Some(name), _) => Err(ErrorKind::InvalidOption.because(format!(
-                "--columns has {}; the names are {known}",
-                quoted(name)
-            ))),
-            (None, None) => {
-                Err(ErrorKind::InvalidOption.because("--columns must have x and y, or wkt"))
+        for role in found().filter_map(|(_, meaning)| Some(meaning?.role)) {
+            for rival in &mut meanings {
+                rival.take_if(|rival| rival.role == role);
             }
-            (None, Some(columns)) => Ok(columns),
+        }
+        for (index, meaning) in found() {
+            meanings[index] = meaning;
+        }
+
+        let mut this = Self::new(names, meanings);
+        if dialect::is_sumo(&this.names) {
+            this.has_fronts = true;
+            this.make_twins_spares();
+        }
+        this.has_place().then_some(this)
+    }
+
+    fn make_twins_spares(&mut self) {
+        for columns in &mut self.by_role {
+            if let [first, second, ..] = &mut columns[..]
+                && first.meaning.rank == second.meaning.rank
+            {
+                first.spare = Some(second.index);
+                columns.remove(1);
+            }
+        }
+    }
+
+    /// Takes the units from a row of them, for the columns whose names have none.
+    pub(super) fn set_units(&mut self, row: &StringRecord) {
+        for column in self.by_role.iter_mut().flatten() {
+            column.meaning.unit = column.meaning.unit.or(names::unit(column.field(row)));
         }
     }
 
     #[inline]
     pub(super) fn get(&self, role: Role) -> Option<&Column> {
-        self.by_role[role as usize].first()
+        self.all(role).first()
+    }
+
+    pub(super) fn all(&self, role: Role) -> &[Column] {
+        &self.by_role[role as usize]
     }
 
     pub(super) fn has(&self, role: Role) -> bool {
@@ -180,50 +190,109 @@ impl Columns {
         self.has(Role::X) && self.has(Role::Y)
     }
 
+    fn has_place(&self) -> bool {
+        self.has(Role::Wkt) || self.has_position()
+    }
+
+    /// How many columns have a meaning.
+    pub(super) fn known(&self) -> usize {
+        self.by_role.iter().map(Vec::len).sum()
+    }
+
+    /// Drops the columns of a role, and gives the best of them.
     pub(super) fn ignore(&mut self, role: Role) -> Option<Column> {
         std::mem::take(&mut self.by_role[role as usize])
             .into_iter()
             .next()
     }
 
-    /// Refuses two columns of one name, and lengths in different units. Gives their unit.
-    pub(super) fn check(&self) -> Result<Option<&str>, Problem> {
-        if let Some(twins) = self
+    /// Makes `column` the only one of its role.
+    pub(super) fn choose(&mut self, column: Column) {
+        let role = column.meaning.role;
+        self.by_role[role as usize] = vec![column];
+    }
+
+    /// The columns that are not in use, each with its index.
+    pub(super) fn ignored(&self) -> impl Iterator<Item = (usize, &str)> {
+        let is_used = |index| {
+            let mut used = self.by_role.iter().filter_map(|columns| columns.first());
+            used.any(|column| column.index == index || column.spare == Some(index))
+        };
+        (self.names.iter().map(String::as_str).enumerate())
+            .filter(move |&(index, _)| !is_used(index))
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let described = |column: &Column| {
+            let mut text = quoted(&column.name);
+            text.extend(
+                column
+                    .spare
+                    .map(|spare| format!(" or {}", quoted(&self.names[spare]))),
+            );
+            let role = column.meaning.role;
+            if column.name != role.name() {
+                text += &format!(" as {}", role.name());
+            }
+            if role == Role::Angle {
+                text += &format!(" ({})", column.meaning.unit.unwrap_or("rad"));
+            }
+            text
+        };
+        let used: Vec<_> = (self
             .by_role
             .iter()
-            .find(|columns| columns.len() > 1 && columns[0].rank == columns[1].rank)
-        {
-            let first = twins[0].index + 1;
-            let second = twins[1].index + 1;
-            let name = quoted(&twins[0].name);
-            return Err(ErrorKind::Ambiguous.because(format!(
-                "columns {first} and {second} are both {name}; choose one with --columns"
-            )));
+            .filter_map(|columns| columns.first())
+            .map(described))
+        .collect();
+        let ignored = self.ignored().map(|(index, name)| match name.trim() {
+            "" | "_" | "-" => format!("column {}", index + 1),
+            name => name.to_owned(),
+        });
+        format!(
+            "columns used: {}; ignored: {}",
+            used.join(", "),
+            listed(ignored)
+        )
+    }
+
+    /// Refuses two columns of one name.
+    pub(super) fn check_twins(&self) -> Result<(), Problem> {
+        for columns in &self.by_role {
+            if let [first, second, ..] = &columns[..]
+                && first.meaning.rank == second.meaning.rank
+            {
+                let cause = format!(
+                    "columns {} and {} are both {}",
+                    first.index + 1,
+                    second.index + 1,
+                    quoted(&first.name)
+                );
+                return Err(ErrorKind::Ambiguous
+                    .because(cause)
+                    .settled_by(Remedy::Columns));
+            }
         }
-        let lengths = [
-            Role::X,
-            Role::Y,
-            Role::Z,
-            Role::Radius,
-            Role::Diameter,
-            Role::Width,
-            Role::Height,
-            Role::Depth,
-        ];
-        let mut with_units = lengths
-            .into_iter()
-            .filter_map(|role| self.get(role))
-            .filter(|column| column.unit.is_some());
-        let first = with_units.next();
-        match first
-            .zip(with_units.find(|other| first.is_some_and(|first| first.unit != other.unit)))
-        {
-            Some((first, other)) => Err(ErrorKind::Ambiguous.because(format!(
-                "{} and {} are in different units; convert one, or pass it over with --columns",
-                quoted(&first.name),
-                quoted(&other.name)
-            ))),
-            None => Ok(first.and_then(|column| column.unit.as_deref())),
+        Ok(())
+    }
+
+    /// The unit of the lengths. Different ones are refused.
+    pub(super) fn length_unit(&self) -> Result<Option<&'static str>, Problem> {
+        use Role::{Depth, Diameter, Height, Length, Radius, Width, X, Y, Z};
+        let lengths = [X, Y, Z, Radius, Diameter, Length, Width, Height, Depth];
+        let mut with_units = (lengths.into_iter().filter_map(|role| self.get(role)))
+            .filter(|column| column.meaning.unit.is_some());
+        let Some(first) = with_units.next() else {
+            return Ok(None);
+        };
+        if let Some(other) = with_units.find(|other| other.meaning.unit != first.meaning.unit) {
+            let [first, other] = [first, other].map(|column| quoted(&column.name));
+            let cause =
+                format!("{first} and {other} are in different units; convert one, or pass it over");
+            return Err(ErrorKind::Ambiguous
+                .because(cause)
+                .settled_by(Remedy::Columns));
         }
+        Ok(first.meaning.unit)
     }
 }

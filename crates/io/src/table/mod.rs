@@ -1,99 +1,163 @@
 //! Tables of bodies or trajectories, as people, programs and spreadsheets save them.
 
+mod choice;
 mod columns;
+mod dialect;
+mod doubts;
 mod fields;
 mod header;
+mod ids;
+mod names;
 mod numbers;
 mod row;
+mod times;
 
 use csv::StringRecord;
 
-use crate::error::{Problem, quoted};
-use crate::format::starts_a_geometry;
-use crate::sheet::{Sheet, Warnings};
-use crate::{ErrorKind, ReadOptions};
-use columns::Role;
+use crate::error::Problem;
+use crate::sheet::Sheet;
+use crate::text::Text;
+use crate::{ErrorKind, ReadOptions, Remedy};
 use fields::{Rows, is_comment};
 use header::Layout;
-use numbers::Numbers;
+use names::Role;
 use row::RowReader;
 
-const ROWS_BETWEEN_REPORTS: usize = 1 << 16;
-
-pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem> {
+pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet, Problem> {
     let mut layout = header::find(text, options)?;
     let mut sheet = Sheet::default();
-    let header_line = layout.line.max(1);
-    choose_columns(text, &mut layout, options, &mut sheet.warnings)
-        .map_err(|problem| problem.at(header_line))?;
-    let header = text.lines().nth(header_line - 1).unwrap_or_default().trim();
+    let unused_z = choice::choose(text, &mut layout, options, &mut sheet)
+        .map_err(|problem| problem.at(layout.line.max(1)))?;
 
-    let mut reader = RowReader {
-        layout: &layout,
-        numbers: Numbers::new(options.decimal_mark),
-        options,
-    };
-    let mut rows = Rows::new(text, layout.start, layout.delimiter);
-    let mut record = StringRecord::new();
-    // Where the first column holds ids, `#7` is one and not a comment.
-    let starts_with_id = layout
-        .columns
-        .get(Role::Id)
-        .is_some_and(|column| column.index == 0);
-    let mut ids_have_hashes = None;
-    while let Some((line, row)) = rows.read(&mut record)? {
-        if record
-            .iter()
-            .all(|field| field.trim_matches([' ', '\t', '\x1a']).is_empty())
-            || (layout.line > 0 && row.trim() == header)
-        {
-            continue;
-        }
-        if is_comment(row) {
-            let is_a_row = RowReader {
-                numbers: Numbers::new(None),
-                ..reader
-            }
-            .read(&without_mark(&record), line, &mut Sheet::default())
-            .is_ok();
-            if !(is_a_row
-                && *ids_have_hashes.get_or_insert(starts_with_id && !record[0].contains(' ')))
-            {
-                if is_a_row {
-                    sheet.warnings.add(format!(
-                        "line {line} looks like a row, but is a comment and is passed over"
-                    ));
-                }
-                continue;
-            }
-        }
-        ids_have_hashes.get_or_insert(false);
-        match reader.read(&record, line, &mut sheet) {
-            Err(problem) if options.skips_bad_rows => sheet
-                .warnings
-                .add(format!("line {line} is passed over: {}", problem.cause)),
-            Err(problem) => {
-                return Err(Problem {
-                    cause: format!("{}; --skip-bad-rows passes over such rows", problem.cause),
-                    ..problem
-                }
-                .at(line));
-            }
-            Ok(()) => {}
-        }
-        if let Some(report) = options
-            .progress
-            .as_ref()
-            .filter(|_| line % ROWS_BETWEEN_REPORTS == 0)
-        {
-            report(rows.offset as u64, text.len() as u64);
-        }
-    }
-    reader.numbers.check(layout.delimiter == b',')?;
-    if sheet.lines.is_empty() {
+    let mut reader = RowReader::new(&layout, unused_z, options);
+    read_rows(text, &layout, &mut reader, options, &mut sheet)?;
+    reader.numbers.check()?;
+    if sheet.lines.len() == 0 {
         sheet.warnings.add("the table has no rows".to_owned());
     }
+
+    let RowReader {
+        ids,
+        recordings,
+        observed,
+        ..
+    } = reader;
+    let columns = &mut layout.columns;
+    match ids::settle(ids, recordings, &mut sheet) {
+        Some(id) => columns.choose(id),
+        None => _ = columns.ignore(Role::Id),
+    }
+    doubts::warn(columns, &observed, options, &mut sheet);
+    sheet.summary = Some(columns.summary());
+    sheet.choices = layout.columns.names;
     Ok(sheet)
+}
+
+/// Goes through the text a stretch at a time, so that it is never all in memory.
+fn read_rows(
+    text: &mut Text<'_>,
+    layout: &Layout,
+    reader: &mut RowReader<'_>,
+    options: &ReadOptions,
+    sheet: &mut Sheet,
+) -> Result<(), Problem> {
+    let mut sieve = Sieve {
+        layout,
+        options,
+        ids_have_hashes: None,
+    };
+    let mut record = StringRecord::new();
+    let mut start = layout.start;
+    loop {
+        let mut rows = Rows::of(text, start, layout.delimiter);
+        while let Some((line, row)) = rows.read(&mut record)? {
+            if sieve.is_row(row, &record, line, sheet)
+                && let Err(problem) = reader.read(&record, line, sheet)
+            {
+                pass_over(problem.at(line), options, sheet)?;
+            }
+        }
+        let passed = rows.offset;
+        let beside = reader
+            .ids
+            .iter()
+            .map(ids::Candidate::footprint)
+            .sum::<usize>()
+            + reader.recordings.footprint();
+        sheet.check_progress(text, beside, options)?;
+        if text.reaches_end() {
+            return Ok(());
+        }
+        text.advance(passed)?;
+        start = 0;
+    }
+}
+
+#[cold]
+fn pass_over(problem: Problem, options: &ReadOptions, sheet: &mut Sheet) -> Result<(), Problem> {
+    if options.skips_bad_rows {
+        let line = problem.line.unwrap_or_default();
+        sheet
+            .warnings
+            .add(format!("line {line} is passed over: {}", problem.cause));
+        Ok(())
+    } else if problem.kind == ErrorKind::Unsupported {
+        Err(problem)
+    } else {
+        Err(problem.settled_by(Remedy::SkipBadRows))
+    }
+}
+
+/// Tells rows from empty lines, comments and a header that comes again.
+struct Sieve<'a> {
+    layout: &'a Layout,
+    options: &'a ReadOptions,
+    /// Where the first column holds ids, `#7` may be one and not a comment. The first row decides.
+    ids_have_hashes: Option<bool>,
+}
+
+impl Sieve<'_> {
+    #[inline]
+    fn is_row(&mut self, row: &str, record: &StringRecord, line: usize, sheet: &mut Sheet) -> bool {
+        if !row.starts_with(|first: char| first.is_ascii_digit()) {
+            let is_empty = record
+                .iter()
+                .all(|field| field.trim_matches([' ', '\t', '\x1a']).is_empty());
+            let bare = row.trim_start_matches('\u{feff}').trim();
+            if is_empty || self.layout.headings.iter().any(|heading| heading == bare) {
+                return false;
+            }
+            if is_comment(row) {
+                return self.is_row_with_hash(record, line, sheet);
+            }
+        }
+        self.ids_have_hashes.get_or_insert(false);
+        true
+    }
+
+    fn is_row_with_hash(&mut self, record: &StringRecord, line: usize, sheet: &mut Sheet) -> bool {
+        let mut trial = RowReader::new(self.layout, None, self.options);
+        if trial
+            .read(&without_mark(record), line, &mut Sheet::default())
+            .is_err()
+        {
+            return false;
+        }
+        let starts_with_id = self
+            .layout
+            .columns
+            .get(Role::Id)
+            .is_some_and(|id| id.index == 0);
+        let is_row = *self
+            .ids_have_hashes
+            .get_or_insert(starts_with_id && !record[0].contains(' '));
+        if !is_row {
+            sheet.warnings.add(format!(
+                "line {line} looks like a row, but is a comment and is passed over"
+            ));
+        }
+        is_row
+    }
 }
 
 /// A comment's fields, without the mark that makes it one.
@@ -104,77 +168,4 @@ fn without_mark(record: &StringRecord) -> StringRecord {
         .map(|field| field.trim_start_matches(['#', '%', '/', ' ']))
         .filter(|field| !field.is_empty());
     first.chain(record.iter().skip(1)).collect()
-}
-
-/// Drops the columns that do not count, and checks the rest.
-fn choose_columns(
-    text: &str,
-    layout: &mut Layout,
-    options: &ReadOptions,
-    warnings: &mut Warnings,
-) -> Result<(), Problem> {
-    let columns = &mut layout.columns;
-    if let Some(index) = columns
-        .get(Role::Wkt)
-        .map(|column| column.index)
-        .filter(|_| columns.has_position())
-    {
-        // Beside a position, a column called `shape` or `geometry` may hold anything.
-        let mut rows = Rows::new(text, layout.start, layout.delimiter);
-        let mut record = StringRecord::new();
-        let mut has_wkt = false;
-        while !has_wkt && rows.read(&mut record)?.is_some() {
-            has_wkt = record
-                .get(index)
-                .is_some_and(|field| starts_a_geometry(field.trim()));
-        }
-        if has_wkt {
-            warnings.add(
-                "the table has both WKT and a position; the WKT is read, as it stands in the world"
-                    .to_owned(),
-            );
-        } else {
-            columns.ignore(Role::Wkt);
-        }
-    }
-    let sizes = [Role::Width, Role::Height, Role::Depth];
-    let mut unused = Vec::new();
-    if columns.has(Role::Wkt) {
-        unused.extend([Role::X, Role::Y, Role::Angle].into_iter().chain(sizes));
-    }
-    if options.in_space {
-        if columns.has(Role::Wkt) || !columns.has(Role::Z) {
-            return Err(ErrorKind::InvalidOption
-                .because("--3d needs a table with x, y and z, and without WKT"));
-        }
-        if let Some(angle) = columns.ignore(Role::Angle) {
-            warnings.add(format!(
-                "{} is passed over, since shapes in space do not turn",
-                quoted(&angle.name)
-            ));
-        }
-    } else {
-        unused.extend([Role::Z, Role::Depth]);
-    }
-    unused
-        .into_iter()
-        .for_each(|role| drop(columns.ignore(role)));
-    let sizes = &sizes[..if options.in_space { 3 } else { 2 }];
-    if !sizes.iter().all(|&role| columns.has(role)) {
-        for column in sizes.iter().filter_map(|&role| columns.ignore(role)) {
-            warnings.add(format!(
-                "{} is passed over, since a box needs a size on every axis",
-                quoted(&column.name)
-            ));
-        }
-    }
-    if let Some(unit) = columns
-        .check()?
-        .filter(|&unit| unit != "m" && options.scale.is_none())
-    {
-        warnings.add(format!(
-            "lengths are in {unit}, and so is any radius; --scale converts them"
-        ));
-    }
-    Ok(())
 }

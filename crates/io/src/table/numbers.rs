@@ -1,10 +1,10 @@
 //! Numbers with a decimal point or a decimal comma.
 //!
 //! `1,234` alone could be either. It is read as a decimal, and the file as a whole must then bear
-//! that out: one that uses both marks so is refused.
+//! that out: one that uses both marks so is refused, and so is one in which every comma may group thousands.
 
 use crate::error::{Problem, quoted};
-use crate::{DecimalMark, ErrorKind};
+use crate::{DecimalMark, ErrorKind, Remedy};
 
 pub(super) struct Numbers {
     given: Option<DecimalMark>,
@@ -38,6 +38,16 @@ impl Numbers {
         number.filter(|number| number.is_finite())
     }
 
+    /// The same for a number that is no evidence of the file's decimal mark.
+    #[inline]
+    pub(super) fn peek(&self, text: &str) -> Option<f64> {
+        match text.parse::<f64>() {
+            Ok(number) if self.given.is_none() => Some(number).filter(|number| number.is_finite()),
+            _ => Self::new(self.given).parse(text, 0),
+        }
+    }
+
+    #[inline(never)]
     fn parse_unusual(&mut self, text: &str, line: usize) -> Option<f64> {
         let text = text.strip_prefix('\'').unwrap_or(text).replace('−', "-");
         let only = |mark: char| text.matches(mark).count() == 1;
@@ -77,24 +87,29 @@ impl Numbers {
     }
 
     /// Checks that the numbers so far can be read in only one way.
-    pub(super) fn check(&self, commas_part_fields: bool) -> Result<(), Problem> {
-        let remedy = "say which with --decimal point or --decimal comma";
+    pub(super) fn check(&self) -> Result<(), Problem> {
         match &self.seen {
             _ if self.given.is_some() => Ok(()),
             [Some((point, other)), Some((comma, line))] => {
                 let cause = format!(
-                    "{} has a comma, but {} on line {other} has a point, and only one can be the decimal mark; {remedy}",
+                    "{} has a comma, but {} on line {other} has a point, and only one can be the decimal mark",
                     quoted(comma),
                     quoted(point)
                 );
-                Err(ErrorKind::Ambiguous.because(cause).at(*line))
+                Err(ErrorKind::Ambiguous
+                    .because(cause)
+                    .at(*line)
+                    .settled_by(Remedy::DecimalMark))
             }
-            [None, Some((comma, line))] if commas_part_fields && !self.comma_is_sure => {
+            [None, Some((comma, line))] if !self.comma_is_sure => {
                 let cause = format!(
-                    "the comma in {} may mark decimals or thousands; {remedy}",
+                    "the comma in {} may mark decimals or thousands",
                     quoted(comma)
                 );
-                Err(ErrorKind::Ambiguous.because(cause).at(*line))
+                Err(ErrorKind::Ambiguous
+                    .because(cause)
+                    .at(*line)
+                    .settled_by(Remedy::DecimalMark))
             }
             _ => Ok(()),
         }

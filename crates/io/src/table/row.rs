@@ -1,20 +1,35 @@
 //! One row of fields to one body.
 
+use std::f64::consts::TAU;
+
 use csv::StringRecord;
 use jostle::glam::DVec3;
 
-use super::columns::{Column, Role};
+use super::choice::sides;
+use super::columns::Column;
+use super::doubts::Observed;
 use super::header::Layout;
+use super::ids::{self, Candidate};
+use super::names::{COMPASS, DEGREES, Role};
 use super::numbers::Numbers;
+use super::times;
 use crate::error::{Problem, quoted};
 use crate::figure::Figure;
+use crate::label_column::LabelColumn;
+use crate::memory::MemoryLimit;
 use crate::sheet::Sheet;
-use crate::{ErrorKind, Label, ReadOptions, well_known_text};
+use crate::well_known_text::{self, Geometry};
+use crate::{ErrorKind, Label, ReadOptions, Remedy};
 
 pub(super) struct RowReader<'a> {
-    pub layout: &'a Layout,
-    pub options: &'a ReadOptions,
+    layout: &'a Layout,
+    memory_limit: MemoryLimit,
     pub numbers: Numbers,
+    pub ids: Vec<Candidate>,
+    pub recordings: LabelColumn,
+    pub observed: Observed,
+    /// The frame of the last row, as it was spelled. Most rows have the same.
+    last_frame: String,
 }
 
 /// A row's field in one column.
@@ -41,94 +56,117 @@ impl Cell<'_> {
     }
 }
 
-impl RowReader<'_> {
+/// What a row says beside its position. Each part is there if the table has the columns for it.
+#[derive(Default)]
+struct Extent {
+    /// NaN where the row has none.
+    radius: Option<f64>,
+    /// NaN where the row has none.
+    size: Option<DVec3>,
+    angle: Option<f64>,
+}
+
+impl<'a> RowReader<'a> {
+    pub(super) fn new(layout: &'a Layout, unused_z: Option<Column>, options: &ReadOptions) -> Self {
+        Self {
+            layout,
+            memory_limit: options.memory_limit,
+            numbers: Numbers::new(options.decimal_mark),
+            ids: ids::candidates(&layout.columns),
+            recordings: LabelColumn::default(),
+            observed: Observed {
+                z: unused_z,
+                z_range: [f64::INFINITY, f64::NEG_INFINITY],
+                greatest_angle: 0.0,
+                unparsed_time: None,
+            },
+            last_frame: String::new(),
+        }
+    }
+
     /// Adds the row to `sheet`, whole or not at all.
+    #[inline]
     pub(super) fn read(
         &mut self,
         record: &StringRecord,
         line: usize,
         sheet: &mut Sheet,
     ) -> Result<(), Problem> {
-        self.check_length(record)?;
-        let columns = &self.layout.columns;
-        let cell = |role: Role| {
-            columns.get(role).map(|column| Cell {
-                column,
-                text: record.get(column.index).unwrap_or_default().trim(),
-            })
-        };
-        let frame = cell(Role::Frame)
-            .map(|cell| self.frame(cell, line))
-            .transpose()?;
-        let id = cell(Role::Id)
-            .map(|cell| {
-                if cell.text.is_empty() {
-                    Err(cell.is_not("an id"))
-                } else {
-                    Ok(Label::id(cell.text))
-                }
-            })
-            .transpose()?;
-        let mut position = DVec3::ZERO;
-        for (axis, role) in [Role::X, Role::Y, Role::Z].into_iter().enumerate() {
-            position[axis] = cell(role).map_or(Ok(0.0), |cell| self.number(cell, line))?;
+        if record.len() != self.layout.columns.names.len() {
+            self.check_length(record)?;
         }
-        let radius = match (cell(Role::Radius), cell(Role::Diameter)) {
-            (Some(radius), _) => Some(self.length(radius, line)?),
-            (None, diameter) => diameter
-                .map(|diameter| self.length(diameter, line))
-                .transpose()?
-                .map(|diameter| diameter / 2.0),
+        let frame = self.cell(record, Role::Frame);
+        let new_frame = match frame {
+            Some(cell) if cell.text.is_empty() || cell.text != self.last_frame => {
+                Some(self.frame(cell, line, sheet)?)
+            }
+            _ => None,
         };
-        let size = self.size([Role::Width, Role::Height, Role::Depth].map(cell), line)?;
-        if radius.is_some_and(|radius| radius > 0.0)
-            && size.is_some_and(|size| size.max_element() > 0.0)
+        let mut position = match self
+            .check_id(record)
+            .and_then(|()| self.position(record, line))
         {
-            return Err(ErrorKind::Ambiguous
-                .because("the row has both a radius and a size; pass one over with --columns"));
-        }
-        let angle = cell(Role::Angle)
-            .map(|cell| self.angle(cell, line))
-            .transpose()?;
-        let figure = cell(Role::Wkt)
-            .map(|cell| {
-                if cell.is_blank() {
-                    Ok(Figure::Many(Vec::new()))
-                } else {
-                    well_known_text::only_figure(cell.text)
-                }
-            })
+            Ok(position) => position,
+            Err(_) if frame.is_some() && self.has_only_a_frame(record) => {
+                // SUMO writes such a row for a step with nobody in it.
+                new_frame
+                    .into_iter()
+                    .for_each(|label| _ = sheet.frames.add(label));
+                return Ok(());
+            }
+            Err(problem) => return Err(problem),
+        };
+        let extent = self.extent(record, line)?;
+        let geometry = self
+            .cell(record, Role::Wkt)
+            .map(|cell| geometry(cell, self.memory_limit))
             .transpose()?;
 
-        sheet.lines.push(line as u32);
-        frame.into_iter().for_each(|frame| sheet.frames.push(frame));
-        id.into_iter().for_each(|id| sheet.ids.push(id));
-        cell(Role::Layer)
-            .into_iter()
-            .for_each(|layer| sheet.layers.push(Label::id(layer.text)));
-        sheet.radii.extend(radius);
-        sheet.sizes.extend(size.map(|size| {
-            if radius.is_some_and(|radius| radius > 0.0) {
-                DVec3::NAN
-            } else {
-                size
+        // Nothing can fail from here on.
+        match (frame, new_frame) {
+            (Some(cell), Some(label)) => {
+                cell.text.clone_into(&mut self.last_frame);
+                sheet.frames.push(label);
             }
-        }));
-        sheet.angles.extend(angle);
-        match figure {
-            Some(figure) => sheet
-                .figures
-                .push((figure, format!("the geometry on line {line}"))),
-            None => sheet.positions.push(position),
+            (Some(_), None) => sheet.frames.repeat(),
+            (None, _) => {}
         }
+        self.add_labels(record, line, sheet);
+        if self.layout.columns.has_fronts {
+            position -= extent.centre_to_front();
+        }
+        sheet.radii.extend(extent.radius);
+        sheet.sizes.extend(extent.size);
+        sheet.angles.extend(extent.angle);
+        match geometry {
+            Some(geometry) => geometry.add_to(sheet, line),
+            None => {
+                sheet.lines.push(line);
+                sheet.positions.push(position);
+            }
+        }
+        self.observe_z(record);
         Ok(())
+    }
+
+    #[inline]
+    fn cell<'r>(&self, record: &'r StringRecord, role: Role) -> Option<Cell<'r>>
+    where
+        'a: 'r,
+    {
+        let column = self.layout.columns.get(role)?;
+        Some(Cell {
+            column,
+            text: column.field(record),
+        })
     }
 
     /// A field too many or too few shifts the others, so that they would be misread.
     fn check_length(&self, record: &StringRecord) -> Result<(), Problem> {
-        let named = self.layout.columns.count;
+        let named = self.layout.columns.names.len();
         let delimiter = self.layout.delimiter;
-        let has_more = self.options.columns.is_none()
+        let has_header = self.layout.line > 0;
+        let has_more = has_header
             && record
                 .iter()
                 .skip(named)
@@ -145,12 +183,91 @@ impl RowReader<'_> {
                 ""
             };
             let cause = format!(
-                "the row has {} fields{hint}, but {named} columns are named; --columns names them anew",
+                "the row has {} fields{hint}, but {named} columns are named",
                 record.len()
             );
-            return Err(ErrorKind::Broken.because(cause));
+            return Err(ErrorKind::Broken.because(cause).settled_by(Remedy::Columns));
         }
         Ok(())
+    }
+
+    #[inline]
+    fn check_id(&self, record: &StringRecord) -> Result<(), Problem> {
+        match self.ids.last() {
+            Some(Candidate {
+                column,
+                is_required: true,
+                ..
+            }) if column.field(record).is_empty() => Err(Cell { column, text: "" }.is_not("an id")),
+            _ => Ok(()),
+        }
+    }
+
+    fn has_only_a_frame(&self, record: &StringRecord) -> bool {
+        let filled = record.iter().filter(|field| !field.trim().is_empty());
+        record.len() >= self.layout.columns.names.len() && filled.count() == 1
+    }
+
+    #[inline]
+    fn add_labels(&mut self, record: &StringRecord, line: usize, sheet: &mut Sheet) {
+        for id in &mut self.ids {
+            id.push(id.column.field(record), line);
+        }
+        if let Some(layer) = self.cell(record, Role::Layer) {
+            sheet.layers.push(Label::id(layer.text));
+        }
+        if let Some(recording) = self.cell(record, Role::Recording) {
+            self.recordings.push(Label::id(recording.text));
+        }
+    }
+
+    #[inline]
+    fn observe_z(&mut self, record: &StringRecord) {
+        let Some(column) = &self.observed.z else {
+            return;
+        };
+        // It is not in use, so it may hold anything, and says nothing about the decimal mark.
+        if let Some(z) = self.numbers.peek(column.field(record)) {
+            let [low, high] = self.observed.z_range;
+            self.observed.z_range = [low.min(z), high.max(z)];
+        }
+    }
+
+    #[inline]
+    fn position(&mut self, record: &StringRecord, line: usize) -> Result<DVec3, Problem> {
+        let mut position = DVec3::ZERO;
+        for (axis, role) in [Role::X, Role::Y, Role::Z].into_iter().enumerate() {
+            if let Some(cell) = self.cell(record, role) {
+                position[axis] = self.number(cell, line)?;
+            }
+        }
+        Ok(position)
+    }
+
+    #[inline]
+    fn extent(&mut self, record: &StringRecord, line: usize) -> Result<Extent, Problem> {
+        let mut extent = Extent::default();
+        if let Some(radius) = self.cell(record, Role::Radius) {
+            extent.radius = Some(self.length(radius, line)?);
+        } else if let Some(diameter) = self.cell(record, Role::Diameter) {
+            extent.radius = Some(self.length(diameter, line)? / 2.0);
+        }
+        if self.layout.columns.has(Role::Width) {
+            let size = self.size(record, line)?;
+            let is_round = extent.radius.is_some_and(|radius| radius > 0.0);
+            if is_round && size.max_element() > 0.0 {
+                return Err(ErrorKind::Ambiguous
+                    .because("the row has both a radius and a size")
+                    .settled_by(Remedy::Columns));
+            }
+            // Among vehicles, those who walk have a size of zero.
+            let walks = size == DVec3::ZERO && self.layout.columns.has(Role::Length);
+            extent.size = Some(if is_round || walks { DVec3::NAN } else { size });
+        }
+        if let Some(angle) = self.cell(record, Role::Angle) {
+            extent.angle = Some(self.angle(angle, line)?);
+        }
+        Ok(extent)
     }
 
     #[inline]
@@ -163,59 +280,84 @@ impl RowReader<'_> {
     /// NaN where the cell is blank.
     fn length(&mut self, cell: Cell<'_>, line: usize) -> Result<f64, Problem> {
         if cell.is_blank() {
-            Ok(f64::NAN)
-        } else {
-            Some(self.number(cell, line)?)
-                .filter(|&length| length >= 0.0)
-                .ok_or_else(|| cell.is_not("zero or more"))
+            return Ok(f64::NAN);
         }
+        let length = self.number(cell, line)?;
+        if length < 0.0 {
+            return Err(cell.is_not("zero or more"));
+        }
+        Ok(length)
     }
 
-    fn size(
-        &mut self,
-        cells: [Option<Cell<'_>>; 3],
-        line: usize,
-    ) -> Result<Option<DVec3>, Problem> {
-        let Some(width) = cells[0] else {
-            return Ok(None);
-        };
+    /// NaN where all its cells are blank.
+    fn size(&mut self, record: &StringRecord, line: usize) -> Result<DVec3, Problem> {
+        let cells = sides(&self.layout.columns).map(|role| self.cell(record, role));
         let mut size = DVec3::ZERO;
         for (axis, cell) in cells.into_iter().flatten().enumerate() {
             size[axis] = self.length(cell, line)?;
-            if cell.is_blank() != width.is_blank() {
-                return Err(if cell.is_blank() { cell } else { width }.is_not("a size"));
-            }
         }
-        Ok(Some(size))
+        let all = cells.iter().flatten();
+        match all.clone().find(|cell| cell.is_blank()) {
+            Some(blank) if !all.clone().all(Cell::is_blank) => Err(blank.is_not("a size")),
+            _ => Ok(size),
+        }
     }
 
     fn angle(&mut self, cell: Cell<'_>, line: usize) -> Result<f64, Problem> {
-        let angle = if cell.is_blank() {
-            0.0
-        } else {
-            self.number(cell, line)?
-        };
-        let radians = if cell.column.is_in_degrees() {
-            (angle % 360.0).to_radians()
-        } else {
-            angle % std::f64::consts::TAU
-        };
-        Ok(radians)
+        if cell.is_blank() {
+            return Ok(0.0);
+        }
+        let angle = self.number(cell, line)?;
+        self.observed.greatest_angle = self.observed.greatest_angle.max(angle.abs());
+        Ok(match cell.column.meaning.unit {
+            Some(DEGREES) => (angle % 360.0).to_radians(),
+            Some(COMPASS) => ((90.0 - angle) % 360.0).to_radians(),
+            _ => angle % TAU,
+        })
     }
 
-    fn frame(&mut self, cell: Cell<'_>, line: usize) -> Result<Label, Problem> {
-        if let Ok(whole) = cell.text.parse::<i64>() {
+    fn frame(&mut self, cell: Cell<'_>, line: usize, sheet: &Sheet) -> Result<Label, Problem> {
+        let text = cell.text;
+        if let Ok(whole) = text.parse::<i64>() {
             return Ok(Label::from(whole));
         }
-        match (self.numbers.parse(cell.text, line), cell.text.as_bytes()) {
-            (Some(number), _) => Ok(Label::number(number)),
-            // These sort as text does. Other ways to write a date would not, or are ambiguous.
-            (
-                _,
-                [b'0'..=b'9', _, _, _, b'-', _, _, b'-', ..]
-                | [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', ..],
-            ) if !cell.text.ends_with(['M', 'm']) => Ok(Label::text(cell.text)),
-            _ => Err(cell.is_not("a number, a date as in 2024-01-31 or a time as in 09:30:00")),
+        if !text.contains(':')
+            && let Some(number) = self.numbers.parse(text, line)
+        {
+            return Ok(Label::number(number));
         }
+        // The first row decides whether times are instants or text, since the two do not sort together.
+        let are_text = self.observed.unparsed_time.is_some();
+        if !are_text && let Some(instant) = times::parse(text) {
+            return Ok(Label::time(instant));
+        }
+        if (are_text || sheet.frames.distinct() == 0) && times::sorts_as_text(text) {
+            self.observed
+                .unparsed_time
+                .get_or_insert_with(|| text.to_owned());
+            return Ok(Label::text(text));
+        }
+        Err(cell.is_not("a number, a date as in 2024-01-31 or a time as in 09:30:00"))
     }
+}
+
+impl Extent {
+    fn centre_to_front(&self) -> DVec3 {
+        let length = self.size.map_or(f64::NAN, |size| size.x);
+        if length.is_nan() {
+            return DVec3::ZERO;
+        }
+        let (sin, cos) = libm::sincos(self.angle.unwrap_or(0.0));
+        DVec3::new(cos, sin, 0.0) * length / 2.0
+    }
+}
+
+fn geometry(cell: Cell<'_>, limit: MemoryLimit) -> Result<Geometry, Problem> {
+    if cell.is_blank() {
+        return Ok(Geometry {
+            figure: Figure::EMPTY,
+            srid: None,
+        });
+    }
+    well_known_text::only_geometry(cell.text, limit)
 }

@@ -11,8 +11,10 @@ use gltf::json::buffer::View;
 use percent_encoding::percent_decode_str;
 
 use super::schema::{Root, item};
+use crate::ErrorKind;
 use crate::error::{Problem, quoted};
-use crate::{ErrorKind, text};
+use crate::memory::MemoryLimit;
+use crate::source::Source;
 
 pub(super) struct Buffers<'a> {
     pub root: &'a Root,
@@ -95,6 +97,6 @@ impl<'a> Buffers<'a> {
                 quoted(&name)
             )));
         }
-        text::read_bytes(&path)
+        Source::open(&path)?.into_bytes(MemoryLimit::default())
     }
 }

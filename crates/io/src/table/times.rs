@@ -1,0 +1,96 @@
+//! Dates and times of day, in the spellings that can be read in only one way.
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time, date};
+use jiff::fmt::strtime::BrokenDownTime;
+
+use crate::instant::Instant;
+
+pub(super) fn parse(text: &str) -> Option<Instant> {
+    let (since_epoch, time) = match split_date(text) {
+        Some((day, rest)) => (
+            Some(day.duration_since(date(1970, 1, 1))),
+            rest.trim_start_matches(['T', 't', ' ']),
+        ),
+        None => (None, text),
+    };
+    let (since_midnight, offset) = match (since_epoch, time) {
+        (Some(_), "") => (SignedDuration::ZERO, None),
+        _ => time_and_offset(&time.replace(',', "."))?,
+    };
+    let sum = since_epoch.unwrap_or_default().as_nanos() + since_midnight.as_nanos();
+    Some(Instant {
+        nanoseconds: sum - offset.unwrap_or_default().as_nanos(),
+        has_date: since_epoch.is_some(),
+        has_offset: offset.is_some(),
+        text: text.into(),
+    })
+}
+
+/// Whether it begins as an ISO date or a time of day does. Such text sorts well enough as it stands.
+pub(super) fn sorts_as_text(text: &str) -> bool {
+    let begins_well = matches!(
+        text.as_bytes(),
+        [b'0'..=b'9', _, _, _, b'-', _, _, b'-', ..]
+            | [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', ..]
+    );
+    begins_well && !text.ends_with(['M', 'm'])
+}
+
+/// With slashes and the year last, day and month could be either way round.
+fn split_date(text: &str) -> Option<(Date, &str)> {
+    let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+    let format = match (digits, text.as_bytes().get(digits)?) {
+        (4, b'-') => "%Y-%m-%d",
+        (4, b'/') => "%Y/%m/%d",
+        (4, b'.') => "%Y.%m.%d",
+        (8, b'T') => "%Y%m%d",
+        (1 | 2, b'.') => "%d.%m.%Y",
+        _ => return None,
+    };
+    let (parts, rest) = split(format, text)?;
+    Some((parts.to_date().ok().filter(|day| day.year() >= 1000)?, rest))
+}
+
+fn time_and_offset(text: &str) -> Option<(SignedDuration, Option<SignedDuration>)> {
+    let formats = if text.contains(['M', 'm']) && !text.contains("GMT") && !text.ends_with(']') {
+        ["%I:%M:%S%.f %p", "%I:%M %p", "%I %p"]
+    } else {
+        ["%H:%M:%S%.f", "%H:%M", "%H%M%S%.f"]
+    };
+    let of_day = formats.into_iter().find_map(|format| {
+        let (parts, rest) = split(format, text)?;
+        Some((
+            parts.to_time().ok()?.duration_since(Time::midnight()),
+            offset(rest)?,
+        ))
+    });
+    // A stopwatch or a timetable goes on past 24:00:00.
+    of_day.or_else(|| Some((text.parse().ok().filter(|_| text.contains(':'))?, None)))
+}
+
+/// The outer option is empty if the text is something else.
+fn offset(text: &str) -> Option<Option<SignedDuration>> {
+    let text = text.trim();
+    if text.is_empty() {
+        return Some(None);
+    }
+    let signed = ["Z", "z", "UTC", "GMT"]
+        .into_iter()
+        .find_map(|name| text.strip_prefix(name));
+    if signed == Some("") {
+        return Some(Some(SignedDuration::ZERO));
+    }
+    ["%:z", "%z", "%:::z"].into_iter().find_map(|format| {
+        let (parts, rest) = split(format, signed.unwrap_or(text))?;
+        // The zone's name may follow, as in `+01:00[Europe/Berlin]` or `+0100 CET`.
+        (rest.is_empty() || rest.starts_with(['[', ' '])).then_some(Some(
+            SignedDuration::from_secs(parts.offset()?.seconds().into()),
+        ))
+    })
+}
+
+fn split<'a>(format: &str, text: &'a str) -> Option<(BrokenDownTime, &'a str)> {
+    let (parts, len) = BrokenDownTime::parse_prefix(format, text).ok()?;
+    Some((parts, text.get(len..)?))
+}
