@@ -190,20 +190,28 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
         let mut before = std::mem::take(&mut self.present[side])
             .into_iter()
             .peekable();
-        let is_static = self.is_static(side);
+        let has_layers = self.files.0[side].layer_names().len() > 1;
+        self.present[side].reserve(before.len());
         for body in bodies {
-            let body = self.sided(side, body).with_static(is_static);
-            let tag = body.tag();
+            let tag = body.tag() + side as u64 * SECOND_FILE;
             while let Some((_, gone)) = before.next_if(|&(earlier, _)| earlier < tag) {
                 self.world.remove(gone)?;
             }
             let id = match before.next_if(|&(same, _)| same == tag) {
-                Some((_, id)) => self
+                // Most bodies only move, which costs a third of a new body.
+                Some((_, id)) if !has_layers && self.world.shape(id) == Some(body.shape()) => self
                     .world
-                    .update(id, |_| body)
+                    .set_pose(id, body.pose())
                     .map(|()| id)
                     .map_err(Into::into),
-                None => self.insert(side, body),
+                Some((_, id)) => {
+                    let body = self.sided(side, body);
+                    self.world
+                        .update(id, |_| body)
+                        .map(|()| id)
+                        .map_err(Into::into)
+                }
+                None => self.insert(side, self.sided(side, body)),
             };
             let id = id.map_err(|error| named(error, self.files.describe(tag)))?;
             self.present[side].push((tag, id));
@@ -223,7 +231,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
         is_timeless(own) && (!is_timeless(other) || (side == 1 && is_open))
     }
 
-    /// The body with a tag that tells its file, and layers that meet only what is to be listed.
+    /// The body with a tag that tells its file, and so that it meets only what is to be listed.
     fn sided(&self, side: usize, body: WideBody<S>) -> WideBody<S> {
         let own = body.layers();
         let (layers, mask) = match &self.files.0[..] {
@@ -232,7 +240,10 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
             _ => (1 << side, 2 >> side),
         };
         let tag = body.tag() + side as u64 * SECOND_FILE;
-        body.with_tag(tag).with_layers(layers).with_layer_mask(mask)
+        body.with_tag(tag)
+            .with_layers(layers)
+            .with_layer_mask(mask)
+            .with_static(self.is_static(side))
     }
 
     /// A body of a level that is too large for the period becomes static, and so may fill it.

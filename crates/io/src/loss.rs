@@ -22,6 +22,7 @@ impl Default for Loss {
 }
 
 impl Loss {
+    #[inline]
     pub(crate) fn add(&mut self, size: f64, error: f64, name: impl FnOnce() -> String) {
         if size > 0.0 {
             self.smallest = self.smallest.min(size);

@@ -91,6 +91,7 @@ impl Rows {
         options: &ReadOptions,
     ) -> Result<(), Problem> {
         let size = self.size(row);
+        let span = self.span(row);
         let extent = size.map_or(0.0, Vec3::max_element).max(self.radius(row));
         if extent.is_infinite() || !self.position(row).is_finite() {
             return Err(too_large());
@@ -108,16 +109,16 @@ impl Rows {
         };
         if let Some((size, &angle)) = size.zip(sheet.angles.get(row)) {
             // Within half a turn either way, an angle has one bit more.
-            let is_far = options.has_own_origins
-                && exact.abs().max_element() > near_for(self.span(row), NEAR_SIZES);
+            let is_far =
+                options.has_own_origins && exact.abs().max_element() > near_for(span, NEAR_SIZES);
             let turns = if is_far { (angle / TAU).round() } else { 0.0 };
             let angle = angle - turns * TAU;
             self.angles[row] = angle as f32;
             error += (angle - f64::from(angle as f32)).abs() * size.as_dvec3().length() / 2.0;
         }
         let name = || format!("the body on line {}", sheet.lines.get(row));
-        self.loss.add(self.span(row), error, name);
-        self.widest = self.widest.max(self.span(row));
+        self.loss.add(span, error, name);
+        self.widest = self.widest.max(span);
         Ok(())
     }
 
@@ -169,18 +170,22 @@ impl Rows {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn tag(&self, row: usize) -> u32 {
         self.tags.get(row).copied().unwrap_or(row as u32)
     }
 
+    #[inline]
     fn size(&self, row: usize) -> Option<Vec3> {
         self.sizes.get(row).copied().filter(|size| !size.is_nan())
     }
 
+    #[inline]
     fn position(&self, row: usize) -> Vec3 {
         (self.positions.get(row) - self.origin).as_vec3()
     }
 
+    #[inline(always)]
     fn wide_position(&self, row: usize) -> DVec3 {
         if !self.shapes.is_empty() || !self.meshes.is_empty() {
             return self.positions.get(row);
@@ -196,6 +201,7 @@ impl Rows {
     }
 
     /// The diameter, or the longest side.
+    #[inline]
     fn span(&self, row: usize) -> f64 {
         self.size(row)
             .map_or(2.0 * self.unrounded_radius(row), |size| {
@@ -203,6 +209,7 @@ impl Rows {
             })
     }
 
+    #[inline]
     fn angle(&self, row: usize) -> f32 {
         self.angles.get(row).copied().unwrap_or(0.0)
     }
@@ -215,10 +222,12 @@ impl Rows {
         Quat::from_xyzw(0.0, 0.0, sin, cos)
     }
 
+    #[inline]
     fn radius(&self, row: usize) -> f32 {
         self.unrounded_radius(row) as f32
     }
 
+    #[inline]
     fn unrounded_radius(&self, row: usize) -> f64 {
         self.radii
             .get(row)
@@ -227,6 +236,7 @@ impl Rows {
             .unwrap_or(self.radius)
     }
 
+    #[inline(always)]
     fn shape(&self, row: usize) -> Option<Shape> {
         match (self.shapes.get(row), self.size(row)) {
             _ if !self.meshes.is_empty() => None,
@@ -257,6 +267,7 @@ impl Rows {
         ))
     }
 
+    #[inline]
     pub(crate) fn wide_body(&self, row: usize) -> Option<WideBody> {
         let pose = WidePose::new(self.wide_position(row).truncate(), self.angle(row));
         Some(Body::wide(self.shape(row)?, pose))

@@ -23,8 +23,9 @@ where
     pipeline::list(files, subject, |frame, rows| {
         playback.play(frame, wrapping.lengths(files, frame)?, &bodies_of)?;
         let world = &playback.world;
+        let tag = |id| world.tag(id).unwrap_or_default();
         rows.extend(world.contacts().iter().map(|contact| Row {
-            tags: [contact.a(), contact.b()].map(|id| world.tag(id).unwrap_or_default()),
+            tags: [tag(contact.a()), tag(contact.b())],
             relation: contact.relation(),
             depth: contact.depth(),
             normal: contact.normal().into(),

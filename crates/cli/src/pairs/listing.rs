@@ -1,12 +1,19 @@
 //! Lists contacts, events or episodes, frame by frame.
 
+use std::io::{self, Stdout, Write};
+
 use anyhow::Result;
 use jostle::Relation;
 use jostle_io::Label;
+use rayon::prelude::*;
 
 use super::episodes::{Episode, Episodes};
-use super::output::{Field, Output};
+use super::output::{Field, Names, Output};
 use crate::playback::Files;
+
+/// A thread formats so many contacts at a time, and the text of so many such runs is in memory at once.
+const ROWS_A_RUN: usize = 2048;
+const RUNS_AT_ONCE: usize = 64;
 
 /// A contact, with its normal from the first body to the second.
 #[derive(Clone, Copy)]
@@ -26,17 +33,24 @@ pub enum Subject {
 }
 
 pub struct Listing<'a> {
-    out: Output<'a>,
+    out: Output<'a, Stdout>,
     files: &'a Files,
+    names: &'a Names<'a>,
     frames: &'a [Label],
     subject: Subject,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new(files: &'a Files, frames: &'a [Label], subject: Subject) -> Self {
+    pub fn new(
+        files: &'a Files,
+        names: &'a Names<'a>,
+        frames: &'a [Label],
+        subject: Subject,
+    ) -> Self {
         Self {
-            out: Output::new(files),
+            out: Output::new(io::stdout(), names),
             files,
+            names,
             frames,
             subject,
         }
@@ -56,6 +70,7 @@ impl<'a> Listing<'a> {
         let frame = &self.frames[index];
         let pairs = rows.iter().map(|row| row.tags);
         match &mut self.subject {
+            Subject::Contacts if rows.len() > ROWS_A_RUN => self.write_many_contacts(frame, rows),
             Subject::Contacts => write_contacts(&mut self.out, frame, rows),
             Subject::Events(last) => {
                 let before = std::mem::replace(last, pairs.collect());
@@ -76,6 +91,34 @@ impl<'a> Listing<'a> {
         self.out.flush()
     }
 
+    /// Printing a contact takes longer than finding it, so all threads help.
+    fn write_many_contacts<const D: usize>(
+        &mut self,
+        frame: &Label,
+        rows: &[Row<D>],
+    ) -> Result<()> {
+        let names = self.names;
+        let formatted = |run: &[Row<D>]| {
+            let mut text = Vec::new();
+            let mut out = Output::new(&mut text, names);
+            write_contacts(&mut out, frame, run)?;
+            out.flush()?;
+            drop(out);
+            Ok(text)
+        };
+        self.out.flush()?;
+        for runs in rows.chunks(ROWS_A_RUN * RUNS_AT_ONCE) {
+            let texts: Vec<_> = runs
+                .par_chunks(ROWS_A_RUN)
+                .map(formatted)
+                .collect::<Result<_>>()?;
+            texts
+                .iter()
+                .try_for_each(|text| io::stdout().write_all(text))?;
+        }
+        Ok(())
+    }
+
     fn write_header(&mut self, dimensions: usize) -> Result<()> {
         let names: &[&str] = match self.subject {
             Subject::Contacts => {
@@ -90,7 +133,7 @@ impl<'a> Listing<'a> {
 }
 
 fn write_contacts<const D: usize>(
-    out: &mut Output<'_>,
+    out: &mut Output<'_, impl Write>,
     frame: &Label,
     rows: &[Row<D>],
 ) -> Result<()> {
@@ -111,7 +154,7 @@ fn write_contacts<const D: usize>(
 }
 
 fn write_events(
-    out: &mut Output<'_>,
+    out: &mut Output<'_, impl Write>,
     frame: &Label,
     before: &[[u64; 2]],
     now: &[[u64; 2]],
@@ -136,7 +179,11 @@ fn write_events(
     }
 }
 
-fn write_episodes(out: &mut Output<'_>, frames: &[Label], episodes: &[Episode]) -> Result<()> {
+fn write_episodes(
+    out: &mut Output<'_, impl Write>,
+    frames: &[Label],
+    episodes: &[Episode],
+) -> Result<()> {
     for episode in episodes {
         let [first, last] = [episode.first, episode.last].map(|index| &frames[index as usize]);
         out.names(episode.tags);

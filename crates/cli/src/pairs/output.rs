@@ -1,36 +1,56 @@
-//! CSV on standard output.
+//! Rows of CSV.
 
-use std::io::{self, Stdout};
+use std::fmt::Write as _;
+use std::io::Write;
 
 use anyhow::Result;
 use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
-use jostle_io::Label;
+use jostle_io::{Document, Label};
 
-use crate::playback::Files;
+use crate::playback::{Files, SECOND_FILE};
 
-/// So many ids are kept as fields. The same ones come in frame after frame.
-const KEPT_NAMES: usize = 1 << 16;
+/// So many ids of each file are kept as fields.
+const KEPT_NAMES: usize = 1 << 18;
 
-pub struct Output<'a> {
-    writer: Writer<Stdout>,
+/// The ids of the bodies. The same ones come in frame after frame, so each is made a field only once.
+pub struct Names<'a> {
     files: &'a Files,
-    row: ByteRecord,
-    /// A tag and its field, in the place that the tag gives.
-    names: Vec<Option<(u64, Field)>>,
+    kept: Vec<Vec<Field>>,
 }
 
-impl<'a> Output<'a> {
-    pub fn new(files: &'a Files) -> Self {
+impl<'a> Names<'a> {
+    pub fn of(files: &'a Files) -> Self {
+        let first_ones = |document: &Document| {
+            let tags = 0..document.id_count().min(KEPT_NAMES) as u64;
+            tags.map(|tag| Field::of(&document.name(tag))).collect()
+        };
+        Self {
+            files,
+            kept: files.documents().iter().map(first_ones).collect(),
+        }
+    }
+}
+
+pub struct Output<'a, W: Write> {
+    writer: Writer<W>,
+    names: &'a Names<'a>,
+    row: ByteRecord,
+    /// Room for one number.
+    digits: String,
+}
+
+impl<'a, W: Write> Output<'a, W> {
+    pub fn new(sink: W, names: &'a Names<'a>) -> Self {
         let mut builder = WriterBuilder::new();
-        // Only a label can need quotes, and each gets them once, as it becomes a `Field`.
+        // Only a label can need quotes, and it gets them as it becomes a `Field`.
         builder
             .quote_style(QuoteStyle::Never)
             .buffer_capacity(1 << 16);
         Self {
-            writer: builder.from_writer(io::stdout()),
-            files,
+            writer: builder.from_writer(sink),
+            names,
             row: ByteRecord::new(),
-            names: vec![None; KEPT_NAMES],
+            digits: String::new(),
         }
     }
 
@@ -48,11 +68,10 @@ impl<'a> Output<'a> {
     #[inline]
     pub fn names(&mut self, tags: [u64; 2]) {
         for tag in tags {
-            // The second file's tags count from 0 too, but for their highest bits.
-            let place = &mut self.names[(tag ^ (tag >> 17)) as usize % KEPT_NAMES];
-            place.take_if(|(kept, _)| *kept != tag);
-            let (_, field) = place.get_or_insert_with(|| (tag, Field::of(&self.files.name(tag))));
-            self.row.push_field(&field.0);
+            match self.names.kept[(tag / SECOND_FILE) as usize].get((tag % SECOND_FILE) as usize) {
+                Some(field) => self.field(field),
+                None => self.field(&Field::of(&self.names.files.name(tag))),
+            }
         }
     }
 
@@ -61,13 +80,16 @@ impl<'a> Output<'a> {
     pub fn number(&mut self, number: f32) {
         // Adding zero gets rid of a minus zero.
         let number = number + 0.0;
-        // This is several times as fast as `to_string`, but outside the range it would use an exponent.
-        if number == 0.0 || (1e-4..1e6).contains(&number.abs()) {
-            let mut digits = zmij::Buffer::new();
-            let text = digits.format_finite(number);
-            self.word(text.strip_suffix(".0").unwrap_or(text));
+        // `zmij` is several times as fast as `to_string`, and writes the same but in two cases. It gives very small
+        // and large numbers an exponent, and may round the other way where a short binary fraction makes a tie.
+        let scaled = number * 16_384.0;
+        let may_tie = scaled as i32 as f32 == scaled;
+        if (1e-4..512.0).contains(&number.abs()) && !may_tie {
+            self.word(zmij::Buffer::new().format_finite(number));
         } else {
-            self.word(&number.to_string());
+            self.digits.clear();
+            write!(self.digits, "{number}").expect("a string takes any text");
+            self.row.push_field(self.digits.as_bytes());
         }
     }
 
@@ -88,7 +110,6 @@ impl<'a> Output<'a> {
 }
 
 /// A label as a CSV field that a spreadsheet shows and does not run.
-#[derive(Clone)]
 pub struct Field(Box<[u8]>);
 
 impl Field {

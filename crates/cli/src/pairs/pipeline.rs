@@ -7,6 +7,7 @@ use anyhow::Result;
 use jostle_io::Label;
 
 use super::listing::{Listing, Row, Subject};
+use super::output::Names;
 use crate::console::progress_bar;
 use crate::playback::Files;
 
@@ -37,7 +38,8 @@ pub fn list<const D: usize>(
     }
     let mut find =
         |frame: &Label, rows: &mut Vec<Row<D>>| find(frame, rows).inspect(|()| bar.inc(1));
-    let mut listing = Listing::new(files, &frames, subject);
+    let names = Names::of(files);
+    let mut listing = Listing::new(files, &names, &frames, subject);
     let mut ready = Batch::default();
     let mut next = Batch::default();
     while ready.frames.end < frames.len() {

@@ -1,10 +1,9 @@
 //! Drops the columns that do not count, and checks the rest.
 
-use csv::StringRecord;
-
 use super::columns::{Column, Columns};
 use super::fields::Rows;
 use super::header::Layout;
+
 use super::names::{DEGREES, Role};
 use crate::error::{Problem, quoted};
 use crate::identify::starts_a_geometry;
@@ -81,10 +80,10 @@ fn choose_place(
     if columns.has_position() {
         // Beside a position, a column called `shape` or `geometry` may hold anything.
         let mut rows = Rows::of(text, layout.start, layout.delimiter);
-        let mut record = StringRecord::new();
+
         let mut has_wkt = false;
-        while !has_wkt && rows.read(&mut record)?.is_some() {
-            has_wkt = starts_a_geometry(wkt.field(&record));
+        while !has_wkt && rows.read()?.is_some() {
+            has_wkt = starts_a_geometry(wkt.field(&rows.record));
         }
         if !has_wkt {
             columns.ignore(Role::Wkt);

@@ -1,9 +1,8 @@
 //! The columns of a table, by what they hold.
 
-use csv::StringRecord;
-
 use super::dialect;
 use super::names::{self, Meaning, NAMES, Role};
+use super::record::Record;
 use crate::error::{Problem, listed, quoted};
 use crate::{ErrorKind, Remedy};
 
@@ -18,22 +17,12 @@ pub(super) struct Column {
 
 impl Column {
     /// Its field in a row, trimmed.
-    #[inline]
-    pub(super) fn field<'a>(&self, record: &'a StringRecord) -> &'a str {
-        match (field(record, self.index), self.spare) {
-            ("", Some(spare)) => field(record, spare),
+    #[inline(always)]
+    pub(super) fn field<'a>(&self, record: &'a Record<'_>) -> &'a str {
+        match (record.trimmed(self.index), self.spare) {
+            ("", Some(spare)) => record.trimmed(spare),
             (text, _) => text,
         }
-    }
-}
-
-#[inline]
-fn field(record: &StringRecord, index: usize) -> &str {
-    let text = record.get(index).unwrap_or_default();
-    match text.as_bytes() {
-        // The usual case is much quicker than a search for Unicode's spaces.
-        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
-        _ => text.trim(),
     }
 }
 
@@ -167,7 +156,7 @@ impl Columns {
     }
 
     /// Takes the units from a row of them, for the columns whose names have none.
-    pub(super) fn set_units(&mut self, row: &StringRecord) {
+    pub(super) fn set_units(&mut self, row: &Record<'_>) {
         for column in self.by_role.iter_mut().flatten() {
             column.meaning.unit = column.meaning.unit.or(names::unit(column.field(row)));
         }

@@ -2,6 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::record::Record;
 use crate::ErrorKind;
 use crate::error::Problem;
 use crate::text::{Text, line_at};
@@ -25,27 +26,26 @@ pub(super) fn uncommented(line: &str) -> &str {
 }
 
 /// The fields of one line.
-pub(super) fn split(line: &str, delimiter: u8) -> StringRecord {
-    if delimiter != b' ' && !line.contains('"') {
-        // A CSV reader takes far longer to set up than this does.
-        return line.split(delimiter as char).collect();
-    }
-    let mut record = StringRecord::new();
+pub(super) fn split(line: &str, delimiter: u8) -> Record<'_> {
+    let mut rows = Rows::new(line, 0, delimiter);
     // An open quote leaves what was read up to there.
-    let _ = Rows::new(line, 0, delimiter).read(&mut record);
-    record
+    let _ = rows.read();
+    rows.record
 }
 
 pub(super) struct Rows<'a> {
     text: &'a str,
+    delimiter: u8,
     /// Whether the file goes on, so that the last row here may not be whole.
     is_cut: bool,
     start: usize,
     /// Where the next row begins, and on which line.
     pub offset: usize,
     line: usize,
-    /// None where white space parts the fields.
+    /// Only for text with quotation marks. Any other is split where it stands, in half the time.
     csv: Option<csv::Reader<&'a [u8]>>,
+    /// That of the last row.
+    pub record: Record<'a>,
 }
 
 impl<'a> Rows<'a> {
@@ -59,31 +59,35 @@ impl<'a> Rows<'a> {
     }
 
     fn new(text: &'a str, start: usize, delimiter: u8) -> Self {
-        let mut builder = ReaderBuilder::new();
-        builder
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(delimiter);
-        let csv = (delimiter != b' ').then(|| builder.from_reader(&text.as_bytes()[start..]));
+        let bytes = &text.as_bytes()[start..];
+        let csv = (delimiter != b' ' && memchr::memchr(b'"', bytes).is_some()).then(|| {
+            ReaderBuilder::new()
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(delimiter)
+                .from_reader(bytes)
+        });
+        let record = match csv {
+            Some(_) => Record::Unquoted(StringRecord::new()),
+            None => Record::Plain(Vec::new()),
+        };
         Self {
             text,
+            delimiter,
             is_cut: false,
             start,
             offset: start,
             line: 1,
             csv,
+            record,
         }
     }
 
-    /// Reads the next row that is not blank, and gives its line and its text.
+    /// Reads the next row that is not blank into the record, and gives its line and its text.
     #[inline]
-    pub(super) fn read(
-        &mut self,
-        record: &mut StringRecord,
-    ) -> Result<Option<(usize, &'a str)>, Problem> {
-        let bytes = self.text.as_bytes();
+    pub(super) fn read(&mut self) -> Result<Option<(usize, &'a str)>, Problem> {
         let mut line_feeds_before = 0;
-        while let Some(&byte @ (b'\r' | b'\n')) = bytes.get(self.offset) {
+        while let Some(&byte @ (b'\r' | b'\n')) = self.text.as_bytes().get(self.offset) {
             line_feeds_before += usize::from(byte == b'\n');
             self.offset += 1;
         }
@@ -94,18 +98,18 @@ impl<'a> Rows<'a> {
             return Ok(None);
         }
 
-        let (len, line_feeds) = match &mut self.csv {
-            Some(csv) => {
+        let (len, line_feeds) = match (&mut self.record, &mut self.csv) {
+            (Record::Plain(fields), _) if self.delimiter == b' ' => {
+                (split_at_spaces(rest, fields), 0)
+            }
+            (Record::Plain(fields), _) => (split_at(self.delimiter, rest, fields), 0),
+            (Record::Unquoted(fields), csv) => {
+                let csv = csv.as_mut().expect("it comes with such a record");
                 let before = csv.position().line() as usize + line_feeds_before;
-                (csv.read_record(record))
+                (csv.read_record(fields))
                     .map_err(|error| ErrorKind::Broken.because(error).at(line))?;
                 let end = self.start + csv.position().byte() as usize;
                 (end - self.offset, csv.position().line() as usize - before)
-            }
-            None => {
-                let len = memchr::memchr2(b'\r', b'\n', rest.as_bytes()).unwrap_or(rest.len());
-                split_at_spaces(&rest[..len], record);
-                (len, 0)
             }
         };
         if self.is_cut && len == rest.len() {
@@ -124,9 +128,29 @@ impl<'a> Rows<'a> {
     }
 }
 
-fn split_at_spaces(row: &str, record: &mut StringRecord) {
-    record.clear();
-    let mut rest = row.trim_ascii_start();
+/// Splits the first line of `text`, and gives its length.
+#[inline]
+fn split_at<'a>(delimiter: u8, text: &'a str, fields: &mut Vec<&'a str>) -> usize {
+    fields.clear();
+    let mut start = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte == delimiter {
+            fields.push(&text[start..at]);
+            start = at + 1;
+        } else if byte == b'\n' || byte == b'\r' {
+            fields.push(&text[start..at]);
+            return at;
+        }
+    }
+    fields.push(&text[start..]);
+    text.len()
+}
+
+/// The same at runs of white space.
+fn split_at_spaces<'a>(text: &'a str, fields: &mut Vec<&'a str>) -> usize {
+    fields.clear();
+    let len = memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len());
+    let mut rest = text[..len].trim_ascii_start();
     while !rest.is_empty() {
         let in_quotes = rest
             .strip_prefix('"')
@@ -134,7 +158,8 @@ fn split_at_spaces(row: &str, record: &mut StringRecord) {
         let (field, after) = in_quotes
             .or_else(|| rest.split_once([' ', '\t']))
             .unwrap_or((rest, ""));
-        record.push_field(field);
+        fields.push(field);
         rest = after.trim_ascii_start();
     }
+    len
 }

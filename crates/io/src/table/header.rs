@@ -1,11 +1,10 @@
 //! Finds a table's columns, its delimiter and where its rows begin.
 
-use csv::StringRecord;
-
 use super::columns::{Columns, Given};
 use super::fields::{DELIMITERS, is_comment, split, uncommented};
 use super::names::{self, Meaning, Role};
 use super::numbers::Numbers;
+use super::record::Record;
 use crate::error::{Problem, listed};
 use crate::identify::{is_hex_wkb, starts_a_geometry};
 use crate::text::Text;
@@ -183,7 +182,7 @@ fn take_headings(text: &str, layout: &mut Layout, renamed: &[(String, Option<Mea
     }
 }
 
-fn are_units(fields: &StringRecord, is_comment: bool, layout: &Layout) -> bool {
+fn are_units(fields: &Record<'_>, is_comment: bool, layout: &Layout) -> bool {
     let is_unit = |field: &str| {
         names::unit(field).is_some()
             || (field.starts_with(['(', '[']) && field.ends_with([')', ']']))

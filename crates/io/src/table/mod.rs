@@ -9,10 +9,9 @@ mod header;
 mod ids;
 mod names;
 mod numbers;
+mod record;
 mod row;
 mod times;
-
-use csv::StringRecord;
 
 use crate::error::Problem;
 use crate::sheet::Sheet;
@@ -21,6 +20,7 @@ use crate::{ErrorKind, ReadOptions, Remedy};
 use fields::{Rows, is_comment};
 use header::Layout;
 use names::Role;
+use record::Record;
 use row::RowReader;
 
 pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet, Problem> {
@@ -66,13 +66,14 @@ fn read_rows(
         options,
         ids_have_hashes: None,
     };
-    let mut record = StringRecord::new();
+
     let mut start = layout.start;
     loop {
         let mut rows = Rows::of(text, start, layout.delimiter);
-        while let Some((line, row)) = rows.read(&mut record)? {
-            if sieve.is_row(row, &record, line, sheet)
-                && let Err(problem) = reader.read(&record, line, sheet)
+        while let Some((line, row)) = rows.read()? {
+            let record = &rows.record;
+            if sieve.is_row(row, record, line, sheet)
+                && let Err(problem) = reader.read(record, line, sheet)
             {
                 pass_over(problem.at(line), options, sheet)?;
             }
@@ -118,7 +119,7 @@ struct Sieve<'a> {
 
 impl Sieve<'_> {
     #[inline]
-    fn is_row(&mut self, row: &str, record: &StringRecord, line: usize, sheet: &mut Sheet) -> bool {
+    fn is_row(&mut self, row: &str, record: &Record<'_>, line: usize, sheet: &mut Sheet) -> bool {
         if !row.starts_with(|first: char| first.is_ascii_digit()) {
             let is_empty = record
                 .iter()
@@ -135,7 +136,7 @@ impl Sieve<'_> {
         true
     }
 
-    fn is_row_with_hash(&mut self, record: &StringRecord, line: usize, sheet: &mut Sheet) -> bool {
+    fn is_row_with_hash(&mut self, record: &Record<'_>, line: usize, sheet: &mut Sheet) -> bool {
         let mut trial = RowReader::new(self.layout, None, self.options);
         if trial
             .read(&without_mark(record), line, &mut Sheet::default())
@@ -150,7 +151,7 @@ impl Sieve<'_> {
             .is_some_and(|id| id.index == 0);
         let is_row = *self
             .ids_have_hashes
-            .get_or_insert(starts_with_id && !record[0].contains(' '));
+            .get_or_insert(starts_with_id && !record.get(0).contains(' '));
         if !is_row {
             sheet.warnings.add(format!(
                 "line {line} looks like a row, but is a comment and is passed over"
@@ -161,11 +162,11 @@ impl Sieve<'_> {
 }
 
 /// A comment's fields, without the mark that makes it one.
-fn without_mark(record: &StringRecord) -> StringRecord {
+fn without_mark<'a>(record: &'a Record<'_>) -> Record<'a> {
     let first = record
         .iter()
         .take(1)
         .map(|field| field.trim_start_matches(['#', '%', '/', ' ']))
         .filter(|field| !field.is_empty());
-    first.chain(record.iter().skip(1)).collect()
+    Record::Plain(first.chain(record.iter().skip(1)).collect())
 }

@@ -24,7 +24,7 @@ impl Numbers {
     }
 
     /// The finite number that `text` is, if any.
-    #[inline]
+    #[inline(always)]
     pub(super) fn parse(&mut self, text: &str, line: usize) -> Option<f64> {
         let number = match text.parse::<f64>() {
             Ok(number) if self.given != Some(DecimalMark::Comma) => {

@@ -2,7 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use csv::StringRecord;
 use jostle::glam::DVec3;
 
 use super::choice::sides;
@@ -12,6 +11,7 @@ use super::header::Layout;
 use super::ids::{self, Candidate};
 use super::names::{COMPASS, DEGREES, Role};
 use super::numbers::Numbers;
+use super::record::Record;
 use super::times;
 use crate::error::{Problem, quoted};
 use crate::figure::Figure;
@@ -88,7 +88,7 @@ impl<'a> RowReader<'a> {
     #[inline]
     pub(super) fn read(
         &mut self,
-        record: &StringRecord,
+        record: &Record<'_>,
         line: usize,
         sheet: &mut Sheet,
     ) -> Result<(), Problem> {
@@ -149,8 +149,8 @@ impl<'a> RowReader<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn cell<'r>(&self, record: &'r StringRecord, role: Role) -> Option<Cell<'r>>
+    #[inline(always)]
+    fn cell<'r>(&self, record: &'r Record<'_>, role: Role) -> Option<Cell<'r>>
     where
         'a: 'r,
     {
@@ -162,7 +162,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// A field too many or too few shifts the others, so that they would be misread.
-    fn check_length(&self, record: &StringRecord) -> Result<(), Problem> {
+    fn check_length(&self, record: &Record<'_>) -> Result<(), Problem> {
         let named = self.layout.columns.names.len();
         let delimiter = self.layout.delimiter;
         let has_header = self.layout.line > 0;
@@ -171,11 +171,7 @@ impl<'a> RowReader<'a> {
                 .iter()
                 .skip(named)
                 .any(|field| !field.trim().is_empty());
-        let ends_in_a_comment = || {
-            record
-                .get(named)
-                .is_some_and(|field| field.trim_start().starts_with('#'))
-        };
+        let ends_in_a_comment = || record.trimmed(named).starts_with('#');
         if (has_more && !ends_in_a_comment()) || (delimiter == b' ' && record.len() < named) {
             let hint = if delimiter == b',' {
                 " (a number with a decimal comma needs quotes)"
@@ -192,7 +188,7 @@ impl<'a> RowReader<'a> {
     }
 
     #[inline]
-    fn check_id(&self, record: &StringRecord) -> Result<(), Problem> {
+    fn check_id(&self, record: &Record<'_>) -> Result<(), Problem> {
         match self.ids.last() {
             Some(Candidate {
                 column,
@@ -203,13 +199,13 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    fn has_only_a_frame(&self, record: &StringRecord) -> bool {
+    fn has_only_a_frame(&self, record: &Record<'_>) -> bool {
         let filled = record.iter().filter(|field| !field.trim().is_empty());
         record.len() >= self.layout.columns.names.len() && filled.count() == 1
     }
 
     #[inline]
-    fn add_labels(&mut self, record: &StringRecord, line: usize, sheet: &mut Sheet) {
+    fn add_labels(&mut self, record: &Record<'_>, line: usize, sheet: &mut Sheet) {
         for id in &mut self.ids {
             id.push(id.column.field(record), line);
         }
@@ -222,7 +218,7 @@ impl<'a> RowReader<'a> {
     }
 
     #[inline]
-    fn observe_z(&mut self, record: &StringRecord) {
+    fn observe_z(&mut self, record: &Record<'_>) {
         let Some(column) = &self.observed.z else {
             return;
         };
@@ -233,19 +229,24 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    #[inline]
-    fn position(&mut self, record: &StringRecord, line: usize) -> Result<DVec3, Problem> {
-        let mut position = DVec3::ZERO;
-        for (axis, role) in [Role::X, Role::Y, Role::Z].into_iter().enumerate() {
-            if let Some(cell) = self.cell(record, role) {
-                position[axis] = self.number(cell, line)?;
-            }
+    #[inline(always)]
+    fn position(&mut self, record: &Record<'_>, line: usize) -> Result<DVec3, Problem> {
+        let x = self.coordinate(record, Role::X, line)?;
+        let y = self.coordinate(record, Role::Y, line)?;
+        let z = self.coordinate(record, Role::Z, line)?;
+        Ok(DVec3::new(x, y, z))
+    }
+
+    #[inline(always)]
+    fn coordinate(&mut self, record: &Record<'_>, role: Role, line: usize) -> Result<f64, Problem> {
+        match self.cell(record, role) {
+            Some(cell) => self.number(cell, line),
+            None => Ok(0.0),
         }
-        Ok(position)
     }
 
     #[inline]
-    fn extent(&mut self, record: &StringRecord, line: usize) -> Result<Extent, Problem> {
+    fn extent(&mut self, record: &Record<'_>, line: usize) -> Result<Extent, Problem> {
         let mut extent = Extent::default();
         if let Some(radius) = self.cell(record, Role::Radius) {
             extent.radius = Some(self.length(radius, line)?);
@@ -270,7 +271,7 @@ impl<'a> RowReader<'a> {
         Ok(extent)
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self, cell: Cell<'_>, line: usize) -> Result<f64, Problem> {
         self.numbers
             .parse(cell.text, line)
@@ -290,7 +291,7 @@ impl<'a> RowReader<'a> {
     }
 
     /// NaN where all its cells are blank.
-    fn size(&mut self, record: &StringRecord, line: usize) -> Result<DVec3, Problem> {
+    fn size(&mut self, record: &Record<'_>, line: usize) -> Result<DVec3, Problem> {
         let cells = sides(&self.layout.columns).map(|role| self.cell(record, role));
         let mut size = DVec3::ZERO;
         for (axis, cell) in cells.into_iter().flatten().enumerate() {
