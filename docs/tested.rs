@@ -23,3 +23,7 @@ struct Worlds;
 #[cfg(doctest)]
 #[doc = include_str!("servers.md")]
 struct Servers;
+
+#[cfg(doctest)]
+#[doc = include_str!("files.md")]
+struct Files;

@@ -9,6 +9,7 @@ use jostle_io::{Document, Label};
 
 use crate::console::tell;
 use crate::input::{Engine, Reading, name_of};
+use crate::memory::BYTES_A_DRAWN_PAIR;
 use crate::period::Wrapping;
 use crate::playback::{Files, Playback};
 use crate::query;
@@ -119,12 +120,13 @@ fn world_of<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const
     frame: &Label,
     bodies_of: impl Fn(&'a Document, usize) -> I,
 ) -> Result<WorldOf<S, D, S::WidePose>> {
-    let mut playback = Playback::new(files, args.engine.options(&args.reading));
+    let options = (args.engine).options(args.reading.memory.pair_limit(BYTES_A_DRAWN_PAIR));
+    let mut playback = Playback::new(files, options.clone());
     let period = args.wrapping.lengths(files, frame);
     match period.and_then(|period| playback.play(frame, period, &bodies_of)) {
         // The box of a dump was not asked for, and so is no reason to draw nothing.
         Err(error) if !args.wrapping.is_given() && files.has_dump() => {
-            playback = Playback::new(files, args.engine.options(&args.reading));
+            playback = Playback::new(files, options);
             playback.play(frame, [None; 3], &bodies_of)?;
             tell(format_args!(
                 "warning: the dump is drawn with no period: {error:#}"

@@ -9,11 +9,8 @@ use jostle::{Options, Strategy};
 use jostle_io::{DecimalMark, Document, ReadOptions, TextDecoder};
 
 use crate::console::{progress_bar, tell};
+use crate::memory::Memory;
 use crate::remedies::{explained, with_flags};
-
-/// How many bodies, and how many pairs, of one frame fit in a gigabyte.
-const BODIES_A_GIGABYTE: f64 = 2.5e6;
-const PAIRS_A_GIGABYTE: f64 = 5e6;
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Reading files")]
@@ -53,17 +50,8 @@ pub struct Reading {
     /// The same for these layers, in which tiles with no collision shape are solid too
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     solid_layers: Vec<String>,
-    /// Refuse a file or a frame that would take more memory, in GB
-    #[arg(long, value_name = "GB", default_value_t = 4.0, value_parser = gigabytes)]
-    max_memory: f64,
-}
-
-fn gigabytes(text: &str) -> Result<f64, &'static str> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number| (0.001..=1e6).contains(number));
-    number.ok_or("give a number of gigabytes from 0.001 to 1000000")
+    #[command(flatten)]
+    pub memory: Memory,
 }
 
 #[derive(Clone, clap::Args)]
@@ -132,11 +120,6 @@ impl Reading {
             .expect("there is a document for each path"))
     }
 
-    /// The most bodies that one frame may have.
-    pub fn body_limit(&self) -> usize {
-        (self.max_memory * BODIES_A_GIGABYTE) as usize
-    }
-
     fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::new()
             .with_standard_input(true)
@@ -145,7 +128,7 @@ impl Reading {
             .without_layers(&self.skip_layers)
             .with_tile_maps(self.tile_maps)
             .with_solid_layers(&self.solid_layers)
-            .with_memory_limit((self.max_memory * 1e9) as u64);
+            .with_memory_limit(self.memory.bytes());
         options = self
             .radius
             .into_iter()
@@ -191,7 +174,7 @@ pub struct Engine {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<usize>,
-    /// Refuse a frame in which more pairs of bounding boxes overlap, or of periodic particles touch [default: 5 million for each GB of --max-memory]
+    /// Refuse a frame in which more pairs of bounding boxes overlap, or of periodic particles touch [default: 50 million, or what fits in memory]
     #[arg(long, value_name = "N")]
     max_pairs: Option<usize>,
 }
@@ -201,13 +184,13 @@ pub fn thread_count() -> RangedU64ValueParser<usize> {
 }
 
 impl Engine {
-    pub fn options(&self, reading: &Reading) -> Options {
-        Options::new(self.strategy).with_pair_limit(self.pair_limit(reading))
+    /// `fitting` is the number of pairs that fit in memory.
+    pub fn options(&self, fitting: usize) -> Options {
+        Options::new(self.strategy).with_pair_limit(self.pair_limit(fitting))
     }
 
-    pub fn pair_limit(&self, reading: &Reading) -> usize {
-        self.max_pairs
-            .unwrap_or((reading.max_memory * PAIRS_A_GIGABYTE) as usize)
+    pub fn pair_limit(&self, fitting: usize) -> usize {
+        self.max_pairs.unwrap_or(fitting)
     }
 
     /// Does `work` on the chosen threads.

@@ -4,6 +4,7 @@ mod bench;
 mod console;
 mod draw;
 mod input;
+mod memory;
 mod pairs;
 mod period;
 mod playback;

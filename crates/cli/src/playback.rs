@@ -38,7 +38,7 @@ impl Files {
         if files.has_mesh() && !reading.in_space && !files.are_all_solid() {
             bail!("a mesh is 3D, so the other file must be a mesh too, or a table read with --3d");
         }
-        files.check_frames(reading.body_limit())?;
+        files.check_frames(reading.memory.body_limit())?;
         Ok(files)
     }
 
@@ -50,7 +50,9 @@ impl Files {
         };
         let bodies: usize = self.0.iter().filter_map(fullest).sum();
         if bodies > limit {
-            let cause = format!("a frame has {bodies} bodies, which is past the limit of {limit}");
+            let cause = format!(
+                "a frame has {bodies} bodies, and the limit of what fits in memory is {limit}"
+            );
             bail!(with_flags(&cause, [Remedy::MemoryLimit]));
         }
         Ok(())

@@ -23,6 +23,7 @@ fn flag(remedy: Remedy) -> Option<&'static str> {
             "--columns says what columns hold, in order as in `frame,id,x,y` or by name as in `x=NAME,_=UNUSED`"
         }
         Remedy::AngleUnit => "say which with --columns angle/deg=NAME or angle/rad=NAME",
+        Remedy::DateOrder => "say which with --columns frame/dmy=NAME or frame/mdy=NAME",
         Remedy::DecimalMark => "say which with --decimal point or --decimal comma",
         Remedy::Space => "--3d reads it",
         Remedy::SkipBadRows => "--skip-bad-rows passes over such rows",

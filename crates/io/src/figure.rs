@@ -9,8 +9,8 @@ use crate::anchor::Anchor;
 
 const SIDES_OF_AN_ELLIPSE: usize = 64;
 /// What a figure, and each of its corners, takes by the time that it is a body in a world.
-const BYTES_A_FIGURE: usize = 600;
-pub(crate) const BYTES_A_CORNER: usize = 160;
+const BYTES_A_FIGURE: usize = 500;
+pub(crate) const BYTES_A_CORNER: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Figure {

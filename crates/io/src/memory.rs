@@ -3,15 +3,13 @@
 use crate::error::Problem;
 use crate::{ErrorKind, Remedy};
 
-const GIGABYTE: f64 = 1e9;
-
 /// In bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct MemoryLimit(pub u64);
 
 impl Default for MemoryLimit {
     fn default() -> Self {
-        Self(4_000_000_000)
+        Self(16_000_000_000)
     }
 }
 
@@ -23,7 +21,7 @@ impl MemoryLimit {
         }
         let cause = format!(
             "{what} would take more than the limit of {} GB of memory",
-            self.0 as f64 / GIGABYTE
+            gigabytes(self.0)
         );
         Err(ErrorKind::TooLarge
             .because(cause)
@@ -46,11 +44,16 @@ impl MemoryLimit {
             return Ok(());
         }
         let cause = format!(
-            "the limit for {what} is {} MB, and this one is longer",
+            "with {} GB of memory, the limit for {what} is {:.1} MB, and this one is longer",
+            gigabytes(self.0),
             most as f64 / 1e6
         );
         Err(ErrorKind::TooLarge
             .because(cause)
             .settled_by(Remedy::MemoryLimit))
     }
+}
+
+fn gigabytes(bytes: u64) -> f64 {
+    (bytes as f64 / 1e6).round() / 1e3
 }

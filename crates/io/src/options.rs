@@ -184,7 +184,7 @@ impl ReadOptions {
         }
     }
 
-    /// Refuses a file whose bodies would take more than about so many bytes. The default is 4 GB.
+    /// Refuses a file whose bodies would take more than about so many bytes. The default is 16 GB.
     #[must_use]
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         Self {

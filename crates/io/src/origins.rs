@@ -118,6 +118,11 @@ fn shared_origin(sheets: &[(Format, Sheet)], scale: f64) -> DVec3 {
         sheet.positions.iter().for_each(&mut add);
         (0..sheet.shape_count()).for_each(|row| sheet.for_each_corner(row, &mut add));
     }
+    // The layers of a map may be read one by one, and must then line up.
+    let are_maps = sheets.iter().all(|(format, _)| *format == Format::Tiled);
+    if are_maps && low.abs().max(high.abs()).max_element() <= NEAR_IN_TILED {
+        return DVec3::ZERO;
+    }
     let spread = (high - low).max_element() * scale;
     (low.midpoint(high) * scale).map(|middle| {
         let is_far = middle.abs() > 64.0 * spread || middle.abs() > spread.max(FINE_UP_TO);

@@ -12,6 +12,8 @@ pub enum Remedy {
     Columns,
     /// Name a column `angle/deg` or `angle/rad`, [the same way](crate::ReadOptions::with_columns).
     AngleUnit,
+    /// Name a column `frame/dmy` or `frame/mdy`, [the same way](crate::ReadOptions::with_columns).
+    DateOrder,
     /// Say which it is: [`with_decimal_mark`](crate::ReadOptions::with_decimal_mark).
     DecimalMark,
     /// Read the z column: [`with_3d`](crate::ReadOptions::with_3d).

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use indicatif::ProgressBar;
-use jostle::{Aabb, BroadPhase, Strategy};
+use jostle::{Aabb, BroadError, BroadPhase, Options, Strategy};
 use jostle_scenes::pair_set_digest;
 use peak_alloc::PeakAlloc;
 
@@ -20,6 +20,7 @@ pub fn measure<const D: usize>(
     frames: &[Vec<Aabb<D>>],
     strategies: &[Strategy],
     budget: Duration,
+    pair_limit: usize,
     bar: &ProgressBar,
 ) -> Result<(f64, Vec<Measurement>)> {
     bar.set_length(2 * strategies.len() as u64);
@@ -30,9 +31,15 @@ pub fn measure<const D: usize>(
         bar.set_message(format!("checking {strategy}"));
         HEAP.reset_peak_usage();
         let before = HEAP.current_usage();
-        let mut broad = BroadPhase::new(strategy);
+        let mut broad =
+            BroadPhase::with_options(Options::new(strategy).with_pair_limit(pair_limit));
         for (number, boxes) in frames.iter().enumerate() {
-            broad.update(boxes)?;
+            broad.update(boxes).map_err(|error| match error {
+                BroadError::TooManyPairs { limit, near, .. } => {
+                    anyhow!("more than {limit} pairs of boxes overlap, which is the limit, most densely near {near}")
+                }
+                other => other.into(),
+            })?;
             let answer = (
                 broad.pairs().len(),
                 pair_set_digest(broad.pairs().iter().copied()),

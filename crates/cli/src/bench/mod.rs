@@ -15,6 +15,7 @@ use jostle_scenes::{Recipe, Scene};
 
 use crate::console::{progress_bar, tell};
 use crate::input::{Origins, Reading, thread_count};
+use crate::memory::BYTES_A_TIMED_PAIR;
 use report::{Case, Report};
 
 /// Brute force takes part unasked up to this many bodies.
@@ -190,6 +191,7 @@ fn run_cases<const D: usize>(
                 frames,
                 &strategies,
                 Duration::from_secs_f32(args.seconds),
+                args.reading.memory.pair_limit(BYTES_A_TIMED_PAIR),
                 &bar,
             )
         });

@@ -16,6 +16,7 @@ use self::episodes::Episodes;
 use self::listing::Subject;
 use crate::console::tell;
 use crate::input::{Engine, Reading};
+use crate::memory::BYTES_A_LISTED_PAIR;
 use crate::period::Wrapping;
 use crate::playback::Files;
 
@@ -62,8 +63,9 @@ pub fn run(args: &Args) -> Result<()> {
     wrapping.check(in_space)?;
 
     let subject = subject(args, &files);
-    let options = args.engine.options(&reading);
-    let limit = args.engine.pair_limit(&reading);
+    let fitting = reading.memory.pair_limit(BYTES_A_LISTED_PAIR);
+    let options = args.engine.options(fitting);
+    let limit = args.engine.pair_limit(fitting);
     let is_round = |document: &Document| document.particles(0).is_some();
     let are_particles = (has_dump || wrapping.is_given()) && files.documents().iter().all(is_round);
     match (are_particles, in_space) {

@@ -98,7 +98,7 @@ impl Lines {
         let mut searched = 0;
         loop {
             let rest = &self.text[self.start..];
-            let len = match rest[searched..].find('\n') {
+            let len = match line_end(&rest[searched..]) {
                 Some(end) => searched + end + 1,
                 None if self.is_at_end => rest.len(),
                 None if rest.len() > LONGEST_LINE => bail!("it is past the limit of 256 MiB"),
@@ -123,4 +123,18 @@ impl Lines {
         self.decoder.decode(&piece, self.is_at_end, &mut self.text);
         Ok(())
     }
+}
+
+/// Old Mac programs end a line with a carriage return alone.
+fn line_end(text: &str) -> Option<usize> {
+    let is_end = |&(at, end): &(usize, &str)| {
+        end == "\n"
+            || text
+                .as_bytes()
+                .get(at + 1)
+                .is_some_and(|&next| next != b'\n')
+    };
+    text.match_indices(['\r', '\n'])
+        .find(is_end)
+        .map(|(at, _)| at)
 }

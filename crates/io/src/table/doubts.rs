@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use jostle::glam::DVec3;
 
 use super::columns::{Column, Columns};
+use super::frame::FrameReader;
 use super::names::{Role, key_of};
 use crate::error::quoted;
 use crate::sheet::Sheet;
@@ -17,8 +18,9 @@ pub(super) struct Observed {
     pub z_range: [f64; 2],
     /// As the file has it, without its sign.
     pub greatest_angle: f64,
-    /// The first frame that looks like a time, but is kept as text.
-    pub unparsed_time: Option<String>,
+    /// The first on which a box has no angle.
+    pub blank_angle_line: Option<usize>,
+    pub frames: FrameReader,
 }
 
 pub(super) fn warn(
@@ -27,27 +29,35 @@ pub(super) fn warn(
     options: &ReadOptions,
     sheet: &mut Sheet,
 ) {
-    let mut doubts = vec![
+    let doubts = [
+        (of_times(observed), None),
+        (of_blank_angle(columns, observed), None),
         (of_time_column(columns), Some(Remedy::Columns)),
         (of_radius(columns, options), Some(Remedy::Columns)),
         (of_heading(columns), Some(Remedy::Columns)),
         (of_angles(columns, observed), Some(Remedy::AngleUnit)),
         (of_heights(observed, options, sheet), Some(Remedy::Space)),
     ];
-    if let Some(time) = &observed.unparsed_time {
-        doubts.push((
-            Some(format!(
-                "{} is no known form of time, so frames are compared as text",
-                quoted(time)
-            )),
-            None,
-        ));
-    }
     for (doubt, remedy) in doubts {
         if let Some(doubt) = doubt {
             sheet.warnings.add_for_file(doubt, remedy);
         }
     }
+}
+
+fn of_times(observed: &Observed) -> Option<String> {
+    let time = quoted(observed.frames.unparsed_time.as_ref()?);
+    Some(format!(
+        "{time} is no known form of time, so frames are compared as text"
+    ))
+}
+
+fn of_blank_angle(columns: &Columns, observed: &Observed) -> Option<String> {
+    let line = observed.blank_angle_line?;
+    let name = quoted(&columns.get(Role::Angle)?.name);
+    Some(format!(
+        "a box lies along x where {name} is blank, as on line {line}"
+    ))
 }
 
 /// With ids, a second frame would have shown as an id that comes twice.

@@ -172,7 +172,7 @@ fn take_headings(text: &str, layout: &mut Layout, renamed: &[(String, Option<Mea
         }
         if are_units(&fields, is_comment(line.text), layout) {
             layout.columns.set_units(&fields);
-        } else if is_comment(line.text) || fields.iter().all(|field| field.trim().is_empty()) {
+        } else if is_comment(line.text) {
             continue;
         } else if as_header(line.text, renamed).is_none() && !is_rule(line.text) {
             return;
@@ -193,13 +193,13 @@ fn are_units(fields: &Record<'_>, is_comment: bool, layout: &Layout) -> bool {
             .get(role)
             .is_some_and(|column| is_unit(column.field(fields)))
     };
-    // Prose may have a unit in the right place by chance, as `x y in metres` has.
-    let is_prose = is_comment
-        && fields
-            .iter()
-            .any(|field| field.contains(char::is_alphabetic) && !is_unit(field.trim()));
+    let has_only_units = fields
+        .iter()
+        .map(str::trim)
+        .all(|field| ["", "-"].contains(&field) || is_unit(field));
     let is_aligned = layout.delimiter != b' ' || fields.len() == layout.columns.names.len();
-    is_aligned && !is_prose && has_unit(Role::X) && has_unit(Role::Y)
+    // Prose may have a unit in the right place by chance, as `x y in metres` has.
+    is_aligned && (has_only_units || (!is_comment && has_unit(Role::X) && has_unit(Role::Y)))
 }
 
 fn check_limits(header: Line<'_>) -> Result<(), Problem> {
@@ -225,7 +225,7 @@ fn no_header(text: &str) -> Problem {
         let fields = split(uncommented(line.text), first_delimiter(line.text));
         let numbers = fields.iter().filter(|field| is_number(field)).count();
         let has_geometry = fields.iter().any(|field| starts_a_geometry(field.trim()));
-        if !is_comment(line.text) && (numbers > 1 || has_geometry) {
+        if !is_comment(line.text) && ((numbers > 1 && !line.is_cut) || has_geometry) {
             break;
         }
         if let Err(problem) = check_limits(line) {

@@ -1,10 +1,12 @@
 //! Tables of bodies or trajectories, as people, programs and spreadsheets save them.
 
+mod cell;
 mod choice;
 mod columns;
 mod dialect;
 mod doubts;
 mod fields;
+mod frame;
 mod header;
 mod ids;
 mod names;
@@ -102,7 +104,10 @@ fn pass_over(problem: Problem, options: &ReadOptions, sheet: &mut Sheet) -> Resu
             .warnings
             .add(format!("line {line} is passed over: {}", problem.cause));
         Ok(())
-    } else if problem.kind == ErrorKind::Unsupported {
+    } else if problem.kind == ErrorKind::Unsupported
+        || problem.remedies.contains(&Remedy::DateOrder)
+    {
+        // The other rows will be no better.
         Err(problem)
     } else {
         Err(problem.settled_by(Remedy::SkipBadRows))

@@ -65,9 +65,11 @@ pub(super) const NAMES: [(Role, &str); 15] = [
 pub(super) const DEGREES: &str = "deg";
 /// Degrees clockwise from north.
 pub(super) const COMPASS: &str = "compass";
+pub(super) const DAY_FIRST: &str = "dmy";
+pub(super) const MONTH_FIRST: &str = "mdy";
 
 /// The spellings of each unit, the usual one first.
-const UNITS: [&str; 15] = [
+const UNITS: [&str; 17] = [
     "m meter meters metre metres",
     "cm centimeter centimeters centimetre centimetres",
     "mm millimeter millimeters millimetre millimetres",
@@ -83,6 +85,8 @@ const UNITS: [&str; 15] = [
     "rad radian radians",
     "s sec seconds utc",
     "ms ns",
+    DAY_FIRST,
+    MONTH_FIRST,
 ];
 
 impl Role {

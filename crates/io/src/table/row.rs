@@ -4,16 +4,17 @@ use std::f64::consts::TAU;
 
 use jostle::glam::DVec3;
 
+use super::cell::Cell;
 use super::choice::sides;
 use super::columns::Column;
 use super::doubts::Observed;
+use super::frame::FrameReader;
 use super::header::Layout;
 use super::ids::{self, Candidate};
 use super::names::{COMPASS, DEGREES, Role};
 use super::numbers::Numbers;
 use super::record::Record;
-use super::times;
-use crate::error::{Problem, quoted};
+use crate::error::Problem;
 use crate::figure::Figure;
 use crate::label_column::LabelColumn;
 use crate::memory::MemoryLimit;
@@ -30,30 +31,6 @@ pub(super) struct RowReader<'a> {
     pub observed: Observed,
     /// The frame of the last row, as it was spelled. Most rows have the same.
     last_frame: String,
-}
-
-/// A row's field in one column.
-#[derive(Clone, Copy)]
-struct Cell<'a> {
-    column: &'a Column,
-    text: &'a str,
-}
-
-impl Cell<'_> {
-    #[cold]
-    fn is_not(&self, what: &str) -> Problem {
-        let name = quoted(&self.column.name);
-        ErrorKind::Broken.because(match self.text {
-            "" => format!("column {name} is empty"),
-            text => format!("{} in column {name} is not {what}", quoted(text)),
-        })
-    }
-
-    fn is_blank(&self) -> bool {
-        ["", "NA", "N/A", "NaN", "null", "-"]
-            .iter()
-            .any(|blank| blank.eq_ignore_ascii_case(self.text))
-    }
 }
 
 /// What a row says beside its position. Each part is there if the table has the columns for it.
@@ -78,7 +55,8 @@ impl<'a> RowReader<'a> {
                 z: unused_z,
                 z_range: [f64::INFINITY, f64::NEG_INFINITY],
                 greatest_angle: 0.0,
-                unparsed_time: None,
+                blank_angle_line: None,
+                frames: FrameReader::default(),
             },
             last_frame: String::new(),
         }
@@ -98,7 +76,7 @@ impl<'a> RowReader<'a> {
         let frame = self.cell(record, Role::Frame);
         let new_frame = match frame {
             Some(cell) if cell.text.is_empty() || cell.text != self.last_frame => {
-                Some(self.frame(cell, line, sheet)?)
+                Some(self.observed.frames.read(cell, &mut self.numbers, line)?)
             }
             _ => None,
         };
@@ -266,6 +244,9 @@ impl<'a> RowReader<'a> {
             extent.size = Some(if is_round || walks { DVec3::NAN } else { size });
         }
         if let Some(angle) = self.cell(record, Role::Angle) {
+            if angle.is_blank() && extent.size.is_some_and(|size| !size.is_nan()) {
+                self.observed.blank_angle_line.get_or_insert(line);
+            }
             extent.angle = Some(self.angle(angle, line)?);
         }
         Ok(extent)
@@ -315,30 +296,6 @@ impl<'a> RowReader<'a> {
             Some(COMPASS) => ((90.0 - angle) % 360.0).to_radians(),
             _ => angle % TAU,
         })
-    }
-
-    fn frame(&mut self, cell: Cell<'_>, line: usize, sheet: &Sheet) -> Result<Label, Problem> {
-        let text = cell.text;
-        if let Ok(whole) = text.parse::<i64>() {
-            return Ok(Label::from(whole));
-        }
-        if !text.contains(':')
-            && let Some(number) = self.numbers.parse(text, line)
-        {
-            return Ok(Label::number(number));
-        }
-        // The first row decides whether times are instants or text, since the two do not sort together.
-        let are_text = self.observed.unparsed_time.is_some();
-        if !are_text && let Some(instant) = times::parse(text) {
-            return Ok(Label::time(instant));
-        }
-        if (are_text || sheet.frames.distinct() == 0) && times::sorts_as_text(text) {
-            self.observed
-                .unparsed_time
-                .get_or_insert_with(|| text.to_owned());
-            return Ok(Label::text(text));
-        }
-        Err(cell.is_not("a number, a date as in 2024-01-31 or a time as in 09:30:00"))
     }
 }
 

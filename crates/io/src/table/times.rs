@@ -6,8 +6,23 @@ use jiff::fmt::strtime::BrokenDownTime;
 
 use crate::instant::Instant;
 
-pub(super) fn parse(text: &str) -> Option<Instant> {
-    let (since_epoch, time) = match split_date(text) {
+/// Which comes first in a date such as 01/02/2024.
+#[derive(Clone, Copy)]
+pub(super) enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+/// The orders in which `text` is a time.
+pub(super) fn possible_orders(text: &str) -> Vec<DateOrder> {
+    let orders = [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter();
+    orders
+        .filter(|&order| parse(text, Some(order)).is_some())
+        .collect()
+}
+
+pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Option<Instant> {
+    let (since_epoch, time) = match split_date(text, order) {
         Some((day, rest)) => (
             Some(day.duration_since(date(1970, 1, 1))),
             rest.trim_start_matches(['T', 't', ' ']),
@@ -37,8 +52,7 @@ pub(super) fn sorts_as_text(text: &str) -> bool {
     begins_well && !text.ends_with(['M', 'm'])
 }
 
-/// With slashes and the year last, day and month could be either way round.
-fn split_date(text: &str) -> Option<(Date, &str)> {
+fn split_date(text: &str, order: Option<DateOrder>) -> Option<(Date, &str)> {
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     let format = match (digits, text.as_bytes().get(digits)?) {
         (4, b'-') => "%Y-%m-%d",
@@ -46,6 +60,12 @@ fn split_date(text: &str) -> Option<(Date, &str)> {
         (4, b'.') => "%Y.%m.%d",
         (8, b'T') => "%Y%m%d",
         (1 | 2, b'.') => "%d.%m.%Y",
+        (1 | 2, b'-') => "%d-%b-%Y",
+        (1 | 2, b' ') => "%d %b %Y",
+        (1 | 2, b'/') => match order? {
+            DateOrder::DayFirst => "%d/%m/%Y",
+            DateOrder::MonthFirst => "%m/%d/%Y",
+        },
         _ => return None,
     };
     let (parts, rest) = split(format, text)?;

@@ -47,7 +47,7 @@ pub(crate) fn parse(path: &Path, text: &str, options: &ReadOptions) -> Result<Sh
     let mut sheet = Sheet::default();
     let mut cell_count = 0;
     let mut backdrops = Vec::new();
-    for layer in layers.iter().filter(|layer| layer.is_chosen()) {
+    for (place, layer) in (1..).zip(&layers).filter(|(_, layer)| layer.is_chosen()) {
         let before = sheet.lines.len();
         for object in layer.element.all("object") {
             add_object(loader.object(object, &tilesets, folder)?, layer, &mut sheet);
@@ -60,6 +60,7 @@ pub(crate) fn parse(path: &Path, text: &str, options: &ReadOptions) -> Result<Sh
             let cell_size = cell_size(&map)?;
             TileLayer {
                 layer,
+                place,
                 blocks,
                 tilesets: &tilesets,
                 cell_size,

@@ -17,6 +17,8 @@ use crate::{ErrorKind, Label, ReadOptions, Remedy, TiledObject};
 
 /// The cells of a tile map, empty ones too: 16,384 square.
 const MOST_CELLS: i64 = 1 << 28;
+/// What the id of a tile and its row take in a sheet.
+const BYTES_AN_ID: u64 = 250;
 
 /// What the cells that hold one tile, flipped one way, become.
 enum Outcome {
@@ -30,6 +32,8 @@ enum Outcome {
 
 pub(super) struct TileLayer<'a> {
     pub layer: &'a Layer<'a>,
+    /// Among the map's layers, from 1.
+    pub place: u32,
     pub blocks: Vec<Block>,
     pub tilesets: &'a Tilesets,
     pub cell_size: DVec2,
@@ -38,16 +42,17 @@ pub(super) struct TileLayer<'a> {
 
 impl TileLayer<'_> {
     pub(super) fn add_to(&self, sheet: &mut Sheet) -> Result<(), Problem> {
-        let id: u32 = self.layer.element.whole("id")?.unwrap_or(0);
+        // Old maps have no ids for their layers.
+        let id: Option<u32> = self.layer.element.whole("id")?;
         let outcomes = self.outcomes(sheet)?;
         let has = |is_wanted: fn(&Outcome) -> bool| outcomes.values().any(is_wanted);
         let has_solids = has(|outcome| matches!(outcome, Outcome::Solid));
         let has_bodies = has(|outcome| matches!(outcome, Outcome::Body(..)));
         if has_solids {
-            self.add_tile_map(id, &outcomes, sheet)?;
+            self.add_tile_map(id.unwrap_or(self.place), &outcomes, sheet)?;
         }
         if has_bodies {
-            self.add_bodies(id, &outcomes, sheet);
+            self.add_bodies(id.unwrap_or(0), &outcomes, sheet);
         }
 
         let name = quoted(&self.layer.path);
@@ -77,7 +82,7 @@ impl TileLayer<'_> {
                 self.outcome(gid, sheet)
             });
             if let Outcome::Body(figure, _) = outcome {
-                bytes += figure.footprint() as u64;
+                bytes += BYTES_AN_ID + figure.footprint() as u64;
             }
             let checked = self
                 .options
