@@ -103,3 +103,69 @@ signatures! {
     mod jostle_io;
     fn read_mesh(path = impl AsRef<Path>) -> Result<Shape3, ReadError>;
 }
+
+signatures! {
+    impl for Document;
+    fn summary(this: &Document) -> Option<&str>;
+    fn advice(this: &Document) -> impl Iterator<Item = (&str, Option<Remedy>)> + Send;
+    fn object(this: &Document, tag: u64) -> Option<&TiledObject>;
+    fn tags(this: &Document, frame: usize) -> impl ExactSizeIterator<Item = u64> + Send;
+}
+
+signatures! {
+    impl for ReadError;
+    fn remedies(this: &ReadError) -> &[Remedy];
+}
+implements! { Remedy: Value + AllAuto + Eq + Hash }
+numbered! {
+    Remedy: Radius, Scale, Columns, AngleUnit, DateOrder, DecimalMark, Space, SkipBadRows, Encoding, IdProperty, Layers,
+    TileMaps, SolidLayers, MemoryLimit, Period; _
+}
+
+signatures! {
+    impl for Label;
+    fn since(this: &Label, earlier: &Label) -> Option<f64>;
+}
+
+signatures! {
+    impl for ReadOptions;
+    fn with_encoding(this: ReadOptions, label = impl Into<String>) -> ReadOptions;
+    fn with_standard_input(this: ReadOptions, takes_standard_input: bool) -> ReadOptions;
+    fn with_id_property(this: ReadOptions, name = impl Into<String>) -> ReadOptions;
+    fn with_layers(this: ReadOptions, names = impl IntoIterator<Item = impl Into<String>>) -> ReadOptions;
+    fn without_layers(this: ReadOptions, names = impl IntoIterator<Item = impl Into<String>>) -> ReadOptions;
+    fn with_tile_maps(this: ReadOptions, has_tile_maps: bool) -> ReadOptions;
+    fn with_solid_layers(this: ReadOptions, names = impl IntoIterator<Item = impl Into<String>>) -> ReadOptions;
+    fn with_memory_limit(this: ReadOptions, bytes: u64) -> ReadOptions;
+}
+
+signatures! {
+    impl for TextDecoder;
+    fn new() -> TextDecoder;
+    fn for_encoding(label: &str) -> Option<TextDecoder>;
+    fn decode(this: &mut TextDecoder, piece: &[u8], is_last: bool, text: &mut String) -> ();
+    fn warning(this: &TextDecoder) -> Option<String>;
+}
+implements! { TextDecoder: AllAuto + Debug + Default }
+
+signatures! {
+    impl for TiledObject;
+    fn name(this: &TiledObject) -> &str;
+    fn class(this: &TiledObject) -> &str;
+    fn layer(this: &TiledObject) -> &str;
+    fn properties(this: &TiledObject) -> impl Iterator<Item = (&str, &Property)> + Send;
+}
+const _: for<'a> fn(&'a TiledObject, &str) -> Option<&'a Property> = TiledObject::property;
+implements! { TiledObject: AllAuto + Clone + Debug }
+
+signatures! {
+    impl for Property;
+    fn as_bool(this: &Property) -> Option<bool>;
+    fn as_i64(this: &Property) -> Option<i64>;
+    fn as_f64(this: &Property) -> Option<f64>;
+    fn as_str(this: &Property) -> Option<&str>;
+    fn as_list(this: &Property) -> Option<&[Property]>;
+    fn members(this: &Property) -> impl Iterator<Item = (&str, &Property)> + Send;
+}
+const _: for<'a> fn(&'a Property, &str) -> Option<&'a Property> = Property::member;
+implements! { Property: AllAuto + Clone + Debug + PartialEq }

@@ -75,16 +75,11 @@ impl<'a, W: Write> Output<'a, W> {
         }
     }
 
-    /// With the fewest digits that give it back, and no exponent.
     #[inline]
     pub fn number(&mut self, number: f32) {
         // Adding zero gets rid of a minus zero.
         let number = number + 0.0;
-        // `zmij` is several times as fast as `to_string`, and writes the same but in two cases. It gives very small
-        // and large numbers an exponent, and may round the other way where a short binary fraction makes a tie.
-        let scaled = number * 16_384.0;
-        let may_tie = scaled as i32 as f32 == scaled;
-        if (1e-4..512.0).contains(&number.abs()) && !may_tie {
+        if is_ordinary(number) {
             self.word(zmij::Buffer::new().format_finite(number));
         } else {
             self.digits.clear();
@@ -109,6 +104,15 @@ impl<'a, W: Write> Output<'a, W> {
     }
 }
 
+/// Whether `zmij`, which is several times as fast, writes it as `Display` does.
+///
+/// It gives others an exponent or a `.0`, and may round the other way where a short binary fraction makes a tie.
+#[inline]
+fn is_ordinary(number: f32) -> bool {
+    let scaled = number * 16_384.0;
+    (1e-4..512.0).contains(&number.abs()) && scaled as i32 as f32 != scaled
+}
+
 /// A label as a CSV field that a spreadsheet shows and does not run.
 pub struct Field(Box<[u8]>);
 
@@ -128,5 +132,25 @@ impl Field {
         writer.write_record([text]).expect("a list takes any bytes");
         let line = writer.into_inner().expect("a list takes any bytes");
         Self(line.trim_ascii_end().into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn ordinary_numbers_are_written_as_rust_writes_them() {
+        // Ties need zeros at the end, so one series has those.
+        let all = (0..1 << 31)
+            .step_by(4099)
+            .chain((0..1 << 31).step_by(1 << 10));
+        for number in all
+            .map(f32::from_bits)
+            .filter(|&number| super::is_ordinary(number))
+        {
+            assert_eq!(
+                zmij::Buffer::new().format_finite(number),
+                number.to_string()
+            );
+        }
     }
 }

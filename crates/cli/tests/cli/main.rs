@@ -2,11 +2,13 @@
 
 mod bench;
 mod draw;
+mod episodes;
 mod far;
 mod hulls;
 mod pairs;
 mod periodic;
 mod query;
+mod reading;
 mod solids;
 
 use std::fs;
@@ -45,7 +47,11 @@ impl Desk {
     /// The output of a run that has no warning.
     fn quiet_output(&self, line: &str) -> String {
         let done = self.command(line).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&done.stderr), "", "{line}");
+        let told = String::from_utf8_lossy(&done.stderr);
+        assert!(
+            told.lines().all(|line| line.starts_with("note: ")),
+            "{line}: {told}"
+        );
         String::from_utf8(done.stdout).unwrap()
     }
 

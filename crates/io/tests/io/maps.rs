@@ -5,7 +5,7 @@ use base64::prelude::*;
 use jostle_io::{Document, ErrorKind, ReadOptions, read_mask};
 use png::{BitDepth, ColorType};
 
-use crate::{LEVEL, bounds, parse};
+use crate::{LEVEL, LEVEL_AS_JSON, bounds, parse};
 
 pub const GRID: &str = "type octile\nheight 2\nwidth 3\nmap\n.@G\nS.T\n";
 
@@ -18,7 +18,17 @@ fn with_data(attributes: &str, bytes: &[u8]) -> String {
     )
 }
 
-fn zlib(bytes: &[u8]) -> Vec<u8> {
+/// With an element for each cell, as the oldest maps have.
+pub fn as_elements() -> String {
+    let tiles =
+        [1, 0x8000_0001, 0x4000_0001, 0x2000_0001, 2_u32].map(|gid| format!("<tile gid='{gid}'/>"));
+    with_data("", &[]).replace(
+        r#"encoding="base64" >"#,
+        &format!(">{}<tile/>", tiles.join("\n")),
+    )
+}
+
+pub fn zlib(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -44,6 +54,15 @@ fn a_tiled_map_has_its_objects_and_tiles_where_the_editor_draws_them() {
         .concat();
     for level in [
         LEVEL.to_owned(),
+        LEVEL_AS_JSON.to_owned(),
+        LEVEL_AS_JSON.replace(
+            "[1, 2147483649, 1073741825,\n     536870913, 2, 0]",
+            &format!(
+                r#""{}", "encoding":"base64", "compression":"zlib""#,
+                BASE64_STANDARD.encode(zlib(&tiles)).replace('/', "\\/")
+            ),
+        ),
+        as_elements(),
         with_data("", &tiles),
         with_data("compression=\"zlib\"", &zlib(&tiles)),
     ] {

@@ -1,23 +1,9 @@
 use jostle::{ShapeKind3, Vec3};
-use jostle_io::{DecimalMark, Document, ErrorKind, ReadOptions};
+use jostle_io::{DecimalMark, Document, ErrorKind, ReadOptions, Remedy};
 
-use crate::{bounds, contacts, parse};
+use crate::{assert_quiet, assert_warns, bounds, contacts, parse, parse_with, rows, table};
 
 pub const CLEAN: &str = "frame,id,x,y\n0,1,0.5,1.25\n0,2,-3,4\n1,1,0.75,1.5\n";
-
-fn rows(document: &Document) -> Vec<String> {
-    let row = |frame: usize| {
-        document.bodies(frame).map(move |body| {
-            format!(
-                "{} {} {}",
-                document.frame_labels()[frame],
-                document.name(body.tag()),
-                body.pose().position()
-            )
-        })
-    };
-    (0..document.frame_count()).flat_map(row).collect()
-}
 
 #[test]
 fn ordinary_files_read_like_the_clean_one() {
@@ -39,6 +25,12 @@ fn ordinary_files_read_like_the_clean_one() {
         CLEAN.replace(',', ";").replace('.', ","),
         CLEAN.replace('\n', "\n,,,\n\n"),
         CLEAN.trim_end().to_owned(),
+        CLEAN.replace("x,y\n", "x,y\ns,,m,m\n"),
+        CLEAN.replace("x,y\n", "x,y\n-,-,-,-\n"),
+        CLEAN.replace("x,y\n", "x,y\n# x, y in metres\n,,[a.u.],[a.u.]\n"),
+        CLEAN.replace(',', " | ").replace("y\n", "y\n------+----+---+---\n"),
+        format!("# frame id x y\n# x y in metres\n{}", &CLEAN.replace(',', " ")[13..]),
+        "frame,id,x,y\ns,,m,m\n0,1,0.5,1.25\n0,2,-3,4\n\u{feff}frame,id,x,y\ns,,m,m\n1,1,0.75,1.5\n".to_owned(),
         format!("Trial 7, east gate\n\n# filmed at 25 fps\n{CLEAN}"),
         "Y/m,POS_X,Time (s),Agent ID,note\n1.5,0.75,1,1.0,\"a, b\"\n4,-3,0,2.0,\n1.25,0.5,0,1.0,c\n".to_owned(),
         "# a comment\n# id frame x/m y/m z/m\n1\t0\t0.5\t1.25\t1.8\n1\t1\t0.75\t1.5\t1.8\n2\t0\t-3\t4\t1.7\n".to_owned(),
@@ -58,51 +50,222 @@ fn ordinary_files_read_like_the_clean_one() {
 
 #[test]
 fn broken_and_ambiguous_tables_name_the_line_and_the_remedy() {
-    for (content, kind, line, part) in [
-        ("0 1 2.5 3\n", ErrorKind::Ambiguous, 1, "--columns"),
+    use ErrorKind::{Ambiguous, Broken, TooLarge};
+    use Remedy::{Columns, DateOrder, Scale, SkipBadRows};
+    for (content, kind, line, part, remedy) in [
+        ("0 1 2.5 3\n", Ambiguous, 1, "begins with a row", Columns),
+        (
+            "Run 3\nid,x_est,y_est\n,m,m\n1,0,0\n",
+            Ambiguous,
+            2,
+            "`id`, `x_est`, `y_est`",
+            Columns,
+        ),
         (
             "x,y\n1,2\n3,four\n",
-            ErrorKind::Broken,
+            Broken,
             3,
             "`four` in column `y`",
+            SkipBadRows,
         ),
-        ("x,y\n1,2\nNaN,1\n", ErrorKind::Broken, 3, "--skip-bad-rows"),
-        ("x,y\n1,2\n3\n", ErrorKind::Broken, 3, "column `y` is empty"),
-        ("x,y\n1,5,2,5\n", ErrorKind::Broken, 2, "decimal comma"),
+        ("x,y\nabc,def\n1,2\n", Broken, 2, "`abc`", SkipBadRows),
+        ("id,x,y\nann,-,-\nbob,1,2\n", Broken, 2, "`-`", SkipBadRows),
+        ("x,y\n1,2\nNaN,1\n", Broken, 3, "finite", SkipBadRows),
+        (
+            "x,y\n1,2\n3\n",
+            Broken,
+            3,
+            "column `y` is empty",
+            SkipBadRows,
+        ),
+        (
+            "t,x,y\n0,1,2\n1",
+            Broken,
+            3,
+            "column `x` is empty",
+            SkipBadRows,
+        ),
+        ("x,y\n1,5,2,5\n", Broken, 2, "decimal comma", Columns),
         (
             "x;y\n1.5;2\n1,234;2\n",
-            ErrorKind::Ambiguous,
+            Ambiguous,
             3,
-            "--decimal",
-        ),
-        ("x,y,radius\n1,2,-1\n", ErrorKind::Broken, 2, "zero or more"),
-        (
-            "id,x,y\n7,1,2\n7.0,3,4\n",
-            ErrorKind::Ambiguous,
-            3,
-            "line 2",
-        ),
-        ("x,y,X\n1,2,3\n", ErrorKind::Ambiguous, 1, "columns 1 and 3"),
-        (
-            "x/m,y/cm\n1,2\n",
-            ErrorKind::Ambiguous,
-            1,
-            "different units",
+            "only one",
+            Remedy::DecimalMark,
         ),
         (
-            "x,y\n0,0\n1e39,0\n-1e39,0\n",
-            ErrorKind::TooLarge,
+            "x\ty\n950\t0\n1,200\t0\n",
+            Ambiguous,
             3,
-            "--scale",
+            "thousands",
+            Remedy::DecimalMark,
         ),
+        (
+            "x;y\n1,200;0\n",
+            Ambiguous,
+            2,
+            "thousands",
+            Remedy::DecimalMark,
+        ),
+        (
+            "x,y,radius\n1,2,-1\n",
+            Broken,
+            2,
+            "zero or more",
+            SkipBadRows,
+        ),
+        ("id,x,y\n7,1,2\n7.0,3,4\n", Ambiguous, 3, "line 2", Columns),
+        (
+            "zeit,id,x,y\n0,7,1,2\n1,7,3,4\n",
+            Ambiguous,
+            3,
+            "ignored: `zeit`",
+            Columns,
+        ),
+        ("x,y,X\n1,2,3\n", Ambiguous, 1, "columns 1 and 3", Columns),
+        ("x/m,y/cm\n1,2\n", Ambiguous, 1, "different units", Columns),
+        ("x,y\nm,cm\n1,2\n", Ambiguous, 1, "different units", Columns),
+        (
+            "t,x,y\n01/02/2024,1,2\n",
+            Ambiguous,
+            2,
+            "day or the month",
+            DateOrder,
+        ),
+        ("x,y\n0,0\n1e39,0\n-1e39,0\n", TooLarge, 3, "f32", Scale),
     ] {
         let error = parse("t.csv", content).unwrap_err();
-        assert_eq!((error.kind(), error.line()), (kind, Some(line)), "{error}");
+        let message = error.to_string();
+        assert_eq!(
+            (error.kind(), error.line(), error.remedies()[0]),
+            (kind, Some(line), remedy),
+            "{error}"
+        );
         assert!(
-            error.to_string().starts_with("t.csv, line") && error.to_string().contains(part),
+            message.starts_with("t.csv, line") && message.contains(part) && !message.contains("--"),
             "{error}"
         );
     }
+}
+
+#[test]
+fn the_summary_has_each_column_once() {
+    assert_eq!(
+        table("Agent,pos_x,y,z,r,g,b,\n1,0,0,0,255,0,0,\n").summary(),
+        Some("columns used: `Agent` as id, `pos_x` as x, `y`; ignored: `z`, `r`, `g`, `b`")
+    );
+}
+
+#[test]
+fn columns_can_be_chosen_by_name() {
+    let content = "id,x,x_est,y_est,r,heading,w,h\n1,9,1,2,,90,4,2\n";
+    let read = |names: &[&str]| {
+        parse_with(
+            "t.csv",
+            content,
+            ReadOptions::new().with_columns(names.iter().copied()),
+        )
+    };
+    let document = read(&["x=x_est", "y = y_est", "_=r", "angle/deg=heading"]).unwrap();
+    assert_eq!(bounds(&document)[0].1.map(f32::round), [0.0, 0.0, 2.0, 4.0]);
+    assert_quiet(&document);
+    for (names, part) in [
+        (&["y=y_est", "id=nobody"][..], "`nobody`"),
+        (&["y=y_est", "x"], "either"),
+        (&["speed=x"], "`speed`"),
+    ] {
+        let error = read(names).unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::InvalidOption && error.to_string().contains(part),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_likely_mistake_gets_a_warning_and_its_neighbour_none() {
+    for (doubtful, sound, part, remedy) in [
+        (
+            "x,y,w,h,yaw\n0,0,4,1,90\n",
+            "x,y,w,h,yaw\n0,0,4,1,6.5\n",
+            "degrees",
+            Some(Remedy::AngleUnit),
+        ),
+        (
+            "x,y,w,h,yaw\n0,0,4,1,-90\n",
+            "x,y,w,h,yaw\nm,m,m,m,deg\n0,0,4,1,90\n",
+            "90",
+            Some(Remedy::AngleUnit),
+        ),
+        (
+            "x,y,w,h,yaw\n0,0,4,1,\n",
+            "x,y,w,h,yaw\n0,0,,,\n",
+            "line 2",
+            None,
+        ),
+        (
+            "x,y,length,width\n0,0,4,1\n",
+            "x,y,length\n0,0,4\n",
+            "no heading",
+            Some(Remedy::Columns),
+        ),
+        (
+            "x,y,r\n0,0,1\n",
+            "x,y,radius\n0,0,1\n",
+            "`r`",
+            Some(Remedy::Columns),
+        ),
+        (
+            "x,y,z,radius\n0,0,0,1\n0,0,5,1\n",
+            "x,y,z,radius\n0,0,5,1\n1,0,5,1\n",
+            "`z`",
+            Some(Remedy::Space),
+        ),
+        (
+            "x,y,z\n0,0,0\n1,0,9\n",
+            "x,y,z\n0,0,1.2\n9,0,1.9\n",
+            "`z`",
+            Some(Remedy::Space),
+        ),
+        (
+            "lon,lat\n10,54\n",
+            "lon,lat,radius\n10,54,0.001\n",
+            "degrees",
+            None,
+        ),
+        (
+            "x,y\ncm,cm\n1,2\n",
+            "x,y\nm,m\n1,2\n",
+            "cm",
+            Some(Remedy::Scale),
+        ),
+        (
+            "wall_time,x,y\n0,0,0\n",
+            "wall_time,id,x,y\n0,1,0,0\n",
+            "`wall_time`",
+            Some(Remedy::Columns),
+        ),
+        (
+            "t,id,x,y\n0,a,0,0\n0.01,b,0,0\n",
+            "t,id,x,y\n0,a,0,0\n0.01,a,0,0\n",
+            "no two bodies",
+            None,
+        ),
+        (
+            "t,id,x,y\n0,a,0,0\n0,b,0,0\n1,a,0,0\n2,b,0,0\n3,a,0,0\n4,b,0,0\n5,a,0,0\n",
+            "t,id,x,y\n0,a,0,0\n1,a,0,0\n2,a,0,0\n3,a,0,0\n3,b,0,0\n4,b,0,0\n",
+            "most rows",
+            None,
+        ),
+    ] {
+        assert_warns(&table(doubtful), part, remedy);
+        assert_quiet(&table(sound));
+    }
+    assert_warns(
+        &parse("t.csv", CLEAN).unwrap(),
+        "points",
+        Some(Remedy::Radius),
+    );
 }
 
 #[test]
