@@ -118,7 +118,7 @@ signatures! {
 }
 implements! { Remedy: Value + AllAuto + Eq + Hash }
 numbered! {
-    Remedy: Radius, Scale, Columns, AngleUnit, DateOrder, DecimalMark, Space, SkipBadRows, Encoding, IdProperty, Layers,
+    Remedy: Radius, Scale, Columns, AngleUnit, DateOrder, DecimalMark, ThreeDimensions, SkipBadRows, Encoding, IdProperty, Layers,
     TileMaps, SolidLayers, MemoryLimit, Period; _
 }
 
@@ -156,6 +156,7 @@ signatures! {
     fn properties(this: &TiledObject) -> impl Iterator<Item = (&str, &Property)> + Send;
 }
 const _: for<'a> fn(&'a TiledObject, &str) -> Option<&'a Property> = TiledObject::property;
+const _: for<'a> fn(&'a TiledObject, &str) -> Option<&'a Property> = TiledObject::layer_property;
 implements! { TiledObject: AllAuto + Clone + Debug }
 
 signatures! {

@@ -120,7 +120,11 @@ fn world_of<'a, S: Dimension<D>, I: Iterator<Item = Body<S, S::WidePose>>, const
     frame: &Label,
     bodies_of: impl Fn(&'a Document, usize) -> I,
 ) -> Result<WorldOf<S, D, S::WidePose>> {
-    let options = (args.engine).options(args.reading.memory.pair_limit(BYTES_A_DRAWN_PAIR));
+    let options = (args.engine).options(
+        args.reading
+            .memory
+            .pair_limit(files.most_bodies(), BYTES_A_DRAWN_PAIR),
+    );
     let mut playback = Playback::new(files, options.clone());
     let period = args.wrapping.lengths(files, frame);
     match period.and_then(|period| playback.play(frame, period, &bodies_of)) {

@@ -3,13 +3,29 @@
 use std::sync::LazyLock;
 
 use jostle::Options;
+use peak_alloc::PeakAlloc;
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// What a body of a frame takes at most, and a pair in each command. They were measured with boxes in space.
-const BYTES_A_BODY: u64 = 650;
-pub const BYTES_A_LISTED_PAIR: u64 = 500;
+#[global_allocator]
+pub static HEAP: PeakAlloc = PeakAlloc;
+
+/// What a body of a frame takes at most, and a pair in each command. They were measured with boxes.
+const BYTES_A_BODY: u64 = 550;
+
 pub const BYTES_A_DRAWN_PAIR: u64 = 1000;
 pub const BYTES_A_TIMED_PAIR: u64 = 200;
+/// This is several times what one takes, since the frames need most of the memory.
+pub const BYTES_A_WAITING_EPISODE: u64 = 1000;
+
+/// With several frames, the pairs of two are there at once.
+pub fn bytes_a_listed_pair(in_space: bool, has_frames: bool) -> u64 {
+    match (in_space, has_frames) {
+        (false, false) => 220,
+        (true, false) => 300,
+        (false, true) => 420,
+        (true, true) => 500,
+    }
+}
 
 /// The machine's memory, or less where a container or `ulimit` allows less.
 static AVAILABLE: LazyLock<u64> = LazyLock::new(|| {
@@ -58,13 +74,24 @@ impl Memory {
             .map_or_else(|| *AVAILABLE, |gigabytes| (gigabytes * 1e9) as u64)
     }
 
-    /// The most bodies that one frame may have.
+    /// The most bodies that one frame may have, beside the files that are read.
     pub fn body_limit(&self) -> usize {
-        usize::try_from(self.bytes() / BYTES_A_BODY).unwrap_or(usize::MAX)
+        usize::try_from(self.free() / BYTES_A_BODY).unwrap_or(usize::MAX)
     }
 
-    pub fn pair_limit(&self, bytes_a_pair: u64) -> usize {
-        (self.bytes() / bytes_a_pair).min(Options::DEFAULT_PAIR_LIMIT as u64) as usize
+    /// The most pairs that a frame of so many bodies may have, beside those.
+    pub fn pair_limit(&self, bodies: usize, bytes_a_pair: u64) -> usize {
+        let free = self.free().saturating_sub(bodies as u64 * BYTES_A_BODY);
+        let fitting = (free / bytes_a_pair).min(Options::DEFAULT_PAIR_LIMIT as u64);
+        // What is in use differs a little from run to run, which need not show in a message.
+        let step = 10_u64.pow(fitting.max(10).ilog10() - 1);
+        (fitting / step * step) as usize
+    }
+
+    fn free(&self) -> u64 {
+        // The allocator needs some more than it hands out.
+        self.bytes()
+            .saturating_sub(HEAP.current_usage() as u64 / 4 * 5)
     }
 }
 

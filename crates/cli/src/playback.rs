@@ -42,13 +42,18 @@ impl Files {
         Ok(files)
     }
 
-    fn check_frames(&self, limit: usize) -> Result<()> {
+    /// The most bodies that can be there at once.
+    pub fn most_bodies(&self) -> usize {
         let fullest = |document: &Document| {
             (0..document.frame_count())
                 .map(|frame| document.tags(frame).len())
                 .max()
         };
-        let bodies: usize = self.0.iter().filter_map(fullest).sum();
+        self.0.iter().filter_map(fullest).sum()
+    }
+
+    fn check_frames(&self, limit: usize) -> Result<()> {
+        let bodies = self.most_bodies();
         if bodies > limit {
             let cause = format!(
                 "a frame has {bodies} bodies, and the limit of what fits in memory is {limit}"

@@ -22,10 +22,12 @@ fn flag(remedy: Remedy) -> Option<&'static str> {
         Remedy::Columns => {
             "--columns says what columns hold, in order as in `frame,id,x,y` or by name as in `x=NAME,_=UNUSED`"
         }
-        Remedy::AngleUnit => "say which with --columns angle/deg=NAME or angle/rad=NAME",
+        Remedy::AngleUnit => {
+            "say which with --columns angle/deg=NAME, or angle/compass for bearings, or angle/rad"
+        }
         Remedy::DateOrder => "say which with --columns frame/dmy=NAME or frame/mdy=NAME",
         Remedy::DecimalMark => "say which with --decimal point or --decimal comma",
-        Remedy::Space => "--3d reads it",
+        Remedy::ThreeDimensions => "--3d reads it",
         Remedy::SkipBadRows => "--skip-bad-rows passes over such rows",
         Remedy::Encoding => "--encoding settles it",
         Remedy::IdProperty => "--id-property takes ids from a property",

@@ -8,6 +8,17 @@ use encoding_rs::{BIG5, Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_12
 /// A table has few words to go by, so the detector is told to expect a Western European language.
 const WESTERN_DOMAIN: &[u8] = b"fr";
 
+/// What Windows and Python call some encodings, and the labels of those.
+const ALIASES: [(&str, &str); 7] = [
+    ("cp874", "windows-874"),
+    ("cp932", "shift_jis"),
+    ("cp936", "gbk"),
+    ("cp949", "euc-kr"),
+    ("cp950", "big5"),
+    ("latin-1", "latin1"),
+    ("utf-8-sig", "utf-8"),
+];
+
 /// Turns bytes into text piece by piece, as the readers of this crate do.
 ///
 /// A byte-order mark decides the encoding. Without one, it is detected from the first piece that is not ASCII.
@@ -43,6 +54,11 @@ impl TextDecoder {
     /// One for the encoding with this [label](https://encoding.spec.whatwg.org/#names-and-labels), such as
     /// `cp1251` or `shift_jis`, if there is such a one.
     pub fn for_encoding(label: &str) -> Option<Self> {
+        let label = label.to_ascii_lowercase();
+        let label = ALIASES
+            .iter()
+            .find(|(alias, _)| *alias == label)
+            .map_or(&*label, |(_, label)| label);
         let mut this = Self::new();
         this.settle(Encoding::for_label_no_replacement(label.as_bytes())?);
         Some(this)

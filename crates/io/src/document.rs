@@ -104,7 +104,7 @@ impl Document {
         self.origin
     }
 
-    /// What was understood, in one line: the columns of a table or the layers of a map, used and not.
+    /// What was understood, in one line: the columns of a table, the properties of features or the layers of a map, used and not.
     pub fn summary(&self) -> Option<&str> {
         self.summary.as_deref()
     }

@@ -24,6 +24,7 @@ pub(crate) fn warn(files: &mut [File<'_>], options: &ReadOptions) {
     of_sizes(files, options);
     of_systems(files);
     of_frame_kinds(files);
+    files.iter_mut().for_each(of_close_frames);
     match files {
         [only] => of_lone_rows(only),
         _ => of_frames_apart(files),
@@ -51,6 +52,14 @@ fn of_sizes(files: &mut [File<'_>], options: &ReadOptions) {
         .iter()
         .map(|file| file.rows.widest)
         .fold(0.0, f64::max);
+    if let Some(file) = files.iter_mut().find(has_rows)
+        && widest == 0.0
+        && options.radius.is_some_and(|radius| radius > 0.0)
+    {
+        let warning =
+            "the radius is not used, since it makes circles only of points, and there are none";
+        file.warnings.add_for_file(warning.into(), None);
+    }
     let is_in_degrees =
         |file: &&mut File<'_>| file.system.is_some_and(ReferenceSystem::is_in_degrees);
     if let Some(file) = files.iter_mut().find(is_in_degrees)
@@ -95,6 +104,21 @@ fn of_frame_kinds(files: &mut [File<'_>]) {
             );
             file.warnings.add_for_file(warning, None);
         }
+    }
+}
+
+/// A time that is summed step by step may differ in its last digits from one body to the next.
+fn of_close_frames(file: &mut File<'_>) {
+    let are_close = |[earlier, later]: &&[Label; 2]| match (earlier.as_number(), later.as_number())
+    {
+        (Some(a), Some(b)) => (a.fract() != 0.0 || b.fract() != 0.0) && b - a < 1e-14 * b.abs(),
+        _ => false,
+    };
+    if let Some([earlier, later]) = file.frame_labels.array_windows().find(are_close) {
+        let warning = format!(
+            "{earlier} and {later} are different frames; round the times if they are meant to be one"
+        );
+        file.warnings.add_for_file(warning, None);
     }
 }
 

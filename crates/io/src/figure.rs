@@ -91,17 +91,28 @@ impl Figure {
 
     /// About how many bytes it will take.
     pub(crate) fn footprint(&self) -> usize {
-        BYTES_A_FIGURE
-            + match self {
-                Self::Point(_) | Self::Round(..) => 0,
-                Self::Line(points) => BYTES_A_CORNER * points.len(),
-                Self::Polygon(rings) => rings
-                    .iter()
-                    .map(|ring| BYTES_A_CORNER * (1 + ring.len()))
-                    .sum(),
-                Self::Cells(mask, _) => mask.width() as usize * mask.height() as usize / 2,
-                Self::Many(members) => members.iter().map(Self::footprint).sum(),
+        // A polygon with few corners is mostly one piece, and needs no tree.
+        let of_corners = |count: usize| {
+            count
+                * if count <= 8 {
+                    BYTES_A_CORNER / 2
+                } else {
+                    BYTES_A_CORNER
+                }
+        };
+        match self {
+            Self::Point(_) | Self::Round(..) => BYTES_A_FIGURE,
+            Self::Line(points) => BYTES_A_FIGURE + BYTES_A_CORNER * points.len(),
+            Self::Polygon(rings) => BYTES_A_FIGURE + of_corners(rings.iter().map(Vec::len).sum()),
+            Self::Cells(mask, _) => {
+                BYTES_A_FIGURE + mask.width() as usize * mask.height() as usize / 2
             }
+            Self::Many(members) => members
+                .iter()
+                .map(Self::footprint)
+                .sum::<usize>()
+                .max(BYTES_A_FIGURE),
+        }
     }
 
     pub(crate) fn has_points(&self) -> bool {

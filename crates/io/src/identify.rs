@@ -133,7 +133,7 @@ fn json_format(extension: &str, json: &str) -> Format {
     let has = |word: &str| json.contains(&format!("\"{word}\""));
     if extension == "gltf" || (has("asset") && has("accessors") && !has("coordinates")) {
         Format::Gltf
-    } else if has("tilewidth") && (extension == "tmj" || !has("Feature")) {
+    } else if has("tilewidth") && (extension == "tmj" || !(has("geometry") && has("Feature"))) {
         Format::Tiled
     } else {
         Format::GeoJson

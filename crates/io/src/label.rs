@@ -105,7 +105,19 @@ impl Label {
             (Value::Whole(a), Value::Whole(b)) => Some((i128::from(*a) - i128::from(*b)) as f64),
             (Value::Time(a), Value::Time(b)) => a.seconds_since(b),
             (Value::Within(a), Value::Within(b)) if a[0] == b[0] => a[1].since(&b[1]),
-            _ => Some(self.as_number()? - earlier.as_number()?),
+            _ => {
+                // Rounded to the decimals that the two have, so that 0.3 is 0.2 after 0.1.
+                let [late, early] = [self.as_number()?, earlier.as_number()?];
+                let decimals = |number: f64| {
+                    number
+                        .to_string()
+                        .split_once('.')
+                        .map_or(0, |(_, fraction)| fraction.len())
+                };
+                format!("{:.*}", decimals(late).max(decimals(early)), late - early)
+                    .parse()
+                    .ok()
+            }
         }
     }
 

@@ -77,6 +77,14 @@ impl LabelColumn {
             + self.text_bytes
     }
 
+    pub(crate) fn mapped(self, map: impl Fn(&Label) -> Label) -> Self {
+        let (labels, ranks) = self.ranked();
+        let mut mapped = Self::default();
+        let codes: Vec<_> = labels.iter().map(|label| mapped.add(map(label))).collect();
+        mapped.rows = ranks.into_iter().map(|rank| codes[rank as usize]).collect();
+        mapped
+    }
+
     /// The labels in order, and each row's index among them.
     pub(crate) fn ranked(self) -> (Vec<Label>, Vec<u32>) {
         let mut labels = Vec::with_capacity(self.distinct());

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::error::Problem;
 use crate::identify::{Content, identify};
+use crate::reference_system::ReferenceSystem;
 use crate::sheet::Sheet;
 use crate::source::Source;
 use crate::{ErrorKind, Format, ReadOptions, mesh};
@@ -46,6 +47,12 @@ pub(crate) fn read(
     };
     if let Content::Text(text) = content {
         text.warn_of_encoding(&mut sheet.warnings);
+    }
+    if sheet.system.is_none()
+        && matches!(format, Format::Table | Format::Wkt | Format::GeoJson)
+        && sheet.starts_far_out()
+    {
+        sheet.system = Some(ReferenceSystem::Projected);
     }
     options
         .memory_limit

@@ -10,14 +10,14 @@ pub enum Remedy {
     Scale,
     /// Say what the columns hold: [`with_columns`](crate::ReadOptions::with_columns).
     Columns,
-    /// Name a column `angle/deg` or `angle/rad`, [the same way](crate::ReadOptions::with_columns).
+    /// Name a column `angle/deg`, `angle/compass` or `angle/rad`, [the same way](crate::ReadOptions::with_columns).
     AngleUnit,
     /// Name a column `frame/dmy` or `frame/mdy`, [the same way](crate::ReadOptions::with_columns).
     DateOrder,
     /// Say which it is: [`with_decimal_mark`](crate::ReadOptions::with_decimal_mark).
     DecimalMark,
     /// Read the z column: [`with_3d`](crate::ReadOptions::with_3d).
-    Space,
+    ThreeDimensions,
     /// Do without such rows: [`with_skip_bad_rows`](crate::ReadOptions::with_skip_bad_rows).
     SkipBadRows,
     /// Name the text's: [`with_encoding`](crate::ReadOptions::with_encoding).

@@ -152,6 +152,10 @@ impl Rows {
         let figure = std::mem::replace(figure, Figure::EMPTY);
         if figure.has_points() {
             self.widest = self.widest.max(2.0 * self.unrounded_radius(row));
+        } else if self.radii.get(row).is_some_and(|&radius| radius > 0.0) {
+            sheet
+                .warnings
+                .add(format!("{name} has no point, and so no use for its radius"));
         }
         let placement = Placement {
             anchor,

@@ -87,6 +87,16 @@ impl Sheet {
         }
     }
 
+    /// Whether the first body lies where only the metres of a map projection are likely to put it.
+    pub(crate) fn starts_far_out(&self) -> bool {
+        let first = self
+            .positions
+            .iter()
+            .next()
+            .or((self.shape_count() > 0).then(|| self.bounds(0)[0]));
+        first.is_some_and(|at| at.is_finite() && at.abs().max_element() > 1e5)
+    }
+
     /// About the most bytes that it takes on its way to a document.
     pub(crate) fn footprint(&self) -> u64 {
         let labels = [&self.frames, &self.ids, &self.layers].map(LabelColumn::footprint);

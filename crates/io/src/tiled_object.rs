@@ -29,9 +29,15 @@ use crate::property::Properties;
 pub struct TiledObject {
     pub(crate) name: Arc<str>,
     pub(crate) class: Arc<str>,
-    pub(crate) layer: Arc<str>,
+    pub(crate) layer: Arc<TiledLayer>,
     /// Its own, and then those that it inherits. They are shared, since a template may have very many instances.
     pub(crate) properties: Vec<Arc<Properties>>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct TiledLayer {
+    pub name: Arc<str>,
+    pub properties: Arc<Properties>,
 }
 
 impl TiledObject {
@@ -47,7 +53,12 @@ impl TiledObject {
 
     /// The name of its layer, without those of the groups around that.
     pub fn layer(&self) -> &str {
-        &self.layer
+        &self.layer.name
+    }
+
+    /// One custom property of that layer.
+    pub fn layer_property(&self, name: &str) -> Option<&Property> {
+        self.layer.properties.get(name)
     }
 
     /// One custom property.

@@ -152,8 +152,9 @@ impl<'a> Parser<'a> {
     }
 
     fn positions(&mut self) -> Result<Vec<DVec2>, Problem> {
+        let was_known = self.dimensions.is_some();
         let positions = self.list(Self::position)?;
-        if positions.len() == 1 && self.dimensions == Some(4) {
+        if positions.len() == 1 && self.dimensions == Some(4) && !was_known {
             return Err(ErrorKind::Broken
                 .because("a line has one position of four numbers; is a comma missing?"));
         }

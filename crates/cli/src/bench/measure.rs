@@ -6,12 +6,9 @@ use anyhow::{Result, anyhow, bail};
 use indicatif::ProgressBar;
 use jostle::{Aabb, BroadError, BroadPhase, Options, Strategy};
 use jostle_scenes::pair_set_digest;
-use peak_alloc::PeakAlloc;
 
 use super::report::Measurement;
-
-#[global_allocator]
-static HEAP: PeakAlloc = PeakAlloc;
+use crate::memory::HEAP;
 
 const MOST_TURNS: usize = 1000;
 

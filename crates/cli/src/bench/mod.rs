@@ -191,7 +191,7 @@ fn run_cases<const D: usize>(
                 frames,
                 &strategies,
                 Duration::from_secs_f32(args.seconds),
-                args.reading.memory.pair_limit(BYTES_A_TIMED_PAIR),
+                args.reading.memory.pair_limit(0, BYTES_A_TIMED_PAIR),
                 &bar,
             )
         });

@@ -1,5 +1,9 @@
 //! Follows each contact from its first frame to its last.
 
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, bail};
+
 /// A stretch of frames in which two bodies are in contact. Frames are counted from 0.
 #[derive(Clone, Copy)]
 pub struct Episode {
@@ -17,7 +21,7 @@ pub enum End {
     Parted,
     /// One of the bodies is not there.
     Lost,
-    /// There is no such frame.
+    /// There is no such frame, or not yet.
     Open,
 }
 
@@ -34,15 +38,22 @@ impl End {
 pub struct Episodes {
     /// So many frames without contact do not end an episode.
     gap: u32,
-    /// Those that may go on, sorted by their tags.
-    current: Vec<Episode>,
+    /// Those with contact in the last frame, sorted by their tags.
+    running: Vec<Episode>,
+    /// Those in a gap, by their last frame and their tags, and that frame for each pair.
+    waiting: BTreeMap<(u32, [u64; 2]), Episode>,
+    last_frames: HashMap<[u64; 2], u32>,
+    most_waiting: usize,
 }
 
 impl Episodes {
-    pub fn new(gap: u32) -> Self {
+    pub fn new(gap: u32, most_waiting: usize) -> Self {
         Self {
             gap,
-            current: Vec::new(),
+            running: Vec::new(),
+            waiting: BTreeMap::new(),
+            last_frames: HashMap::new(),
+            most_waiting,
         }
     }
 
@@ -50,50 +61,70 @@ impl Episodes {
     pub fn add_frame(
         &mut self,
         frame: u32,
-        pairs: impl ExactSizeIterator<Item = [u64; 2]>,
+        pairs: impl Iterator<Item = [u64; 2]>,
         present: &[u64],
-    ) -> Vec<Episode> {
-        let mut pairs = pairs.peekable();
-        let mut next = Vec::with_capacity(pairs.len());
-        let mut over = Vec::new();
-        let begun = |tags| Episode {
-            tags,
-            first: frame,
-            last: frame,
-            frames: 1,
-            end: End::Open,
-        };
-
-        for mut episode in std::mem::take(&mut self.current) {
-            while let Some(tags) = pairs.next_if(|&tags| tags < episode.tags) {
-                next.push(begun(tags));
+    ) -> Result<Vec<Episode>> {
+        let mut before = std::mem::take(&mut self.running).into_iter().peekable();
+        let mut broken_off = Vec::new();
+        for tags in pairs {
+            while let Some(episode) = before.next_if(|episode| episode.tags < tags) {
+                broken_off.push(episode);
             }
-            if pairs.next_if_eq(&episode.tags).is_some() {
-                episode.last = frame;
-                episode.frames += 1;
-                episode.end = End::Open;
-            } else if frame == episode.last + 1 {
-                let are_there = episode
-                    .tags
-                    .iter()
-                    .all(|tag| present.binary_search(tag).is_ok());
-                episode.end = if are_there { End::Parted } else { End::Lost };
-            }
-            if frame - episode.last > self.gap {
-                over.push(episode)
-            } else {
-                next.push(episode)
-            }
+            let earlier = before
+                .next_if(|episode| episode.tags == tags)
+                .or_else(|| self.resume(tags));
+            self.running.push(Episode {
+                tags,
+                first: earlier.map_or(frame, |episode| episode.first),
+                last: frame,
+                frames: earlier.map_or(1, |episode| episode.frames + 1),
+                end: End::Open,
+            });
         }
-        next.extend(pairs.map(begun));
-        self.current = next;
-        over
+        broken_off.extend(before);
+        for episode in &mut broken_off {
+            let are_there = episode
+                .tags
+                .iter()
+                .all(|tag| present.binary_search(tag).is_ok());
+            episode.end = if are_there { End::Parted } else { End::Lost };
+        }
+        if self.gap == 0 {
+            return Ok(broken_off);
+        }
+
+        if self.waiting.len() + broken_off.len() > self.most_waiting {
+            bail!(
+                "more than {} episodes wait in a gap, which is the limit; shorten --gap, or raise --max-memory",
+                self.most_waiting
+            );
+        }
+        for episode in broken_off {
+            self.last_frames.insert(episode.tags, episode.last);
+            self.waiting.insert((episode.last, episode.tags), episode);
+        }
+        let mut over = Vec::new();
+        while let Some(oldest) = self
+            .waiting
+            .first_entry()
+            .filter(|entry| frame - entry.get().last > self.gap)
+        {
+            self.last_frames.remove(&oldest.get().tags);
+            over.push(oldest.remove());
+        }
+        Ok(over)
     }
 
     /// Gives the rest, by their last frame and then their tags.
-    pub fn finish(&mut self) -> Vec<Episode> {
-        let mut rest = std::mem::take(&mut self.current);
-        rest.sort_unstable_by_key(|episode| (episode.last, episode.tags));
-        rest
+    pub fn rest(&self) -> impl Iterator<Item = &Episode> {
+        self.waiting.values().chain(&self.running)
+    }
+
+    fn resume(&mut self, tags: [u64; 2]) -> Option<Episode> {
+        if self.waiting.is_empty() {
+            return None;
+        }
+        let last = self.last_frames.remove(&tags)?;
+        self.waiting.remove(&(last, tags))
     }
 }

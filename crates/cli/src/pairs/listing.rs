@@ -78,15 +78,15 @@ impl<'a> Listing<'a> {
             }
             Subject::Durations(episodes) => {
                 let present: Vec<_> = self.files.tags(frame).collect();
-                let over = episodes.add_frame(index as u32, pairs, &present);
+                let over = episodes.add_frame(index as u32, pairs, &present)?;
                 write_episodes(&mut self.out, self.frames, &over)
             }
         }
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if let Subject::Durations(episodes) = &mut self.subject {
-            write_episodes(&mut self.out, self.frames, &episodes.finish())?;
+        if let Subject::Durations(episodes) = &self.subject {
+            write_episodes(&mut self.out, self.frames, episodes.rest())?;
         }
         self.out.flush()
     }
@@ -179,10 +179,10 @@ fn write_events(
     }
 }
 
-fn write_episodes(
+fn write_episodes<'a>(
     out: &mut Output<'_, impl Write>,
     frames: &[Label],
-    episodes: &[Episode],
+    episodes: impl IntoIterator<Item = &'a Episode>,
 ) -> Result<()> {
     for episode in episodes {
         let [first, last] = [episode.first, episode.last].map(|index| &frames[index as usize]);
@@ -191,7 +191,8 @@ fn write_episodes(
         out.field(&Field::of(last));
         out.word(&episode.frames.to_string());
         out.word(
-            &duration(first, last)
+            &last
+                .since(first)
                 .map(|it| it.to_string())
                 .unwrap_or_default(),
         );
@@ -199,14 +200,4 @@ fn write_episodes(
         out.end_row()?;
     }
     Ok(())
-}
-
-/// Rounded to the decimals that its ends have, so that 0.3 is 0.2 after 0.1.
-fn duration(first: &Label, last: &Label) -> Option<f64> {
-    let exact = last.since(first)?;
-    let decimals = |label: &Label| Some(label.as_number()?.to_string().split_once('.')?.1.len());
-    match decimals(first).max(decimals(last)) {
-        Some(decimals) => format!("{exact:.decimals$}").parse().ok(),
-        None => Some(exact),
-    }
 }

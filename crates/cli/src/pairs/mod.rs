@@ -16,7 +16,7 @@ use self::episodes::Episodes;
 use self::listing::Subject;
 use crate::console::tell;
 use crate::input::{Engine, Reading};
-use crate::memory::BYTES_A_LISTED_PAIR;
+use crate::memory::{BYTES_A_WAITING_EPISODE, bytes_a_listed_pair};
 use crate::period::Wrapping;
 use crate::playback::Files;
 
@@ -37,7 +37,8 @@ pub struct Args {
         long,
         value_name = "FRAMES",
         default_value_t = 0,
-        requires = "durations"
+        requires = "durations",
+        conflicts_with = "events"
     )]
     gap: u32,
     #[command(flatten)]
@@ -63,7 +64,14 @@ pub fn run(args: &Args) -> Result<()> {
     wrapping.check(in_space)?;
 
     let subject = subject(args, &files);
-    let fitting = reading.memory.pair_limit(BYTES_A_LISTED_PAIR);
+    let has_frames = files
+        .documents()
+        .iter()
+        .any(|document| document.frame_count() > 1);
+    let fitting = reading.memory.pair_limit(
+        files.most_bodies(),
+        bytes_a_listed_pair(in_space, has_frames),
+    );
     let options = args.engine.options(fitting);
     let limit = args.engine.pair_limit(fitting);
     let is_round = |document: &Document| document.particles(0).is_some();
@@ -92,6 +100,11 @@ fn subject(args: &Args, files: &Files) -> Subject {
     if args.events {
         Subject::Events(Vec::new())
     } else {
-        Subject::Durations(Episodes::new(args.gap))
+        Subject::Durations(Episodes::new(
+            args.gap,
+            args.reading
+                .memory
+                .pair_limit(files.most_bodies(), BYTES_A_WAITING_EPISODE),
+        ))
     }
 }

@@ -77,6 +77,7 @@ struct Lines {
     text: String,
     start: usize,
     is_at_end: bool,
+    has_line_feeds: bool,
 }
 
 impl Lines {
@@ -91,14 +92,17 @@ impl Lines {
             text: String::new(),
             start: 0,
             is_at_end: false,
+            has_line_feeds: false,
         })
     }
 
     fn next(&mut self) -> Result<Option<String>> {
         let mut searched = 0;
         loop {
+            // Old Mac programs end a line with a carriage return alone.
+            let ending = if self.has_line_feeds { '\n' } else { '\r' };
             let rest = &self.text[self.start..];
-            let len = match line_end(&rest[searched..]) {
+            let len = match rest[searched..].find(ending) {
                 Some(end) => searched + end + 1,
                 None if self.is_at_end => rest.len(),
                 None if rest.len() > LONGEST_LINE => bail!("it is past the limit of 256 MiB"),
@@ -120,21 +124,8 @@ impl Lines {
             .take(LONGEST_PIECE)
             .read_until(b'\n', &mut piece)?;
         self.is_at_end = piece.is_empty();
+        self.has_line_feeds |= piece.ends_with(b"\n");
         self.decoder.decode(&piece, self.is_at_end, &mut self.text);
         Ok(())
     }
-}
-
-/// Old Mac programs end a line with a carriage return alone.
-fn line_end(text: &str) -> Option<usize> {
-    let is_end = |&(at, end): &(usize, &str)| {
-        end == "\n"
-            || text
-                .as_bytes()
-                .get(at + 1)
-                .is_some_and(|&next| next != b'\n')
-    };
-    text.match_indices(['\r', '\n'])
-        .find(is_end)
-        .map(|(at, _)| at)
 }

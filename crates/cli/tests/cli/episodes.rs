@@ -50,7 +50,7 @@ fn episodes_agree_with_a_look_at_each_pair() {
         );
     }
     let desk = Desk::with(&[("a.csv", &table)]);
-    for gap in [0, 1, 4] {
+    for gap in [0, 1, 4, 1000] {
         let mut expected = BTreeMap::new();
         for (a, b) in (0..BODIES).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let meet =
@@ -73,7 +73,7 @@ fn episodes_agree_with_a_look_at_each_pair() {
                 );
             }
         }
-        assert!(expected.len() > 300);
+        assert!(expected.len() > 300 || gap > FRAMES);
         let output = desk.quiet_output(&format!(
             "pairs a.csv --radius 0.25 --durations --gap {gap}"
         ));

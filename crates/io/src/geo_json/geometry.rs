@@ -19,24 +19,31 @@ pub(super) fn figure(geometry: &Object<'_>) -> Result<Figure, Problem> {
             line(positions).map(Figure::Line)
         })?,
         Some("MultiPolygon") => many(members(geometry)?, polygon)?,
-        Some("GeometryCollection") => many(geometry.geometries.iter().flatten().flatten(), figure)?,
+        Some("GeometryCollection") => {
+            let members = geometry
+                .geometries
+                .as_ref()
+                .ok_or_else(|| missing("geometries"))?;
+            many(members.iter().flatten(), figure)?
+        }
         Some(other) => {
             return Err(
                 ErrorKind::Broken.because(format!("{} is no type of geometry", quoted(other)))
             );
         }
-        None if geometry.coordinates.is_some() => {
-            return Err(ErrorKind::Broken.because("a geometry has no type"));
-        }
-        None => Figure::EMPTY,
+        None => return Err(missing("type")),
     })
 }
 
+pub(super) fn missing(member: &str) -> Problem {
+    ErrorKind::Broken.because(format!(
+        "this is not valid GeoJSON: the member `{member}` is missing"
+    ))
+}
+
 fn coordinates<T: DeserializeOwned>(geometry: &Object<'_>) -> Result<Option<T>, Problem> {
-    let parsed = geometry
-        .coordinates
-        .map(|json| serde_json::from_str(json.get()));
-    parsed.transpose().map_err(|error| {
+    let json = geometry.coordinates.ok_or_else(|| missing("coordinates"))?;
+    serde_json::from_str(json.get()).map_err(|error| {
         let kind = geometry.kind.as_deref().unwrap_or_default();
         ErrorKind::Broken.because(format!(
             "the coordinates are not those of a {kind}: {}",

@@ -9,8 +9,9 @@ use std::collections::BTreeSet;
 use jostle::glam::DVec2;
 use serde_json::value::RawValue;
 
+use self::geometry::missing;
 use self::schema::{Features, Object};
-use crate::error::{Problem, quoted};
+use crate::error::{Problem, listed, quoted};
 use crate::figure::{BYTES_A_CORNER, Figure};
 use crate::json::{Members, invalid, offset_in, scalar};
 use crate::label_column::LabelColumn;
@@ -22,6 +23,7 @@ use crate::{ErrorKind, Label, ReadOptions, Remedy};
 const GEOJSON: &str = "GeoJSON";
 /// So many names of properties are kept for a message.
 const MOST_KEYS: usize = 100;
+const LONGEST_CRS: usize = 1 << 16;
 
 pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem> {
     // A sequence may put this control character before each value.
@@ -39,6 +41,14 @@ pub(crate) fn parse(text: &str, options: &ReadOptions) -> Result<Sheet, Problem>
         first_fault: None,
         keys: BTreeSet::new(),
     };
+    if text.contains("\"geometries\"") {
+        // The members of a collection are all parsed before any is counted.
+        let objects = memchr::memchr_iter(b'{', text.as_bytes()).count();
+        options.memory_limit.check(
+            (2 * size_of::<Object<'_>>() * objects) as u64,
+            "the geometries",
+        )?;
+    }
     match text.trim_start().chars().next() {
         None => return Err(ErrorKind::Broken.because("the file is empty")),
         Some('[') => {
@@ -76,9 +86,7 @@ impl Reader<'_> {
             match (object.kind.as_deref(), object.features.take()) {
                 (Some("FeatureCollection"), features) => {
                     self.read_system(object.crs);
-                    features
-                        .into_iter()
-                        .try_for_each(|features| self.add_all(features))?;
+                    self.add_all(features.ok_or_else(|| missing("features").at(line))?)?;
                 }
                 (Some("Topology"), _) => {
                     return Err(ErrorKind::Unsupported
@@ -112,14 +120,26 @@ impl Reader<'_> {
             .and_then(|json| serde_json::from_str(json.get()).ok());
         let properties: Members<'_> = properties.unwrap_or_default();
         let name = name_of(&properties, self.sheet.lines.len());
+        let member: Option<Object<'_>>;
         let geometry = match feature.kind.as_deref() {
-            Some("Feature") => feature.geometry.as_deref(),
-            Some(_) => Some(feature),
-            None => {
-                return Err(ErrorKind::Broken
-                    .because("it has no `type`, and so is not GeoJSON")
-                    .within(name));
+            Some("Feature") => {
+                let is_empty =
+                    |json: &RawValue| json.get().bytes().all(|byte| b"{ \t\r\n}".contains(&byte));
+                let parsed = feature
+                    .geometry
+                    .filter(|json| !is_empty(json))
+                    .map(|json| serde_json::from_str(json.get()));
+                let named = |error| {
+                    Problem {
+                        line: None,
+                        ..invalid(&error, GEOJSON, line)
+                    }
+                    .within(&name)
+                };
+                member = parsed.transpose().map_err(named)?;
+                member.as_ref()
             }
+            _ => Some(feature),
         };
         let figure = geometry.map_or(Ok(Figure::EMPTY), |geometry| self.figure(geometry));
         let figure = figure.map_err(|problem| problem.within(&name))?;
@@ -129,7 +149,12 @@ impl Reader<'_> {
             self.sheet.ids.push(Label::id(&id));
         }
         if let Some(key) = &self.options.id_property {
-            self.add_chosen_id(key, properties, &name, line);
+            self.add_chosen_id(key, &properties, &name, line);
+        }
+        for key in properties.into_keys() {
+            if self.keys.len() < MOST_KEYS || self.options.id_property.as_ref() == Some(&key) {
+                self.keys.insert(key);
+            }
         }
         self.sheet.push_figure(line, figure, name);
         self.options
@@ -146,7 +171,7 @@ impl Reader<'_> {
         geometry::figure(geometry)
     }
 
-    fn add_chosen_id(&mut self, key: &str, properties: Members<'_>, name: &str, line: usize) {
+    fn add_chosen_id(&mut self, key: &str, properties: &Members<'_>, name: &str, line: usize) {
         let value = properties.get(key).and_then(|&json| scalar(json));
         let fault = match value.filter(|value| !value.is_empty()) {
             Some(value) => {
@@ -161,15 +186,11 @@ impl Reader<'_> {
             let cause = format!("{name} has {fault}, so that cannot be the id");
             self.first_fault = Some(ErrorKind::Ambiguous.because(cause).at(line));
         }
-        let new = properties
-            .into_keys()
-            .filter(|other| other == key || self.keys.len() < MOST_KEYS);
-        let new: Vec<_> = new.collect();
-        self.keys.extend(new);
     }
 
     /// The member `crs` is from before the RFC, but GDAL and PostGIS still write it.
     fn read_system(&mut self, crs: Option<&RawValue>) {
+        let crs = crs.filter(|json| json.get().len() <= LONGEST_CRS);
         let Some(crs) =
             crs.and_then(|json| serde_json::from_str::<serde_json::Value>(json.get()).ok())
         else {
@@ -191,19 +212,30 @@ impl Reader<'_> {
     fn finish(self) -> Result<Sheet, Problem> {
         let mut sheet = self.sheet;
         let count = sheet.lines.len();
-        match &self.options.id_property {
-            Some(key) if self.keys.contains(key) => {
-                self.first_fault.map_or(Ok(()), Err)?;
-                sheet.ids = self.chosen_ids;
-            }
-            _ if (1..count).contains(&sheet.ids.distinct()) => {
+        let chosen = self
+            .options
+            .id_property
+            .as_ref()
+            .filter(|&key| self.keys.contains(key));
+        let ids = if let Some(key) = chosen {
+            self.first_fault.map_or(Ok(()), Err)?;
+            sheet.ids = self.chosen_ids;
+            format!("the property {}", quoted(key))
+        } else if sheet.ids.distinct() == count {
+            "each feature's own".to_owned()
+        } else {
+            if sheet.ids.distinct() > 0 {
                 let warning = "not every feature has an id of its own, so all go by their position";
                 sheet
                     .warnings
                     .add_for_file(warning.into(), Remedy::IdProperty);
-                sheet.ids = LabelColumn::default();
             }
-            _ => {}
+            sheet.ids = LabelColumn::default();
+            "positions in the file".to_owned()
+        };
+        if !self.keys.is_empty() {
+            let ignored = listed(self.keys.iter().filter(|&key| Some(key) != chosen));
+            sheet.summary = Some(format!("ids: {ids}; properties ignored: {ignored}"));
         }
         sheet.choices = self.keys.into_iter().collect();
 

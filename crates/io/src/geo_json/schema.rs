@@ -15,12 +15,20 @@ pub(super) struct Object<'a> {
     pub kind: Option<String>,
     #[serde(borrow)]
     pub features: Option<Features<'a>>,
-    pub geometry: Option<Box<Object<'a>>>,
+    pub geometry: Option<&'a RawValue>,
     pub geometries: Option<Vec<Option<Object<'a>>>>,
+    #[serde(default, deserialize_with = "even_null")]
     pub coordinates: Option<&'a RawValue>,
     pub id: Option<&'a RawValue>,
     pub properties: Option<&'a RawValue>,
     pub crs: Option<&'a RawValue>,
+}
+
+/// A member that is null is empty, but one that is missing may be misspelt.
+fn even_null<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
 }
 
 /// Each is still text, so that only one at a time need be in memory as a tree.

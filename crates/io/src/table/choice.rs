@@ -1,8 +1,10 @@
 //! Drops the columns that do not count, and checks the rest.
 
 use super::columns::{Column, Columns};
-use super::fields::Rows;
-use super::header::Layout;
+use super::fields::{Rows, is_comment};
+use super::layout::Layout;
+use super::record::Record;
+use super::times;
 
 use super::names::{DEGREES, Role};
 use crate::error::{Problem, quoted};
@@ -13,15 +15,29 @@ use crate::text::Text;
 use crate::warnings::Warnings;
 use crate::{ErrorKind, ReadOptions, Remedy};
 
-/// Gives the column of z, if that is dropped for want of a third dimension.
+/// Columns that are dropped, but whose values may show that they should not have been.
+#[derive(Default)]
+pub(super) struct Unused {
+    pub z: Option<Column>,
+    pub wkt: Option<Column>,
+}
+
 pub(super) fn choose(
     text: &Text<'_>,
     layout: &mut Layout,
     options: &ReadOptions,
     sheet: &mut Sheet,
-) -> Result<Option<Column>, Problem> {
+) -> Result<Unused, Problem> {
     let warnings = &mut sheet.warnings;
-    choose_place(text, layout, warnings)?;
+    if let Some(rival) = layout.rival_line {
+        let warning = format!(
+            "line {} is taken for the header, but line {rival} may be that",
+            layout.line
+        );
+        warnings.add_for_file(warning, Remedy::Columns);
+    }
+    let wkt = choose_place(text, layout, warnings)?;
+    choose_time(text, layout)?;
     let columns = &mut layout.columns;
     if columns.has(Role::Radius) {
         columns.ignore(Role::Diameter);
@@ -64,30 +80,65 @@ pub(super) fn choose(
         Some("easting") => Some(ReferenceSystem::Projected),
         _ => None,
     };
-    Ok(z.filter(|_| columns.has_position()))
+    Ok(Unused {
+        z: z.filter(|_| columns.has_position()),
+        wkt,
+    })
 }
 
-/// Between a position and a geometry.
+/// Whether any of the first rows passes `test`.
+fn any_row(
+    text: &Text<'_>,
+    layout: &Layout,
+    test: impl Fn(&Record<'_>) -> bool,
+) -> Result<bool, Problem> {
+    let mut rows = Rows::of(text, layout.start, layout.delimiter);
+    while let Some((_, row)) = rows.read()? {
+        if !layout.headings.contains(row.trim()) && test(&rows.record) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn choose_time(text: &Text<'_>, layout: &mut Layout) -> Result<(), Problem> {
+    // pandas writes an index that is also a column twice.
+    if let [first, second, ..] = layout.columns.all(Role::Frame)
+        && first.name == second.name
+        && !any_row(text, layout, |row| {
+            first.field(row) != second.field(row) && !is_comment(row.get(0))
+        })?
+    {
+        layout.columns.remove(Role::Frame, 1);
+    }
+    let are_parts = match (
+        layout.columns.get(Role::Date),
+        layout.columns.get(Role::Frame),
+    ) {
+        (Some(date), Some(time)) => any_row(text, layout, |row| {
+            times::can_join(date.field(row), time.field(row))
+        })?,
+        _ => false,
+    };
+    if !are_parts {
+        layout.columns.ignore(Role::Date);
+    }
+    Ok(())
+}
+
+/// Between a position and a geometry. It gives the column of geometries, if that is dropped.
 fn choose_place(
     text: &Text<'_>,
     layout: &mut Layout,
     warnings: &mut Warnings,
-) -> Result<(), Problem> {
-    let columns = &mut layout.columns;
-    let Some(wkt) = columns.get(Role::Wkt) else {
-        return Ok(());
+) -> Result<Option<Column>, Problem> {
+    let Some(wkt) = layout.columns.get(Role::Wkt) else {
+        return Ok(None);
     };
-    if columns.has_position() {
+    if layout.columns.has_position() {
         // Beside a position, a column called `shape` or `geometry` may hold anything.
-        let mut rows = Rows::of(text, layout.start, layout.delimiter);
-
-        let mut has_wkt = false;
-        while !has_wkt && rows.read()?.is_some() {
-            has_wkt = starts_a_geometry(wkt.field(&rows.record));
-        }
-        if !has_wkt {
-            columns.ignore(Role::Wkt);
-            return Ok(());
+        if !any_row(text, layout, |row| starts_a_geometry(wkt.field(row)))? {
+            return Ok(layout.columns.ignore(Role::Wkt));
         }
         warnings.add(
             "the table has both WKT and a position; the WKT is read, as it stands in the world"
@@ -96,9 +147,9 @@ fn choose_place(
     }
     use Role::{Angle, Depth, Height, Length, Width, X, Y};
     for role in [X, Y, Angle, Length, Width, Height, Depth] {
-        columns.ignore(role);
+        layout.columns.ignore(role);
     }
-    Ok(())
+    Ok(None)
 }
 
 /// The roles of a box's sides along its own x, y and z.
@@ -111,8 +162,12 @@ pub(super) fn sides(columns: &Columns) -> [Role; 3] {
 }
 
 fn choose_sizes(columns: &mut Columns, in_space: bool, warnings: &mut Warnings) {
-    // Without a width it may be the length of anything, and with a depth there is one side too many.
-    if !columns.has(Role::Width) || (columns.has(Role::Height) && columns.has(Role::Depth)) {
+    // Alone or in another unit, a length is that of something else. With a depth there is a side too many.
+    let unit = |role| columns.get(role).and_then(|column| column.meaning.unit);
+    let is_foreign = !columns.has(Role::Width)
+        || unit(Role::Length)
+            .is_some_and(|own| own != unit(Role::Width).or(unit(Role::X)).unwrap_or("m"));
+    if is_foreign || (columns.has(Role::Height) && columns.has(Role::Depth)) {
         columns.ignore(Role::Length);
     } else if columns.has(Role::Length) {
         columns.ignore(Role::Depth);

@@ -1,6 +1,6 @@
 //! The columns of a table, by what they hold.
 
-use super::dialect;
+use super::dialect::{self, Anchor};
 use super::names::{self, Meaning, NAMES, Role};
 use super::record::Record;
 use crate::error::{Problem, listed, quoted};
@@ -10,7 +10,7 @@ use crate::{ErrorKind, Remedy};
 pub(super) struct Column {
     pub index: usize,
     /// The column that stands in where this one is empty.
-    spare: Option<usize>,
+    pub spare: Option<usize>,
     pub meaning: Meaning,
     pub name: String,
 }
@@ -24,14 +24,22 @@ impl Column {
             (text, _) => text,
         }
     }
+
+    /// Whether a row takes its field from the spare column, if there is one.
+    #[inline]
+    pub(super) fn takes_spare(&self, record: &Record<'_>) -> Option<bool> {
+        self.spare.map(|_| record.trimmed(self.index).is_empty())
+    }
 }
+
+/// Names in the header, each with its meaning, or with none if it is to be passed over.
+pub(super) type Renamed = Vec<(String, Option<Meaning>)>;
 
 /// What the user has said about the columns.
 pub(super) enum Given {
     /// The names of the first ones, in place of a header.
     InOrder(Box<Columns>),
-    /// Names in the header, each with its meaning, or with none if it is to be passed over.
-    ByName(Vec<(String, Option<Meaning>)>),
+    ByName(Renamed),
 }
 
 impl Given {
@@ -87,8 +95,7 @@ pub(super) struct Columns {
     by_role: [Vec<Column>; NAMES.len()],
     /// Of all columns, with a meaning or not.
     pub names: Vec<String>,
-    /// Whether a position is the middle of a vehicle's front, and not its centre.
-    pub has_fronts: bool,
+    pub anchor: Anchor,
 }
 
 impl Columns {
@@ -111,15 +118,12 @@ impl Columns {
         Self {
             by_role,
             names,
-            has_fronts: false,
+            anchor: Anchor::Centre,
         }
     }
 
     /// The columns of a header, if those names give a position or a geometry.
-    pub(super) fn of_header(
-        mut names: Vec<String>,
-        renamed: &[(String, Option<Meaning>)],
-    ) -> Option<Self> {
+    pub(super) fn of_header(mut names: Vec<String>, renamed: &Renamed) -> Option<Self> {
         names.truncate(names.iter().rposition(|name| !name.is_empty())? + 1);
         let mut meanings = dialect::meanings(&names);
         let found = || {
@@ -137,8 +141,8 @@ impl Columns {
         }
 
         let mut this = Self::new(names, meanings);
-        if dialect::is_sumo(&this.names) {
-            this.has_fronts = true;
+        this.anchor = dialect::anchor(&this.names);
+        if this.anchor == Anchor::Front {
             this.make_twins_spares();
         }
         this.has_place().then_some(this)
@@ -195,6 +199,10 @@ impl Columns {
             .next()
     }
 
+    pub(super) fn remove(&mut self, role: Role, place: usize) {
+        self.by_role[role as usize].remove(place);
+    }
+
     /// Makes `column` the only one of its role.
     pub(super) fn choose(&mut self, column: Column) {
         let role = column.meaning.role;
@@ -238,8 +246,13 @@ impl Columns {
             "" | "_" | "-" => format!("column {}", index + 1),
             name => name.to_owned(),
         });
+        let anchor = match self.anchor {
+            Anchor::Front if self.has(Role::Length) => "; a position is a vehicle's front",
+            Anchor::Corner if self.has(Role::Width) => "; a position is a box's corner",
+            _ => "",
+        };
         format!(
-            "columns used: {}; ignored: {}",
+            "columns used: {}; ignored: {}{anchor}",
             used.join(", "),
             listed(ignored)
         )
@@ -252,10 +265,12 @@ impl Columns {
                 && first.meaning.rank == second.meaning.rank
             {
                 let cause = format!(
-                    "columns {} and {} are both {}",
+                    "columns {} and {}, {} and {}, are both the {}",
                     first.index + 1,
                     second.index + 1,
-                    quoted(&first.name)
+                    quoted(&first.name),
+                    quoted(&second.name),
+                    first.meaning.role.name()
                 );
                 return Err(ErrorKind::Ambiguous
                     .because(cause)

@@ -38,9 +38,26 @@ pub(super) fn meanings(names: &[String]) -> Vec<Option<Meaning>> {
     names.iter().zip(&keys).map(meaning).collect()
 }
 
-/// Whether it is SUMO's floating car data. A vehicle's position there is the middle of its front.
-pub(super) fn is_sumo(names: &[String]) -> bool {
-    names.iter().any(|name| key_of(name) == "timesteptime")
+/// The point of a box that its position is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Anchor {
+    Centre,
+    /// The middle of its front, in SUMO's files.
+    Front,
+    /// That with the least x and y, in highD's.
+    Corner,
+}
+
+pub(super) fn anchor(names: &[String]) -> Anchor {
+    let has = |wanted: &str| names.iter().any(|name| key_of(name) == wanted);
+    if has("timesteptime") {
+        Anchor::Front
+    } else if has("precedingxvelocity") || (has("xvelocity") && has("precedingid") && has("height"))
+    {
+        Anchor::Corner
+    } else {
+        Anchor::Centre
+    }
 }
 
 /// Vadere adds the number of the processor that wrote a column, as in `x-PID1`.

@@ -4,23 +4,67 @@ use std::f64::consts::TAU;
 
 use jostle::glam::DVec3;
 
-use super::columns::{Column, Columns};
+use super::choice::Unused;
+use super::columns::Columns;
 use super::frame::FrameReader;
 use super::names::{Role, key_of};
+use super::numbers::Numbers;
+use super::record::Record;
 use crate::error::quoted;
+use crate::identify::starts_a_geometry;
 use crate::sheet::Sheet;
 use crate::{ReadOptions, Remedy};
 
 /// What the rows showed, beyond what the sheet keeps.
 pub(super) struct Observed {
-    /// The column of z that is not in use, if there is one, and its least and greatest values.
-    pub z: Option<Column>,
-    pub z_range: [f64; 2],
+    unused: Unused,
+    /// The least and greatest values of an unused z.
+    z_range: [f64; 2],
+    /// The first with a geometry in an unused column.
+    unused_wkt_line: Option<usize>,
+    /// The first with both a radius and a length.
+    pub round_vehicle_line: Option<usize>,
     /// As the file has it, without its sign.
     pub greatest_angle: f64,
     /// The first on which a box has no angle.
     pub blank_angle_line: Option<usize>,
     pub frames: FrameReader,
+}
+
+impl Observed {
+    pub(super) fn new(unused: Unused) -> Self {
+        Self {
+            unused,
+            z_range: [f64::INFINITY, f64::NEG_INFINITY],
+            unused_wkt_line: None,
+            round_vehicle_line: None,
+            greatest_angle: 0.0,
+            blank_angle_line: None,
+            frames: FrameReader::default(),
+        }
+    }
+
+    /// Those columns may hold anything, and say nothing about the decimal mark.
+    #[inline]
+    pub(super) fn look_at_unused(&mut self, record: &Record<'_>, numbers: &Numbers, line: usize) {
+        if let Some(z) = self
+            .unused
+            .z
+            .as_ref()
+            .and_then(|column| numbers.peek(column.field(record)))
+        {
+            let [low, high] = self.z_range;
+            self.z_range = [low.min(z), high.max(z)];
+        }
+        if self
+            .unused
+            .wkt
+            .as_ref()
+            .is_some_and(|column| starts_a_geometry(column.field(record)))
+        {
+            self.unused_wkt_line.get_or_insert(line);
+        }
+    }
 }
 
 pub(super) fn warn(
@@ -31,12 +75,18 @@ pub(super) fn warn(
 ) {
     let doubts = [
         (of_times(observed), None),
+        (of_late_geometry(observed), Some(Remedy::Columns)),
+        (of_round_vehicle(observed), Some(Remedy::Columns)),
+        (of_points(options, sheet), Some(Remedy::Radius)),
         (of_blank_angle(columns, observed), None),
         (of_time_column(columns), Some(Remedy::Columns)),
         (of_radius(columns, options), Some(Remedy::Columns)),
         (of_heading(columns), Some(Remedy::Columns)),
         (of_angles(columns, observed), Some(Remedy::AngleUnit)),
-        (of_heights(observed, options, sheet), Some(Remedy::Space)),
+        (
+            of_heights(observed, options, sheet),
+            Some(Remedy::ThreeDimensions),
+        ),
     ];
     for (doubt, remedy) in doubts {
         if let Some(doubt) = doubt {
@@ -49,6 +99,35 @@ fn of_times(observed: &Observed) -> Option<String> {
     let time = quoted(observed.frames.unparsed_time.as_ref()?);
     Some(format!(
         "{time} is no known form of time, so frames are compared as text"
+    ))
+}
+
+fn of_late_geometry(observed: &Observed) -> Option<String> {
+    let line = observed.unused_wkt_line?;
+    Some(format!(
+        "line {line} has WKT, but the first rows have none, so only positions are read"
+    ))
+}
+
+fn of_round_vehicle(observed: &Observed) -> Option<String> {
+    let line = observed.round_vehicle_line?;
+    Some(format!(
+        "a row with both a radius and a length is a circle, as on line {line}"
+    ))
+}
+
+fn of_points(options: &ReadOptions, sheet: &Sheet) -> Option<String> {
+    let has_radius = |row: usize| sheet.radii.get(row).is_some_and(|radius| !radius.is_nan());
+    let has_size = |row: usize| sheet.sizes.get(row).is_some_and(|size| !size.is_nan());
+    let mut rows = 0..sheet.positions.len();
+    if options.radius.is_some() || !rows.clone().any(|row| has_radius(row) || has_size(row)) {
+        return None;
+    }
+    let line = sheet
+        .lines
+        .get(rows.find(|&row| !has_radius(row) && !has_size(row))?);
+    Some(format!(
+        "rows with no size, as on line {line}, are points with no radius"
     ))
 }
 
@@ -114,7 +193,7 @@ fn of_angles(columns: &Columns, observed: &Observed) -> Option<String> {
 
 /// Trajectory files have a z too: a person's height, which differs little beside the size of the scene.
 fn of_heights(observed: &Observed, options: &ReadOptions, sheet: &Sheet) -> Option<String> {
-    let z = observed.z.as_ref()?;
+    let z = observed.unused.z.as_ref()?;
     let [low, high] = observed.z_range;
     let is_solid = || {
         let least = sheet.positions.iter().fold(DVec3::INFINITY, DVec3::min);

@@ -60,13 +60,8 @@ impl<'a> Rows<'a> {
 
     fn new(text: &'a str, start: usize, delimiter: u8) -> Self {
         let bytes = &text.as_bytes()[start..];
-        let csv = (delimiter != b' ' && memchr::memchr(b'"', bytes).is_some()).then(|| {
-            ReaderBuilder::new()
-                .has_headers(false)
-                .flexible(true)
-                .delimiter(delimiter)
-                .from_reader(bytes)
-        });
+        let csv = (delimiter != b' ' && memchr::memchr(b'"', bytes).is_some())
+            .then(|| csv_reader(bytes, delimiter));
         let record = match csv {
             Some(_) => Record::Unquoted(StringRecord::new()),
             None => Record::Plain(Vec::new()),
@@ -99,6 +94,14 @@ impl<'a> Rows<'a> {
         }
 
         let (len, line_feeds) = match (&mut self.record, &mut self.csv) {
+            // A quotation mark in prose opens nothing, so the CSV reader begins anew after such a comment.
+            (Record::Unquoted(fields), Some(csv)) if is_prose_with_quote(rest) => {
+                let len = line_len(rest);
+                *fields = rest[..len].split(self.delimiter as char).collect();
+                self.start = self.offset + len;
+                *csv = csv_reader(&rest.as_bytes()[len..], self.delimiter);
+                (len, 0)
+            }
             (Record::Plain(fields), _) if self.delimiter == b' ' => {
                 (split_at_spaces(rest, fields), 0)
             }
@@ -128,6 +131,25 @@ impl<'a> Rows<'a> {
     }
 }
 
+fn csv_reader(bytes: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
+    ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(bytes)
+}
+
+fn is_prose_with_quote(text: &str) -> bool {
+    ["# ", "% ", "// "]
+        .iter()
+        .any(|mark| text.starts_with(mark))
+        && text[..line_len(text)].contains('"')
+}
+
+fn line_len(text: &str) -> usize {
+    memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len())
+}
+
 /// Splits the first line of `text`, and gives its length.
 #[inline]
 fn split_at<'a>(delimiter: u8, text: &'a str, fields: &mut Vec<&'a str>) -> usize {
@@ -149,7 +171,7 @@ fn split_at<'a>(delimiter: u8, text: &'a str, fields: &mut Vec<&'a str>) -> usiz
 /// The same at runs of white space.
 fn split_at_spaces<'a>(text: &'a str, fields: &mut Vec<&'a str>) -> usize {
     fields.clear();
-    let len = memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len());
+    let len = line_len(text);
     let mut rest = text[..len].trim_ascii_start();
     while !rest.is_empty() {
         let in_quotes = rest

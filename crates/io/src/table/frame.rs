@@ -7,12 +7,12 @@ use super::times::{self, DateOrder};
 use crate::error::{Problem, quoted};
 use crate::{ErrorKind, Label, Remedy};
 
-/// The first time in a column decides how all are read, or they would not sort together.
 #[derive(Default)]
 pub(super) struct FrameReader {
     has_instants: bool,
+    /// The first time decides it.
     date_order: Option<DateOrder>,
-    /// The first frame, if it looks like a time but is kept as text.
+    /// The first frame that looks like a time, but is kept as text.
     pub unparsed_time: Option<String>,
 }
 
@@ -32,16 +32,14 @@ impl FrameReader {
         {
             return Ok(Label::number(number));
         }
-        if self.unparsed_time.is_none() {
-            if !self.has_instants {
-                self.date_order = date_order(cell)?;
-            }
-            if let Some(instant) = times::parse(text, self.date_order) {
-                self.has_instants = true;
-                return Ok(Label::time(instant));
-            }
+        if !self.has_instants {
+            self.date_order = date_order(cell)?;
         }
-        if !self.has_instants && times::sorts_as_text(text) {
+        if let Some(instant) = times::parse(text, self.date_order) {
+            self.has_instants = true;
+            return Ok(Label::time(instant));
+        }
+        if times::sorts_as_text(text) {
             self.unparsed_time.get_or_insert_with(|| text.to_owned());
             return Ok(Label::text(text));
         }

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::columns::{Column, Columns};
 use super::names::Role;
+use super::record::Record;
 use crate::error::quoted;
 use crate::frames::Frames;
 use crate::label_column::LabelColumn;
@@ -15,12 +16,16 @@ pub(super) struct Candidate {
     /// Whether a fault in it is the file's, and no sign that it holds something else.
     pub is_required: bool,
     labels: LabelColumn,
+    /// For each row, whether it has its id from the spare column.
+    are_spare: Vec<bool>,
     first_blank_line: Option<usize>,
 }
 
 impl Candidate {
     #[inline]
-    pub(super) fn push(&mut self, text: &str, line: usize) {
+    pub(super) fn push(&mut self, record: &Record<'_>, line: usize) {
+        let text = self.column.field(record);
+        self.are_spare.extend(self.column.takes_spare(record));
         if text.is_empty() {
             self.first_blank_line.get_or_insert(line);
         } else if self.first_blank_line.is_none() {
@@ -47,6 +52,30 @@ impl Candidate {
             .err()?
             .map(|row| sheet.lines.get(row));
         Some(format!("is the same on lines {first} and {second}"))
+    }
+
+    /// SUMO counts vehicles and persons apart. Where an id is in both columns, all get the name of theirs.
+    fn into_labels(self, names: &[String]) -> LabelColumn {
+        if self.are_spare.is_empty() {
+            return self.labels;
+        }
+        let mut sides = vec![[false; 2]; self.labels.distinct()];
+        for (&code, &is_spare) in self.labels.codes().iter().zip(&self.are_spare) {
+            sides[code as usize][usize::from(is_spare)] = true;
+        }
+        if !sides.contains(&[true; 2]) {
+            return self.labels;
+        }
+        let kind = |index: usize| Label::text(names[index].trim_end_matches("_id"));
+        let kinds = [self.column.index]
+            .into_iter()
+            .chain(self.column.spare)
+            .map(kind)
+            .collect();
+        within(
+            &(kinds, self.are_spare.into_iter().map(u32::from).collect()),
+            self.labels,
+        )
     }
 
     fn recurs(&self) -> bool {
@@ -77,6 +106,7 @@ pub(super) fn candidates(columns: &Columns) -> Vec<Candidate> {
         column: column.clone(),
         is_required: column.index == best.index && !best.meaning.is_doubtful_id(),
         labels: LabelColumn::default(),
+        are_spare: Vec::new(),
         first_blank_line: None,
     };
     chosen.into_iter().flatten().map(candidate).collect()
@@ -86,6 +116,7 @@ pub(super) fn candidates(columns: &Columns) -> Vec<Candidate> {
 pub(super) fn settle(
     mut candidates: Vec<Candidate>,
     recordings: LabelColumn,
+    names: &[String],
     sheet: &mut Sheet,
 ) -> Option<Column> {
     if let [rival, plain] = &candidates[..]
@@ -97,6 +128,8 @@ pub(super) fn settle(
     }
     let recordings = recordings.ranked();
     sheet.frames = within(&recordings, take(&mut sheet.frames));
+    let mut warnings = Vec::new();
+    let mut chosen = None;
     for candidate in candidates {
         let fault = if candidate.is_required {
             None
@@ -104,16 +137,23 @@ pub(super) fn settle(
             candidate.fault(sheet)
         };
         let Some(fault) = fault else {
-            sheet.ids = within(&recordings, candidate.labels);
-            return Some(candidate.column);
+            // One guess is as good as another, but a plain `id` may not follow the bodies.
+            if !candidate.is_required {
+                warnings.clear();
+            }
+            chosen = Some(candidate.column.clone());
+            sheet.ids = within(&recordings, candidate.into_labels(names));
+            break;
         };
-        let warning = format!(
+        warnings.push(format!(
             "{} {fault}, and so is no id",
             quoted(&candidate.column.name)
-        );
+        ));
+    }
+    for warning in warnings {
         sheet.warnings.add_for_file(warning, Remedy::Columns);
     }
-    None
+    chosen
 }
 
 /// Each recording counts its frames and bodies anew, so where there are several, a label needs its recording.

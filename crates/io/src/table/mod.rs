@@ -1,5 +1,6 @@
 //! Tables of bodies or trajectories, as people, programs and spreadsheets save them.
 
+mod candidate;
 mod cell;
 mod choice;
 mod columns;
@@ -9,31 +10,52 @@ mod fields;
 mod frame;
 mod header;
 mod ids;
+mod layout;
+mod lines;
 mod names;
 mod numbers;
 mod record;
 mod row;
+mod sieve;
 mod times;
 
-use crate::error::Problem;
+use crate::error::{Problem, quoted};
 use crate::sheet::Sheet;
 use crate::text::Text;
-use crate::{ErrorKind, ReadOptions, Remedy};
-use fields::{Rows, is_comment};
-use header::Layout;
+use crate::{ErrorKind, Label, ReadOptions, Remedy};
+use fields::Rows;
+use layout::Layout;
 use names::Role;
-use record::Record;
+use sieve::Sieve;
+
 use row::RowReader;
 
 pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet, Problem> {
     let mut layout = header::find(text, options)?;
     let mut sheet = Sheet::default();
-    let unused_z = choice::choose(text, &mut layout, options, &mut sheet)
+    let unused = choice::choose(text, &mut layout, options, &mut sheet)
         .map_err(|problem| problem.at(layout.line.max(1)))?;
 
-    let mut reader = RowReader::new(&layout, unused_z, options);
+    let mut reader = RowReader::new(&layout, unused, options);
     read_rows(text, &layout, &mut reader, options, &mut sheet)?;
     reader.numbers.check()?;
+    // Semicolons come from spreadsheets in countries where a point groups thousands.
+    if let Some(number) = reader
+        .numbers
+        .doubtful_point()
+        .filter(|_| layout.delimiter == b';')
+    {
+        let warning = format!(
+            "the point in {} is taken to mark decimals, but may group thousands",
+            quoted(number)
+        );
+        sheet.warnings.add_for_file(warning, Remedy::DecimalMark);
+    }
+    if reader.observed.frames.unparsed_time.is_some() {
+        // Instants and text do not sort together.
+        sheet.frames =
+            std::mem::take(&mut sheet.frames).mapped(|frame| Label::text(&frame.to_string()));
+    }
     if sheet.lines.len() == 0 {
         sheet.warnings.add("the table has no rows".to_owned());
     }
@@ -45,7 +67,7 @@ pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet,
         ..
     } = reader;
     let columns = &mut layout.columns;
-    match ids::settle(ids, recordings, &mut sheet) {
+    match ids::settle(ids, recordings, &columns.names, &mut sheet) {
         Some(id) => columns.choose(id),
         None => _ = columns.ignore(Role::Id),
     }
@@ -63,11 +85,7 @@ fn read_rows(
     options: &ReadOptions,
     sheet: &mut Sheet,
 ) -> Result<(), Problem> {
-    let mut sieve = Sieve {
-        layout,
-        options,
-        ids_have_hashes: None,
-    };
+    let mut sieve = Sieve::new(layout, options);
 
     let mut start = layout.start;
     loop {
@@ -112,66 +130,4 @@ fn pass_over(problem: Problem, options: &ReadOptions, sheet: &mut Sheet) -> Resu
     } else {
         Err(problem.settled_by(Remedy::SkipBadRows))
     }
-}
-
-/// Tells rows from empty lines, comments and a header that comes again.
-struct Sieve<'a> {
-    layout: &'a Layout,
-    options: &'a ReadOptions,
-    /// Where the first column holds ids, `#7` may be one and not a comment. The first row decides.
-    ids_have_hashes: Option<bool>,
-}
-
-impl Sieve<'_> {
-    #[inline]
-    fn is_row(&mut self, row: &str, record: &Record<'_>, line: usize, sheet: &mut Sheet) -> bool {
-        if !row.starts_with(|first: char| first.is_ascii_digit()) {
-            let is_empty = record
-                .iter()
-                .all(|field| field.trim_matches([' ', '\t', '\x1a']).is_empty());
-            let bare = row.trim_start_matches('\u{feff}').trim();
-            if is_empty || self.layout.headings.iter().any(|heading| heading == bare) {
-                return false;
-            }
-            if is_comment(row) {
-                return self.is_row_with_hash(record, line, sheet);
-            }
-        }
-        self.ids_have_hashes.get_or_insert(false);
-        true
-    }
-
-    fn is_row_with_hash(&mut self, record: &Record<'_>, line: usize, sheet: &mut Sheet) -> bool {
-        let mut trial = RowReader::new(self.layout, None, self.options);
-        if trial
-            .read(&without_mark(record), line, &mut Sheet::default())
-            .is_err()
-        {
-            return false;
-        }
-        let starts_with_id = self
-            .layout
-            .columns
-            .get(Role::Id)
-            .is_some_and(|id| id.index == 0);
-        let is_row = *self
-            .ids_have_hashes
-            .get_or_insert(starts_with_id && !record.get(0).contains(' '));
-        if !is_row {
-            sheet.warnings.add(format!(
-                "line {line} looks like a row, but is a comment and is passed over"
-            ));
-        }
-        is_row
-    }
-}
-
-/// A comment's fields, without the mark that makes it one.
-fn without_mark<'a>(record: &'a Record<'_>) -> Record<'a> {
-    let first = record
-        .iter()
-        .take(1)
-        .map(|field| field.trim_start_matches(['#', '%', '/', ' ']))
-        .filter(|field| !field.is_empty());
-    Record::Plain(first.chain(record.iter().skip(1)).collect())
 }

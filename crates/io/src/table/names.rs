@@ -4,6 +4,8 @@
 pub(super) enum Role {
     /// Parts a table into scenes that have nothing to do with each other.
     Recording,
+    /// Counts only beside a time of day.
+    Date,
     Frame,
     Id,
     X,
@@ -21,8 +23,9 @@ pub(super) enum Role {
 }
 
 /// The names of each role, without case, spaces or punctuation. Of two columns, the earlier name wins.
-pub(super) const NAMES: [(Role, &str); 15] = [
+pub(super) const NAMES: [(Role, &str); 16] = [
     (Role::Recording, ""),
+    (Role::Date, "date"),
     (
         Role::Frame,
         "frame frameid frameno framenr framenumber frameindex fr step timestep tick iteration time t timestamp datetime \
@@ -58,7 +61,7 @@ pub(super) const NAMES: [(Role, &str); 15] = [
     (Role::Layer, "layer"),
     (
         Role::Wkt,
-        "wkt geometry geom thegeom wktgeom shape wkb wkbgeometry",
+        "wkt geometry geom thegeom wktgeom shape stastext stasewkt wkb wkbgeometry",
     ),
 ];
 
@@ -69,7 +72,7 @@ pub(super) const DAY_FIRST: &str = "dmy";
 pub(super) const MONTH_FIRST: &str = "mdy";
 
 /// The spellings of each unit, the usual one first.
-const UNITS: [&str; 17] = [
+const UNITS: [&str; 18] = [
     "m meter meters metre metres",
     "cm centimeter centimeters centimetre centimetres",
     "mm millimeter millimeters millimetre millimetres",
@@ -84,7 +87,8 @@ const UNITS: [&str; 17] = [
     COMPASS,
     "rad radian radians",
     "s sec seconds utc",
-    "ms ns",
+    "ms",
+    "ns",
     DAY_FIRST,
     MONTH_FIRST,
 ];

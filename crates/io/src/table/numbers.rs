@@ -12,6 +12,7 @@ pub(super) struct Numbers {
     seen: [Option<(String, usize)>; 2],
     /// Whether a decimal comma was seen that cannot have been grouping thousands.
     comma_is_sure: bool,
+    point_is_sure: bool,
 }
 
 impl Numbers {
@@ -20,6 +21,7 @@ impl Numbers {
             given,
             seen: [None, None],
             comma_is_sure: false,
+            point_is_sure: false,
         }
     }
 
@@ -28,8 +30,8 @@ impl Numbers {
     pub(super) fn parse(&mut self, text: &str, line: usize) -> Option<f64> {
         let number = match text.parse::<f64>() {
             Ok(number) if self.given != Some(DecimalMark::Comma) => {
-                if self.seen[0].is_none() && text.contains('.') {
-                    self.seen[0] = Some((text.to_owned(), line));
+                if !self.point_is_sure {
+                    self.note_point(text, line);
                 }
                 Some(number)
             }
@@ -45,6 +47,19 @@ impl Numbers {
             Ok(number) if self.given.is_none() => Some(number).filter(|number| number.is_finite()),
             _ => Self::new(self.given).parse(text, 0),
         }
+    }
+
+    fn note_point(&mut self, text: &str, line: usize) {
+        if let Some((whole, fraction)) = text.split_once('.') {
+            self.seen[0].get_or_insert_with(|| (text.to_owned(), line));
+            self.point_is_sure = !(could_lead(whole) && fraction.len() == 3);
+        }
+    }
+
+    /// The first number with a point, if all such may as well be whole.
+    pub(super) fn doubtful_point(&self) -> Option<&str> {
+        let (number, _) = self.seen[0].as_ref()?;
+        (self.given.is_none() && !self.point_is_sure).then_some(number)
     }
 
     #[inline(never)]
@@ -64,7 +79,6 @@ impl Numbers {
         let groups: Vec<&str> = whole
             .split(['.', ',', '\'', '’', ' ', '\u{a0}', '\u{202f}'])
             .collect();
-        let could_lead = |group: &str| matches!(group.trim_start_matches(['-', '+']).as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3);
         if groups.len() > 1
             && !(could_lead(groups[0]) && groups[1..].iter().all(|group| group.len() == 3))
         {
@@ -80,6 +94,7 @@ impl Numbers {
         .ok()?;
         if has_mark || whole.contains(['.', ',']) {
             self.seen[usize::from(mark == ',')].get_or_insert_with(|| (text.clone(), line));
+            self.point_is_sure |= mark == '.' && groups.len() > 1;
             self.comma_is_sure |=
                 mark == ',' && !(groups.len() == 1 && could_lead(whole) && fraction.len() == 3);
         }
@@ -114,4 +129,9 @@ impl Numbers {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether it may be the first group of a number that is written in thousands.
+fn could_lead(group: &str) -> bool {
+    matches!(group.trim_start_matches(['-', '+']).as_bytes(), [b'1'..=b'9', rest @ ..] if rest.len() < 3)
 }

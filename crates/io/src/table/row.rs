@@ -5,12 +5,12 @@ use std::f64::consts::TAU;
 use jostle::glam::DVec3;
 
 use super::cell::Cell;
-use super::choice::sides;
-use super::columns::Column;
+use super::choice::{Unused, sides};
+use super::dialect::Anchor;
 use super::doubts::Observed;
-use super::frame::FrameReader;
-use super::header::Layout;
+
 use super::ids::{self, Candidate};
+use super::layout::Layout;
 use super::names::{COMPASS, DEGREES, Role};
 use super::numbers::Numbers;
 use super::record::Record;
@@ -44,20 +44,14 @@ struct Extent {
 }
 
 impl<'a> RowReader<'a> {
-    pub(super) fn new(layout: &'a Layout, unused_z: Option<Column>, options: &ReadOptions) -> Self {
+    pub(super) fn new(layout: &'a Layout, unused: Unused, options: &ReadOptions) -> Self {
         Self {
             layout,
             memory_limit: options.memory_limit,
             numbers: Numbers::new(options.decimal_mark),
             ids: ids::candidates(&layout.columns),
             recordings: LabelColumn::default(),
-            observed: Observed {
-                z: unused_z,
-                z_range: [f64::INFINITY, f64::NEG_INFINITY],
-                greatest_angle: 0.0,
-                blank_angle_line: None,
-                frames: FrameReader::default(),
-            },
+            observed: Observed::new(unused),
             last_frame: String::new(),
         }
     }
@@ -73,7 +67,12 @@ impl<'a> RowReader<'a> {
         if record.len() != self.layout.columns.names.len() {
             self.check_length(record)?;
         }
-        let frame = self.cell(record, Role::Frame);
+        let joined;
+        let mut frame = self.cell(record, Role::Frame);
+        if let (Some(time), Some(date)) = (&mut frame, self.cell(record, Role::Date)) {
+            joined = format!("{} {}", date.text, time.text);
+            time.text = &joined;
+        }
         let new_frame = match frame {
             Some(cell) if cell.text.is_empty() || cell.text != self.last_frame => {
                 Some(self.observed.frames.read(cell, &mut self.numbers, line)?)
@@ -110,8 +109,12 @@ impl<'a> RowReader<'a> {
             (None, _) => {}
         }
         self.add_labels(record, line, sheet);
-        if self.layout.columns.has_fronts {
-            position -= extent.centre_to_front();
+        if let Some(size) = extent.size.filter(|size| !size.is_nan()) {
+            position -= from_centre(
+                self.layout.columns.anchor,
+                size,
+                extent.angle.unwrap_or(0.0),
+            );
         }
         sheet.radii.extend(extent.radius);
         sheet.sizes.extend(extent.size);
@@ -123,7 +126,7 @@ impl<'a> RowReader<'a> {
                 sheet.positions.push(position);
             }
         }
-        self.observe_z(record);
+        self.observed.look_at_unused(record, &self.numbers, line);
         Ok(())
     }
 
@@ -185,25 +188,13 @@ impl<'a> RowReader<'a> {
     #[inline]
     fn add_labels(&mut self, record: &Record<'_>, line: usize, sheet: &mut Sheet) {
         for id in &mut self.ids {
-            id.push(id.column.field(record), line);
+            id.push(record, line);
         }
         if let Some(layer) = self.cell(record, Role::Layer) {
             sheet.layers.push(Label::id(layer.text));
         }
         if let Some(recording) = self.cell(record, Role::Recording) {
             self.recordings.push(Label::id(recording.text));
-        }
-    }
-
-    #[inline]
-    fn observe_z(&mut self, record: &Record<'_>) {
-        let Some(column) = &self.observed.z else {
-            return;
-        };
-        // It is not in use, so it may hold anything, and says nothing about the decimal mark.
-        if let Some(z) = self.numbers.peek(column.field(record)) {
-            let [low, high] = self.observed.z_range;
-            self.observed.z_range = [low.min(z), high.max(z)];
         }
     }
 
@@ -234,13 +225,18 @@ impl<'a> RowReader<'a> {
         if self.layout.columns.has(Role::Width) {
             let size = self.size(record, line)?;
             let is_round = extent.radius.is_some_and(|radius| radius > 0.0);
+            let is_vehicle = self.layout.columns.has(Role::Length);
             if is_round && size.max_element() > 0.0 {
-                return Err(ErrorKind::Ambiguous
-                    .because("the row has both a radius and a size")
-                    .settled_by(Remedy::Columns));
+                if !is_vehicle {
+                    let cause = "the row has both a radius and a size";
+                    return Err(ErrorKind::Ambiguous
+                        .because(cause)
+                        .settled_by(Remedy::Columns));
+                }
+                self.observed.round_vehicle_line.get_or_insert(line);
             }
             // Among vehicles, those who walk have a size of zero.
-            let walks = size == DVec3::ZERO && self.layout.columns.has(Role::Length);
+            let walks = is_vehicle && size == DVec3::ZERO;
             extent.size = Some(if is_round || walks { DVec3::NAN } else { size });
         }
         if let Some(angle) = self.cell(record, Role::Angle) {
@@ -299,14 +295,14 @@ impl<'a> RowReader<'a> {
     }
 }
 
-impl Extent {
-    fn centre_to_front(&self) -> DVec3 {
-        let length = self.size.map_or(f64::NAN, |size| size.x);
-        if length.is_nan() {
-            return DVec3::ZERO;
+fn from_centre(anchor: Anchor, size: DVec3, angle: f64) -> DVec3 {
+    match anchor {
+        Anchor::Centre => DVec3::ZERO,
+        Anchor::Front => {
+            let (sin, cos) = libm::sincos(angle);
+            DVec3::new(cos, sin, 0.0) * size.x / 2.0
         }
-        let (sin, cos) = libm::sincos(self.angle.unwrap_or(0.0));
-        DVec3::new(cos, sin, 0.0) * length / 2.0
+        Anchor::Corner => -size.with_z(0.0) / 2.0,
     }
 }
 

@@ -42,12 +42,17 @@ pub(super) fn parse(text: &str, order: Option<DateOrder>) -> Option<Instant> {
     })
 }
 
+/// Whether they are a date and a time of day, which make one instant.
+pub(super) fn can_join(date: &str, time: &str) -> bool {
+    time.contains(':') && !date.is_empty() && !possible_orders(&format!("{date} {time}")).is_empty()
+}
+
 /// Whether it begins as an ISO date or a time of day does. Such text sorts well enough as it stands.
 pub(super) fn sorts_as_text(text: &str) -> bool {
     let begins_well = matches!(
         text.as_bytes(),
         [b'0'..=b'9', _, _, _, b'-', _, _, b'-', ..]
-            | [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', ..]
+            | [b'0'..=b'9', b'0'..=b'9', b':', b'0'..=b'5', ..]
     );
     begins_well && !text.ends_with(['M', 'm'])
 }
@@ -62,9 +67,11 @@ fn split_date(text: &str, order: Option<DateOrder>) -> Option<(Date, &str)> {
         (1 | 2, b'.') => "%d.%m.%Y",
         (1 | 2, b'-') => "%d-%b-%Y",
         (1 | 2, b' ') => "%d %b %Y",
-        (1 | 2, b'/') => match order? {
-            DateOrder::DayFirst => "%d/%m/%Y",
-            DateOrder::MonthFirst => "%m/%d/%Y",
+        (1 | 2, b'/') => match (order?, has_short_year(text)) {
+            (DateOrder::DayFirst, false) => "%d/%m/%Y",
+            (DateOrder::DayFirst, true) => "%d/%m/%y",
+            (DateOrder::MonthFirst, false) => "%m/%d/%Y",
+            (DateOrder::MonthFirst, true) => "%m/%d/%y",
         },
         _ => return None,
     };
@@ -72,7 +79,16 @@ fn split_date(text: &str, order: Option<DateOrder>) -> Option<(Date, &str)> {
     Some((parts.to_date().ok().filter(|day| day.year() >= 1000)?, rest))
 }
 
+fn has_short_year(text: &str) -> bool {
+    let year = text.split(['/', ' ']).nth(2);
+    year.is_some_and(|year| year.len() == 2)
+}
+
 fn time_and_offset(text: &str) -> Option<(SignedDuration, Option<SignedDuration>)> {
+    // A leap second would be taken for the second before it.
+    if text.contains(":60") {
+        return None;
+    }
     let formats = if text.contains(['M', 'm']) && !text.contains("GMT") && !text.ends_with(']') {
         ["%I:%M:%S%.f %p", "%I:%M %p", "%I %p"]
     } else {
@@ -85,8 +101,19 @@ fn time_and_offset(text: &str) -> Option<(SignedDuration, Option<SignedDuration>
             offset(rest)?,
         ))
     });
-    // A stopwatch or a timetable goes on past 24:00:00.
-    of_day.or_else(|| Some((text.parse().ok().filter(|_| text.contains(':'))?, None)))
+    of_day.or_else(|| Some((elapsed(text)?, None)))
+}
+
+/// A stopwatch or a timetable goes on past 24:00, and pandas writes `1 days 00:00:09`.
+fn elapsed(text: &str) -> Option<SignedDuration> {
+    let (days, clock) = text.split_once(" days ").unwrap_or(("0", text));
+    let days = SignedDuration::from_hours(24 * i64::from(days.parse::<u32>().ok()?));
+    let clock = match clock.matches(':').count() {
+        1 => format!("{clock}:00").parse(),
+        2 => clock.parse(),
+        _ => return None,
+    };
+    days.checked_add(clock.ok()?)
 }
 
 /// The outer option is empty if the text is something else.

@@ -10,6 +10,7 @@ use super::element::Element;
 use super::model::Gid;
 use crate::ErrorKind;
 use crate::error::{Problem, quoted};
+use crate::memory::MemoryLimit;
 
 /// In all layers together: 8,192 tiles square.
 const MOST_TILES: u64 = 1 << 26;
@@ -40,6 +41,7 @@ pub(super) fn blocks(
     layer: &Element<'_>,
     map_size: UVec2,
     count: &mut u64,
+    limit: MemoryLimit,
 ) -> Result<Vec<Block>, Problem> {
     let Some(data) = layer.child("data") else {
         return Ok(Vec::new());
@@ -60,6 +62,8 @@ pub(super) fn blocks(
             let cause = format!("the layers are past the limit of {MOST_TILES} tiles");
             return Err(ErrorKind::TooLarge.because(cause).at(content.line));
         }
+        // They are there as bytes and as numbers, in lists that grow.
+        limit.check(12 * cells, "the tiles of a layer")?;
         let gids = decode(&content.text, data, cells as usize)
             .map_err(|problem| problem.at(content.line))?;
         blocks.push(Block {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use jostle::glam::DVec2;
 
 use super::element::Element;
+use super::properties;
 use crate::error::Problem;
+use crate::tiled_object::TiledLayer;
 use crate::{ErrorKind, ReadOptions};
 
 /// Each layer has a copy of its groups' names.
@@ -14,7 +16,7 @@ const LONGEST_PATH: usize = 1024;
 #[derive(Clone)]
 pub(super) struct Layer<'a> {
     pub element: &'a Element<'a>,
-    pub name: Arc<str>,
+    pub described: Arc<TiledLayer>,
     /// The names of its groups and its own, parted by slashes.
     pub path: String,
     pub offset: DVec2,
@@ -34,7 +36,7 @@ impl<'a> Layer<'a> {
     ) -> Result<Vec<Self>, Problem> {
         let root = Self {
             element: map,
-            name: "".into(),
+            described: Arc::default(),
             path: String::new(),
             offset: DVec2::ZERO,
             has_parallax: false,
@@ -79,7 +81,10 @@ impl<'a> Layer<'a> {
         let is_solid = is_among(&options.solid_layers);
         Ok(Self {
             element,
-            name: name.into(),
+            described: Arc::new(TiledLayer {
+                name: name.into(),
+                properties: Arc::new(properties::of(element)),
+            }),
             offset: self.offset + element.vector(["offsetx", "offsety"], DVec2::ZERO)?,
             has_parallax: self.has_parallax
                 || element.vector(["parallaxx", "parallaxy"], DVec2::ONE)? != DVec2::ONE,

@@ -120,12 +120,11 @@ impl<'a> Loader<'a> {
         let size = element.vector(["tilewidth", "tileheight"], DVec2::ZERO)?;
         let has_one_image = element.child("image").is_some();
         let mut tileset = Tileset {
-            // Old versions leave the count out, and an image may have grown since it was written.
-            count: if has_one_image {
-                u32::MAX
-            } else {
-                element.whole("tilecount")?.unwrap_or(0)
-            },
+            // Old versions leave the count out.
+            count: element
+                .whole("tilecount")?
+                .filter(|&count| count > 0)
+                .unwrap_or(if has_one_image { u32::MAX } else { 0 }),
             offset: (element.child("tileoffset")).map_or(Ok(DVec2::ZERO), |offset| {
                 offset.vector(["x", "y"], DVec2::ZERO)
             })?,

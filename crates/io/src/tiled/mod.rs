@@ -56,7 +56,12 @@ pub(crate) fn parse(path: &Path, text: &str, options: &ReadOptions) -> Result<Sh
                 .check(sheet.footprint(), "the objects")?;
         }
         if layer.element.name == "layer" {
-            let blocks = cells::blocks(layer.element, map_size, &mut cell_count)?;
+            let blocks = cells::blocks(
+                layer.element,
+                map_size,
+                &mut cell_count,
+                options.memory_limit,
+            )?;
             let cell_size = cell_size(&map)?;
             TileLayer {
                 layer,
@@ -87,7 +92,9 @@ pub(crate) fn parse(path: &Path, text: &str, options: &ReadOptions) -> Result<Sh
         sheet.ids = Default::default();
     }
     sheet.summary = Some(summary(&layers));
-    let names = layers.iter().flat_map(|layer| [&*layer.name, &layer.path]);
+    let names = layers
+        .iter()
+        .flat_map(|layer| [&*layer.described.name, &layer.path]);
     sheet.choices = BTreeSet::from_iter(names)
         .into_iter()
         .map(str::to_owned)
@@ -131,7 +138,7 @@ fn add_object(mut object: Object, layer: &Layer<'_>, sheet: &mut Sheet) {
     let described = TiledObject {
         name: object.name,
         class: object.class,
-        layer: layer.name.clone(),
+        layer: layer.described.clone(),
         properties: object.properties,
     };
     sheet.push_object(

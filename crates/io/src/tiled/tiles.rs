@@ -7,9 +7,9 @@ use jostle::Mask;
 use jostle::glam::{DAffine2, DVec2, I64Vec2};
 
 use super::cells::Block;
+use super::figures;
 use super::layer::Layer;
 use super::model::{Gid, Tilesets};
-use super::{figures, properties};
 use crate::error::{Problem, quoted};
 use crate::figure::Figure;
 use crate::sheet::Sheet;
@@ -42,7 +42,7 @@ pub(super) struct TileLayer<'a> {
 
 impl TileLayer<'_> {
     pub(super) fn add_to(&self, sheet: &mut Sheet) -> Result<(), Problem> {
-        // Old maps have no ids for their layers.
+        // Old maps have no ids for their layers. Tiled numbers them as it loads, but the ids of tiles have always had a zero.
         let id: Option<u32> = self.layer.element.whole("id")?;
         let outcomes = self.outcomes(sheet)?;
         let has = |is_wanted: fn(&Outcome) -> bool| outcomes.values().any(is_wanted);
@@ -124,7 +124,7 @@ impl TileLayer<'_> {
                 let object = TiledObject {
                     name: "".into(),
                     class: tile.class.clone(),
-                    layer: self.layer.name.clone(),
+                    layer: self.layer.described.clone(),
                     properties: vec![tile.properties.clone()],
                 };
                 Outcome::Body(figure, Arc::new(object))
@@ -177,10 +177,10 @@ impl TileLayer<'_> {
             mask.set(cell.x, cell.y, true).map_err(too_large)?;
         }
         let object = TiledObject {
-            name: self.layer.name.clone(),
+            name: self.layer.described.name.clone(),
             class: self.layer.element.class().unwrap_or_default().into(),
-            layer: self.layer.name.clone(),
-            properties: vec![Arc::new(properties::of(self.layer.element))],
+            layer: self.layer.described.clone(),
+            properties: vec![self.layer.described.properties.clone()],
         };
         let figure = Figure::Cells(Box::new(mask), [self.corner(start), self.cell_size]);
         sheet.push_object(

@@ -93,8 +93,8 @@ fn atoms_without_ids_count_from_zero_and_keep_their_digits() {
 #[test]
 fn what_is_missing_gets_a_warning() {
     for (text, word) in [
-        (DUMP.replace(" pp fs pp", ""), "--period"),
-        (DUMP.replace("radius", "q"), "--radius"),
+        (DUMP.replace(" pp fs pp", ""), "which axes wrap"),
+        (DUMP.replace("radius", "q"), "no radius"),
         (DUMP.replace(" z ", " q ").replace("1e0 3", "0 0"), "no z"),
         (DUMP.replace("0.25\n", "0.2"), "cut short"),
     ] {

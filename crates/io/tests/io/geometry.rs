@@ -49,6 +49,10 @@ fn broken_geometry_is_refused_with_its_line() {
     for (name, content) in [
         ("a.wkt", "POINT (1 2)\nPOLYGON ((0 0, 1 0"),
         ("a.wkt", "POINT (1 2)\nPOINT (x 1)"),
+        (
+            "a.geojson",
+            "\n{\"type\": \"FeatureCollection\", \"Features\": []}",
+        ),
         ("a.geojson", "{\"type\": \"Point\",\n\"coordinates\": [1, }"),
     ] {
         let error = parse(name, content).unwrap_err();
@@ -106,7 +110,12 @@ fn empty_members_and_heights_change_nothing() {
         &format!(r#"[{{"type": "Feature", "id": null, "geometry": {LINE}}}]"#),
         &collection("", &[("[]", LINE)]),
     ] {
-        let document = parse("file", content).unwrap_or_else(|error| panic!("{error}"));
+        let name = if content.starts_with('"') {
+            "a.wkt"
+        } else {
+            "file"
+        };
+        let document = parse(name, content).unwrap_or_else(|error| panic!("{error}"));
         assert_eq!(
             bounds(&document),
             [("0".to_owned(), [1.0, 2.0, 3.0, 4.0])],
@@ -151,6 +160,9 @@ fn an_error_names_its_feature() {
         r#"{"type": "Point", "coordinates": [NaN, 1]}"#,
         r#"{"type": "LineString", "coordinates": [[0, 0], [], [1, 1]]}"#,
         r#"{"type": "Circle"}"#,
+        r#"{"type": "Point", "coordinate": [1, 1]}"#,
+        r#"{"type": "GeometryCollection"}"#,
+        r#"{"x": 1, "y": 2}"#,
         "\"POINT (1 2)\"",
     ] {
         let error = parse("file", collection("", &[("{}", LINE), ("{}", geometry)])).unwrap_err();
@@ -172,6 +184,10 @@ fn a_property_can_be_the_id() {
     );
     let read = |name| parse_with("file", &content, ReadOptions::new().with_id_property(name));
     assert_eq!(contacts(&read("code").unwrap()), ["20 B touching"]);
+    assert_eq!(
+        read("code").unwrap().summary(),
+        Some("ids: the property `code`; properties ignored: `kind`, `note`")
+    );
     for (name, part) in [
         ("kind", "feature 1 has the `kind`"),
         ("note", "feature 1 has no"),
@@ -230,6 +246,7 @@ fn files_that_do_not_belong_together_get_a_warning() {
             &in_system("urn:ogc:def:crs:OGC:1.3:CRS84"),
         ),
         (LINE, "easting,northing\n1,1\n", "x,y\n1,1\n"),
+        (LINE, "POINT (500000 4500000)", "POINT (500 4500)"),
     ] {
         assert_warns(&second_of(first, unlike, &plain), "reference system", None);
         assert_quiet(&second_of(first, alike, &plain));

@@ -13,7 +13,7 @@ const TILESET: &str = r#"<tileset firstgid="1" tilewidth="16" tileheight="16"><i
     <tile id="0" type="stone"><objectgroup><object width="16" height="16"/></objectgroup></tile>
     <tile id="1"><objectgroup><object><polygon points="0,16 16,0 16,16"/></object></objectgroup></tile></tileset>"#;
 
-pub const DESCRIBED: &str = r##"<map><objectgroup name="a &amp; b"><object id="1" name="door" class="exit" width="2" height="2"><properties>
+pub const DESCRIBED: &str = r##"<map><objectgroup name="a &amp; b"><properties><property name="depth" type="int" value="3"/></properties><object id="1" name="door" class="exit" width="2" height="2"><properties>
     <property name="locked" type="bool" value="true"/>
     <property name="key" type="object" value="7"/>
     <property name="weight" type="float" value="2.5"/>
@@ -24,7 +24,7 @@ pub const DESCRIBED: &str = r##"<map><objectgroup name="a &amp; b"><object id="1
     <property name="codes" type="list"><item type="int" value="4"/><item value="x"/></property>
 </properties></object></objectgroup></map>"##;
 
-pub const DESCRIBED_AS_JSON: &str = r#"{"tilewidth": 8, "layers": [{"type": "objectgroup", "name": "a & b", "objects": [
+pub const DESCRIBED_AS_JSON: &str = r#"{"tilewidth": 8, "layers": [{"type": "objectgroup", "name": "a & b", "properties": {"depth": 3}, "objects": [
     {"id": 1, "name": "door", "type": "exit", "width": 2, "height": 2, "properties": [
         {"name": "locked", "type": "bool", "value": true},
         {"name": "key", "type": "object", "value": 7},
@@ -130,6 +130,10 @@ fn properties_keep_their_types_in_both_forms() {
         let codes = get("codes").as_list().unwrap();
         assert_eq!((codes[0].as_i64(), codes[1].as_str()), (Some(4), Some("x")));
         assert_eq!(door.properties().count(), 7);
+        assert_eq!(
+            door.layer_property("depth").and_then(Property::as_i64),
+            Some(3)
+        );
         assert!(document.object(1).is_none());
     }
 }

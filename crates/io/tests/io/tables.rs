@@ -25,6 +25,12 @@ fn ordinary_files_read_like_the_clean_one() {
         CLEAN.replace(',', ";").replace('.', ","),
         CLEAN.replace('\n', "\n,,,\n\n"),
         CLEAN.trim_end().to_owned(),
+        format!("{CLEAN}(3 rows)\n"),
+        CLEAN.replace("x,y\n", "x,y\n# 5\",a,\"b\n"),
+        format!("# Particle x y positions\n{}", CLEAN.replace(',', " ").replace("frame", "t")),
+        format!("Trial X Y results\n# {}", CLEAN.replace(',', " ")),
+        "\"frame\" \"id\" \"x\" \"y\"\n\"1\" 0 1 0.5 1.25\n\"2\" 0 2 -3 4\n\"3\" 1 1 0.75 1.5\n".to_owned(),
+        "frame,y,x,frame,particle\n0,1.25,0.5,0,1\n0,4,-3,0,2\n1,1.5,0.75,1,1\n".to_owned(),
         CLEAN.replace("x,y\n", "x,y\ns,,m,m\n"),
         CLEAN.replace("x,y\n", "x,y\n-,-,-,-\n"),
         CLEAN.replace("x,y\n", "x,y\n# x, y in metres\n,,[a.u.],[a.u.]\n"),
@@ -68,6 +74,8 @@ fn broken_and_ambiguous_tables_name_the_line_and_the_remedy() {
             "`four` in column `y`",
             SkipBadRows,
         ),
+        ("x;y\n0;0\n#NV;0\n", Broken, 3, "`#NV`", SkipBadRows),
+        ("x,y\n#DIV/0!,0\n", Broken, 2, "`#DIV/0!`", SkipBadRows),
         ("x,y\nabc,def\n1,2\n", Broken, 2, "`abc`", SkipBadRows),
         ("id,x,y\nann,-,-\nbob,1,2\n", Broken, 2, "`-`", SkipBadRows),
         ("x,y\n1,2\nNaN,1\n", Broken, 3, "finite", SkipBadRows),
@@ -219,13 +227,31 @@ fn a_likely_mistake_gets_a_warning_and_its_neighbour_none() {
             "x,y,z,radius\n0,0,0,1\n0,0,5,1\n",
             "x,y,z,radius\n0,0,5,1\n1,0,5,1\n",
             "`z`",
-            Some(Remedy::Space),
+            Some(Remedy::ThreeDimensions),
         ),
         (
             "x,y,z\n0,0,0\n1,0,9\n",
             "x,y,z\n0,0,1.2\n9,0,1.9\n",
             "`z`",
-            Some(Remedy::Space),
+            Some(Remedy::ThreeDimensions),
+        ),
+        (
+            "x;y\n1.200;999\n",
+            "x;y\n1.200;0.999\n",
+            "thousands",
+            Some(Remedy::DecimalMark),
+        ),
+        (
+            "Trial X Y results\nx y u v\n0 0 5 5\n",
+            "# Particle x y positions\nx y u v\n0 0 5 5\n",
+            "line 2 is taken",
+            Some(Remedy::Columns),
+        ),
+        (
+            "wkt,radius\n\"LINESTRING (0 0, 1 1)\",1\n",
+            "wkt,radius\nPOINT (0 0),1\n",
+            "no use for its radius",
+            None,
         ),
         (
             "lon,lat\n10,54\n",
@@ -266,6 +292,19 @@ fn a_likely_mistake_gets_a_warning_and_its_neighbour_none() {
         "points",
         Some(Remedy::Radius),
     );
+    assert_warns(
+        &parse("t.csv", "x,y,r\n0,0,1\n0,0,\n").unwrap(),
+        "line 3",
+        Some(Remedy::Radius),
+    );
+    assert_warns(&table("LINESTRING (0 0, 1 1)"), "not used", None);
+    assert_warns(
+        &table("x,y,radius,length,width,yaw\n0,0,1,4,2,0\n"),
+        "is a circle",
+        Some(Remedy::Columns),
+    );
+    let late = format!("x,y,wkt\n{}0,0,POINT (1 1)\n", "0,0,\n".repeat(200_000));
+    assert_warns(&table(late), "line 200002", Some(Remedy::Columns));
 }
 
 #[test]
@@ -360,4 +399,11 @@ fn far_coordinates_keep_their_centimetres() {
             .length(),
         0.0
     );
+}
+
+#[test]
+fn no_row_is_taken_for_a_heading() {
+    let joined = table("id,frame,x,y\n#1,0,0,0\n#2,0,1,0\n,,,\nid,frame,x,y\n#1,1,0,0\n");
+    assert_eq!(rows(&joined), ["0 #1 [0, 0]", "0 #2 [1, 0]", "1 #1 [0, 0]"]);
+    assert_eq!(table("wkt,state\n,IN\nPOINT (0 0),OH\n").id_count(), 2);
 }

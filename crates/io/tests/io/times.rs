@@ -59,6 +59,8 @@ fn the_spellings_of_an_instant_are_one_frame() {
 fn frames_follow_time_and_not_the_alphabet() {
     for (sorted, seconds) in [
         (["9:59:59.75", "10:00:00", "25:00:00"], 54_000.25),
+        (["23:59", "24:00", "1 days 00:00:09"], 69.0),
+        (["1/31/24 9:30", "2/1/24 0:00", "2/1/24 9:30"], 86_400.0),
         (
             [
                 "2024-10-27T02:59:00+02:00",
@@ -69,7 +71,7 @@ fn frames_follow_time_and_not_the_alphabet() {
         ),
         (["2024/2/28", "2024/2/29 9:00", "2024/3/1"], 172_800.0),
     ] {
-        let document = table(at(&[sorted[2], sorted[0], sorted[1]]));
+        let document = table(at(&[sorted[0], sorted[2], sorted[1]]));
         assert_eq!(frames(&document), sorted);
         let labels = document.frame_labels();
         assert_eq!(labels[2].since(&labels[0]), Some(seconds));
@@ -102,17 +104,42 @@ fn the_order_of_day_and_month_is_given_or_shown() {
 #[test]
 fn times_that_may_not_compare_get_a_warning() {
     assert_warns(
-        &table(at(&["2024-01-31 09:30", "2024-01-31 09:30Z"])),
+        &table(at(&["2024-01-31 09:30", "2024-01-31 09:31Z"])),
         "local times",
         None,
     );
     let timecodes = table(at(&["00:00:01:12", "00:00:01:02"]));
     assert_eq!(frames(&timecodes), ["00:00:01:02", "00:00:01:12"]);
     assert_warns(&timecodes, "as text", None);
+    for sorted in [
+        ["00:58", "00:58.5", "59:59.5"],
+        ["23:59:59Z", "23:59:60Z", "23:59:60.5Z"],
+    ] {
+        let document = table(at(&sorted));
+        assert_eq!(document.frame_count(), 3);
+        assert_warns(&document, "as text", None);
+    }
+    assert_warns(
+        &table(at(&["0.3", "0.30000000000000004"])),
+        "different frames",
+        None,
+    );
+}
+
+#[test]
+fn a_date_counts_beside_a_time_of_day() {
+    let joined = table("date,time,x,y\n2024-01-02,00:00:00,0,0\n2024-01-01,23:59:59,0,0\n");
     assert_eq!(
-        parse("t.csv", at(&["2024-02-28", "2024-02-30"]))
-            .unwrap_err()
-            .line(),
-        Some(3)
+        frames(&joined),
+        ["2024-01-01 23:59:59", "2024-01-02 00:00:00"]
+    );
+    assert_eq!(
+        frames(&table("date,time,x,y\nMonday,10:00,0,0\n")),
+        ["10:00"]
+    );
+    assert_eq!(frames(&table("date,frame,x,y\n2024-01-01,7,0,0\n")), ["7"]);
+    assert_eq!(
+        table("id,date,x,y\n1,2024-01-01,0,0\n2,2024-01-02,0,0\n").frame_count(),
+        1
     );
 }

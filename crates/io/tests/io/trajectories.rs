@@ -44,6 +44,7 @@ fn a_vehicle_is_long_along_its_heading() {
         "x,y,yaw,w,l,h\n0,0,1.5707963,2,4,1.5\n",
         "x,y,angle/compass,length,width\n0,0,0,4,2\n",
         "recordingId,trackId,frame,xCenter,yCenter,heading,width,length\n0,1,0,0,0,270,2,4\n",
+        "frame,id,x,y,width,height,xVelocity,precedingXVelocity\n1,1,-1,-2,2,4,30,0\n",
         // It drives north, and its front is at y = 2.
         "timestep_time;vehicle_id;vehicle_x;vehicle_y;vehicle_angle;vehicle_length;vehicle_width\n0;a;0;2;0;4;2\n",
     ] {
@@ -80,6 +81,11 @@ fn sumo_has_vehicles_persons_and_empty_steps() {
     assert_eq!(rows(&document), ["0.5 ann [1, 2]", "0.5 car [5.25, -1.5]"]);
     assert_eq!(document.frame_count(), 2);
     assert_quiet(&document);
+    let namesakes = table(SUMO.replace("car", "0").replace("ann", "0"));
+    assert_eq!(
+        rows(&namesakes),
+        ["0.5 person:0 [1, 2]", "0.5 vehicle:0 [5.25, -1.5]"]
+    );
 }
 
 #[test]
