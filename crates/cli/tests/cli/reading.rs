@@ -88,7 +88,7 @@ fn each_message_names_the_flag_that_settles_it() {
         );
     }
     assert!(run(&desk, "pairs - --max-memory 0.001", &heap)[1].contains("--max-memory"));
-    assert!(run(&desk, "pairs - --max-memory 0.1", &heap)[1].contains("more than 440000 pairs"));
+    assert!(run(&desk, "pairs - --max-memory 0.1", &heap)[1].contains("--max-pairs"));
     assert!(
         run(&desk, "pairs - --events", "t,x,y,r\n0,0,0,1\n1,0,0,1\n")[1].contains("--columns id=")
     );

@@ -120,26 +120,12 @@ impl Reader<'_> {
             .and_then(|json| serde_json::from_str(json.get()).ok());
         let properties: Members<'_> = properties.unwrap_or_default();
         let name = name_of(&properties, self.sheet.lines.len());
-        let member: Option<Object<'_>>;
-        let geometry = match feature.kind.as_deref() {
-            Some("Feature") => {
-                let is_empty =
-                    |json: &RawValue| json.get().bytes().all(|byte| b"{ \t\r\n}".contains(&byte));
-                let parsed = feature
-                    .geometry
-                    .filter(|json| !is_empty(json))
-                    .map(|json| serde_json::from_str(json.get()));
-                let named = |error| {
-                    Problem {
-                        line: None,
-                        ..invalid(&error, GEOJSON, line)
-                    }
-                    .within(&name)
-                };
-                member = parsed.transpose().map_err(named)?;
-                member.as_ref()
-            }
-            _ => Some(feature),
+        let member;
+        let geometry = if feature.kind.as_deref() == Some("Feature") {
+            member = geometry_of(feature).map_err(|problem| problem.within(&name))?;
+            member.as_ref()
+        } else {
+            Some(feature)
         };
         let figure = geometry.map_or(Ok(Figure::EMPTY), |geometry| self.figure(geometry));
         let figure = figure.map_err(|problem| problem.within(&name))?;
@@ -249,6 +235,20 @@ impl Reader<'_> {
         }
         Ok(sheet)
     }
+}
+
+fn geometry_of<'a>(feature: &Object<'a>) -> Result<Option<Object<'a>>, Problem> {
+    let is_empty = |json: &str| json.bytes().all(|byte| b"{ \t\r\n}".contains(&byte));
+    let json = feature
+        .geometry
+        .map(RawValue::get)
+        .filter(|json| !is_empty(json));
+    // The line of the error would be one within the geometry.
+    let unplaced = |error| Problem {
+        line: None,
+        ..invalid(&error, GEOJSON, 1)
+    };
+    json.map(serde_json::from_str).transpose().map_err(unplaced)
 }
 
 fn name_of(properties: &Members<'_>, index: usize) -> String {

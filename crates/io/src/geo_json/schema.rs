@@ -51,7 +51,11 @@ impl<'de: 'a, 'a> Visitor<'de> for Features<'a> {
         loop {
             let named =
                 |error| A::Error::custom(format_args!("in feature {}, {error}", self.0.len()));
-            match list.next_element().map_err(named)? {
+            match list.next_element::<&RawValue>().map_err(named)? {
+                // It is refused here already, since a long list of tiny values would take many times their text.
+                Some(other) if !other.get().contains("\"type\"") => {
+                    return Err(named(A::Error::missing_field("type")));
+                }
                 Some(feature) => self.0.push(feature),
                 None => return Ok(self),
             }

@@ -87,13 +87,17 @@ impl Candidate {
                 next
             }
         })?;
-        let mut layout = all.remove(best).layout;
-        let x = |layout: &Layout| layout.columns.get(Role::X).map(|x| x.index);
+        let mut best = all.remove(best);
         let is_rival = |other: &&Self| {
-            other.is_as_long_as_a_row && !other.is_prose && x(&other.layout) != x(&layout)
+            other.is_as_long_as_a_row && !other.is_prose && other.place() != best.place()
         };
-        layout.rival_line = all.iter().find(is_rival).map(|other| other.layout.line);
-        Some(layout)
+        best.layout.rival_line = all.iter().find(is_rival).map(|other| other.layout.line);
+        Some(best.layout)
+    }
+
+    /// Where it has x and y.
+    fn place(&self) -> [Option<usize>; 2] {
+        [Role::X, Role::Y].map(|role| self.layout.columns.get(role).map(|column| column.index))
     }
 
     fn fit_to(&mut self, row: &str, renamed: &Renamed) {
@@ -117,7 +121,11 @@ impl Candidate {
         let [own, other] = [self, lower].map(|it| &it.layout.columns);
         if merits(self) != merits(lower) {
             merits(self) > merits(lower)
-        } else if self.is_plain() && lower.is_plain() && self.is_as_long_as_a_row {
+        } else if self.is_plain()
+            && lower.is_plain()
+            && self.is_as_long_as_a_row
+            && self.place() == lower.place()
+        {
             // TrackMate says it again in other words.
             own.known() >= other.known()
         } else {

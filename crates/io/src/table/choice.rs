@@ -3,10 +3,9 @@
 use super::columns::{Column, Columns};
 use super::fields::{Rows, is_comment};
 use super::layout::Layout;
+use super::names::{DAY_FIRST, DEGREES, MONTH_FIRST, Role};
 use super::record::Record;
-use super::times;
-
-use super::names::{DEGREES, Role};
+use super::times::{self, DateOrder};
 use crate::error::{Problem, quoted};
 use crate::identify::starts_a_geometry;
 use crate::reference_system::ReferenceSystem;
@@ -122,6 +121,28 @@ fn choose_time(text: &Text<'_>, layout: &mut Layout) -> Result<(), Problem> {
     };
     if !are_parts {
         layout.columns.ignore(Role::Date);
+    }
+    choose_date_order(text, layout)
+}
+
+/// A day past the twelfth shows which way round all dates with slashes are.
+fn choose_date_order(text: &Text<'_>, layout: &mut Layout) -> Result<(), Problem> {
+    let Some(dated) = layout
+        .columns
+        .get(Role::Date)
+        .or(layout.columns.get(Role::Frame))
+    else {
+        return Ok(());
+    };
+    for (order, unit) in [
+        (DateOrder::DayFirst, DAY_FIRST),
+        (DateOrder::MonthFirst, MONTH_FIRST),
+    ] {
+        let shows = |date: &str| date.contains('/') && times::possible_orders(date) == [order];
+        if any_row(text, layout, |row| shows(dated.field(row)))? {
+            layout.columns.set_date_order(unit);
+            break;
+        }
     }
     Ok(())
 }

@@ -162,7 +162,11 @@ impl Columns {
     /// Takes the units from a row of them, for the columns whose names have none.
     pub(super) fn set_units(&mut self, row: &Record<'_>) {
         for column in self.by_role.iter_mut().flatten() {
-            column.meaning.unit = column.meaning.unit.or(names::unit(column.field(row)));
+            let stated = column.field(row);
+            let is_angle =
+                column.meaning.role == Role::Angle && stated.contains(char::is_alphabetic);
+            column.meaning.unit = (column.meaning.unit.or(names::unit(stated)))
+                .or(is_angle.then_some(names::UNKNOWN));
         }
     }
 
@@ -197,6 +201,18 @@ impl Columns {
         std::mem::take(&mut self.by_role[role as usize])
             .into_iter()
             .next()
+    }
+
+    /// Gives the frames this unit, unless their name has an order already.
+    pub(super) fn set_date_order(&mut self, order: &'static str) {
+        for frame in &mut self.by_role[Role::Frame as usize] {
+            if !matches!(
+                frame.meaning.unit,
+                Some(names::DAY_FIRST | names::MONTH_FIRST)
+            ) {
+                frame.meaning.unit = Some(order);
+            }
+        }
     }
 
     pub(super) fn remove(&mut self, role: Role, place: usize) {

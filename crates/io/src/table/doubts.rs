@@ -7,7 +7,7 @@ use jostle::glam::DVec3;
 use super::choice::Unused;
 use super::columns::Columns;
 use super::frame::FrameReader;
-use super::names::{Role, key_of};
+use super::names::{Role, UNKNOWN, key_of};
 use super::numbers::Numbers;
 use super::record::Record;
 use crate::error::quoted;
@@ -178,17 +178,21 @@ fn of_heading(columns: &Columns) -> Option<String> {
 }
 
 fn of_angles(columns: &Columns, observed: &Observed) -> Option<String> {
+    // Nothing but a box shows its angle.
     let angle = columns
         .get(Role::Angle)
-        .filter(|angle| angle.meaning.unit.is_none())?;
-    // Nothing but a box shows its angle.
-    (columns.has(Role::Width) && observed.greatest_angle > 2.0 * TAU).then(|| {
-        format!(
-            "{} is read as radians, but reaches {}, and so may be degrees",
-            quoted(&angle.name),
-            observed.greatest_angle
-        )
-    })
+        .filter(|_| columns.has(Role::Width))?;
+    let reason = match angle.meaning.unit {
+        Some(UNKNOWN) => "its unit is not known".to_owned(),
+        None if observed.greatest_angle > 2.0 * TAU => {
+            format!("reaches {}", observed.greatest_angle)
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "{} is read as radians, but {reason}, and so it may be degrees",
+        quoted(&angle.name)
+    ))
 }
 
 /// Trajectory files have a z too: a person's height, which differs little beside the size of the scene.

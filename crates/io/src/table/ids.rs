@@ -11,7 +11,7 @@ use crate::label_column::LabelColumn;
 use crate::sheet::Sheet;
 use crate::{Label, Remedy};
 
-pub(super) struct Candidate {
+pub(super) struct IdColumn {
     pub column: Column,
     /// Whether a fault in it is the file's, and no sign that it holds something else.
     pub is_required: bool,
@@ -21,7 +21,7 @@ pub(super) struct Candidate {
     first_blank_line: Option<usize>,
 }
 
-impl Candidate {
+impl IdColumn {
     #[inline]
     pub(super) fn push(&mut self, record: &Record<'_>, line: usize) {
         let text = self.column.field(record);
@@ -84,7 +84,7 @@ impl Candidate {
 }
 
 /// The best first.
-pub(super) fn candidates(columns: &Columns) -> Vec<Candidate> {
+pub(super) fn candidates(columns: &Columns) -> Vec<IdColumn> {
     let has_frames = columns.has(Role::Frame);
     // In a single frame, a body's position in the file serves as well as a guess.
     let mut all = (columns.all(Role::Id).iter()).filter(|column| {
@@ -102,7 +102,7 @@ pub(super) fn candidates(columns: &Columns) -> Vec<Candidate> {
     } else {
         [Some(best), None]
     };
-    let candidate = |column: &Column| Candidate {
+    let candidate = |column: &Column| IdColumn {
         column: column.clone(),
         is_required: column.index == best.index && !best.meaning.is_doubtful_id(),
         labels: LabelColumn::default(),
@@ -114,7 +114,7 @@ pub(super) fn candidates(columns: &Columns) -> Vec<Candidate> {
 
 /// Gives the sheet its ids, and tells their column.
 pub(super) fn settle(
-    mut candidates: Vec<Candidate>,
+    mut candidates: Vec<IdColumn>,
     recordings: LabelColumn,
     names: &[String],
     sheet: &mut Sheet,

@@ -102,7 +102,7 @@ fn read_rows(
         let beside = reader
             .ids
             .iter()
-            .map(ids::Candidate::footprint)
+            .map(ids::IdColumn::footprint)
             .sum::<usize>()
             + reader.recordings.footprint();
         sheet.check_progress(text, beside, options)?;

@@ -68,6 +68,8 @@ pub(super) const NAMES: [(Role, &str); 16] = [
 pub(super) const DEGREES: &str = "deg";
 /// Degrees clockwise from north.
 pub(super) const COMPASS: &str = "compass";
+/// What a row of units gives an angle, if it is none of these.
+pub(super) const UNKNOWN: &str = "unknown unit";
 pub(super) const DAY_FIRST: &str = "dmy";
 pub(super) const MONTH_FIRST: &str = "mdy";
 

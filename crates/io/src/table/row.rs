@@ -9,7 +9,7 @@ use super::choice::{Unused, sides};
 use super::dialect::Anchor;
 use super::doubts::Observed;
 
-use super::ids::{self, Candidate};
+use super::ids::{self, IdColumn};
 use super::layout::Layout;
 use super::names::{COMPASS, DEGREES, Role};
 use super::numbers::Numbers;
@@ -26,7 +26,7 @@ pub(super) struct RowReader<'a> {
     layout: &'a Layout,
     memory_limit: MemoryLimit,
     pub numbers: Numbers,
-    pub ids: Vec<Candidate>,
+    pub ids: Vec<IdColumn>,
     pub recordings: LabelColumn,
     pub observed: Observed,
     /// The frame of the last row, as it was spelled. Most rows have the same.
@@ -171,7 +171,7 @@ impl<'a> RowReader<'a> {
     #[inline]
     fn check_id(&self, record: &Record<'_>) -> Result<(), Problem> {
         match self.ids.last() {
-            Some(Candidate {
+            Some(IdColumn {
                 column,
                 is_required: true,
                 ..

@@ -7,7 +7,7 @@ use jiff::fmt::strtime::BrokenDownTime;
 use crate::instant::Instant;
 
 /// Which comes first in a date such as 01/02/2024.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum DateOrder {
     DayFirst,
     MonthFirst,

@@ -25,7 +25,7 @@ fn ordinary_files_read_like_the_clean_one() {
         CLEAN.replace(',', ";").replace('.', ","),
         CLEAN.replace('\n', "\n,,,\n\n"),
         CLEAN.trim_end().to_owned(),
-        format!("{CLEAN}(3 rows)\n"),
+        format!("{CLEAN}(3 rows)\n"), format!("frame,id,y,x\n{CLEAN}"),
         CLEAN.replace("x,y\n", "x,y\n# 5\",a,\"b\n"),
         format!("# Particle x y positions\n{}", CLEAN.replace(',', " ").replace("frame", "t")),
         format!("Trial X Y results\n# {}", CLEAN.replace(',', " ")),
@@ -252,6 +252,12 @@ fn a_likely_mistake_gets_a_warning_and_its_neighbour_none() {
             "wkt,radius\nPOINT (0 0),1\n",
             "no use for its radius",
             None,
+        ),
+        (
+            "x,y,w,h,yaw\nm,m,m,m,[Grad]\n0,0,4,1,5\n",
+            "x,y,w,h,yaw\nm,m,m,m,-\n0,0,4,1,5\n",
+            "not known",
+            Some(Remedy::AngleUnit),
         ),
         (
             "lon,lat\n10,54\n",

@@ -90,7 +90,7 @@ fn the_order_of_day_and_month_is_given_or_shown() {
         assert_eq!(frames(&document)[0], first);
     }
     assert_eq!(
-        frames(&table(at(&["31/01/2024", "01/02/2024"]))),
+        frames(&table(at(&["01/02/2024", "31/01/2024"]))),
         ["31/01/2024", "01/02/2024"]
     );
     assert_eq!(
