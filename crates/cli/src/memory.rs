@@ -11,7 +11,6 @@ pub static HEAP: PeakAlloc = PeakAlloc;
 
 /// What a body of a frame takes at most, and a pair in each command. They were measured with boxes.
 const BYTES_A_BODY: u64 = 550;
-
 pub const BYTES_A_DRAWN_PAIR: u64 = 1000;
 pub const BYTES_A_TIMED_PAIR: u64 = 200;
 /// This is several times what one takes, since the frames need most of the memory.

@@ -205,7 +205,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
                 self.world.remove(gone)?;
             }
             let id = match before.next_if(|&(same, _)| same == tag) {
-                // Most bodies only move, which costs a third of a new body.
+                // Most bodies only move, and a new pose is cheaper than a new body.
                 Some((_, id)) if !has_layers && self.world.shape(id) == Some(body.shape()) => self
                     .world
                     .set_pose(id, body.pose())

@@ -21,8 +21,7 @@ pub(crate) fn check(sheets: &[(Format, Sheet)], options: &ReadOptions) -> Result
     if (options.has_tile_maps || layers().next().is_some()) && !has(Format::Tiled) {
         return refused("layers or tile maps are asked for, but only Tiled maps have those");
     }
-    let renamed = (options.columns.iter().flatten())
-        .filter_map(|entry| Some(entry.split_once('=')?.1.trim()));
+    let renamed = options.renamed_columns().map(|(_, name)| name);
     check_choices(sheets, Format::Table, "column", renamed)?;
     check_choices(sheets, Format::Tiled, "layer", layers().map(String::as_str))?;
     check_choices(

@@ -42,7 +42,7 @@ pub(crate) fn identify<'a>(
             Content::Binary(source.into_bytes(options.memory_limit)?),
         ));
     }
-    if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
+    if let Some(what) = foreign_kind(&head) {
         return Err(ErrorKind::Unsupported.because(format!("the file is {what}")));
     }
     if is_wkb(&head) {
@@ -54,6 +54,11 @@ pub(crate) fn identify<'a>(
         None => text_format(path, &mut text)?,
     };
     Ok((format, Content::Text(text)))
+}
+
+fn foreign_kind(head: &[u8]) -> Option<&'static str> {
+    let (_, what) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic))?;
+    Some(what)
 }
 
 fn binary_format(
@@ -69,9 +74,7 @@ fn binary_format(
     // The header of an STL file is free text, and may even begin as that of a text STL does.
     let has_size_of_stl = binary_stl_size(head).is_some_and(|size| match len {
         Some(len) => size == len,
-        None => {
-            !is_text && size < 1 << 30 && !FOREIGN.iter().any(|(magic, _)| head.starts_with(magic))
-        }
+        None => !is_text && size < 1 << 30 && foreign_kind(head).is_none(),
     });
     let is_called_stl = known.map_or(extension(path) == "stl", |known| known == Format::Stl);
 

@@ -207,6 +207,16 @@ impl ReadOptions {
         self.scale.unwrap_or(1.0)
     }
 
+    /// The meaning and the header's name of each column that is given as `x=NAME`.
+    pub(crate) fn renamed_columns(&self) -> impl Iterator<Item = (&str, &str)> {
+        let pairs = self
+            .columns
+            .iter()
+            .flatten()
+            .filter_map(|entry| entry.split_once('='));
+        pairs.map(|(meaning, name)| (meaning, name.trim()))
+    }
+
     pub(crate) fn decoder(&self) -> Result<TextDecoder, Problem> {
         let Some(label) = &self.encoding else {
             return Ok(TextDecoder::new());

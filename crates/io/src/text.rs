@@ -39,8 +39,9 @@ impl<'a> Text<'a> {
         &self.stretch
     }
 
-    pub(crate) fn first_line(&self) -> usize {
-        self.first_line
+    /// The line of the file on which a byte of the stretch is.
+    pub(crate) fn line_at(&self, offset: usize) -> usize {
+        self.first_line + line_at(&self.stretch, offset) - 1
     }
 
     /// Whether the stretch ends where the file does.
@@ -55,7 +56,7 @@ impl<'a> Text<'a> {
 
     /// Drops the first `len` bytes of the stretch, and makes the rest at least twice as long.
     pub(crate) fn advance(&mut self, len: usize) -> Result<(), Problem> {
-        self.first_line += count_line_feeds(&self.stretch.as_bytes()[..len]);
+        self.first_line = self.line_at(len);
         self.stretch.drain(..len);
         // What is left is an unfinished row. The doubling keeps the time to find its end linear.
         let left = self.stretch.len();
@@ -105,7 +106,7 @@ impl<'a> Text<'a> {
         if let Some(at) = new.find('\0') {
             return Err(ErrorKind::Broken
                 .because("the file is not text, nor a PNG image, nor a binary STL or glTF mesh")
-                .at(self.first_line + line_at(&self.stretch, start + at) - 1));
+                .at(self.line_at(start + at)));
         }
         // Old Mac programs end lines with a carriage return alone.
         self.has_line_feeds |= new.contains('\n');

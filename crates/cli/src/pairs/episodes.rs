@@ -64,6 +64,7 @@ impl Episodes {
         pairs: impl Iterator<Item = [u64; 2]>,
         present: &[u64],
     ) -> Result<Vec<Episode>> {
+        // Both are sorted, so one pass finds the episodes that go on, and those that the pairs skip.
         let mut before = std::mem::take(&mut self.running).into_iter().peekable();
         let mut broken_off = Vec::new();
         for tags in pairs {
@@ -82,6 +83,7 @@ impl Episodes {
             });
         }
         broken_off.extend(before);
+        debug_assert!(self.running.is_sorted_by_key(|episode| episode.tags));
         for episode in &mut broken_off {
             let are_there = episode
                 .tags

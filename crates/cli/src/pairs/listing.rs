@@ -141,6 +141,7 @@ fn write_contacts<const D: usize>(
     for row in rows {
         out.field(&frame);
         out.names(row.tags);
+        // The words of `Display`, without the cost of a formatter.
         out.word(if row.relation == Relation::Touching {
             "touching"
         } else {
@@ -160,6 +161,7 @@ fn write_events(
     now: &[[u64; 2]],
 ) -> Result<()> {
     let frame = Field::of(frame);
+    // Both lists are sorted, so one pass takes each pair of either in order.
     let mut before = before.iter().peekable();
     let mut now = now.iter().peekable();
     loop {

@@ -40,6 +40,7 @@ pub fn list<const D: usize>(
         |frame: &Label, rows: &mut Vec<Row<D>>| find(frame, rows).inspect(|()| bar.inc(1));
     let names = Names::of(files);
     let mut listing = Listing::new(files, &names, &frames, subject);
+    // One batch is written while the other is filled, and then they change places. The first to be written is empty.
     let mut ready = Batch::default();
     let mut next = Batch::default();
     while ready.frames.end < frames.len() {
@@ -81,6 +82,7 @@ impl<const D: usize> Batch<D> {
     }
 
     fn write(&mut self, listing: &mut Listing<'_>) -> Result<()> {
+        debug_assert_eq!(self.frames.len(), self.ends.len());
         let mut start = 0;
         for (frame, &end) in self.frames.clone().zip(&self.ends) {
             listing.add_frame(frame, &mut self.rows[start..end])?;

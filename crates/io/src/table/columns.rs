@@ -4,7 +4,7 @@ use super::dialect::{self, Anchor};
 use super::names::{self, Meaning, NAMES, Role};
 use super::record::Record;
 use crate::error::{Problem, listed, quoted};
-use crate::{ErrorKind, Remedy};
+use crate::{ErrorKind, ReadOptions, Remedy};
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
@@ -43,15 +43,12 @@ pub(super) enum Given {
 }
 
 impl Given {
-    pub(super) fn parse(entries: Option<&[String]>) -> Result<Self, Problem> {
-        let Some(entries) = entries else {
+    pub(super) fn of(options: &ReadOptions) -> Result<Self, Problem> {
+        let Some(entries) = &options.columns else {
             return Ok(Self::ByName(Vec::new()));
         };
         let refused = |cause: &str| ErrorKind::InvalidOption.because(cause);
-        let pairs: Vec<_> = entries
-            .iter()
-            .filter_map(|entry| entry.split_once('='))
-            .collect();
+        let pairs: Vec<_> = options.renamed_columns().collect();
         if pairs.is_empty() {
             let meanings = entries.iter().map(|name| given_meaning(name));
             let columns = Columns::new(entries.to_vec(), meanings.collect::<Result<_, _>>()?);
@@ -68,7 +65,7 @@ impl Given {
             ));
         }
         let renamed =
-            |(meaning, name): (&str, &str)| Ok((name.trim().to_owned(), given_meaning(meaning)?));
+            |(meaning, name): (&str, &str)| Ok((name.to_owned(), given_meaning(meaning)?));
         pairs
             .into_iter()
             .map(renamed)

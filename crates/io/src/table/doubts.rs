@@ -6,7 +6,6 @@ use jostle::glam::DVec3;
 
 use super::choice::Unused;
 use super::columns::Columns;
-use super::frame::FrameReader;
 use super::names::{Role, UNKNOWN, key_of};
 use super::numbers::Numbers;
 use super::record::Record;
@@ -28,7 +27,8 @@ pub(super) struct Observed {
     pub greatest_angle: f64,
     /// The first on which a box has no angle.
     pub blank_angle_line: Option<usize>,
-    pub frames: FrameReader,
+    /// The first frame that looks like a time, but is kept as text.
+    pub unparsed_time: Option<String>,
 }
 
 impl Observed {
@@ -40,7 +40,7 @@ impl Observed {
             round_vehicle_line: None,
             greatest_angle: 0.0,
             blank_angle_line: None,
-            frames: FrameReader::default(),
+            unparsed_time: None,
         }
     }
 
@@ -96,7 +96,7 @@ pub(super) fn warn(
 }
 
 fn of_times(observed: &Observed) -> Option<String> {
-    let time = quoted(observed.frames.unparsed_time.as_ref()?);
+    let time = quoted(observed.unparsed_time.as_ref()?);
     Some(format!(
         "{time} is no known form of time, so frames are compared as text"
     ))

@@ -5,7 +5,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::record::Record;
 use crate::ErrorKind;
 use crate::error::Problem;
-use crate::text::{Text, line_at};
+use crate::text::Text;
 
 /// What stands between fields. A space stands for any run of white space.
 pub(super) const DELIMITERS: [u8; 5] = [b';', b'\t', b'|', b',', b' '];
@@ -38,6 +38,7 @@ pub(super) struct Rows<'a> {
     delimiter: u8,
     /// Whether the file goes on, so that the last row here may not be whole.
     is_cut: bool,
+    /// The byte from which the CSV reader counts its position.
     start: usize,
     /// Where the next row begins, and on which line.
     pub offset: usize,
@@ -53,7 +54,7 @@ impl<'a> Rows<'a> {
     pub(super) fn of(text: &'a Text<'_>, start: usize, delimiter: u8) -> Self {
         Self {
             is_cut: !text.reaches_end(),
-            line: text.first_line() + line_at(text.stretch(), start) - 1,
+            line: text.line_at(start),
             ..Self::new(text.stretch(), start, delimiter)
         }
     }
@@ -108,13 +109,16 @@ impl<'a> Rows<'a> {
             (Record::Plain(fields), _) => (split_at(self.delimiter, rest, fields), 0),
             (Record::Unquoted(fields), csv) => {
                 let csv = csv.as_mut().expect("it comes with such a record");
+                // The reader has yet to pass the line ends that were skipped above.
                 let before = csv.position().line() as usize + line_feeds_before;
                 (csv.read_record(fields))
                     .map_err(|error| ErrorKind::Broken.because(error).at(line))?;
                 let end = self.start + csv.position().byte() as usize;
+                debug_assert!(end > self.offset, "a row is not empty");
                 (end - self.offset, csv.position().line() as usize - before)
             }
         };
+        // The offset stays before a row that may go on, so that the next stretch begins with it.
         if self.is_cut && len == rest.len() {
             return Ok(None);
         }

@@ -19,7 +19,7 @@ use crate::{ErrorKind, ReadOptions, Remedy};
 const MOST_CANDIDATES: usize = 8;
 
 pub(super) fn find(text: &mut Text<'_>, options: &ReadOptions) -> Result<Layout, Problem> {
-    let given = Given::parse(options.columns.as_deref())?;
+    let given = Given::of(options)?;
     text.read_lines(LINES_SEARCHED)?;
     let text = text.stretch();
     let renamed = match given {

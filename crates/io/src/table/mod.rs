@@ -26,9 +26,8 @@ use crate::{ErrorKind, Label, ReadOptions, Remedy};
 use fields::Rows;
 use layout::Layout;
 use names::Role;
-use sieve::Sieve;
-
 use row::RowReader;
+use sieve::Sieve;
 
 pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet, Problem> {
     let mut layout = header::find(text, options)?;
@@ -51,7 +50,7 @@ pub(crate) fn parse(text: &mut Text<'_>, options: &ReadOptions) -> Result<Sheet,
         );
         sheet.warnings.add_for_file(warning, Remedy::DecimalMark);
     }
-    if reader.observed.frames.unparsed_time.is_some() {
+    if reader.observed.unparsed_time.is_some() {
         // Instants and text do not sort together.
         sheet.frames =
             std::mem::take(&mut sheet.frames).mapped(|frame| Label::text(&frame.to_string()));

@@ -9,6 +9,7 @@ use super::choice::{Unused, sides};
 use super::dialect::Anchor;
 use super::doubts::Observed;
 
+use super::frame;
 use super::ids::{self, IdColumn};
 use super::layout::Layout;
 use super::names::{COMPASS, DEGREES, Role};
@@ -73,9 +74,11 @@ impl<'a> RowReader<'a> {
             joined = format!("{} {}", date.text, time.text);
             time.text = &joined;
         }
+        // Most rows repeat the frame of the last, which then need not be parsed.
         let new_frame = match frame {
             Some(cell) if cell.text.is_empty() || cell.text != self.last_frame => {
-                Some(self.observed.frames.read(cell, &mut self.numbers, line)?)
+                let unparsed_time = &mut self.observed.unparsed_time;
+                Some(frame::read(cell, &mut self.numbers, line, unparsed_time)?)
             }
             _ => None,
         };

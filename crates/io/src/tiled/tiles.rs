@@ -42,7 +42,7 @@ pub(super) struct TileLayer<'a> {
 
 impl TileLayer<'_> {
     pub(super) fn add_to(&self, sheet: &mut Sheet) -> Result<(), Problem> {
-        // Old maps have no ids for their layers. Tiled numbers them as it loads, but the ids of tiles have always had a zero.
+        // A layer of an old map has no id. Its tiles then get 0, and its tile map the number that Tiled would give it.
         let id: Option<u32> = self.layer.element.whole("id")?;
         let outcomes = self.outcomes(sheet)?;
         let has = |is_wanted: fn(&Outcome) -> bool| outcomes.values().any(is_wanted);
