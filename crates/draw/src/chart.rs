@@ -1,7 +1,7 @@
 use jostle::glam::DVec2;
 
 use crate::Picture;
-use crate::markup::{FAINT, INK, LETTER, Markup, round_step, short};
+use crate::markup::{FAINT, INK, Markup, round_step, short, width_of};
 
 const COLORS: [&str; 8] = [
     "#0072b2", "#d5350f", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#6a3d9a", "#7b8794",
@@ -157,7 +157,7 @@ impl Chart {
                     .iter()
                     .for_each(|&point| markup.circle(point, 3.5, &fill));
             }
-            let width = 32.0 + LETTER * series.name.chars().count() as f64;
+            let width = 32.0 + width_of(&series.name);
             if key.x + width > SIZE.x + 12.0 {
                 key = DVec2::new(PLOT[0].x, key.y + 18.0);
             }

@@ -5,7 +5,9 @@ use jostle::{Aabb2, Shape, Vec2};
 use jostle_geometry::plane::{Border, trace};
 
 use crate::Picture;
-use crate::markup::{FAINT, Markup, PathData, short};
+use crate::axes::{self, Axes};
+use crate::marks::{self, Marks};
+use crate::markup::{FAINT, Markup, PathData, hex, short, width_of};
 use crate::viewport::Viewport;
 
 const WIDTH: f64 = 1000.0;
@@ -30,6 +32,8 @@ pub struct HeatMap {
     unit: String,
     floor: Option<Shape>,
     y_points_down: bool,
+    axes: Option<Axes>,
+    marks: Vec<Marks>,
 }
 
 impl HeatMap {
@@ -56,6 +60,8 @@ impl HeatMap {
             unit: String::new(),
             floor: None,
             y_points_down: false,
+            axes: None,
+            marks: Vec::new(),
         }
     }
 
@@ -96,6 +102,50 @@ impl HeatMap {
         }
     }
 
+    /// Adds axes, and puts `unit` on them and on the scale bar. They read `origin` at the position zero.
+    #[must_use]
+    pub fn with_axes(self, unit: impl Into<String>, origin: DVec2) -> Self {
+        let unit = unit.into();
+        Self {
+            axes: Some(Axes { unit, origin }),
+            ..self
+        }
+    }
+
+    /// Adds marks of one `kind`, which the key explains: each a line through points, with a name that may be empty.
+    ///
+    /// ```
+    /// # use jostle::{Aabb2, DVec2, Vec2};
+    /// # use jostle_draw::HeatMap;
+    /// let hall = Aabb2::new([0.0, 0.0], [20.0, 10.0]);
+    /// let door = ("east".to_owned(), vec![Vec2::new(20.0, 4.0), Vec2::new(20.0, 6.0)]);
+    /// let svg = HeatMap::from_fn(hall, 20, 10, |x, _| Some(x as f32))
+    ///     .with_axes("m", DVec2::ZERO)
+    ///     .with_marks("door", [0, 158, 115], [door])
+    ///     .picture()
+    ///     .to_svg();
+    /// assert!(svg.contains(">east<") && svg.contains(">x, m<"));
+    /// ```
+    #[must_use]
+    pub fn with_marks(
+        mut self,
+        kind: impl Into<String>,
+        color: [u8; 3],
+        marks: impl IntoIterator<Item = (String, Vec<Vec2>)>,
+    ) -> Self {
+        self.marks.push(Marks {
+            kind: kind.into(),
+            color,
+            marks: marks.into_iter().collect(),
+        });
+        self
+    }
+
+    /// Where `point` lies in the [picture](Self::picture), in pixels from its top left corner.
+    pub fn pixel(&self, point: Vec2) -> Vec2 {
+        self.view().pixel(point).as_vec2()
+    }
+
     /// Red, green and blue at `share` of the scale, from 0 to 1.
     pub fn color(share: f32) -> [u8; 3] {
         let along = share.clamp(0.0, 1.0) * (RAMP.len() - 1) as f32;
@@ -108,12 +158,7 @@ impl HeatMap {
 
     /// Draws it.
     pub fn picture(&self) -> Picture {
-        let view = Viewport::fitting(
-            self.region.into(),
-            DVec2::new(8.0, 34.0),
-            WIDTH - 16.0,
-            self.y_points_down,
-        );
+        let view = self.view();
         let greatest = || {
             self.values
                 .iter()
@@ -135,7 +180,35 @@ impl HeatMap {
         }
         markup.add(format_args!("</g>"));
 
-        let mut at = view.draw_scale_bar(&mut markup);
+        marks::draw(&mut markup, &view, &self.marks);
+
+        let at = match &self.axes {
+            Some(axes) => {
+                axes.draw(&mut markup, &view);
+                view.draw_scale_bar_in(&mut markup, &axes.unit, axes::ROOM.y)
+            }
+            None => view.draw_scale_bar(&mut markup),
+        };
+        let at = self.draw_colors(&mut markup, at, top);
+        let last_row = marks::draw_key(&mut markup, at, WIDTH, &self.marks);
+        Picture {
+            size: DVec2::new(WIDTH, last_row + 28.0),
+            elements: markup.0,
+        }
+    }
+
+    fn view(&self) -> Viewport {
+        let left = self.axes.as_ref().map_or(8.0, |_| axes::ROOM.x);
+        Viewport::fitting(
+            self.region.into(),
+            DVec2::new(left, 34.0),
+            WIDTH - left - 8.0,
+            self.y_points_down,
+        )
+    }
+
+    /// Draws the scale of colours from `at` to the right, and says where the next thing may go.
+    fn draw_colors(&self, markup: &mut Markup, mut at: DVec2, top: f32) -> DVec2 {
         for level in 0..=LEVELS {
             if level % 2 == 0 {
                 let tick = short(f64::from(top) * level as f64 / LEVELS as f64);
@@ -149,10 +222,7 @@ impl HeatMap {
             }
         }
         markup.text(at + DVec2::new(10.0, 0.0), "", &self.unit);
-        Picture {
-            size: DVec2::new(WIDTH, at.y + 28.0),
-            elements: markup.0,
-        }
+        at + DVec2::X * (34.0 + width_of(&self.unit))
     }
 
     /// Cells of one level that follow each other in a row become one rectangle.
@@ -183,8 +253,8 @@ impl HeatMap {
 }
 
 fn fill_of(level: usize) -> String {
-    let [red, green, blue] = HeatMap::color(level as f32 / (LEVELS - 1) as f32);
-    format!(r##"fill="#{red:02x}{green:02x}{blue:02x}""##)
+    let color = HeatMap::color(level as f32 / (LEVELS - 1) as f32);
+    format!(r#"fill="{}""#, hex(color))
 }
 
 /// Gives the attribute that clips to the floor.

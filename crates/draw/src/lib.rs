@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod axes;
 mod canvas;
 mod chart;
 mod contour;
@@ -26,6 +27,7 @@ mod drawing;
 mod drawing3;
 mod heat_map;
 mod layers;
+mod marks;
 mod markup;
 mod period;
 mod picture;

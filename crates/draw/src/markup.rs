@@ -92,6 +92,15 @@ fn escaped(text: &str) -> String {
     text.chars().map(escape).collect()
 }
 
+/// About how many pixels `text` takes.
+pub(crate) fn width_of(text: &str) -> f64 {
+    LETTER * text.chars().count() as f64
+}
+
+pub(crate) fn hex([red, green, blue]: [u8; 3]) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than `limit`.
 pub(crate) fn round_step(limit: f64) -> f64 {
     let power = 10_f64.powf(limit.log10().floor());

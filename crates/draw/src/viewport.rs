@@ -1,6 +1,6 @@
 use jostle::glam::DVec2;
 
-use crate::markup::{INK, LETTER, Markup, round_step, short};
+use crate::markup::{INK, Markup, round_step, short, width_of};
 use crate::region::Region;
 
 /// Takes a part of the world to a part of the picture, at one scale on both axes.
@@ -53,7 +53,12 @@ impl Viewport {
 
     /// Draws a bar of a round length below the view, and says where the next thing may go.
     pub(crate) fn draw_scale_bar(&self, markup: &mut Markup) -> DVec2 {
-        let at = self.corner + DVec2::new(12.0, self.size.y + 16.0);
+        self.draw_scale_bar_in(markup, "", 0.0)
+    }
+
+    /// The same with a `unit`, and `lower` by so many pixels.
+    pub(crate) fn draw_scale_bar_in(&self, markup: &mut Markup, unit: &str, lower: f64) -> DVec2 {
+        let at = self.corner + DVec2::new(12.0, self.size.y + 16.0 + lower);
         let length = round_step(self.size.x.min(600.0) / 5.0 / self.scale);
         let end = at + DVec2::X * length * self.scale;
         let tick = DVec2::new(0.0, -6.0);
@@ -61,8 +66,10 @@ impl Viewport {
             [at + tick, at, end, end + tick],
             &format!(r#"class="scale" fill="none" stroke="{INK}""#),
         );
-        markup.text(end + DVec2::new(6.0, 1.0), "", &short(length));
-        end + DVec2::X * (30.0 + LETTER * short(length).len() as f64)
+        let label = format!("{} {unit}", short(length));
+        let label = label.trim_end();
+        markup.text(end + DVec2::new(6.0, 1.0), "", label);
+        end + DVec2::X * (30.0 + width_of(label))
     }
 
     /// The nearest pixel within the view.

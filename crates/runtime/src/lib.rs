@@ -7,6 +7,8 @@ mod buffer;
 mod collect;
 mod inherited;
 mod lazy;
+#[cfg(feature = "memory")]
+mod memory;
 mod paged;
 mod parts;
 mod prefetch;
@@ -23,6 +25,8 @@ pub use buffer::{Buffer, Scratch, grown, retained};
 pub use collect::Collector;
 pub use inherited::Inherited;
 pub use lazy::Lazy;
+#[cfg(feature = "memory")]
+pub use memory::available_memory;
 pub use paged::{PAGE, Page, Paged};
 pub use parts::{parts, take_front};
 pub use prefetch::{Table, prefetch, prefetch_line, prefetch_next};
