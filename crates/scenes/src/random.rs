@@ -12,6 +12,11 @@ impl Random {
         Self(Pcg32::seed_from_u64(seed))
     }
 
+    /// A new stream, seeded by this one.
+    pub fn fork(&mut self) -> Self {
+        Self::new(self.0.next_u64())
+    }
+
     /// From `low` up to `high`.
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * ((self.0.next_u32() >> 8) as f32 / (1 << 24) as f32)

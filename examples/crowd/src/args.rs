@@ -3,20 +3,22 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use jostle::glam::DVec2;
-use jostle::{Relation, Shape, Strategy};
+use jostle::{DVec2, Shape, Strategy};
 
 use crate::error::SetupError;
-use crate::place::{self, Place, Scene};
+use crate::scenario::{self, LONGEST_RUN, MOST_PEOPLE, Scenario, Scene};
 
 const PEOPLE_ON_A_MAP: usize = 100;
 
-/// Walks a crowd to the nearest exits of a place. Lengths are metres.
+/// Walks a crowd to the exits of a place, and measures it. Lengths are metres.
 ///
 /// It is an example of the jostle collision engine, not a tool for safety approval.
 #[derive(clap::Parser)]
 #[command(name = "crowd", version)]
 pub struct Args {
+    /// A TOML file with the floor, the groups, their goals, what to measure and the model's parameters
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "map", "agents", "start", "exit"])]
+    pub scenario: Option<PathBuf>,
     /// A built-in place
     #[arg(long, default_value = "stadium", conflicts_with = "map")]
     pub scene: Scene,
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
     /// The number of people [default: the scene's own, or 100 on a map]
-    #[arg(long, value_name = "N", value_parser = count(0, 10_000_000))]
+    #[arg(long, value_name = "N", value_parser = count(0, MOST_PEOPLE as u64))]
     pub agents: Option<usize>,
     /// Where they start [default: the scene's own, or anywhere on a map]
     #[arg(long, value_name = CORNERS, value_parser = rectangle, allow_hyphen_values = true)]
@@ -32,14 +34,14 @@ pub struct Args {
     /// An exit; repeat it for more [default: the scene's own, or a grid map's walkable border]
     #[arg(long, value_name = CORNERS, value_parser = rectangle, allow_hyphen_values = true)]
     pub exit: Vec<Rectangle>,
-    /// Decides who starts where, and how fast each walks
-    #[arg(long, value_name = "S", default_value_t = 1)]
-    pub seed: u64,
-    /// Stop after this much simulated time
-    #[arg(long, value_name = "LIMIT", default_value_t = 3600.0, value_parser = number(0.0, 1e6), allow_negative_numbers = true)]
-    pub seconds: f64,
+    /// Decides who starts where, and how fast each walks [default: the scenario's, or 1]
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Stop after this much simulated time [default: the scenario's, or 3600]
+    #[arg(long, value_name = "LIMIT", value_parser = number(0.0, LONGEST_RUN), allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
 
-    /// The folder for the heat map, the curve and the replay
+    /// The folder for the tables, the summary, the pictures and the replay
     #[arg(
         long,
         value_name = "DIR",
@@ -63,6 +65,9 @@ pub struct Args {
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = count(1, 1024), help_heading = ENGINE)]
     pub threads: Option<usize>,
+    /// Refuse a crowd that would take more memory [default: all that the process may have]
+    #[arg(long, value_name = "GB", value_parser = number(0.001, 1e6), help_heading = ENGINE)]
+    pub max_memory: Option<f64>,
 }
 
 const CORNERS: &str = "X0,Y0,X1,Y1";
@@ -91,39 +96,48 @@ fn number(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone
 }
 
 impl Args {
-    /// The map or scene, with the start and the exits that the user has named.
-    pub fn place(&self) -> Result<Place, SetupError> {
-        let mut place = match &self.map {
-            Some(path) => place::read(path, self.agents.unwrap_or(PEOPLE_ON_A_MAP))?,
-            None => self.scene.build(self.agents)?,
+    pub fn scenario(&self) -> Result<Scenario, SetupError> {
+        let mut scenario = match (&self.scenario, &self.map) {
+            (Some(path), _) => scenario::read_file(path)?,
+            (None, Some(path)) => scenario::read_map(path, self.agents.unwrap_or(PEOPLE_ON_A_MAP))?,
+            (None, None) => self.scene.build(self.agents)?,
         };
         if self.start.is_some() || !self.exit.is_empty() {
-            let people = place.people();
-            place.groups.truncate(1);
-            place.groups[0].people = people;
+            self.redirect(&mut scenario)?;
         }
-        if let Some(start) = self.start.map(|corners| place.local(corners)) {
+        if scenario.goals.is_empty() {
+            return Err(SetupError::NoExit);
+        }
+        scenario.seed = self.seed.unwrap_or(scenario.seed);
+        scenario.seconds = self.seconds.unwrap_or(scenario.seconds);
+        Ok(scenario)
+    }
+
+    /// Makes one group of everybody, with the start and the exits that the user has named.
+    fn redirect(&self, scenario: &mut Scenario) -> Result<(), SetupError> {
+        let people = scenario.people();
+        let mut group = scenario.groups.swap_remove(0);
+        group.people = people;
+        if let Some(start) = self.start.map(|corners| scenario.local_box(corners)) {
             let shape = Shape::aabb(start)?;
-            if place.floor.relation_to(&shape) != Relation::Overlapping {
-                return Err(SetupError::StartOffFloor(
-                    place.describe(start),
-                    place.span(),
-                ));
-            }
-            place.groups[0].start = Some(shape);
+            scenario.check_on_floor(format!("the start {}", scenario.describe(start)), &shape)?;
+            group.start = Some(shape);
         }
-        if !self.exit.is_empty() {
-            place.groups[0].exits = self
+        if self.exit.is_empty() {
+            // The first group's exits come first.
+            scenario.goals.truncate(group.exits.len());
+        } else {
+            let exits: Vec<_> = self
                 .exit
                 .iter()
-                .map(|&corners| place.local(corners))
+                .map(|&corners| scenario.local_box(corners))
                 .collect();
-            place.has_named_exits = true;
+            scenario.goals.clear();
+            scenario.has_named_exits = true;
+            group.exits = scenario.add_exits(exits);
+            group.needs_each_exit = group.start.is_some();
         }
-        if place.groups[0].exits.is_empty() {
-            Err(SetupError::NoExit)
-        } else {
-            Ok(place)
-        }
+        scenario.groups = vec![group];
+        Ok(())
     }
 }

@@ -1,6 +1,22 @@
+use std::path::PathBuf;
+
 /// Why a crowd cannot be set up.
 #[derive(Debug, thiserror::Error)]
 pub enum SetupError {
+    #[error("{}, line {line}: {cause}", path.display())]
+    InFile {
+        path: PathBuf,
+        line: usize,
+        cause: Box<Self>,
+    },
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    /// A key or a value that a scenario file may not have.
+    #[error("{0}")]
+    Invalid(String),
     #[error("the map has no floor: that must be polygons, or the walkable cells of a grid")]
     NoFloor,
     #[error("the map has no exit; give one with --exit=X0,Y0,X1,Y1")]
@@ -10,25 +26,45 @@ pub enum SetupError {
     )]
     FloorTooLarge(f32, f32),
     #[error(
-        "the exit {0} cannot be reached: it has no floor with room for a person. The floor spans {1}"
+        "not enough memory: this takes about {:.1} GB, of which {:.1} are for {people} people and {:.1} for finding their ways, but there are {:.1} GB",
+        for_people + for_ways + for_the_rest, for_people, for_ways, available
     )]
-    ExitOffFloor(String, String),
-    #[error("the exit {0} cannot be reached from the start")]
-    ExitCutOff(String),
-    #[error("the start {0} lies outside the floor, which spans {1}")]
-    StartOffFloor(String, String),
+    OutOfMemory {
+        people: usize,
+        /// In gigabytes, as are the others.
+        for_people: f64,
+        for_ways: f64,
+        for_the_rest: f64,
+        available: f64,
+    },
     #[error(
-        "no exit can be reached from the start, or it has no room for a person outside the exits"
+        "{goal} cannot be reached: it has no floor with room for a person. The floor spans {span}"
     )]
-    StartCutOff,
+    GoalOffFloor { goal: String, span: String },
+    #[error("{goal} cannot be reached from the start: {}", why_cut_off(*narrowest))]
+    GoalCutOff { goal: String, narrowest: f32 },
+    #[error("no exit can be reached from the start: {}", why_cut_off(*narrowest))]
+    StartCutOff { narrowest: f32 },
+    #[error("{what} lies outside the floor, which spans {span}")]
+    OffFloor { what: String, span: String },
+    #[error("the start has no room for a person outside the exits")]
+    NoRoom,
     #[error(
         "{asked} people do not fit: the part of the start from which an exit can be reached holds {room}"
     )]
     TooManyPeople { asked: usize, room: usize },
+    #[error("{asked} people do not fit: the start holds no more than {most}")]
+    StartTooSmall { asked: usize, most: usize },
     #[error(transparent)]
     Read(#[from] jostle_io::ReadError),
     #[error(transparent)]
     Shape(#[from] jostle::ShapeError),
     #[error(transparent)]
     Engine(#[from] jostle::Error),
+}
+
+fn why_cut_off(narrowest: f32) -> String {
+    format!(
+        "there is no way, or it is narrower than the {narrowest:.2} m that a floor of this size needs"
+    )
 }

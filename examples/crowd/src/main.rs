@@ -1,15 +1,16 @@
 //! A crowd simulation on jostle's public API.
 //!
-//! A [`place`] gives the floor and its exits, [`route`] the way to the nearest exit from anywhere,
-//! [`simulation`] walks the people step by step, and [`record`] keeps what is to be shown.
+//! A [`scenario`] says who goes where on which floor, [`route`] finds the quickest way from anywhere,
+//! [`simulation`] walks the people step by step, [`measure`] counts them, and [`record`] writes the results.
 
 mod args;
 mod console;
 mod error;
-mod human;
-mod place;
+mod measure;
+mod memory;
 mod record;
 mod route;
+mod scenario;
 mod simulation;
 
 use std::io::{self, Write};
@@ -40,25 +41,26 @@ fn main() -> ExitCode {
 
 fn run(args: &Args) -> Result<()> {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {msg}")?;
-    let place = args.place()?;
-    let bar = ProgressBar::new(place.people() as u64)
+    let scenario = args.scenario()?;
+    memory::check(&scenario, args.max_memory)?;
+    let bar = ProgressBar::new(scenario.people() as u64)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear);
     bar.set_message("finding the ways out");
-    let mut simulation = Simulation::new(&place, args.seed, args.strategy)?;
-    let mut recorder = Recorder::new(args, &place, &simulation)?;
+    let mut simulation = Simulation::new(&scenario, args.strategy)?;
+    let mut recorder = bar.suspend(|| Recorder::new(args, &scenario, &simulation))?;
 
-    while simulation.remaining() > 0 && simulation.time() < args.seconds {
+    while !simulation.is_over() {
         simulation.step()?;
         recorder.observe(&simulation)?;
         if simulation.is_at_multiple_of(1.0) {
             let time = simulation.time();
-            let remaining = simulation.remaining();
-            bar.set_position((place.people() - remaining) as u64);
-            bar.set_message(format!("{time:.0} s, {remaining} people inside"));
+            let inside = simulation.inside_count();
+            bar.set_position(simulation.tally.departures as u64);
+            bar.set_message(format!("{time:.0} s, {inside} people inside"));
         }
     }
-    bar.set_message("drawing");
+    bar.set_message("writing the results");
     let summary = recorder.finish(&simulation)?;
     drop(bar);
     Ok(write!(io::stdout(), "{summary}")?)

@@ -1,105 +1,98 @@
-//! The run as an animated GIF, with people coloured by speed.
+//! The run as an animated GIF, with people coloured by the density around them.
 
-use gif::{Encoder, EncodingError, Frame, Repeat};
+use std::io::{Cursor, Write};
+
+use anyhow::Result;
+use color_quant::NeuQuant;
+use gif::{Encoder, Frame, Repeat};
 use jostle::{IVec2, Vec2};
+use jostle_draw::HeatMap;
 
-use super::replay::colors;
-use super::tracks::Tracks;
-use crate::human::RADIUS;
-use crate::place::Place;
+use super::pictures::on_the_plan;
+use super::run::Run;
+use super::tracks::LEVELS;
 
-const LONGER_SIDE: f32 = 720.0;
-const MOST_FRAMES: usize = 80;
-const HUNDREDTHS_A_FRAME: u16 = 10;
-/// The palette: these, and then a colour for each level of speed.
-const SCENERY: [[u8; 3]; 4] = [[0; 3], [0xc3, 0xca, 0xd3], [0xff; 3], [0x00, 0x9e, 0x73]];
-const UNCHANGED: u8 = 0;
-const WALL: u8 = 1;
-const FLOOR: u8 = 2;
-const EXIT: u8 = 3;
+const MOST_FRAMES: usize = 60;
+const HUNDREDTHS_A_FRAME: u16 = 12;
+/// The palette has the colours of the plan, then one for each level of density, and then a transparent one.
+const PLAN_COLORS: u8 = 128;
+const UNCHANGED: u8 = PLAN_COLORS + LEVELS;
 
-/// Takes the floor to pixels.
+/// A number into the palette for each pixel.
+#[derive(Clone)]
 struct Canvas {
-    center: Vec2,
-    /// Pixels a metre, negative on an axis that is flipped.
-    scale: Vec2,
     size: IVec2,
+    pixels: Vec<u8>,
 }
 
-pub(super) fn gif(place: &Place, tracks: &Tracks) -> Result<Vec<u8>, EncodingError> {
-    let canvas = Canvas::around(place);
-    let width = canvas.size.x as u16;
-    let height = canvas.size.y as u16;
-    let palette: Vec<u8> = SCENERY
-        .into_iter()
-        .chain(colors().rev())
-        .flatten()
-        .collect();
-    let mut encoder = Encoder::new(Vec::new(), width, height, &palette)?;
-    encoder.set_repeat(Repeat::Infinite)?;
+pub(super) fn gif(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
+    let Run {
+        scenario, tracks, ..
+    } = run;
+    let blank = HeatMap::from_fn(scenario.floor.bounds, 1, 1, |_, _| None);
+    let title = format!(
+        "{}: {} people in {:.0} s",
+        scenario.name,
+        scenario.people(),
+        run.simulation.time()
+    );
+    let plan = on_the_plan(blank, scenario)?.with_title(title);
+    let (scenery, mut palette) = Canvas::of_png(&plan.picture().to_png()?)?;
+    palette.extend(
+        (0..=LEVELS).flat_map(|level| HeatMap::color((f32::from(level) + 0.5) / f32::from(LEVELS))),
+    );
 
-    let scenery = canvas.scenery(place);
-    let mut shown = vec![UNCHANGED; scenery.len()];
-    let samples = tracks.tracks.iter().map(Vec::len).max().unwrap_or(1);
+    let [width, height] = scenery.size.to_array().map(|pixels| pixels as u16);
+    let mut encoder = Encoder::new(file, width, height, &palette)?;
+    encoder.set_repeat(Repeat::Infinite)?;
+    let radius = plan
+        .pixel(Vec2::X * scenario.model.radius)
+        .distance(plan.pixel(Vec2::ZERO));
+    let mut shown = vec![UNCHANGED; scenery.pixels.len()];
+    let samples = (run.simulation.time() / tracks.interval) as usize + 1;
     for at in (0..samples).step_by(samples.div_ceil(MOST_FRAMES)) {
-        let mut pixels = scenery.clone();
-        for track in tracks.tracks.iter().filter(|track| at < track.len()) {
-            let speed = track.get(at + 1).unwrap_or(&track[at]).speed;
-            canvas.dot(
-                &mut pixels,
-                tracks.unpack(track[at].position),
-                SCENERY.len() as u8 + speed,
-            );
+        let mut canvas = scenery.clone();
+        for sample in tracks.tracks.iter().filter_map(|track| track.at(at)) {
+            let center = plan.pixel(tracks.unpack(sample.position));
+            canvas.dot(center, radius.max(1.4), PLAN_COLORS + sample.density);
         }
         let change = |(&new, &old): (&u8, &u8)| if new == old { UNCHANGED } else { new };
-        let changes: Vec<u8> = pixels.iter().zip(&shown).map(change).collect();
-        let frame = Frame::from_indexed_pixels(width, height, changes, Some(UNCHANGED));
+        let changes: Vec<u8> = canvas.pixels.iter().zip(&shown).map(change).collect();
         encoder.write_frame(&Frame {
             delay: HUNDREDTHS_A_FRAME,
-            ..frame
+            ..Frame::from_indexed_pixels(width, height, changes, Some(UNCHANGED))
         })?;
-        shown = pixels;
+        shown = canvas.pixels;
     }
-    encoder.into_inner()
+    encoder.into_inner()?;
+    Ok(())
 }
 
 impl Canvas {
-    fn around(place: &Place) -> Self {
-        const MARGIN: f32 = 8.0;
-        let bounds = place.floor.bounds;
-        let scale = (LONGER_SIDE - 2.0 * MARGIN) / bounds.size().max_element();
-        Self {
-            center: bounds.center(),
-            scale: Vec2::new(scale, if place.y_points_down { scale } else { -scale }),
-            size: (bounds.size() * scale + 2.0 * MARGIN).round().as_ivec2(),
-        }
-    }
-
-    fn scenery(&self, place: &Place) -> Vec<u8> {
-        let color = |x: i32, y: i32| {
-            let at = self.center
-                + (IVec2::new(x, y).as_vec2() + 0.5 - self.size.as_vec2() / 2.0) / self.scale;
-            let pixel = jostle::Aabb2::from_center(at, self.scale.abs().recip());
-            match place.floor.holds(at) {
-                true if place.exits().any(|exit| exit.intersects(&pixel)) => EXIT,
-                true => FLOOR,
-                false => WALL,
-            }
+    /// With its palette of [`PLAN_COLORS`].
+    fn of_png(png: &[u8]) -> Result<(Self, Vec<u8>)> {
+        let mut reader = png::Decoder::new(Cursor::new(png)).read_info()?;
+        let mut rgba = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let info = reader.next_frame(&mut rgba)?;
+        assert_eq!(info.color_type, png::ColorType::Rgba);
+        let colors = NeuQuant::new(1, PLAN_COLORS.into(), &rgba);
+        let canvas = Self {
+            size: IVec2::new(info.width as i32, info.height as i32),
+            pixels: rgba
+                .chunks(4)
+                .map(|pixel| colors.index_of(pixel) as u8)
+                .collect(),
         };
-        (0..self.size.y)
-            .flat_map(|y| (0..self.size.x).map(move |x| color(x, y)))
-            .collect()
+        Ok((canvas, colors.color_map_rgb()))
     }
 
-    fn dot(&self, pixels: &mut [u8], position: Vec2, color: u8) {
-        let center = (position - self.center) * self.scale + self.size.as_vec2() / 2.0;
-        let radius = (RADIUS * self.scale.x).max(1.1);
+    fn dot(&mut self, center: Vec2, radius: f32, color: u8) {
         let low = (center - radius).as_ivec2().max(IVec2::ZERO);
         let high = (center + radius).as_ivec2().min(self.size - 1);
         for y in low.y..=high.y {
             for x in low.x..=high.x {
                 if center.distance(IVec2::new(x, y).as_vec2() + 0.5) <= radius {
-                    pixels[(y * self.size.x + x) as usize] = color;
+                    self.pixels[(y * self.size.x + x) as usize] = color;
                 }
             }
         }

@@ -1,111 +1,172 @@
 //! What is kept of a run, and the files that it becomes.
 
 mod animation;
-mod density;
+mod marks;
+mod pictures;
 mod replay;
+mod report;
+mod run;
 mod summary;
+mod tables;
 mod tracks;
 mod trajectories;
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use jostle_draw::Chart;
 
 use crate::args::Args;
-use crate::place::Place;
+use crate::measure::Measurements;
+use crate::scenario::Scenario;
 use crate::simulation::Simulation;
-use density::DensityMap;
+use run::Run;
 use summary::{Pace, Summary};
 use tracks::Tracks;
 use trajectories::Trajectories;
 
+type Writer = fn(&Run<'_>, &mut dyn Write) -> Result<()>;
+
+/// The files of every run, and what writes each.
+const FILES: [(&str, Writer); 7] = [
+    ("people.csv", tables::people),
+    ("crossings.csv", tables::crossings),
+    ("flows.csv", tables::flows),
+    ("areas.csv", tables::areas),
+    ("density.png", pictures::density),
+    ("remaining.png", pictures::curves),
+    ("replay.html", replay::page),
+];
+const GIF: &str = "replay.gif";
+const SUMMARY: &str = "summary.json";
+
 pub struct Recorder<'a> {
     args: &'a Args,
-    place: &'a Place,
+    scenario: &'a Scenario,
     trajectories: Option<Trajectories>,
-    density: DensityMap,
+    measurements: Measurements<'a>,
     tracks: Tracks,
     pace: Pace,
-    /// Time, and the people inside.
-    curve: Vec<[f64; 2]>,
 }
 
 impl<'a> Recorder<'a> {
     /// Makes the folder and the file at once, so that a wrong path does not cost a whole run.
-    pub fn new(args: &'a Args, place: &'a Place, simulation: &Simulation) -> Result<Self> {
-        let real = |path: &Option<PathBuf>| path.as_ref()?.canonicalize().ok();
-        if real(&args.map).is_some_and(|map| Some(map) == real(&args.trajectories)) {
-            bail!("--trajectories would overwrite the map; choose another file");
-        }
+    pub fn new(
+        args: &'a Args,
+        scenario: &'a Scenario,
+        simulation: &Simulation<'_>,
+    ) -> Result<Self> {
+        let measurements = Measurements::new(scenario, simulation)?;
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
+        check_paths(args, scenario)?;
         let trajectories = (args.trajectories.as_ref())
-            .map(|path| Trajectories::create(path, args.fps, place.origin));
+            .map(|path| Trajectories::create(path, args.fps, scenario.origin));
         let mut recorder = Self {
             args,
-            place,
+            scenario,
             trajectories: trajectories.transpose()?,
-            density: DensityMap::over(place.floor.bounds),
-            tracks: Tracks::new(place.floor.bounds, place.people()),
+            measurements,
+            tracks: Tracks::new(scenario.floor.bounds, scenario.people()),
             pace: Pace::default(),
-            curve: Vec::new(),
         };
         recorder.observe(simulation)?;
         Ok(recorder)
     }
 
-    pub fn observe(&mut self, simulation: &Simulation) -> Result<()> {
+    pub fn observe(&mut self, simulation: &Simulation<'_>) -> Result<()> {
         if let Some(trajectories) = &mut self.trajectories {
             trajectories.observe(simulation)?;
         }
-        self.density.observe(simulation);
-        self.tracks.observe(simulation);
+        self.measurements.observe(simulation);
+        self.tracks.observe(simulation, &self.measurements.density);
         if simulation.is_at_multiple_of(1.0) {
             self.pace.end_second(simulation.tally.step_time);
-            self.curve
-                .push([simulation.time(), simulation.remaining() as f64]);
         }
         Ok(())
     }
 
-    pub fn finish(mut self, simulation: &'a Simulation) -> Result<Summary<'a>> {
-        let place = self.place;
+    pub fn finish(self, simulation: &Simulation<'_>) -> Result<Summary> {
+        let run = Run {
+            scenario: self.scenario,
+            simulation,
+            measurements: &self.measurements,
+            tracks: &self.tracks,
+        };
         let mut files = Vec::new();
         if let Some(trajectories) = self.trajectories {
             files.push(trajectories.finish()?);
         }
-        let mut write = |name: &str, content: &[u8]| {
-            let path = self.args.out.join(name);
-            fs::write(&path, content)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            files.push(path);
-            anyhow::Ok(())
-        };
-        self.curve
-            .push([simulation.time(), simulation.remaining() as f64]);
-        let curve = Chart::new(
-            format!("{}: people remaining", place.name),
-            "seconds",
-            "people",
-        )
-        .with_line("inside", self.curve);
-        write("density.png", &self.density.picture(place).to_png()?)?;
-        write("remaining.png", &curve.picture().to_png()?)?;
-        write(
-            "replay.html",
-            replay::page(place, &self.tracks, simulation).as_bytes(),
-        )?;
-        if self.args.gif {
-            write("replay.gif", &animation::gif(place, &self.tracks)?)?;
+        let gif = self.args.gif.then_some((GIF, animation::gif as Writer));
+        for (name, writer) in FILES.into_iter().chain(gif) {
+            if std::env::var_os("QUICK").is_some() && !name.ends_with("csv") {
+                continue;
+            }
+            files.push(self.args.out.join(name));
+            write(&self.args.out.join(name), |file| writer(&run, file))?;
         }
-        Ok(Summary {
-            place,
-            simulation,
-            peak: self.density.peak,
-            pace: self.pace,
-            files,
-        })
+        files.push(self.args.out.join(SUMMARY));
+        let summary = Summary::new(&run, &self.pace, files);
+        write(&self.args.out.join(SUMMARY), |file| {
+            serde_json::to_writer_pretty(&mut *file, &summary)?;
+            Ok(writeln!(file)?)
+        })?;
+        Ok(summary)
     }
+}
+
+fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let attempt = || {
+        let mut file = BufWriter::new(File::create(path)?);
+        fill(&mut file)?;
+        anyhow::Ok(file.flush()?)
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Refuses to write over the input, or twice to one file.
+fn check_paths(args: &Args, scenario: &Scenario) -> Result<()> {
+    let names = FILES
+        .map(|(name, _)| name)
+        .into_iter()
+        .chain([GIF, SUMMARY]);
+    let results: Vec<_> = names
+        .filter_map(|name| real(&args.out.join(name)))
+        .collect();
+    let trajectories = args.trajectories.as_deref().and_then(real);
+    for source in &scenario.sources {
+        match real(source) {
+            Some(path) if results.contains(&path) => {
+                bail!(
+                    "a result would overwrite {}; choose another --out",
+                    source.display()
+                )
+            }
+            Some(path) if Some(&path) == trajectories.as_ref() => {
+                bail!(
+                    "--trajectories would overwrite {}; choose another file",
+                    source.display()
+                )
+            }
+            _ => {}
+        }
+    }
+    if trajectories.is_some_and(|path| results.contains(&path)) {
+        bail!("another result has the name given to --trajectories; choose another file");
+    }
+    Ok(())
+}
+
+/// The path without links or `..`. Only its folder has to exist.
+fn real(path: &Path) -> Option<PathBuf> {
+    let in_real_folder = || {
+        Some(
+            path.with_file_name(".")
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    path.canonicalize().ok().or_else(in_real_folder)
 }

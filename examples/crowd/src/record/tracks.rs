@@ -2,7 +2,7 @@
 
 use jostle::{Aabb2, Vec2};
 
-use super::density::TOP_OF_SCALE;
+use crate::measure::DensityMap;
 use crate::simulation::Simulation;
 
 /// At five bytes each in Base64, they make 10 MB.
@@ -11,8 +11,9 @@ const MOST_SAMPLES: usize = 1_500_000;
 const MOST_PEOPLE: usize = 20_000;
 /// With longer gaps people would be seen cutting through corners, so fewer are shown instead.
 const LONGEST_INTERVAL: f64 = 1.6;
-/// In metres a second: where the colours end.
+/// Where the colours end, in metres a second and in people a square metre.
 pub(super) const TOP_SPEED: f32 = 1.6;
+pub(super) const TOP_DENSITY: f32 = 7.5;
 /// Speed and density are each kept as one of this many levels.
 pub(super) const LEVELS: u8 = 16;
 
@@ -22,9 +23,16 @@ pub(super) struct Tracks {
     pub interval: f64,
     /// Only those whose id is a multiple of this have a track.
     pub every: usize,
-    /// Each from the start until its person left.
-    pub tracks: Vec<Vec<Sample>>,
+    pub tracks: Vec<Track>,
     samples: usize,
+}
+
+/// One person, from when they came until they left.
+#[derive(Clone, Default)]
+pub(super) struct Track {
+    /// How many intervals passed before the first sample.
+    pub first: usize,
+    pub samples: Vec<Sample>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +49,7 @@ impl Tracks {
             bounds,
             interval: 0.2,
             every,
-            tracks: vec![Vec::new(); people.div_ceil(every)],
+            tracks: vec![Track::default(); people.div_ceil(every)],
             samples: 0,
         }
     }
@@ -60,22 +68,28 @@ impl Tracks {
         self.bounds.min() + Vec2::from(position.map(f32::from)) * self.unit()
     }
 
-    pub(super) fn observe(&mut self, simulation: &Simulation) {
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>, density: &DensityMap) {
         if !simulation.is_at_multiple_of(self.interval) {
             return;
         }
         let level =
             |value: f32, top: f32| ((value / top * f32::from(LEVELS)) as u8).min(LEVELS - 1);
-        for (track, person) in simulation.people().iter().step_by(self.every).enumerate() {
-            if person.departure.is_none() {
-                let sample = Sample {
-                    position: self.pack(person.path[1]),
-                    speed: level(person.speed(), TOP_SPEED),
-                    density: level(person.stride.density, TOP_OF_SCALE),
-                };
-                self.tracks[track].push(sample);
-                self.samples += 1;
+        let now = (simulation.time() / self.interval).round() as usize;
+        for person in simulation
+            .inside()
+            .filter(|person| person.id.is_multiple_of(self.every))
+        {
+            let sample = Sample {
+                position: self.pack(person.path[1]),
+                speed: level(person.speed(), TOP_SPEED),
+                density: level(density.latest(person.id), TOP_DENSITY),
+            };
+            let track = &mut self.tracks[person.id / self.every];
+            if track.samples.is_empty() {
+                track.first = now;
             }
+            track.samples.push(sample);
+            self.samples += 1;
         }
         if self.samples > MOST_SAMPLES {
             self.halve();
@@ -85,15 +99,27 @@ impl Tracks {
     fn halve(&mut self) {
         if self.interval < LONGEST_INTERVAL {
             self.interval *= 2.0;
-            self.tracks.iter_mut().for_each(drop_every_second);
+            for track in &mut self.tracks {
+                keep_every_second(&mut track.samples, track.first % 2);
+                track.first = track.first.div_ceil(2);
+            }
         } else {
             self.every *= 2;
-            drop_every_second(&mut self.tracks);
+            keep_every_second(&mut self.tracks, 0);
         }
-        self.samples = self.tracks.iter().map(Vec::len).sum();
+        self.samples = self.tracks.iter().map(|track| track.samples.len()).sum();
     }
 }
 
-fn drop_every_second<T>(items: &mut Vec<T>) {
-    *items = items.drain(..).step_by(2).collect();
+impl Track {
+    /// The sample after so many intervals of the run.
+    pub(super) fn at(&self, intervals: usize) -> Option<Sample> {
+        self.samples
+            .get(intervals.checked_sub(self.first)?)
+            .copied()
+    }
+}
+
+fn keep_every_second<T>(items: &mut Vec<T>, first: usize) {
+    *items = items.drain(..).skip(first).step_by(2).collect();
 }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use jostle::glam::DVec2;
 
-use crate::simulation::{STEP, Simulation};
+use super::run::rounded;
+use crate::scenario::STEP;
+use crate::simulation::Simulation;
 
 pub(super) struct Trajectories {
     path: PathBuf,
@@ -30,26 +32,26 @@ impl Trajectories {
         })
     }
 
-    pub(super) fn observe(&mut self, simulation: &Simulation) -> Result<()> {
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) -> Result<()> {
         self.write_frames(simulation)
             .with_context(|| failure(&self.path))
     }
 
     /// Writes the frames that fell within the last step, each person where they were just then.
-    fn write_frames(&mut self, simulation: &Simulation) -> io::Result<()> {
+    fn write_frames(&mut self, simulation: &Simulation<'_>) -> io::Result<()> {
         loop {
             let share = 1.0 + (self.next_frame as f64 / self.fps - simulation.time()) / STEP;
             if share > 1.0 + 1e-6 {
                 return Ok(());
             }
-            for (id, person) in simulation.inside() {
+            for person in simulation.inside() {
                 let at = self.origin
                     + person.path[0]
                         .as_dvec2()
                         .lerp(person.path[1].as_dvec2(), share);
                 // Whole millimetres print several times faster than a fixed number of decimals.
-                let at = (at * 1000.0).round() / 1000.0 + 0.0;
-                writeln!(self.file, "{},{id},{},{}", self.next_frame, at.x, at.y)?;
+                let [x, y] = at.to_array().map(rounded);
+                writeln!(self.file, "{},{},{x},{y}", self.next_frame, person.id)?;
             }
             self.next_frame += 1;
         }

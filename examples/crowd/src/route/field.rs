@@ -4,116 +4,65 @@ use std::collections::VecDeque;
 
 use jostle::{Aabb2, IVec2, Vec2};
 
-use super::{Lattice, march};
-use crate::error::SetupError;
-use crate::human::RADIUS;
-use crate::place::{Group, Place};
+use super::Lattice;
+use super::march::march;
 
-/// The ways out for one group.
+/// The ways to some goals, of which any one will do.
 pub struct Field {
-    nodes: Vec<Node>,
-    /// The group's exits, each made thick enough to hold a node.
-    pub exits: Vec<Aabb2>,
-}
-
-#[derive(Clone, Copy)]
-struct Node {
-    length: f32,
-    /// A unit vector times `i16::MAX`, or zero in an exit.
-    direction: [i16; 2],
+    /// Their numbers in the scenario, in ascending order.
+    pub goals: Vec<usize>,
+    /// The nodes within them.
+    ends: Vec<IVec2>,
+    /// For each node; infinite where there is no way.
+    lengths: Vec<f32>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Way {
-    /// Of any length, and zero in an exit.
+    /// Of any length, and zero in a goal.
     pub direction: Vec2,
+    /// In metres, with a wait counted as so many more.
     pub length: f32,
 }
 
 impl Field {
-    pub fn new(place: &Place, group: &Group, lattice: &Lattice) -> Result<Self, SetupError> {
-        let nodes_of = |region: Aabb2| {
-            let nodes = lattice
-                .nodes_in(region)
-                .map(|node| (lattice.index(node), lattice.position(node)));
-            nodes
-                .filter(|&(index, at)| lattice.has_room(index) && place.floor.holds(at))
-                .map(|(index, _)| index)
-        };
-        let mut exits = Vec::new();
-        let mut goals = Vec::new();
-        for &exit in &group.exits {
-            // An exit may be drawn as a line, or just beyond the floor's edge.
-            let across = if exit.size().x < exit.size().y {
-                Vec2::X
-            } else {
-                Vec2::Y
-            };
-            let grown = |by: Vec2| Aabb2::new(exit.min() - by, exit.max() + by);
-            let tries = [Vec2::ZERO, across, Vec2::ONE]
-                .map(|axes| grown(axes * (RADIUS + lattice.spacing)));
-            let known = goals.len();
-            let found = tries.into_iter().find(|&exit| {
-                goals.extend(nodes_of(exit));
-                goals.len() > known
-            });
-            exits.push(
-                found
-                    .ok_or_else(|| SetupError::ExitOffFloor(place.describe(exit), place.span()))?,
-            );
-        }
+    pub(super) const BYTES_A_NODE: usize = size_of::<f32>();
 
-        let lengths = march::lengths(lattice, &goals);
-        let node = |(index, &length): (usize, &f32)| {
-            let downhill = |[before, after]: [usize; 2]| {
-                if lengths[before] < lengths[after] {
-                    (lengths[before] - length).min(0.0)
-                } else {
-                    (length - lengths[after]).max(0.0)
-                }
-            };
-            let slope = length
-                .is_finite()
-                .then(|| Vec2::from(lattice.around(index).map(downhill)));
-            let direction = slope.unwrap_or_default().normalize_or_zero() * f32::from(i16::MAX);
-            Node {
-                length,
-                direction: direction.to_array().map(|part| part as i16),
-            }
+    /// The ways on an empty floor.
+    pub(super) fn new(lattice: &Lattice, goals: Vec<usize>, ends: Vec<IVec2>) -> Self {
+        let mut field = Self {
+            goals,
+            ends,
+            lengths: vec![0.0; lattice.len()],
         };
-        let nodes = lengths.iter().enumerate().map(node).collect();
-        Ok(Self { nodes, exits })
+        field.find_anew(lattice, |_| 0.0);
+        field
     }
 
-    /// Whether an exit can be reached from a node.
+    /// `delay_at` says how many metres more each metre counts at a point.
+    pub(super) fn find_anew(&mut self, lattice: &Lattice, delay_at: impl Fn(Vec2) -> f32) {
+        march(lattice, &self.ends, delay_at, &mut self.lengths);
+    }
+
+    /// Whether a goal can be reached from a node.
     pub fn leads_out(&self, index: usize) -> bool {
-        self.nodes[index].length.is_finite()
+        self.lengths[index].is_finite()
     }
 
-    /// The first exit that is not joined by floor to any of `points`.
-    pub fn exit_cut_off_from(&self, lattice: &Lattice, points: &[Vec2]) -> Option<usize> {
-        let mut is_joined = vec![false; self.nodes.len()];
-        let around = |&point: &Vec2| {
-            lattice.nodes_in(Aabb2::from_center(
-                point,
-                Vec2::splat(2.0 * lattice.spacing),
-            ))
-        };
-        let mut pending: VecDeque<usize> = points
-            .iter()
-            .flat_map(around)
-            .map(|node| lattice.index(node))
-            .collect();
-        while let Some(node) = pending.pop_front() {
-            if self.leads_out(node) && !std::mem::replace(&mut is_joined[node], true) {
-                pending.extend(lattice.around(node).as_flattened());
+    /// For each node, whether it leads out and floor joins it to any of `points`.
+    pub fn nodes_joined_to(&self, lattice: &Lattice, points: &[Vec2]) -> Vec<bool> {
+        let mut is_joined = vec![false; self.lengths.len()];
+        let mut pending = VecDeque::new();
+        for &point in points {
+            let near = Aabb2::from_center(point, Vec2::splat(2.0 * lattice.spacing));
+            pending.extend(lattice.nodes_in(near).map(|node| lattice.index(node)));
+            while let Some(node) = pending.pop_front() {
+                if self.leads_out(node) && !std::mem::replace(&mut is_joined[node], true) {
+                    pending.extend(lattice.around(node).as_flattened());
+                }
             }
         }
-        (self.exits.iter()).position(|&exit| {
-            !lattice
-                .nodes_in(exit)
-                .any(|node| is_joined[lattice.index(node)])
-        })
+        is_joined
     }
 
     /// The way from a person at `point`, blended from the four nodes around. `sees` says whether
@@ -124,30 +73,26 @@ impl Field {
         point: Vec2,
         sees: impl Fn(Vec2) -> bool,
     ) -> Option<Way> {
+        const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
         let (least, share) = lattice.cell_of(point);
-        let first = lattice.index(least);
-        let above = lattice.index(least + IVec2::Y);
-        let nodes = [
-            self.nodes[first],
-            self.nodes[first + 1],
-            self.nodes[above],
-            self.nodes[above + 1],
-        ];
+        let nodes = CORNERS.map(|corner| lattice.index(least + corner));
+        let lengths = nodes.map(|node| self.lengths[node]);
         // No wall passes between nodes that have room.
-        let is_open = nodes.iter().all(|node| node.length.is_finite());
+        if lengths.iter().all(|length| length.is_finite()) {
+            return Some(way_across(lengths, share));
+        }
         let mut sum = Way::default();
         let mut total = 0.0;
         for (node, corner) in nodes
             .into_iter()
-            .zip([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE])
+            .zip(CORNERS.map(|corner| corner.as_vec2()))
         {
             let offset = (corner - share) * lattice.spacing;
-            if is_open || node.length.is_finite() && sees(point + offset) {
+            if self.leads_out(node) && sees(point + offset) {
                 let weight = (Vec2::ONE - corner - share).abs().element_product() + 1e-6;
-                let direction = Vec2::new(node.direction[0].into(), node.direction[1].into())
-                    * f32::from(i16::MAX).recip();
-                sum.direction += direction * weight;
-                sum.length += (node.length + direction.dot(offset)) * weight;
+                let fall = self.fall_at(lattice, node);
+                sum.direction += fall.normalize_or_zero() * weight;
+                sum.length += (self.lengths[node] + fall.dot(offset) / lattice.spacing) * weight;
                 total += weight;
             }
         }
@@ -155,6 +100,20 @@ impl Field {
             direction: sum.direction,
             length: sum.length / total,
         })
+    }
+
+    /// On each axis, how much shorter the way is from the better node beside this one, and to which side.
+    fn fall_at(&self, lattice: &Lattice, node: usize) -> Vec2 {
+        let length = self.lengths[node];
+        let fall = |sides: [usize; 2]| {
+            let [before, after] = sides.map(|side| self.lengths[side]);
+            if before < after {
+                (before - length).min(0.0)
+            } else {
+                (length - after).max(0.0)
+            }
+        };
+        lattice.around(node).map(fall).into()
     }
 
     /// The way for someone who was pushed into a niche without nodes: to the nearest in sight.
@@ -165,24 +124,31 @@ impl Field {
         sees: impl Fn(Vec2) -> bool,
     ) -> Option<Way> {
         let near = Aabb2::from_center(point, Vec2::splat(4.0 * lattice.spacing + 2.0));
-        let mut nodes: Vec<_> = (lattice
-            .nodes_in(near)
-            .filter(|&node| self.leads_out(lattice.index(node))))
-        .map(|node| {
-            (
-                lattice.position(node),
-                self.nodes[lattice.index(node)].length,
-            )
-        })
-        .collect();
-        nodes.sort_by(|a, b| {
-            a.0.distance_squared(point)
-                .total_cmp(&b.0.distance_squared(point))
-        });
-        let (at, length) = nodes.into_iter().find(|&(at, _)| sees(at))?;
+        let nodes = lattice.nodes_in(near);
+        let mut nodes: Vec<_> = nodes
+            .filter(|&node| self.leads_out(lattice.index(node)))
+            .collect();
+        let distance = |node: IVec2| lattice.position(node).distance(point);
+        nodes.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let node = nodes
+            .into_iter()
+            .find(|&node| sees(lattice.position(node)))?;
         Some(Way {
-            direction: at - point,
-            length: length + at.distance(point),
+            direction: lattice.position(node) - point,
+            length: self.lengths[lattice.index(node)] + distance(node),
         })
+    }
+}
+
+/// Down the bilinear surface through the lengths at a cell's corners, from `share` of the way across.
+fn way_across([low_left, low_right, high_left, high_right]: [f32; 4], share: Vec2) -> Way {
+    let low_rise = low_right - low_left;
+    let high_rise = high_right - high_left;
+    let low = low_left + low_rise * share.x;
+    let high = high_left + high_rise * share.x;
+    let rise = Vec2::new(low_rise + (high_rise - low_rise) * share.y, high - low);
+    Way {
+        direction: -rise,
+        length: low + rise.y * share.y,
     }
 }

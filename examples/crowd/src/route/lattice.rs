@@ -2,8 +2,7 @@
 
 use jostle::{Aabb2, IVec2, ShapeKind, Vec2};
 
-use crate::human::{RADIUS, SIGHT};
-use crate::place::Floor;
+use crate::scenario::{Floor, Parameters};
 
 /// Each divides a metre, so that the nodes sit evenly in the cells of a grid map.
 const SPACINGS: [f32; 5] = [0.1, 0.125, 0.25, 0.5, 1.0];
@@ -13,6 +12,8 @@ const NODES_OF_A_PLAN: f32 = 16e6;
 const NODES_OF_A_GRID: f32 = 4e6;
 /// Clearances are whole centimetres up to this many, rounded down.
 const FARTHEST: u8 = 150;
+/// Through a narrower gap one has to squeeze.
+const SHOULDER_ROOM: f32 = 0.6;
 
 pub struct Lattice {
     /// Where the first node is. The outermost nodes lie off the floor.
@@ -21,6 +22,7 @@ pub struct Lattice {
     size: IVec2,
     nodes: Vec<Node>,
     least_clearance: u8,
+    radius: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -28,10 +30,15 @@ struct Node {
     clearance: u8,
     /// How many walls may be in sight of someone for whom this is the nearest node.
     walls: u8,
+    /// Whether it lies in a gap without [`SHOULDER_ROOM`].
+    is_tight: bool,
 }
 
 impl Lattice {
-    pub fn over(floor: &Floor) -> Self {
+    pub const BYTES_A_NODE: usize = size_of::<Node>();
+
+    /// The spacing of the nodes over `floor`, and how many there are on each axis.
+    pub fn layout(floor: &Floor) -> (f32, IVec2) {
         let (finest, most) = match floor.shape.kind() {
             ShapeKind::Tiles { .. } => (0.25, NODES_OF_A_GRID),
             _ => (0.0, NODES_OF_A_PLAN),
@@ -40,21 +47,27 @@ impl Lattice {
         let fits =
             |&spacing: &f32| spacing >= finest && (extent / spacing).element_product() <= most;
         let spacing = SPACINGS.into_iter().find(fits).unwrap_or(1.0);
-        let size = (extent / spacing).ceil().as_ivec2() + 2;
+        (spacing, (extent / spacing).ceil().as_ivec2() + 2)
+    }
+
+    pub fn over(floor: &Floor, model: &Parameters) -> Self {
+        let (spacing, size) = Self::layout(floor);
+        let open = Node {
+            clearance: FARTHEST,
+            walls: 0,
+            is_tight: false,
+        };
         let mut lattice = Self {
             first: floor.bounds.min() - spacing / 2.0,
             spacing,
             size,
-            nodes: vec![
-                Node {
-                    clearance: FARTHEST,
-                    walls: 0
-                };
-                size.x as usize * size.y as usize
-            ],
-            least_clearance: (RADIUS.max(spacing / 2.0) * 100.0).round() as u8,
+            nodes: vec![open; size.x as usize * size.y as usize],
+            least_clearance: (model.radius.max(spacing / 2.0) * 100.0).round() as u8,
+            radius: model.radius,
         };
-        floor.walls.iter().for_each(|&wall| lattice.note_wall(wall));
+        for &wall in &floor.walls {
+            lattice.note_wall(wall, model.sight);
+        }
         // A wall that runs midway between two nodes leaves both with room, but one is inside it.
         for node in lattice.nodes_in(floor.bounds) {
             let index = lattice.index(node);
@@ -71,13 +84,26 @@ impl Lattice {
             let index = lattice.index(node);
             lattice.nodes[index].clearance = 0;
         }
+        for node in lattice.nodes_in(floor.bounds) {
+            let index = lattice.index(node);
+            lattice.nodes[index].is_tight = lattice.has_room(index) && lattice.is_hemmed_in(node);
+        }
         lattice
     }
 
-    fn note_wall(&mut self, [from, to]: [Vec2; 2]) {
+    /// Whether no node nearby has shoulder room.
+    fn is_hemmed_in(&self, node: IVec2) -> bool {
+        // The middle of a gap may lie between two nodes.
+        let enough = (SHOULDER_ROOM - self.spacing) / 2.0 - 0.001;
+        let is_roomy = |node: IVec2| self.clearance(self.index(node)) >= enough;
+        let near = Aabb2::from_center(self.position(node), Vec2::splat(SHOULDER_ROOM));
+        !is_roomy(node) && !self.nodes_in(near).any(is_roomy)
+    }
+
+    fn note_wall(&mut self, [from, to]: [Vec2; 2], sight: f32) {
         let along = to - from;
         // A person is at most half a cell's diagonal from the nearest node.
-        let range = SIGHT + self.spacing * 0.71;
+        let range = sight.max(f32::from(FARTHEST) * 0.01) + self.spacing * 0.71;
         for node in self.nodes_in(Aabb2::new(from.min(to) - range, from.max(to) + range)) {
             let offset = self.position(node) - from;
             let share = (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0);
@@ -125,6 +151,15 @@ impl Lattice {
     /// No wall is nearer to the node than this.
     pub fn clearance(&self, index: usize) -> f32 {
         f32::from(self.nodes[index].clearance) * 0.01
+    }
+
+    pub fn is_tight(&self, index: usize) -> bool {
+        self.nodes[index].is_tight
+    }
+
+    /// A door of this width is sure to have a node with room.
+    pub fn narrowest_door(&self) -> f32 {
+        (2.0 * self.radius).max(self.spacing) + self.spacing
     }
 
     /// No wall is nearer to `point` than this, which may be negative.

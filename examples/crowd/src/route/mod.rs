@@ -1,8 +1,11 @@
-//! The way to the nearest exit from anywhere on the floor.
+//! The quickest way to a goal from anywhere on the floor.
 
+mod congestion;
 mod field;
 mod lattice;
 mod march;
+mod routes;
 
 pub use field::Field;
 pub use lattice::Lattice;
+pub use routes::Routes;

@@ -1,152 +1,122 @@
 //! The crowd, step by step.
 
+mod entrance;
 mod model;
 mod neighbors;
+mod person;
 mod space;
 mod start;
 mod walker;
 
+use std::f32::consts::PI;
 use std::time::{Duration, Instant};
 
-use jostle::{BodyId, Strategy, Vec2};
+use jostle::glam::Vec4;
+use jostle::{Error, Particles, Shape, Strategy, Vec2};
 use jostle_scenes::Random;
 use rayon::prelude::*;
 
 use crate::error::SetupError;
-use crate::human::{RADIUS, SIGHT};
-use crate::place::Place;
-use crate::route::{Field, Lattice};
-pub use model::STEP;
-use model::{Stride, WALL_RANGE};
-use neighbors::{Acquaintances, PEOPLE_A_TASK};
+use crate::route::Routes;
+use crate::scenario::{STEP, Scenario};
+use entrance::Entrance;
+use model::{NearbyWalls, Stride};
+use neighbors::{Acquaintances, PEOPLE_A_TASK, Surroundings};
+use person::{Departure, retain_for};
+pub use person::{Journey, Person};
 use space::{Meeting, Space};
+use start::Start;
 use walker::Walker;
 
-/// Neighbours are listed anew after this many steps, which is too short for anyone unlisted to matter.
-const STEPS_A_LISTING: u64 = 2;
+/// Neighbours are listed anew so often, which is too soon for anyone unlisted to matter.
+const SECONDS_A_LISTING: f64 = 0.2;
+/// People's progress is noted so often, to tell where the jams are.
+const SECONDS_A_NOTE: f64 = 0.5;
 
-pub struct Simulation {
+pub struct Simulation<'a> {
+    scenario: &'a Scenario,
+    pub routes: Routes,
     space: Space,
-    /// One for each group.
-    fields: Vec<Field>,
-    /// Everyone, also those who have left. A person's index here is their id in all output.
-    walkers: Vec<Walker>,
+    particles: Particles<f32, 2>,
+    entrances: Vec<Entrance<'a>>,
+    elbow_room: Shape,
+    /// Those on the floor, in the order of their ids. The next three lists go with it, as do the bodies in `space`.
     people: Vec<Person>,
+    walkers: Vec<Walker>,
+    positions: Vec<[f32; 2]>,
+    /// One for each run of people.
     acquaintances: Vec<Acquaintances>,
-    /// The bodies of those who are inside, in order, and where each means to step.
-    bodies: Vec<BodyId>,
-    targets: Vec<Vec2>,
+    /// For everyone who has come, by id.
+    journeys: Vec<Journey>,
     steps: u64,
     pub tally: Tally,
-}
-
-/// What others need not know about a person.
-#[derive(Clone, Copy)]
-pub struct Person {
-    /// Where they were before the last step, and where after it.
-    pub path: [Vec2; 2],
-    pub stride: Stride,
-    pub departure: Option<Departure>,
-    walls: NearbyWalls,
-}
-
-/// What the engine has told of the walls around a person.
-#[derive(Clone, Copy)]
-struct NearbyWalls {
-    /// The sum of their pushes.
-    push: Vec2,
-    /// None is nearer than this.
-    distance: f32,
-    /// A unit vector from the nearest, or zero if that is out of range.
-    away: Vec2,
-}
-
-impl NearbyWalls {
-    fn none_within(distance: f32) -> Self {
-        Self {
-            push: Vec2::ZERO,
-            distance,
-            away: Vec2::ZERO,
-        }
-    }
-
-    fn add(&mut self, distance: f32, away: Vec2) {
-        self.push += away * model::wall_repulsion(distance);
-        if distance < self.distance {
-            self.distance = distance;
-            self.away = away;
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Departure {
-    pub time: f64,
-    /// An index into [`Place::exits`].
-    pub exit: usize,
 }
 
 /// Sums over all steps.
 #[derive(Default)]
 pub struct Tally {
+    pub departures: usize,
     /// How often two people came into contact.
-    pub contacts: u64,
+    pub contacts: usize,
     pub step_time: Duration,
     /// The part of that spent on listing neighbours, moving bodies and resolving contacts.
     pub engine_time: Duration,
 }
 
-impl Simulation {
-    pub fn new(place: &Place, seed: u64, strategy: Strategy) -> Result<Self, SetupError> {
-        let lattice = Lattice::over(&place.floor);
-        let fields = place
-            .groups
-            .iter()
-            .map(|group| Field::new(place, group, &lattice));
-        let fields = fields.collect::<Result<Vec<_>, _>>()?;
+impl<'a> Simulation<'a> {
+    pub fn new(scenario: &'a Scenario, strategy: Strategy) -> Result<Self, SetupError> {
+        for group in &scenario.groups {
+            start::check_size(scenario, group).map_err(|cause| group.label.blame(cause))?;
+        }
+        let routes = Routes::new(scenario)?;
+        let mut particles = Particles::new();
+        // People cannot overlap, which is limit enough.
+        particles.set_pair_limit(usize::MAX);
         let mut simulation = Self {
-            space: Space::new(&place.floor, lattice, &fields, strategy)?,
-            fields,
-            walkers: Vec::new(),
+            scenario,
+            space: Space::new(scenario, &routes.goals, strategy)?,
+            routes,
+            particles,
+            entrances: Vec::new(),
+            elbow_room: start::elbow_room(scenario)?,
             people: Vec::new(),
+            walkers: Vec::new(),
+            positions: Vec::new(),
             acquaintances: Vec::new(),
-            bodies: Vec::new(),
-            targets: Vec::new(),
+            journeys: Vec::new(),
             steps: 0,
             tally: Tally::default(),
         };
-        let mut random = Random::new(seed);
-        for (number, group) in place.groups.iter().enumerate() {
-            let field = &simulation.fields[number];
-            for position in start::positions(place, group, field, &simulation.space, &mut random)? {
-                simulation.add_person(number, position, model::free_speed(&mut random))?;
-            }
-        }
-        simulation.find_ways();
+        simulation.bring_in_groups()?;
+        simulation.look_around()?;
         Ok(simulation)
     }
 
-    fn add_person(
-        &mut self,
-        group: usize,
-        position: Vec2,
-        free_speed: f32,
-    ) -> Result<(), jostle::Error> {
-        self.bodies.push(self.space.add_person(position, group)?);
-        self.walkers.push(Walker {
-            position,
-            way_length: 0.0,
-            free_speed,
-            group: group as f32,
-            clearance: 0.0,
-            goal: Vec2::X,
-        });
-        self.people.push(Person {
-            path: [position; 2],
-            stride: Stride::default(),
-            departure: None,
-            walls: NearbyWalls::none_within(RADIUS),
-        });
+    fn bring_in_groups(&mut self) -> Result<(), SetupError> {
+        // Each group has random numbers of its own, so that a change to one leaves the others as they are.
+        let mut random = Random::new(self.scenario.seed);
+        let groups = self.scenario.groups.iter().enumerate();
+        let mut groups: Vec<_> = groups
+            .map(|(number, group)| (number, group, random.fork()))
+            .collect();
+        // An inflow finds its spots while nobody stands on them.
+        groups.sort_by_key(|(_, group, _)| group.inflow.is_none());
+        for (number, group, mut random) in groups {
+            let start = Start {
+                scenario: self.scenario,
+                routes: &self.routes,
+                space: &self.space,
+                number,
+            };
+            let spots = start
+                .spots(&mut random)
+                .map_err(|cause| group.label.blame(cause))?;
+            let mut entrance = Entrance::new(group, number, spots, &mut random);
+            match group.inflow {
+                Some(_) => self.entrances.push(entrance),
+                None => self.admit(&mut entrance)?,
+            }
+        }
         Ok(())
     }
 
@@ -159,168 +129,270 @@ impl Simulation {
         self.steps.is_multiple_of((seconds / STEP).round() as u64)
     }
 
-    pub fn remaining(&self) -> usize {
-        self.bodies.len()
+    pub fn is_over(&self) -> bool {
+        self.tally.departures == self.scenario.people()
+            || self.time() >= self.scenario.seconds - 1e-6
     }
 
+    pub fn inside_count(&self) -> usize {
+        self.journeys.len() - self.tally.departures
+    }
+
+    /// Those who took part in the last step, even if they left in it.
     pub fn people(&self) -> &[Person] {
         &self.people
     }
 
-    /// Those who are inside, with their ids.
-    pub fn inside(&self) -> impl Iterator<Item = (usize, &Person)> {
-        let ids = self.bodies.iter().map(|&body| self.space.person_of(body));
-        ids.map(|id| (id, &self.people[id]))
+    pub fn inside(&self) -> impl Iterator<Item = &Person> {
+        self.people.iter().filter(|person| !person.has_left)
+    }
+
+    pub fn journeys(&self) -> &[Journey] {
+        &self.journeys
+    }
+
+    /// The people within `range` of the one at `place`, they too, over the floor that is in sight within it.
+    pub fn density_around(&self, place: usize, range: f32) -> f32 {
+        debug_assert!(range <= self.scenario.model.sight);
+        let me = &self.walkers[place];
+        let others =
+            self.acquaintances[place / PEOPLE_A_TASK].of(place % PEOPLE_A_TASK, me, &self.walkers);
+        let near = others.map(|four| {
+            four.distance
+                .cmplt(Vec4::splat(range))
+                .bitmask()
+                .count_ones()
+        });
+        let area = if me.clearance >= range {
+            PI * range * range
+        } else {
+            self.space.area_in_sight(me.position, range)
+        };
+        (1 + near.sum::<u32>()) as f32 / area
     }
 
     /// Everyone decides on the same picture of the crowd, so the order of threads cannot matter.
-    pub fn step(&mut self) -> Result<(), jostle::Error> {
+    pub fn step(&mut self) -> Result<(), Error> {
         let began = Instant::now();
-        if self.steps.is_multiple_of(STEPS_A_LISTING) {
-            timed(&mut self.tally.engine_time, || self.space.list_neighbors())?;
-            Acquaintances::list_all(&mut self.acquaintances, &self.space, &self.walkers);
-        }
+        self.look_around()?;
         self.steer();
         self.steps += 1;
-        self.tally.contacts += timed(&mut self.tally.engine_time, || {
-            let contacts = self.space.move_people(&self.bodies, &self.targets)?;
-            self.space.resolve_contacts().map(|()| contacts)
-        })?;
-        self.follow_meetings()?;
-        self.follow_pushes()?;
-        self.find_ways();
+        let began_moving = Instant::now();
+        self.tally.contacts += self.space.move_people(&mut self.positions)?;
+        self.tally.engine_time += began_moving.elapsed();
+        self.follow_meetings();
+        self.follow_pushes();
+        self.weigh_waits();
         self.tally.step_time += began.elapsed();
         Ok(())
     }
 
-    fn steer(&mut self) {
-        let space = &self.space;
-        let walkers = &self.walkers[..];
-        let runs =
-            (self.people.par_chunks_mut(PEOPLE_A_TASK)).zip(walkers.par_chunks(PEOPLE_A_TASK));
-        runs.zip(&self.acquaintances)
-            .for_each(|((people, run), acquaintances)| {
-                for (index, (person, me)) in people.iter_mut().zip(run).enumerate() {
-                    if me.is_inside() {
-                        person.stride = model::stride(
-                            me,
-                            person.stride,
-                            person.walls.push,
-                            acquaintances.of(index, me, walkers),
-                        );
-                        let mut motion = model::along_wall(
-                            person.stride.motion(),
-                            person.walls.away,
-                            person.walls.distance,
-                        );
-                        // That keeps them out of one wall, but may lead into a second.
-                        if motion.length() > 0.9 * me.clearance
-                            && space.lattice.walls_in_sight(me.position) > 1
-                        {
-                            motion *= space.free_share(me.position, motion);
-                        }
-                        person.path = [me.position, me.position + motion];
-                        person.walls = NearbyWalls::none_within(WALL_RANGE);
-                    }
-                }
-            });
-        self.targets.clear();
-        self.targets.extend(
-            self.bodies
-                .iter()
-                .map(|&body| self.people[space.person_of(body)].path[1]),
-        );
+    /// People come and go only when neighbours are listed, since the lists hold their places.
+    fn look_around(&mut self) -> Result<(), Error> {
+        if !self.is_at_multiple_of(SECONDS_A_LISTING) {
+            self.find_ways();
+            return Ok(());
+        }
+        self.drop_leavers()?;
+        let mut entrances = std::mem::take(&mut self.entrances);
+        entrances
+            .iter_mut()
+            .try_for_each(|entrance| self.admit(entrance))?;
+        self.entrances = entrances;
+        self.find_ways();
+        self.list_neighbors()
     }
 
-    fn follow_meetings(&mut self) -> Result<(), jostle::Error> {
-        let time = self.time();
-        let mut leavers = Vec::new();
-        for (id, meeting) in self.space.meetings() {
-            let person = &mut self.people[id];
-            match meeting {
-                Meeting::Wall { distance, away } => person.walls.add(distance, away),
-                Meeting::Exit(exit) if person.departure.is_none() => {
-                    person.departure = Some(Departure { time, exit });
-                    leavers.push(id);
-                }
-                Meeting::Exit(_) => {}
-            }
+    fn drop_leavers(&mut self) -> Result<(), Error> {
+        if self.people.len() == self.inside_count() {
+            return Ok(());
         }
-        for &id in &leavers {
-            self.walkers[id].position = Walker::GONE;
-            self.space.remove_person(id)?;
-        }
-        if !leavers.is_empty() {
-            self.bodies.retain(|&body| self.space.holds(body));
+        self.space.remove_leavers(&self.people)?;
+        retain_for(&self.people, &mut self.walkers);
+        retain_for(&self.people, &mut self.positions);
+        self.people.retain(|person| !person.has_left);
+        Ok(())
+    }
+
+    /// Lets in all who are due and have room.
+    fn admit(&mut self, entrance: &mut Entrance<'_>) -> Result<(), Error> {
+        while let Some((journey, position)) = entrance.admit(self.time(), |spot| {
+            !self.space.meets_a_person(&self.elbow_room, spot)
+        }) {
+            self.space.add_person(position)?;
+            self.positions.push(position.to_array());
+            self.people.push(Person {
+                id: self.journeys.len(),
+                path: [position; 2],
+                is_waiting: true,
+                has_left: false,
+                leg: 0,
+                walked: 0.0,
+                stride: Stride::default(),
+                walls: NearbyWalls::none_within(self.scenario.model.radius),
+            });
+            self.walkers.push(Walker {
+                position,
+                direction: Vec2::ZERO,
+                way_length: 0.0,
+                free_speed: 0.0,
+                field: self.routes.legs[journey.group][0] as f32,
+                clearance: 0.0,
+            });
+            self.journeys.push(journey);
         }
         Ok(())
     }
 
-    /// Takes the positions of those whom the engine has pushed. Whoever was squeezed through a
-    /// wall stays where they were.
-    fn follow_pushes(&mut self) -> Result<(), jostle::Error> {
-        let space = &self.space;
-        let people = self
-            .people
-            .par_iter_mut()
-            .enumerate()
-            .with_min_len(PEOPLE_A_TASK);
-        let squeezed = people.filter_map(|(id, person)| {
-            let [from, target] = person.path;
-            let to = space.position_of(id).filter(|&to| to != target)?;
-            let crosses = !space.is_clear(from, to);
-            person.path[1] = if crosses { from } else { to };
-            person.walls.distance -= target.distance(person.path[1]);
-            crosses.then_some((id, from))
-        });
-        let squeezed: Vec<_> = squeezed.collect();
-        squeezed
-            .into_iter()
-            .try_for_each(|(id, position)| self.space.put_back(id, position))
-    }
-
     fn find_ways(&mut self) {
-        let space = &self.space;
-        let fields = &self.fields;
-        let walkers = self
-            .walkers
-            .par_iter_mut()
-            .zip(&self.people)
-            .with_min_len(PEOPLE_A_TASK);
-        walkers
-            .filter(|(walker, _)| walker.is_inside())
+        let time = self.time();
+        let lattice = &self.routes.lattice;
+        let everyone = self.walkers.par_iter_mut().zip(&mut self.people);
+        everyone
+            .with_min_len(PEOPLE_A_TASK)
             .for_each(|(walker, person)| {
-                let field = &fields[walker.group as usize];
                 let position = person.path[1];
-                let clearance = space
-                    .lattice
-                    .clearance_at(position)
-                    .max(person.walls.distance);
                 walker.position = position;
-                walker.clearance = clearance;
+                walker.clearance = lattice.clearance_at(position).max(person.walls.distance);
+                if person.is_waiting {
+                    let journey = &self.journeys[person.id];
+                    if journey.sets_off > time + 1e-6 {
+                        return;
+                    }
+                    person.is_waiting = false;
+                    walker.free_speed = journey.free_speed;
+                    walker.direction = Vec2::X;
+                }
                 let sees = |node: Vec2| {
-                    space.lattice.walls_in_sight(position) < 2 && position.distance(node) < SIGHT
-                        || space.is_clear(position, node)
+                    let is_near = position.distance(node) < self.scenario.model.sight;
+                    is_near && lattice.walls_in_sight(position) < 2
+                        || self.space.is_clear(position, node)
                 };
-                let way = field.way_from(&space.lattice, position, sees);
-                if let Some(way) = way.or_else(|| field.way_back(&space.lattice, position, sees)) {
-                    walker.goal = way.direction.normalize_or(walker.goal);
+                let field = &self.routes.fields[walker.field as usize];
+                let way = field.way_from(lattice, position, sees);
+                if let Some(way) = way.or_else(|| field.way_back(lattice, position, sees)) {
+                    walker.direction = way.direction.normalize_or(walker.direction);
                     walker.way_length = way.length;
                 }
             });
     }
-}
 
-fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
-    let began = Instant::now();
-    let result = work();
-    *total += began.elapsed();
-    result
-}
+    fn list_neighbors(&mut self) -> Result<(), Error> {
+        let sight = self.scenario.model.sight;
+        let began = Instant::now();
+        let near = self.particles.neighbors_within(&self.positions, sight)?;
+        self.tally.engine_time += began.elapsed();
+        let around = Surroundings {
+            near,
+            sight,
+            walkers: &self.walkers,
+            lattice: &self.routes.lattice,
+            space: &self.space,
+        };
+        Acquaintances::list_all(&mut self.acquaintances, &around);
+        Ok(())
+    }
 
-impl Person {
-    /// How fast they really moved in the last step.
-    pub fn speed(&self) -> f32 {
-        self.path[0].distance(self.path[1]) / STEP as f32
+    /// Sets `positions` to where each means to step.
+    fn steer(&mut self) {
+        let model = &self.scenario.model;
+        let walkers = &self.walkers[..];
+        let runs = (
+            self.people.par_chunks_mut(PEOPLE_A_TASK),
+            self.positions.par_chunks_mut(PEOPLE_A_TASK),
+            walkers.par_chunks(PEOPLE_A_TASK),
+            &self.acquaintances,
+        );
+        runs.into_par_iter()
+            .for_each(|(people, targets, run, acquaintances)| {
+                let mut others = Vec::new();
+                for (index, (person, me)) in people.iter_mut().zip(run).enumerate() {
+                    if !person.is_waiting {
+                        others.clear();
+                        others.extend(acquaintances.of(index, me, walkers));
+                        person.stride = person.stride.next(model, me, &person.walls, &others);
+                    }
+                    let mut motion = person.stride.motion(model, &person.walls);
+                    // That keeps them out of one wall, but may lead into a second.
+                    if motion.length() > 0.9 * me.clearance {
+                        motion *= self.space.free_share(me.position, motion);
+                    }
+                    person.path = [me.position, me.position + motion];
+                    person.walls = NearbyWalls::none_within(NearbyWalls::range(model));
+                    targets[index] = person.path[1].to_array();
+                }
+            });
+    }
+
+    fn follow_meetings(&mut self) {
+        let time = self.time();
+        for (place, meeting) in self.space.meetings() {
+            let person = &mut self.people[place];
+            match meeting {
+                Meeting::Wall { distance, away } => {
+                    person.walls.add(&self.scenario.model, distance, away)
+                }
+                Meeting::Goal(goal) => {
+                    let walker = &mut self.walkers[place];
+                    let is_own = self.routes.fields[walker.field as usize]
+                        .goals
+                        .contains(&goal);
+                    if !is_own || person.is_waiting || person.has_left {
+                        continue;
+                    }
+                    let journey = &mut self.journeys[person.id];
+                    if let Some(&next) =
+                        self.routes.legs[journey.group].get(person.leg as usize + 1)
+                    {
+                        person.leg += 1;
+                        walker.field = next as f32;
+                    } else {
+                        person.has_left = true;
+                        self.tally.departures += 1;
+                        journey.departure = Some(Departure {
+                            time,
+                            exit: goal as u32,
+                            walked: person.walked + person.path[0].distance(person.path[1]),
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Takes the positions at which the engine has left people.
+    fn follow_pushes(&mut self) {
+        let everyone = self.people.par_iter_mut().zip(&self.positions);
+        everyone
+            .with_min_len(PEOPLE_A_TASK)
+            .for_each(|(person, &position)| {
+                let position = Vec2::from(position);
+                person.walls.distance -= position.distance(person.path[1]);
+                person.walked += position.distance(person.path[0]);
+                person.path[1] = position;
+            });
+    }
+
+    fn weigh_waits(&mut self) {
+        if self.scenario.model.wait_weight == 0.0 {
+            return;
+        }
+        if self.is_at_multiple_of(SECONDS_A_NOTE) {
+            let walking = self
+                .people
+                .iter()
+                .zip(&self.walkers)
+                .filter(|(person, _)| !person.is_waiting);
+            self.routes.note_progress(walking.map(|(person, walker)| {
+                let [from, to] = person.path;
+                (
+                    to,
+                    (to - from).dot(walker.direction) / (walker.free_speed * STEP as f32),
+                )
+            }));
+        }
+        if self.is_at_multiple_of(self.routes.seconds_a_review()) {
+            self.routes.review(&self.scenario.model);
+        }
     }
 }

@@ -1,109 +1,160 @@
-//! All that the crowd asks of the engine: neighbours, lines of sight, walls, contacts and exits.
+//! All that the crowd asks of a world: lines of sight, walls, contacts and goals.
+
+use std::f32::consts::{PI, TAU};
 
 use jostle::{
-    Body, BodyId, Error, EventKind, Filter, Neighbors, Pose, Ray, Shape, ShapeKind, Strategy, Vec2,
+    Aabb2, Body, BodyId, Error, EventKind, Filter, Pose, Ray, Shape, ShapeKind, Strategy, Vec2,
     World,
 };
 
-use super::model::WALL_RANGE;
-use crate::human::{RADIUS, SIGHT};
-use crate::place::Floor;
-use crate::route::{Field, Lattice};
+use super::model::NearbyWalls;
+use super::person::{Person, retain_for};
+use crate::scenario::Scenario;
 
 const WALLS: u64 = 1 << 0;
-/// A sensor around each wall, whose contacts say how near the wall is and where.
-const WALL_MARGINS: u64 = 1 << 1;
-const EXITS: u64 = 1 << 2;
-/// Each group has one of the remaining layers, and an exit meets only that of its own.
-const FIRST_GROUP: u64 = 1 << 3;
-const PEOPLE: u64 = !(FIRST_GROUP - 1);
+/// The goals, and a margin around each wall, whose contacts say how near the wall is and where.
+const SENSORS: u64 = 1 << 1;
+const PEOPLE: u64 = 1 << 2;
 const MOST_PUSHES: usize = 6;
+const RAYS_AROUND: usize = 16;
 
 pub(super) struct Space {
-    pub lattice: Lattice,
-    /// It holds the exits, then the walls and then the people, whose ids ascend in that order.
+    /// It holds the goals, then the walls and then the people, whose ids ascend in that order.
     world: World,
-    exits: usize,
+    goals: usize,
     first_person: usize,
+    /// The body of each person, in the simulation's order.
     bodies: Vec<BodyId>,
-    neighbors: Neighbors,
+    /// The other way round: for each body from the first person's on, its place in `bodies`.
+    places: Vec<u32>,
+    disc: Shape,
+    radius: f32,
+    wall_range: f32,
+    directions: [Vec2; RAYS_AROUND],
 }
 
 /// What a person is in contact with, other people aside.
 pub(super) enum Meeting {
     Wall { distance: f32, away: Vec2 },
-    Exit(usize),
+    Goal(usize),
 }
 
 impl Space {
     pub(super) fn new(
-        floor: &Floor,
-        lattice: Lattice,
-        fields: &[Field],
+        scenario: &Scenario,
+        goals: &[Aabb2],
         strategy: Strategy,
     ) -> Result<Self, Error> {
+        let radius = scenario.model.radius;
+        let wall_range = NearbyWalls::range(&scenario.model);
+        let fixed = |shape: Shape| Body::new(shape, Pose::IDENTITY).with_static(true);
+        let sensor = |shape: Shape| fixed(shape).with_layers(SENSORS).with_sensor(true);
         let mut world = World::with_options(strategy);
-        let fixed = |shape: Shape, layer: u64| {
-            Body::new(shape, Pose::IDENTITY)
-                .with_static(true)
-                .with_layers(layer)
+        for &goal in goals {
+            world.insert(sensor(Shape::aabb(goal)?))?;
+        }
+        for &[from, to] in &scenario.floor.walls {
+            world.insert(fixed(Shape::segment(from, to)?).with_layers(WALLS))?;
+            world.insert(sensor(Shape::capsule(from, to, wall_range - radius)?))?;
+        }
+        // Half a step off the axes, so that none runs along the usual wall.
+        let direction = |ray: usize| {
+            let (sin, cos) = libm::sincosf(TAU * (ray as f32 + 0.5) / RAYS_AROUND as f32);
+            Vec2::new(cos, sin)
         };
-        for (group, field) in fields.iter().enumerate() {
-            for &exit in &field.exits {
-                world.insert(
-                    fixed(Shape::aabb(exit)?, EXITS)
-                        .with_sensor(true)
-                        .with_layer_mask(FIRST_GROUP << group),
-                )?;
-            }
-        }
-        let exits = world.len();
-        for &[from, to] in &floor.walls {
-            world.insert(fixed(Shape::segment(from, to)?, WALLS))?;
-            world.insert(
-                fixed(Shape::capsule(from, to, WALL_RANGE - RADIUS)?, WALL_MARGINS)
-                    .with_sensor(true),
-            )?;
-        }
         Ok(Self {
-            lattice,
-            exits,
+            goals: goals.len(),
             first_person: world.len(),
             world,
             bodies: Vec::new(),
-            neighbors: Neighbors::within(SIGHT),
+            places: Vec::new(),
+            disc: Shape::circle(radius)?,
+            radius,
+            wall_range,
+            directions: std::array::from_fn(direction),
         })
     }
 
-    pub(super) fn add_person(&mut self, position: Vec2, group: usize) -> Result<BodyId, Error> {
-        let body = Body::new(Shape::circle(RADIUS)?, position).with_layers(FIRST_GROUP << group);
-        let id = self.world.insert(body)?;
-        self.bodies.push(id);
-        Ok(id)
+    pub(super) fn add_person(&mut self, position: Vec2) -> Result<(), Error> {
+        let body = self
+            .world
+            .insert(Body::new(self.disc.clone(), position).with_layers(PEOPLE))?;
+        let slot = body.index() - self.first_person;
+        if slot == self.places.len() {
+            self.places.push(0);
+        }
+        self.places[slot] = self.bodies.len() as u32;
+        self.bodies.push(body);
+        Ok(())
     }
 
-    pub(super) fn remove_person(&mut self, person: usize) -> Result<(), Error> {
-        self.world.remove(self.bodies[person]).map(drop)
+    /// Removes the bodies of those `people` who have left. The others keep their order.
+    pub(super) fn remove_leavers(&mut self, people: &[Person]) -> Result<(), Error> {
+        let everyone = people.iter().zip(&self.bodies);
+        let leavers = everyone
+            .filter(|(person, _)| person.has_left)
+            .map(|(_, &body)| body);
+        self.world.remove_many(&leavers.collect::<Vec<_>>())?;
+        retain_for(people, &mut self.bodies);
+        for (place, body) in self.bodies.iter().enumerate() {
+            self.places[body.index() - self.first_person] = place as u32;
+        }
+        Ok(())
     }
 
-    pub(super) fn person_of(&self, body: BodyId) -> usize {
-        body.index() - self.first_person
+    /// Moves everyone, and then pushes them out of each other and of the walls, which changes `positions`.
+    /// Says how many pairs of people came into contact.
+    pub(super) fn move_people(&mut self, positions: &mut [[f32; 2]]) -> Result<usize, Error> {
+        self.world.set_positions(&self.bodies, positions)?;
+        self.world.detect()?;
+        if self
+            .world
+            .contacts()
+            .iter()
+            .any(|contact| !contact.is_sensor())
+        {
+            // A slight overlap is left to the next step.
+            for _ in 0..MOST_PUSHES {
+                if self.world.relax(1)? < self.radius / 2.0 {
+                    break;
+                }
+            }
+            self.world.read_positions(&self.bodies, positions)?;
+        }
+        let events = self.world.events().iter();
+        let began = events.filter(|event| event.kind() == EventKind::Began);
+        Ok(began
+            .filter(|event| event.a().index() >= self.first_person)
+            .count())
     }
 
-    pub(super) fn holds(&self, body: BodyId) -> bool {
-        self.world.contains(body)
+    /// Who was near which wall or in which goal, before the pushes.
+    pub(super) fn meetings(&self) -> impl Iterator<Item = (usize, Meeting)> {
+        let sensed = self
+            .world
+            .contacts()
+            .iter()
+            .filter(|contact| contact.is_sensor());
+        sensed.map(|contact| {
+            let meeting = match contact.a().index() {
+                goal if goal < self.goals => Meeting::Goal(goal),
+                _ => Meeting::Wall {
+                    distance: self.wall_range - contact.depth(),
+                    away: contact.normal(),
+                },
+            };
+            let place = self.places[contact.b().index() - self.first_person];
+            (place as usize, meeting)
+        })
     }
 
-    /// `None` once they have left.
-    pub(super) fn position_of(&self, person: usize) -> Option<Vec2> {
-        Some(self.world.pose(self.bodies[person])?.position())
+    pub(super) fn meets_a_wall(&self, shape: &Shape, position: Vec2) -> bool {
+        self.world.meets_any(shape, position, Filter::layers(WALLS))
     }
 
-    /// Whether a person at `position` would touch neither a wall nor an exit.
-    pub(super) fn has_room_at(&self, position: Vec2) -> bool {
+    pub(super) fn meets_a_person(&self, shape: &Shape, position: Vec2) -> bool {
         self.world
-            .bodies_within(position, RADIUS + 0.01, Filter::layers(WALLS | EXITS))
-            .is_empty()
+            .meets_any(shape, position, Filter::layers(PEOPLE))
     }
 
     /// Whether no wall stands between two points.
@@ -113,95 +164,40 @@ impl Space {
             .cast_ray_any(Ray::new(from, to - from), 1.0, Filter::layers(WALLS))
     }
 
-    /// Says whether someone at `eye` sees a point in [`SIGHT`]. It casts a ray only to one that lies
+    /// Says whether someone at `eye` sees a point within `sight`. It casts a ray only to one that lies
     /// beyond the line of a nearby wall.
-    pub(super) fn sight_from(&self, eye: Vec2) -> impl Fn(Vec2) -> bool {
-        let walls = self
-            .world
-            .bodies_within(eye, SIGHT, Filter::layers(WALLS))
-            .into_iter();
-        let lines: Vec<_> = (walls.filter_map(|wall| match self.world.shape(wall)?.kind() {
+    pub(super) fn sight_from(&self, eye: Vec2, sight: f32) -> impl Fn(Vec2) -> bool {
+        let walls = self.world.bodies_within(eye, sight, Filter::layers(WALLS));
+        // A point of each wall, and the direction along it that has the eye on its left.
+        let line = |wall: BodyId| match self.world.shape(wall)?.kind() {
             ShapeKind::Segment([from, to]) => {
                 Some((from, (to - from) * (to - from).perp_dot(eye - from)))
             }
             _ => None,
-        }))
-        .collect();
+        };
+        let lines: Vec<_> = walls.into_iter().filter_map(line).collect();
         move |point| {
-            lines
-                .iter()
-                .all(|&(from, along)| along.perp_dot(point - from) > 0.0)
-                || self.is_clear(eye, point)
+            let is_before = |&(from, along): &(Vec2, Vec2)| along.perp_dot(point - from) > 0.0;
+            lines.iter().all(is_before) || self.is_clear(eye, point)
         }
+    }
+
+    /// The area of the floor that is in sight within `range` of `eye`: a sector for each of some rays.
+    pub(super) fn area_in_sight(&self, eye: Vec2, range: f32) -> f32 {
+        let reaches = self
+            .directions
+            .map(|direction| self.reach(Ray::new(eye, direction), range));
+        reaches.iter().map(|reach| reach * reach).sum::<f32>() * PI / RAYS_AROUND as f32
     }
 
     /// The share of `motion` that a person's centre can make and stay well this side of every wall.
     pub(super) fn free_share(&self, from: Vec2, motion: Vec2) -> f32 {
-        let hit = self
-            .world
-            .cast_ray(Ray::new(from, motion), 2.0, Filter::layers(WALLS));
-        hit.map_or(1.0, |hit| hit.t() / 2.0)
+        self.reach(Ray::new(from, motion), 2.0) / 2.0
     }
 
-    pub(super) fn list_neighbors(&mut self) -> Result<(), Error> {
-        self.world
-            .find_neighbors(Filter::layers(PEOPLE), &mut self.neighbors)
-    }
-
-    /// Those who were in [`SIGHT`] at the last listing, walls aside, and how far away.
-    pub(super) fn neighbors_of(&self, person: usize) -> impl Iterator<Item = (usize, f32)> {
-        let neighbors = self.neighbors.of(self.bodies[person]).iter();
-        neighbors.map(|neighbor| (self.person_of(neighbor.id()), neighbor.distance()))
-    }
-
-    /// Says how many pairs of people came into contact.
-    pub(super) fn move_people(
-        &mut self,
-        bodies: &[BodyId],
-        targets: &[Vec2],
-    ) -> Result<u64, Error> {
-        self.world.set_poses(bodies, targets)?;
-        self.world.detect()?;
-        let began = self
-            .world
-            .events()
-            .iter()
-            .filter(|event| event.kind() == EventKind::Began);
-        Ok(began
-            .filter(|event| event.a().index() >= self.first_person)
-            .count() as u64)
-    }
-
-    /// Pushes people out of each other and of the walls. A slight overlap is left to the next step.
-    pub(super) fn resolve_contacts(&mut self) -> Result<(), Error> {
-        for _ in 0..MOST_PUSHES {
-            if self.world.relax(1)? < RADIUS / 2.0 {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn put_back(&mut self, person: usize, position: Vec2) -> Result<(), Error> {
-        self.world.set_position(self.bodies[person], position)
-    }
-
-    /// Who is near which wall or in which exit.
-    pub(super) fn meetings(&self) -> impl Iterator<Item = (usize, Meeting)> {
-        let sensed = self
-            .world
-            .contacts()
-            .iter()
-            .filter(|contact| contact.is_sensor());
-        sensed.map(|contact| {
-            let meeting = match contact.a().index() {
-                exit if exit < self.exits => Meeting::Exit(exit),
-                _ => Meeting::Wall {
-                    distance: WALL_RANGE - contact.depth(),
-                    away: contact.normal(),
-                },
-            };
-            (self.person_of(contact.b()), meeting)
-        })
+    /// How far `ray` gets before a wall, up to `most` times its direction.
+    fn reach(&self, ray: Ray, most: f32) -> f32 {
+        let hit = self.world.cast_ray(ray, most, Filter::layers(WALLS));
+        hit.map_or(most, |hit| hit.t())
     }
 }

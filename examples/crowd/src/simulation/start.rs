@@ -1,95 +1,233 @@
-//! Where people stand at the start.
+//! Where the people of a group start.
 
-use jostle::{Aabb2, Vec2};
+use jostle::{Aabb2, Particles, Shape, Vec2};
 use jostle_scenes::Random;
+use rayon::prelude::*;
 
 use super::space::Space;
 use crate::error::SetupError;
-use crate::place::{Group, Place, holds};
-use crate::route::Field;
+use crate::route::{Field, Routes};
+use crate::scenario::{Group, Scenario, holds};
 
-/// Nobody starts nearer to another than this, which makes 11 people a square metre.
-const LEAST_SPACING: f32 = 0.32;
+/// The least gaps at the start: between two people, and to a wall or an exit.
+const GAP: f32 = 0.04;
+const WALL_GAP: f32 = 0.01;
 /// The height of an equilateral triangle of side 1.
 const ROW_HEIGHT: f32 = 0.866;
 const SHIFTS: u8 = 8;
-/// People are numbered square by square, so that neighbours lie together in memory.
-const SQUARE: f32 = 16.0;
+/// An inflow needs no more spots than this.
+const ENTRANCE_SPOTS: usize = 1000;
 
-/// Random spots of a shaken honeycomb, which is as wide-meshed as the crowd allows.
-pub(super) fn positions(
-    place: &Place,
-    group: &Group,
-    field: &Field,
-    space: &Space,
-    random: &mut Random,
-) -> Result<Vec<Vec2>, SetupError> {
-    if group.people == 0 {
-        return Ok(Vec::new());
-    }
-    let lattice = &space.lattice;
-    let region = group.start_bounds(&place.floor);
-    let nodes = lattice
-        .nodes_in(region)
-        .filter(|&node| field.leads_out(lattice.index(node)));
-    let area = nodes.count() as f32 * lattice.spacing * lattice.spacing;
-    let is_free = |spot: &Vec2| {
-        field
-            .way_from(lattice, *spot, |node| space.is_clear(*spot, node))
-            .is_some()
-            && group.start.as_ref().is_none_or(|start| holds(start, *spot))
-            && space.has_room_at(*spot)
-    };
-
-    let mut spacing = (area / (3.0 * group.people as f32)).sqrt();
-    let mut shift = 0;
-    let mut room = 0;
-    let mut spots = loop {
-        spacing = spacing.max(LEAST_SPACING);
-        let spots: Vec<Vec2> = honeycomb(region, spacing, shift, random)
-            .filter(is_free)
-            .collect();
-        room = room.max(spots.len());
-        match room {
-            _ if room >= group.people => break spots,
-            _ if spacing > LEAST_SPACING => spacing *= 0.8,
-            // In a narrow place, much depends on where the rows fall.
-            ..10_000 if shift + 1 < SHIFTS => shift += 1,
-            0 => return Err(SetupError::StartCutOff),
-            _ => {
-                return Err(SetupError::TooManyPeople {
-                    asked: group.people,
-                    room,
-                });
-            }
-        }
-    };
-    if place.has_named_exits
-        && group.start.is_some()
-        && let Some(exit) = field.exit_cut_off_from(lattice, &spots)
-    {
-        return Err(SetupError::ExitCutOff(place.describe(group.exits[exit])));
-    }
-    random.shuffle(&mut spots);
-    spots.truncate(group.people);
-    spots.sort_by_key(|spot| [spot.y, spot.x].map(|along| (along / SQUARE).floor() as i32));
-    Ok(spots)
+pub(super) struct Start<'a> {
+    pub scenario: &'a Scenario,
+    pub routes: &'a Routes,
+    pub space: &'a Space,
+    /// The group's number.
+    pub number: usize,
 }
 
-/// Spots in `region`, each moved at random as far as it can be without coming too near another.
-fn honeycomb(
+/// The disc that a person needs free of others to start in.
+pub(super) fn elbow_room(scenario: &Scenario) -> Result<Shape, jostle::ShapeError> {
+    Shape::circle(scenario.model.radius + GAP)
+}
+
+/// Refuses a group that cannot fit even without walls, which takes no time to tell.
+pub(super) fn check_size(scenario: &Scenario, group: &Group) -> Result<(), SetupError> {
+    let pitch = Vec2::new(1.0, ROW_HEIGHT) * least_spacing(scenario);
+    let most =
+        (group.start_bounds(&scenario.floor).size() / pitch + 1.0).element_product() as usize;
+    // A small start is filled soon enough, and that tells just how many it holds.
+    if group.inflow.is_none() && group.people > most.max(100_000) {
+        let asked = group.people;
+        return Err(SetupError::StartTooSmall { asked, most });
+    }
+    Ok(())
+}
+
+fn least_spacing(scenario: &Scenario) -> f32 {
+    2.0 * scenario.model.radius + GAP
+}
+
+impl Start<'_> {
+    /// One spot for each person, or those at which an inflow may enter.
+    pub(super) fn spots(&self, random: &mut Random) -> Result<Vec<Vec2>, SetupError> {
+        let group = self.group();
+        if group.people == 0 {
+            return Ok(Vec::new());
+        }
+        let wanted = group.inflow.map_or(group.people, |_| ENTRANCE_SPOTS);
+        let mut spots = self.free_spots(wanted, random)?;
+        self.check_ways(&spots)?;
+        if group.inflow.is_none() && spots.len() < wanted {
+            return Err(SetupError::TooManyPeople {
+                asked: wanted,
+                room: spots.len(),
+            });
+        }
+        random.shuffle(&mut spots);
+        spots.truncate(wanted);
+        // Neighbours who lie together in memory are quicker to visit.
+        let positions: Vec<[f32; 2]> = spots.iter().map(|spot| spot.to_array()).collect();
+        let mut particles = Particles::new();
+        let order = particles
+            .spatial_order(&positions)
+            .map_err(jostle::Error::from)?;
+        Ok(order.iter().map(|&spot| spots[spot as usize]).collect())
+    }
+
+    fn group(&self) -> &Group {
+        &self.scenario.groups[self.number]
+    }
+
+    /// One for each leg of the way.
+    fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.routes.legs[self.number]
+            .iter()
+            .map(|&field| &self.routes.fields[field])
+    }
+
+    fn holds(&self, point: Vec2) -> bool {
+        self.group()
+            .start
+            .as_ref()
+            .is_none_or(|start| holds(start, point))
+    }
+
+    /// The free spots of a shaken honeycomb, which is as wide-meshed as still gives those `wanted`, if any does.
+    fn free_spots(&self, wanted: usize, random: &mut Random) -> Result<Vec<Vec2>, SetupError> {
+        let Self {
+            scenario,
+            routes,
+            space,
+            ..
+        } = self;
+        let lattice = &routes.lattice;
+        let region = self.group().start_bounds(&scenario.floor);
+        let nodes = lattice.nodes_in(region).map(|node| lattice.index(node));
+        let nodes = nodes.filter(|&node| self.fields().all(|field| field.leads_out(node)));
+        let area = nodes.count() as f32 * lattice.spacing * lattice.spacing;
+
+        let reach = scenario.model.radius + WALL_GAP;
+        let disc = Shape::circle(reach)?;
+        let elbow_room = elbow_room(scenario)?;
+        // With a waypoint to pass first, one may start in an exit.
+        let exits = if self.group().waypoints.is_empty() {
+            &self.group().exits[..]
+        } else {
+            &[]
+        };
+        let exits = exits.iter().map(|&exit| routes.goals[exit]);
+        let exits: Vec<_> = exits
+            .filter(|exit| distance_to(*exit, region.center()) <= region.size().length() + reach)
+            .collect();
+        let is_free = |&spot: &Vec2| {
+            let has_way = |field: &Field| {
+                field
+                    .way_from(lattice, spot, |node| space.is_clear(spot, node))
+                    .is_some()
+            };
+            self.fields().all(has_way)
+                && self.holds(spot)
+                && (lattice.clearance_at(spot) > reach || !space.meets_a_wall(&disc, spot))
+                && !space.meets_a_person(&elbow_room, spot)
+                && exits.iter().all(|&exit| distance_to(exit, spot) > reach)
+        };
+
+        let least = least_spacing(scenario);
+        let mut honeycomb = Honeycomb {
+            region,
+            spacing: (area / (3.0 * wanted as f32)).sqrt().max(least),
+            least,
+            shift: 0,
+        };
+        let mut best = Vec::new();
+        loop {
+            let spots = honeycomb.spots(random, is_free);
+            if spots.len() > best.len() {
+                best = spots;
+            }
+            match best.len() {
+                room if room >= wanted => return Ok(best),
+                _ if honeycomb.spacing > least => {
+                    honeycomb.spacing = (0.8 * honeycomb.spacing).max(least)
+                }
+                // In a narrow place, much depends on where the rows fall.
+                ..10_000 if honeycomb.shift + 1 < SHIFTS => honeycomb.shift += 1,
+                _ => return Ok(best),
+            }
+        }
+    }
+
+    /// Says why there are no `spots`, or which exit of the group's own none of them leads to.
+    fn check_ways(&self, spots: &[Vec2]) -> Result<(), SetupError> {
+        let lattice = &self.routes.lattice;
+        let narrowest = lattice.narrowest_door();
+        let cut_off = |goal: usize| SetupError::GoalCutOff {
+            goal: self.scenario.goals[goal].title(),
+            narrowest,
+        };
+        let last = self.fields().last().expect("every way has a leg");
+        if spots.is_empty() {
+            let region = self.group().start_bounds(&self.scenario.floor);
+            let near = Aabb2::new(
+                region.min() - lattice.spacing,
+                region.max() + lattice.spacing,
+            );
+            let leads_out = |field: &Field, node| {
+                field.leads_out(lattice.index(node)) && last.leads_out(lattice.index(node))
+            };
+            let is_reached =
+                |field: &Field| lattice.nodes_in(near).any(|node| leads_out(field, node));
+            return Err(match self.fields().find(|field| !is_reached(field)) {
+                _ if !is_reached(last) => SetupError::StartCutOff { narrowest },
+                Some(field) => cut_off(field.goals[0]),
+                None => SetupError::NoRoom,
+            });
+        }
+        if self.group().needs_each_exit && last.goals.len() > 1 {
+            let is_joined = last.nodes_joined_to(lattice, spots);
+            let is_reached = |goal: usize| {
+                let mut nodes = lattice.nodes_in(self.routes.goals[goal]);
+                nodes.any(|node| is_joined[lattice.index(node)])
+            };
+            if let Some(&exit) = last.goals.iter().find(|&&exit| !is_reached(exit)) {
+                return Err(cut_off(exit));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn distance_to(area: Aabb2, point: Vec2) -> f32 {
+    point.distance(point.clamp(area.min(), area.max()))
+}
+
+struct Honeycomb {
     region: Aabb2,
     spacing: f32,
+    /// No two spots are nearer than this.
+    least: f32,
+    /// By how many of [`SHIFTS`] parts of a cell the whole is moved.
     shift: u8,
-    random: &mut Random,
-) -> impl Iterator<Item = Vec2> {
-    let pitch = Vec2::new(spacing, spacing * ROW_HEIGHT);
-    let count = (region.size() / pitch).floor();
-    let first = region.center() + (f32::from(shift) / f32::from(SHIFTS) - count / 2.0) * pitch;
-    let play = (spacing - LEAST_SPACING) / 2.0;
-    let cells = (0..=count.y as u32).flat_map(move |y| (0..=count.x as u32).map(move |x| (x, y)));
-    cells.map(move |(x, y)| {
-        let spot = first + Vec2::new(x as f32 + (y % 2) as f32 / 2.0, y as f32) * pitch;
-        spot + random.direction() * play * random.between(0.0, 1.0).sqrt()
-    })
+}
+
+impl Honeycomb {
+    /// The free spots, each moved at random as far as it can be without coming too near another.
+    fn spots(&self, random: &mut Random, is_free: impl Fn(&Vec2) -> bool + Sync) -> Vec<Vec2> {
+        let pitch = Vec2::new(self.spacing, self.spacing * ROW_HEIGHT);
+        let count = (self.region.size() / pitch).floor();
+        let shift = f32::from(self.shift) / f32::from(SHIFTS);
+        let first = self.region.center() + (shift - count / 2.0) * pitch;
+        let play = (self.spacing - self.least) / 2.0;
+        // Each row has random numbers of its own, so that threads change nothing.
+        let rows: Vec<_> = (0..=count.y as u32).map(|y| (y, random.fork())).collect();
+        let row = |(y, mut random): (u32, Random)| {
+            let spot = move |x: u32| {
+                let cell = Vec2::new(x as f32 + (y % 2) as f32 / 2.0, y as f32);
+                first + cell * pitch + random.direction() * play * random.between(0.0, 1.0).sqrt()
+            };
+            (0..=count.x as u32).map(spot).filter(&is_free)
+        };
+        rows.into_par_iter().flat_map_iter(row).collect()
+    }
 }

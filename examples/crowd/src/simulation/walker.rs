@@ -3,77 +3,81 @@
 use jostle::Vec2;
 use jostle::glam::{BVec4A, Mat4, Vec4};
 
+/// Ways that meet at a smaller cosine than this are head-on.
+const HEAD_ON: f32 = -0.3;
+const FAR_AWAY: f32 = 1e15;
+
 /// What others know about a person.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(super) struct Walker {
     pub position: Vec2,
-    /// How far it is to the exit.
+    /// A unit vector along the way, or zero while they wait to set off.
+    pub direction: Vec2,
+    /// How far it is to the goal.
     pub way_length: f32,
+    /// Zero while they wait to set off.
     pub free_speed: f32,
-    /// The number of the group, as a float so that four are compared at once.
-    pub group: f32,
+    /// The number of the field that they follow, as a float so that four are compared at once.
+    pub field: f32,
     /// No wall is nearer than this.
     pub clearance: f32,
-    /// A unit vector along the way to the exit.
-    pub goal: Vec2,
-}
-
-impl Walker {
-    /// Where those who have left are, so that nobody heeds them.
-    pub(super) const GONE: Vec2 = Vec2::splat(1e15);
-
-    pub(super) fn is_inside(&self) -> bool {
-        self.position != Self::GONE
-    }
 }
 
 /// Four others, as one person sees them. One who is not there is very far away.
+#[derive(Clone, Copy)]
 pub(super) struct Four {
     /// The way to each.
     pub x: Vec4,
     pub y: Vec4,
     pub distance: Vec4,
     pub free_speed: Vec4,
-    pub goes_my_way: BVec4A,
-    /// The right of way is with whoever is nearer the exit.
+    pub is_oncoming: BVec4A,
+    /// Whether they have the right of way. Of two people at most one has.
     pub goes_first: BVec4A,
 }
 
 impl Four {
+    /// `me` may be among `ids`, as a filling.
     #[inline(always)]
     pub(super) fn seen_by(me: &Walker, ids: &[u32; 4], walkers: &[Walker]) -> Self {
-        let other = |lane: usize| &walkers[ids[lane] as usize];
-        let a = other(0);
-        let b = other(1);
-        let c = other(2);
-        let d = other(3);
-        let row = |other: &Walker| {
-            Vec4::new(
+        let others = ids.map(|id| &walkers[id as usize]);
+        let [x, y, toward_x, toward_y] = lanes(others, |other| {
+            [
                 other.position.x,
                 other.position.y,
+                other.direction.x,
+                other.direction.y,
+            ]
+        });
+        let [way_length, free_speed, field, _] = lanes(others, |other| {
+            [
                 other.way_length,
                 other.free_speed,
-            )
-        };
-        let lanes = Mat4::from_cols(row(a), row(b), row(c), row(d)).transpose();
-        let x = lanes.x_axis - me.position.x;
-        let y = lanes.y_axis - me.position.y;
-        // Oneself is the filling.
-        let x = Vec4::select(
-            x.cmpeq(Vec4::ZERO) & y.cmpeq(Vec4::ZERO),
-            Vec4::splat(Walker::GONE.x),
-            x,
-        );
-        let goes_my_way =
-            Vec4::new(a.group, b.group, c.group, d.group).cmpeq(Vec4::splat(me.group));
+                other.field,
+                other.clearance,
+            ]
+        });
+        let x = x - me.position.x;
+        let y = y - me.position.y;
+        let is_filling = x.cmpeq(Vec4::ZERO) & y.cmpeq(Vec4::ZERO);
+        let x = Vec4::select(is_filling, Vec4::splat(FAR_AWAY), x);
+
+        let has_my_goal = field.cmpeq(Vec4::splat(me.field));
+        let cosine = toward_x * me.direction.x + toward_y * me.direction.y;
+        let is_oncoming = !has_my_goal & cosine.cmplt(Vec4::splat(HEAD_ON));
+        // With one goal, whoever is nearer to it goes first. Otherwise whoever leads along the two ways' mean.
+        let is_nearer = way_length.cmplt(Vec4::splat(me.way_length));
+        let lead = x * (toward_x + me.direction.x) + y * (toward_y + me.direction.y);
+        let leads = !is_oncoming & lead.cmpgt(Vec4::ZERO);
+        let is_walking = free_speed.cmpgt(Vec4::ZERO);
         Self {
             x,
             y,
             distance: (x * x + y * y).sqrt(),
-            free_speed: lanes.w_axis,
-            goes_my_way,
-            goes_first: goes_my_way & lanes.z_axis.cmplt(Vec4::splat(me.way_length)),
+            free_speed,
+            is_oncoming,
+            goes_first: is_walking & (has_my_goal & is_nearer | !has_my_goal & leads),
         }
     }
 
@@ -85,4 +89,13 @@ impl Four {
             self.y * direction.x - self.x * direction.y,
         )
     }
+}
+
+/// Turns four numbers of each person into one vector for each number.
+#[inline(always)]
+fn lanes(others: [&Walker; 4], numbers: impl Fn(&Walker) -> [f32; 4]) -> [Vec4; 4] {
+    let [a, b, c, d] = others;
+    let lanes =
+        Mat4::from_cols_array_2d(&[numbers(a), numbers(b), numbers(c), numbers(d)]).transpose();
+    [lanes.x_axis, lanes.y_axis, lanes.z_axis, lanes.w_axis]
 }

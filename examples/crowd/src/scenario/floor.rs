@@ -17,7 +17,7 @@ pub type Ring = Vec<Vec2>;
 pub struct Floor {
     pub shape: Shape,
     pub bounds: Aabb2,
-    /// The outline of each part, to be filled by the even-odd rule.
+    /// The closed rings of each part, to be filled by the even-odd rule.
     pub outlines: Vec<Vec<Ring>>,
     pub walls: Vec<[Vec2; 2]>,
 }
@@ -28,7 +28,7 @@ impl Floor {
         if parts.is_empty() {
             return Err(SetupError::NoFloor);
         }
-        let outlines = parts.iter().map(outline_of).collect::<Result<_, _>>()?;
+        let outlines = parts.iter().map(Shape::outline).collect::<Result<_, _>>()?;
         let is_one_part = parts.len() == 1;
         let shape = if is_one_part {
             parts[0].clone()
@@ -93,20 +93,6 @@ impl Floor {
 
 pub fn holds(shape: &Shape, point: Vec2) -> bool {
     jostle::relate(&Shape::default(), point, shape, Pose::IDENTITY) != Relation::Apart
-}
-
-/// Closed rings: each ends with the point that it starts with.
-fn outline_of(part: &Shape) -> Result<Vec<Ring>, jostle::Error> {
-    let mut world = World::new();
-    world.insert(Body::new(part.clone(), Pose::IDENTITY))?;
-    let mut rings: Vec<Ring> = Vec::new();
-    for [from, to] in world.debug_lines().iter().map(|line| line.ends()) {
-        match rings.last_mut() {
-            Some(ring) if ring.first() != ring.last() => ring.push(to),
-            _ => rings.push(vec![from, to]),
-        }
-    }
-    Ok(rings)
 }
 
 fn cut_up([from, to]: [Vec2; 2]) -> impl Iterator<Item = [Vec2; 2]> {

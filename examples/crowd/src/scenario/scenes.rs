@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use jostle::{Aabb2, Mask, Shape, UVec2, Vec2};
 use jostle_scenes::Random;
 
-use super::file::border_exits;
-use super::{Floor, Group, Place};
+use super::map::border_exits;
+use super::{Floor, Group, Scenario};
 use crate::error::SetupError;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -22,7 +22,7 @@ pub enum Scene {
 }
 
 impl Scene {
-    pub fn build(self, people: Option<usize>) -> Result<Place, SetupError> {
+    pub fn build(self, people: Option<usize>) -> Result<Scenario, SetupError> {
         match self {
             Self::Stadium => stadium(people.unwrap_or(6000)),
             Self::Bottleneck => bottleneck(people.unwrap_or(200)),
@@ -32,7 +32,24 @@ impl Scene {
     }
 }
 
-fn stadium(people: usize) -> Result<Place, SetupError> {
+/// A scene in which all make for the same exits.
+fn evacuation(
+    name: &str,
+    parts: Vec<Shape>,
+    people: usize,
+    start: Option<Shape>,
+    exits: Vec<Aabb2>,
+) -> Result<Scenario, SetupError> {
+    let mut scenario = Scenario::new(name, Floor::new(parts)?);
+    let exits = scenario.add_exits(exits);
+    scenario.groups.push(Group {
+        start,
+        ..Group::new("all", people, exits)
+    });
+    Ok(scenario)
+}
+
+fn stadium(people: usize) -> Result<Scenario, SetupError> {
     const ROWS: usize = 7;
     const ROW_DEPTH: f32 = 1.4;
     const SECTORS: usize = 16;
@@ -76,55 +93,47 @@ fn stadium(people: usize) -> Result<Place, SetupError> {
         exits.push(at(3.5, 1.0));
     }
     let start = Some(Shape::polygon(&oval(STANDS))?);
-    Ok(Place::new(
-        "stadium",
-        Floor::new(parts)?,
-        vec![Group {
-            people,
-            start,
-            exits,
-        }],
-    ))
+    evacuation("stadium", parts, people, start, exits)
 }
 
-fn bottleneck(people: usize) -> Result<Place, SetupError> {
-    let side = (people as f32 / 1.5).sqrt().max(6.0).ceil();
+fn bottleneck(people: usize) -> Result<Scenario, SetupError> {
+    // An odd side puts the door on a row of nodes, however coarse those are.
+    let side = ((people as f32 / 1.5).sqrt().max(6.0).ceil() as u32 | 1) as f32;
     let room = Shape::aabb(Aabb2::new([-side, -side / 2.0], [0.0, side / 2.0]))?;
     let door = Shape::aabb(Aabb2::new([0.0, -0.6], [1.0, 0.6]))?;
     let yard = Shape::aabb(Aabb2::new([1.0, -3.0], [6.0, 3.0]))?;
-    let group = Group {
-        people,
-        start: Some(room.clone()),
-        exits: vec![Aabb2::new([5.5, -3.0], [6.0, 3.0])],
-    };
-    Ok(Place::new(
+    let start = Some(room.clone());
+    let exit = Aabb2::new([5.5, -3.0], [6.0, 3.0]);
+    evacuation(
         "bottleneck",
-        Floor::new(vec![room, door, yard])?,
-        vec![group],
-    ))
+        vec![room, door, yard],
+        people,
+        start,
+        vec![exit],
+    )
 }
 
-fn lanes(people: usize) -> Result<Place, SetupError> {
+fn lanes(people: usize) -> Result<Scenario, SetupError> {
     let width = (people as f32 / 3.0).sqrt().max(4.0).ceil();
     let length = 5.0 * width;
     let stretch = |from: f32, to: f32| Aabb2::new([from.min(to), 0.0], [from.max(to), width]);
-    let stream = |side: f32, people: usize| {
-        Ok(Group {
-            people,
-            start: Some(Shape::aabb(stretch(side, side * (length / 2.0 - 2.0)))?),
-            exits: vec![stretch(-side * length / 2.0, -side * (length / 2.0 - 0.5))],
-        })
-    };
-    let streams = [stream(-1.0, people.div_ceil(2)), stream(1.0, people / 2)];
     let floor = Floor::new(vec![Shape::aabb(stretch(-length / 2.0, length / 2.0))?])?;
-    Ok(Place::new(
-        "lanes",
-        floor,
-        streams.into_iter().collect::<Result<_, SetupError>>()?,
-    ))
+    let mut scenario = Scenario::new("lanes", floor);
+    for (name, side, people) in [
+        ("eastward", -1.0, people.div_ceil(2)),
+        ("westward", 1.0, people / 2),
+    ] {
+        let exits =
+            scenario.add_exits([stretch(-side * length / 2.0, -side * (length / 2.0 - 0.5))]);
+        scenario.groups.push(Group {
+            start: Some(Shape::aabb(stretch(side, side * (length / 2.0 - 2.0)))?),
+            ..Group::new(name, people, exits)
+        });
+    }
+    Ok(scenario)
 }
 
-fn city(people: usize) -> Result<Place, SetupError> {
+fn city(people: usize) -> Result<Scenario, SetupError> {
     let side = (people as f32 * 6.0).sqrt().max(100.0) as u32;
     let mut walkable = Mask::from_fn(side, side, |_, _| true)?;
     let mut random = Random::new(7);
@@ -148,11 +157,7 @@ fn city(people: usize) -> Result<Place, SetupError> {
             }
         }
     }
-    let group = Group {
-        people,
-        start: None,
-        exits: border_exits(&walkable),
-    };
-    let floor = Floor::new(vec![Shape::tiles(walkable, Vec2::ONE)?])?;
-    Ok(Place::new("city", floor, vec![group]))
+    let exits = border_exits(&walkable);
+    let streets = Shape::tiles(walkable, Vec2::ONE)?;
+    evacuation("city", vec![streets], people, None, exits)
 }

@@ -1,16 +1,24 @@
-//! A place from the user's floor plan or grid map.
+//! A floor from the user's plan or grid map.
 
 use std::path::Path;
 
 use jostle::{Aabb2, Mask, Shape, ShapeKind, UVec2, Vec2};
 use jostle_io::{Document, Format, ReadOptions};
 
-use super::{Floor, Group, Place};
+use super::{Floor, Group, Scenario};
 use crate::console::tell;
 use crate::error::SetupError;
 
-pub fn read(path: &Path, people: usize) -> Result<Place, SetupError> {
-    let document = Document::read(path, &ReadOptions::new())?;
+/// So many people anywhere on a map. Only a grid brings exits.
+pub fn read_map(path: &Path, people: usize) -> Result<Scenario, SetupError> {
+    let mut scenario = scenario_of(&Document::read(path, &ReadOptions::new())?, path)?;
+    let exits = (0..scenario.goals.len()).collect();
+    scenario.groups.push(Group::new("all", people, exits));
+    Ok(scenario)
+}
+
+/// The floor of a `document` that was read from `path`, without people.
+pub(super) fn scenario_of(document: &Document, path: &Path) -> Result<Scenario, SetupError> {
     let warn = |warning: &str| tell(format_args!("warning: {}: {warning}", path.display()));
     document.warnings().iter().for_each(|warning| warn(warning));
 
@@ -53,16 +61,14 @@ pub fn read(path: &Path, people: usize) -> Result<Place, SetupError> {
     }
 
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let group = Group {
-        people,
-        start: None,
-        exits,
-    };
-    Ok(Place {
+    let mut scenario = Scenario {
         origin: document.origin().truncate(),
         y_points_down: document.format().y_points_down(),
-        ..Place::new(name, Floor::new(parts)?, vec![group])
-    })
+        sources: vec![path.to_owned()],
+        ..Scenario::new(name, Floor::new(parts)?)
+    };
+    scenario.add_exits(exits);
+    Ok(scenario)
 }
 
 /// An exit for each run of walkable cells along the four sides.
