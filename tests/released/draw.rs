@@ -44,6 +44,9 @@ signatures! {
     fn with_y_down(this: HeatMap, y_points_down: bool) -> HeatMap;
     fn color(share: f32) -> [u8; 3];
     fn picture(this: &HeatMap) -> Picture;
+    fn with_axes(this: HeatMap, unit = impl Into<String>, origin: jostle::DVec2) -> HeatMap;
+    fn with_marks(this: HeatMap, kind = impl Into<String>, color: [u8; 3], marks = impl IntoIterator<Item = (String, Vec<Vec2>)>) -> HeatMap;
+    fn pixel(this: &HeatMap, point: Vec2) -> Vec2;
 }
 implements! { HeatMap: AllAuto + Clone + Debug }
 

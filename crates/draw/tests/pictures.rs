@@ -1,6 +1,6 @@
 //! Pictures, read back as XML and as pixels.
 
-use jostle::{Aabb2, Body, Shape, Vec2, World};
+use jostle::{Aabb2, Body, DVec2, Shape, Vec2, World};
 use jostle_draw::{Chart, DrawError, Drawing, HeatMap, Picture};
 use resvg::tiny_skia::Pixmap;
 
@@ -141,4 +141,52 @@ fn empty_and_extreme_input_still_makes_a_picture() {
         chart.picture().save("chart.bmp"),
         Err(DrawError::UnknownFormat(_))
     ));
+}
+
+#[test]
+fn a_heat_maps_axes_and_marks_stand_where_their_points_are() {
+    for y_points_down in [false, true] {
+        let door = (
+            "<door>".to_owned(),
+            vec![Vec2::new(4.0, 2.0), Vec2::new(4.0, 6.0)],
+        );
+        let heat = HeatMap::from_fn(Aabb2::new([0.0, 0.0], [20.0, 10.0]), 1, 1, |_, _| None)
+            .with_y_down(y_points_down)
+            .with_axes("m", DVec2::new(500_001.0, 5_800_001.0))
+            .with_marks("exit", [0, 200, 0], [door])
+            .with_marks("unused", [0; 3], []);
+        let picture = heat.picture();
+        let pixels = Pixmap::decode_png(&picture.to_png().unwrap()).unwrap();
+        let on_the_door = heat.pixel(Vec2::new(4.0, 3.0));
+        let color = pixels
+            .pixel(on_the_door.x as u32, on_the_door.y as u32)
+            .unwrap();
+        assert_eq!([color.red(), color.green(), color.blue()], [0, 200, 0]);
+
+        let svg = picture.to_svg();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let find = |text: &str| {
+            document
+                .descendants()
+                .find(|node| node.text() == Some(text))
+        };
+        let place = |text: &str, axis: &str| {
+            find(text)
+                .unwrap()
+                .attribute(axis)
+                .unwrap()
+                .parse::<f32>()
+                .unwrap()
+        };
+        let expected = heat.pixel(Vec2::new(9.0, 3.0));
+        assert!((place("500010", "x") - expected.x).abs() < 0.1);
+        assert!((place("5800004", "y") - expected.y).abs() < 5.0);
+        assert!(
+            ["<door>", "exit", "2 m", "y, m"]
+                .map(find)
+                .iter()
+                .all(Option::is_some)
+        );
+        assert!(find("unused").is_none());
+    }
 }

@@ -2,33 +2,27 @@
 
 use jostle::{Aabb2, UVec2, Vec2};
 
-/// Where a metre counts as fewer than this many more, nobody would turn away.
-const LEAST_JAM: f32 = 0.5;
+/// Where a metre takes less than this many times as long, nobody would turn away.
+const LEAST_JAM: f32 = 2.0;
+/// So many more people a square metre are taken to walk freely everywhere, so that one slow person is no jam.
+const FREE_WALKERS: f32 = 0.2;
 
 pub(super) struct Congestion {
     /// The middle of the first cell.
     first: Vec2,
     cell_size: f32,
     size: UVec2,
-    cells: Vec<Cell>,
-    /// For each cell, how many metres more a metre counts.
-    delays: Vec<f32>,
-    /// How often everyone was noted. It fades as the cells' sums do.
+    /// Two sums over the people noted in each cell: the share of their free speed that they lost, and the
+    /// share that they made.
+    cells: Vec<Vec2>,
+    /// How often everyone was noted. It fades as the sums do.
     looks: f32,
-}
-
-/// Sums over those who were noted in a cell.
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    people: f32,
-    /// Each one's speed along their way, as a share of their free speed.
-    progress: f32,
 }
 
 impl Congestion {
     pub(super) fn bytes_for(bounds: Aabb2, spacing: f32) -> usize {
         let (_, size) = Self::layout(bounds, spacing);
-        size.element_product() as usize * (size_of::<Cell>() + size_of::<f32>())
+        size.element_product() as usize * size_of::<Vec2>()
     }
 
     /// The size of a cell over nodes of this `spacing`, and how many there are on each axis.
@@ -39,14 +33,12 @@ impl Congestion {
 
     pub(super) fn over(bounds: Aabb2, spacing: f32) -> Self {
         let (cell_size, size) = Self::layout(bounds, spacing);
-        let count = size.element_product() as usize;
         Self {
             // Centred, so that a symmetric floor has symmetric cells.
             first: bounds.center() - (size - 1).as_vec2() * cell_size / 2.0,
             cell_size,
             size,
-            cells: vec![Cell::default(); count],
-            delays: vec![0.0; count],
+            cells: vec![Vec2::ZERO; size.element_product() as usize],
             looks: 0.0,
         }
     }
@@ -54,47 +46,55 @@ impl Congestion {
     /// Takes the position of everyone who wants to walk, and the share of their free speed that they make.
     pub(super) fn note(&mut self, walkers: impl Iterator<Item = (Vec2, f32)>) {
         self.looks += 1.0;
-        for (position, progress) in walkers {
-            let cell = ((position - self.first) / self.cell_size + 0.5).as_uvec2();
-            let index = self.index(cell.min(self.size - 1));
-            self.cells[index].people += 1.0;
-            self.cells[index].progress += progress;
+        for (position, made) in walkers {
+            for (cell, weight) in self.cells_around(position) {
+                self.cells[cell] += Vec2::new(1.0 - made, made) * weight;
+            }
         }
     }
 
-    /// Works out the delays, at `weight` times the truth, and keeps a share of what was noted for the
-    /// next time. Says whether there is a jam.
-    pub(super) fn review(&mut self, weight: f32, kept: f32, prior: f32) -> bool {
-        // As if a few more walked freely in each cell, so that one slow person is no jam.
-        let free = prior * self.cell_size * self.cell_size * self.looks;
-        let mut has_jam = false;
-        for (cell, delay) in self.cells.iter_mut().zip(&mut self.delays) {
-            let progress = cell.progress.clamp(0.0, cell.people);
-            *delay = weight * (cell.people - progress) / (progress + free);
-            has_jam |= *delay > LEAST_JAM;
-            // Sums that only faded would end as subnormal numbers, which are slow.
-            let kept = if cell.people > 1e-3 { kept } else { 0.0 };
-            cell.people *= kept;
-            cell.progress *= kept;
-        }
+    /// Keeps only a share of what was noted.
+    pub(super) fn fade(&mut self, kept: f32) {
         self.looks *= kept;
-        has_jam
+        for sums in &mut self.cells {
+            // Sums that only faded would end as subnormal numbers, which are slow.
+            *sums *= if sums.element_sum() > 1e-3 { kept } else { 0.0 };
+        }
     }
 
-    /// How many metres more a metre counts at `point`, blended from the four cells around.
+    pub(super) fn has_jam(&self) -> bool {
+        self.cells
+            .iter()
+            .any(|&sums| 1.0 + self.delay(sums) > LEAST_JAM)
+    }
+
+    /// The seconds lost at `point` for each second of free walking.
     pub(super) fn delay_at(&self, point: Vec2) -> f32 {
-        let scaled = (point - self.first) / self.cell_size;
-        let cell = scaled.as_uvec2().min(self.size - 2);
-        let share = scaled - cell.as_vec2();
-        let row = |first: usize| {
-            self.delays[first] + (self.delays[first + 1] - self.delays[first]) * share.x
-        };
-        let low = row(self.index(cell));
-        let high = row(self.index(cell + UVec2::Y));
-        low + (high - low) * share.y
+        // Blending sums, not delays, keeps the empty cells within a wall from thinning the jam beside it.
+        let parts = self
+            .cells_around(point)
+            .map(|(cell, weight)| self.cells[cell] * weight);
+        self.delay(parts.iter().sum())
     }
 
-    fn index(&self, cell: UVec2) -> usize {
-        (cell.y * self.size.x + cell.x) as usize
+    fn delay(&self, sums: Vec2) -> f32 {
+        let [lost, made] = sums.max(Vec2::ZERO).to_array();
+        lost / (made + FREE_WALKERS * self.cell_size * self.cell_size * self.looks)
+    }
+
+    /// The four cells around `point`, each with a weight for how near it is.
+    fn cells_around(&self, point: Vec2) -> [(usize, f32); 4] {
+        let scaled = (point - self.first) / self.cell_size;
+        let least = scaled.as_uvec2().min(self.size - 2);
+        let share = scaled - least.as_vec2();
+        let rest = 1.0 - share;
+        let low = (least.y * self.size.x + least.x) as usize;
+        let high = low + self.size.x as usize;
+        [
+            (low, rest.x * rest.y),
+            (low + 1, share.x * rest.y),
+            (high, rest.x * share.y),
+            (high + 1, share.x * share.y),
+        ]
     }
 }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::congestion::Congestion;
 use super::{Field, Lattice};
 use crate::error::SetupError;
-use crate::scenario::{Goal, Scenario};
+use crate::scenario::{Goal, Parameters, Scenario};
 
 /// A floor with many nodes is reviewed less often: a second for so many, within these limits.
 const NODES_A_SECOND: usize = 500_000;
@@ -77,20 +77,17 @@ impl Routes {
     }
 
     /// Finds the ways anew, with the waits that were noted.
-    pub fn review(&mut self, model: &crate::scenario::Parameters) {
-        let kept = libm::expf(-self.seconds_a_review() as f32 / model.memory);
-        let has_jam = self.congestion.review(model.wait_weight, kept, model.prior);
+    pub fn review(&mut self, model: &Parameters) {
+        let kept = libm::expf(-self.seconds_a_review() as f32 / model.wait_memory);
+
+        let has_jam = self.congestion.has_jam();
         if has_jam || self.has_detours {
-            let delay_at = |point: Vec2| {
-                if has_jam {
-                    self.congestion.delay_at(point)
-                } else {
-                    0.0
-                }
-            };
+            let weight = if has_jam { model.wait_weight } else { 0.0 };
+            let delay_at = |point: Vec2| weight * self.congestion.delay_at(point);
             let fields = self.fields.par_iter_mut();
             fields.for_each(|field| field.find_anew(&self.lattice, delay_at));
         }
+        self.congestion.fade(kept);
         self.has_detours = has_jam;
     }
 }

@@ -7,13 +7,22 @@ use jostle::glam::{BVec4A, Vec4};
 use super::walker::{Four, Walker};
 use crate::scenario::{Parameters, STEP};
 
+/// One turns away from those ahead who are less than this to either side, in metres.
+const LANE: f32 = 0.9;
+/// What the sidestep gains for each m/s that they are slower, and what it is from someone oncoming.
+const SIDESTEP_TO_OVERTAKE: f32 = 0.7;
+const SIDESTEP_ONCOMING: f32 = 1.7;
+/// Past someone oncoming, one edges on this many times as fast. Two queues then get through one door.
+const CREEP_ONCOMING: f32 = 2.0;
+/// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
+const AGILITY: f32 = 0.7;
+
 /// How a person means to step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stride {
     /// A unit vector.
     heading: Vec2,
     speed: f32,
-    gait: f32,
 }
 
 /// What the engine has told of the walls around a person.
@@ -67,36 +76,30 @@ impl Stride {
         walls: &NearbyWalls,
         others: &[Four],
     ) -> Self {
-        let Urge { wish, pace } = urge(model, me, self.gait, walls.push, others);
+        let Urge { wish, pace } = urge(model, me, self.speed, walls.push, others);
         let wanted = wish.normalize_or(me.direction);
         let heading = self
             .heading
-            .lerp(wanted, model.agility)
+            .lerp(wanted, AGILITY)
             .normalize_or(me.direction);
 
         // Where the pushes cancel the pull, one stands instead of milling about.
         let mut speed = Vec4::splat(pace * wish.length().min(1.0));
-        let passing = Vec4::splat(model.passing + model.passing_sway * self.gait);
+        let standstill = 2.0 * model.radius + model.standstill_gap;
+        let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
         let per_time_gap = model.time_gap.recip();
         for four in others {
             let (ahead, aside) = four.ahead_and_aside(heading);
             let is_in_the_way = ahead.cmpgt(Vec4::ZERO) & aside.abs().cmplt(passing);
-            let least = only(
-                !four.goes_first,
-                Vec4::select(
-                    four.is_oncoming,
-                    Vec4::splat(model.onc_creep),
-                    Vec4::splat(model.creep),
-                ),
-            );
-            let allowed = ((four.distance - model.standstill) * per_time_gap).max(least);
+            let creep = model.creep
+                * Vec4::select(four.is_oncoming, Vec4::splat(CREEP_ONCOMING), Vec4::ONE);
+            let allowed =
+                ((four.distance - standstill) * per_time_gap).max(only(!four.goes_first, creep));
             speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
         }
-        let speed = speed.min_element();
         Self {
             heading,
-            speed,
-            gait: self.gait + 0.2 * (speed - self.gait),
+            speed: speed.min_element(),
         }
     }
 }
@@ -107,36 +110,31 @@ struct Urge {
     pace: f32,
 }
 
-fn urge(model: &Parameters, me: &Walker, gait: f32, wall_push: Vec2, others: &[Four]) -> Urge {
+fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[Four]) -> Urge {
     // Pushes are counted back along the way, and to the right of it.
     let mut back_from_first = Vec4::ZERO;
     let mut back_from_rest = Vec4::ZERO;
     let mut right = Vec4::ZERO;
     let mut hurry = Vec4::ZERO;
-    let personal_space = model.standstill + model.sway * gait;
+    let standstill = 2.0 * model.radius + model.standstill_gap;
+    // Whoever stands in a queue keeps their place.
+    let mobility = speed.min(1.0);
     let per_range = model.repulsion_range.recip();
     for four in others {
         let (ahead, aside) = four.ahead_and_aside(me.direction);
         let distance = four.distance.max(Vec4::splat(model.radius));
-        let push = model.repulsion * exp((personal_space - distance) * per_range) / distance;
-        let push = Vec4::select(
-            four.goes_first,
-            push,
-            push * Vec4::select(
-                four.is_oncoming,
-                Vec4::splat(model.onc_behind),
-                Vec4::splat(model.behind),
-            ),
-        );
+        let push = model.repulsion * exp((standstill - distance) * per_range) / distance;
+        // Two streams that pushed each other aside could not thread through one door.
+        let push = only(!four.is_oncoming, push);
         back_from_first += only(four.goes_first, push * ahead);
         back_from_rest += only(!four.goes_first, push * ahead);
 
         let nearness =
             |offset: Vec4, range: f32| (1.0 - offset.abs() * range.recip()).max(Vec4::ZERO);
-        let in_lane = nearness(ahead, model.sight) * nearness(aside, model.lane);
+        let in_lane = nearness(ahead, model.sight) * nearness(aside, LANE);
         let lead = me.free_speed - four.free_speed;
-        let overtaking = model.sidestep + model.overtake * lead.max(Vec4::ZERO);
-        let sharpness = Vec4::select(four.is_oncoming, Vec4::splat(model.oncoming), overtaking);
+        let overtaking = mobility * (model.sidestep + SIDESTEP_TO_OVERTAKE * lead.max(Vec4::ZERO));
+        let sharpness = Vec4::select(four.is_oncoming, Vec4::splat(SIDESTEP_ONCOMING), overtaking);
         // Only oncoming people are passed on the right by habit. With all, queues would drift that way.
         let side = aside + only(four.is_oncoming, Vec4::splat(model.keep_right));
         let is_ahead = ahead.cmpgt(Vec4::ZERO);

@@ -1,16 +1,34 @@
 //! The `crowd` command, measured from its output alone.
 
+mod choice;
+mod groups;
+mod measures;
+mod mistakes;
 mod outputs;
 mod setup;
 mod walking;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::process::{Command, Output};
 
 use jostle::Vec2;
+use serde_json::Value;
 use tempfile::TempDir;
 
 const FPS: f32 = 5.0;
+const STATION: &str = include_str!("../../station.toml");
+
+/// A row of a table, by the names of its columns.
+#[derive(serde::Deserialize)]
+#[serde(transparent)]
+struct Row(BTreeMap<String, String>);
+
+impl Row {
+    fn number(&self, column: &str) -> f32 {
+        self.0[column].parse().unwrap()
+    }
+}
 
 struct Run {
     folder: TempDir,
@@ -20,6 +38,21 @@ struct Run {
 impl Run {
     /// `map` is WKT or a grid, or empty for a built-in scene.
     fn new(map: &str, flags: &str) -> Self {
+        match map {
+            "" => Self::among(&[], flags),
+            _ => Self::among(&[("plan", map.as_bytes())], &format!("--map plan {flags}")),
+        }
+    }
+
+    fn of_scenario(toml: &str, flags: &str) -> Self {
+        Self::among(
+            &[("s.toml", toml.as_bytes())],
+            &format!("--scenario s.toml {flags}"),
+        )
+    }
+
+    /// In a folder that has these files.
+    fn among(files: &[(&str, &[u8])], flags: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_crowd"));
         command
@@ -29,9 +62,10 @@ impl Run {
         if !flags.contains("--fps") {
             command.arg(format!("--fps={FPS}"));
         }
-        if !map.is_empty() {
-            fs::write(folder.path().join("plan"), map).unwrap();
-            command.args(["--map", "plan"]);
+        for (name, content) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, content).unwrap();
         }
         Self {
             output: command.output().unwrap(),
@@ -62,24 +96,54 @@ impl Run {
         fs::read(self.folder.path().join(name)).unwrap()
     }
 
-    /// Each person's position in each frame.
+    fn json(&self) -> Value {
+        serde_json::from_slice(&self.read("summary.json")).unwrap()
+    }
+
+    fn seconds(&self) -> f64 {
+        assert!(self.summary().contains(": all "), "{}", self.summary());
+        self.json()["time_s"].as_f64().unwrap()
+    }
+
+    fn table(&self, name: &str) -> Vec<Row> {
+        let text = self.read(name);
+        csv::Reader::from_reader(&text[..])
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
+    }
+
+    /// Frame, id and position.
+    fn samples(&self) -> Vec<(usize, usize, Vec2)> {
+        let text = self.read("t.csv");
+        let rows = csv::Reader::from_reader(&text[..])
+            .into_deserialize()
+            .map(Result::unwrap);
+        rows.map(|(frame, id, x, y)| (frame, id, Vec2::new(x, y)))
+            .collect()
+    }
+
+    /// Each person's position in each frame, if all are there from the first.
     fn tracks(&self) -> Vec<Vec<Vec2>> {
         let mut tracks: Vec<Vec<Vec2>> = Vec::new();
-        for line in String::from_utf8(self.read("t.csv"))
-            .unwrap()
-            .lines()
-            .skip(1)
-        {
-            let row: Vec<f32> = line
-                .split(',')
-                .map(|field| field.parse().unwrap())
-                .collect();
-            tracks.resize(tracks.len().max(row[1] as usize + 1), Vec::new());
-            assert_eq!(tracks[row[1] as usize].len(), row[0] as usize, "{line}");
-            tracks[row[1] as usize].push(Vec2::new(row[2], row[3]));
+        for (frame, id, position) in self.samples() {
+            tracks.resize(tracks.len().max(id + 1), Vec::new());
+            assert_eq!(tracks[id].len(), frame, "person {id}");
+            tracks[id].push(position);
         }
         tracks
     }
+}
+
+/// A scenario on a floor of boxes, which takes its first two lines.
+fn scenario(boxes: &[[f32; 4]], rest: &str) -> String {
+    format!("[floor]\nwkt = \"{}\"\n{rest}", plan(boxes))
+}
+
+fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let values: Vec<f32> = values.into_iter().collect();
+    assert!(!values.is_empty());
+    values.iter().sum::<f32>() / values.len() as f32
 }
 
 /// A floor of boxes, each given by two corners.

@@ -111,3 +111,33 @@ fn each_scene_empties() {
         );
     }
 }
+
+#[test]
+fn a_crowd_that_cannot_fit_is_refused_before_it_is_made() {
+    for scene in ["stadium", "bottleneck", "lanes"] {
+        let error = Run::new(
+            "",
+            &format!("--scene {scene} --agents 10000000 --max-memory 4"),
+        )
+        .error();
+        assert!(
+            error.contains("not enough memory") && error.contains("there are 4.0 GB"),
+            "{error}"
+        );
+    }
+    let hall = plan(&[[0.0, 0.0, 500.0, 500.0]]);
+    let error = Run::new(&hall, "--agents 10000000 --exit=0,0,1,1 --max-memory 1000").error();
+    assert!(error.contains("10000000 people do not fit"), "{error}");
+}
+
+#[test]
+fn a_door_too_narrow_for_a_huge_floor_is_named_as_the_reason() {
+    let boxes = [
+        [0.0, 0.0, 10.0, 10.0],
+        [10.0, 4.6, 11.0, 5.4],
+        [11.0, 0.0, 20.0, 10.0],
+        [2100.0, 2100.0, 2101.0, 2101.0],
+    ];
+    let error = Run::new(&plan(&boxes), "--start=0,0,8,8 --exit=19,0,20,10").error();
+    assert!(error.contains("narrower than the 2.00 m"), "{error}");
+}

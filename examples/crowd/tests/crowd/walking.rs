@@ -67,6 +67,45 @@ fn doors_pass_as_many_as_real_ones_over_their_whole_width() {
 }
 
 #[test]
+fn a_jam_at_a_gap_of_half_a_metre_is_as_dense_and_as_slow_as_on_film() {
+    // Adrian, Seyfried and Sieben filmed 0.34 m to the nearest neighbour, and 1.15 people a second.
+    let boxes = [
+        [-2.8, 0.0, 2.8, 6.7],
+        [-0.25, -1.1, 0.25, 0.0],
+        [-3.0, -3.0, 3.0, -1.1],
+    ];
+    let tracks = orderly_tracks(
+        &boxes,
+        "--agents 75 --start=-2.5,0.4,2.5,5.5 --exit=-3,-3,3,-2",
+    );
+    let mut spacings = Vec::new();
+    for frame in (10..=40).map(|second| second * FPS as usize) {
+        let waiting: Vec<Vec2> = tracks
+            .iter()
+            .filter_map(|track| track.get(frame).filter(|at| at.y > 0.0))
+            .copied()
+            .collect();
+        for a in &waiting {
+            spacings.extend(
+                waiting
+                    .iter()
+                    .filter(|&b| a != b)
+                    .map(|b| a.distance(*b))
+                    .reduce(f32::min),
+            );
+        }
+    }
+    spacings.sort_by(f32::total_cmp);
+    let spacing = spacings[spacings.len() / 2];
+    let frames = passages(&tracks).into_iter().map(|(frame, _)| frame);
+    let flow = 74.0 * FPS / (frames.clone().max().unwrap() - frames.min().unwrap()) as f32;
+    assert!(
+        (0.3..0.39).contains(&spacing) && (1.03..1.27).contains(&flow),
+        "{spacing} m, {flow} a second"
+    );
+}
+
+#[test]
 fn a_packed_room_never_locks_up_at_a_narrow_gap() {
     for (seed, width) in [(1, 0.4), (2, 0.5), (3, 0.62)] {
         let (boxes, _) = room_with_door(width, 0);
