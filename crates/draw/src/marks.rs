@@ -32,8 +32,8 @@ impl Marks {
 }
 
 pub(crate) fn draw(markup: &mut Markup, view: &Viewport, kinds: &[Marks]) {
-    let mut names = Markup::default();
-    let mut taken = Vec::new();
+    let mut named = Vec::new();
+    let mut edges = Vec::new();
     for kind in kinds {
         for (name, points) in &kind.marks {
             let finite = points.iter().filter(|point| point.is_finite());
@@ -44,41 +44,62 @@ pub(crate) fn draw(markup: &mut Markup, view: &Viewport, kinds: &[Marks]) {
                 r##"fill="none" stroke="#fff" stroke-width="3.5" stroke-opacity="0.7""##,
             );
             markup.line(pixels.iter().copied(), &kind.stroke());
-            if name.is_empty() || pixels.is_empty() {
-                continue;
+            edges.extend(pixels.windows(2).map(bounds_of));
+            if !name.is_empty() && !pixels.is_empty() {
+                named.push((name, kind.color, bounds_of(&pixels)));
             }
-            let patch = room_for(name, &pixels, view, &taken);
-            let style = format!(
-                r##"text-anchor="middle" fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke""##,
-                hex(kind.color)
-            );
-            names.text(patch[0].midpoint(patch[1]) + DVec2::Y * 4.0, &style, name);
-            taken.push(patch);
         }
     }
-    markup.0 += &names.0;
+    let mut taken = Vec::new();
+    for (name, color, mark) in named {
+        let covered = |patch: &Patch, others: &[Patch]| {
+            others.iter().filter(|other| meet(patch, other)).count()
+        };
+        let places = places_for(name, mark, view);
+        let faults = |patch: &Patch| (covered(patch, &taken), covered(patch, &edges));
+        let patch = places.into_iter().min_by_key(faults).unwrap_or(mark);
+        let style = format!(
+            r##"text-anchor="middle" fill="{}" stroke="#fff" stroke-width="3" paint-order="stroke""##,
+            hex(color)
+        );
+        markup.text(patch[0].midpoint(patch[1]) + DVec2::Y * 4.0, &style, name);
+        taken.push(patch);
+    }
 }
 
-/// The first place beside `pixels` where `name` covers no other name.
-fn room_for(name: &str, pixels: &[DVec2], view: &Viewport, taken: &[Patch]) -> Patch {
-    let low = pixels.iter().copied().fold(DVec2::INFINITY, DVec2::min);
-    let high = pixels.iter().copied().fold(DVec2::NEG_INFINITY, DVec2::max);
+/// Where `name` may stand in the view, the best first: within the `mark`, or beside it.
+fn places_for(name: &str, [low, high]: Patch, view: &Viewport) -> [Patch; 7] {
     let half = DVec2::new(width_of(name), HEIGHT) / 2.0;
+    let within = ((high - low) / 2.0 - half - GAP).max(DVec2::ZERO);
     let beside = (high - low) / 2.0 + half + GAP;
-    let patches = [DVec2::NEG_Y, DVec2::Y, DVec2::X, DVec2::NEG_X, DVec2::ZERO].map(|side| {
-        let middle = low.midpoint(high) + side * beside;
+    let offsets = [
+        DVec2::ZERO,
+        -within,
+        within,
+        beside * DVec2::NEG_Y,
+        beside * DVec2::Y,
+        beside * DVec2::X,
+        beside * DVec2::NEG_X,
+    ];
+    offsets.map(|offset| {
+        let middle = low.midpoint(high) + offset;
         let middle = middle
             .min(view.corner + view.size - half)
             .max(view.corner + half);
         [middle - half, middle + half]
-    });
-    let meet = |a: &Patch, b: &Patch| a[0].cmplt(b[1]).all() && b[0].cmplt(a[1]).all();
-    // One that the view's edge has pushed onto its own mark is a last resort.
-    let faults = |patch: &Patch| {
-        let covered = taken.iter().filter(|other| meet(patch, other)).count();
-        (covered, meet(patch, &[low, high]))
-    };
-    patches.into_iter().min_by_key(faults).unwrap_or(patches[0])
+    })
+}
+
+fn bounds_of(pixels: &[DVec2]) -> Patch {
+    let pixels = pixels.iter().copied();
+    [
+        pixels.clone().fold(DVec2::INFINITY, DVec2::min),
+        pixels.fold(DVec2::NEG_INFINITY, DVec2::max),
+    ]
+}
+
+fn meet(a: &Patch, b: &Patch) -> bool {
+    a[0].cmplt(b[1]).all() && b[0].cmplt(a[1]).all()
 }
 
 /// Draws the key from `at` to the right, in rows that end before `right`. It gives the last row's y.

@@ -100,9 +100,6 @@ impl<'a> Recorder<'a> {
         }
         let gif = self.args.gif.then_some((GIF, animation::gif as Writer));
         for (name, writer) in FILES.into_iter().chain(gif) {
-            if std::env::var_os("QUICK").is_some() && !name.ends_with("csv") {
-                continue;
-            }
             files.push(self.args.out.join(name));
             write(&self.args.out.join(name), |file| writer(&run, file))?;
         }

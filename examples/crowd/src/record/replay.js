@@ -150,7 +150,7 @@ function write(words, at, align, color = INK) {
   pen.fillText(words, ...at);
 }
 
-/** Each name stands over its mark, or higher if another is there. */
+/** Each name stands within its mark or else over it, and higher if another name is there. */
 function drawNames() {
   /** @type {{x: number, y: number, width: number}[]} */
   const taken = [];
@@ -160,7 +160,8 @@ function drawNames() {
       const xs = points.map(([x]) => x);
       const x = (Math.min(...xs) + Math.max(...xs)) / 2;
       const { width } = pen.measureText(name);
-      let y = Math.min(...points.map(([, y]) => y)) - 5;
+      const ys = points.map(([, y]) => y);
+      let y = Math.min(...ys) + (Math.max(...ys) - Math.min(...ys) >= 15 && line.length > 4 ? 12 : -5);
       while (taken.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < 13)) y -= 4;
       taken.push({ x, y, width });
       write(name, [x, y], "center", css(color));

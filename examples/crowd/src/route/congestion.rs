@@ -69,12 +69,11 @@ impl Congestion {
     }
 
     /// The seconds lost at `point` for each second of free walking.
+    #[inline]
     pub(super) fn delay_at(&self, point: Vec2) -> f32 {
         // Blending sums, not delays, keeps the empty cells within a wall from thinning the jam beside it.
-        let parts = self
-            .cells_around(point)
-            .map(|(cell, weight)| self.cells[cell] * weight);
-        self.delay(parts.iter().sum())
+        let parts = self.cells_around(point).into_iter();
+        self.delay(parts.map(|(cell, weight)| self.cells[cell] * weight).sum())
     }
 
     fn delay(&self, sums: Vec2) -> f32 {
@@ -83,6 +82,7 @@ impl Congestion {
     }
 
     /// The four cells around `point`, each with a weight for how near it is.
+    #[inline]
     fn cells_around(&self, point: Vec2) -> [(usize, f32); 4] {
         let scaled = (point - self.first) / self.cell_size;
         let least = scaled.as_uvec2().min(self.size - 2);

@@ -145,7 +145,8 @@ impl Lattice {
 
     /// The nodes before and after one along x, and then along y. It must not be an outermost one.
     pub fn around(&self, index: usize) -> [[usize; 2]; 2] {
-        [1, self.size.x as usize].map(|stride| [index - stride, index + stride])
+        let row = self.size.x as usize;
+        [[index - 1, index + 1], [index - row, index + row]]
     }
 
     /// No wall is nearer to the node than this.

@@ -61,9 +61,11 @@ pub(super) fn march(
     while front.take_nearest(&mut bucket) {
         for &(node, step) in &bucket {
             let index = lattice.index(node);
-            let least = lattice
-                .around(index)
-                .map(|[a, b]| lengths[a].min(lengths[b]));
+            let [[left, right], [below, above]] = lattice.around(index);
+            let least = [
+                lengths[left].min(lengths[right]),
+                lengths[below].min(lengths[above]),
+            ];
             let length = one_step_beyond(least, step);
             lengths[index] = length;
             spread(node, length, lengths, &mut front);
@@ -103,6 +105,7 @@ impl Front {
         }
     }
 
+    #[inline]
     fn push(&mut self, length: f32, entry: (IVec2, f32)) {
         let bucket = ((length * self.buckets_a_metre) as usize).saturating_sub(self.taken);
         if bucket >= self.buckets.len() {

@@ -9,7 +9,7 @@ use crate::error::SetupError;
 use crate::scenario::{Goal, Parameters, Scenario};
 
 /// A floor with many nodes is reviewed less often: a second for so many, within these limits.
-const NODES_A_SECOND: usize = 500_000;
+const NODES_A_SECOND: usize = 300_000;
 const SECONDS_A_REVIEW: [usize; 2] = [2, 10];
 
 pub struct Routes {

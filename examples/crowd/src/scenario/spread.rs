@@ -28,7 +28,7 @@ impl Spread {
     }
 
     /// The least and the greatest that it can give.
-    pub(super) fn ends(self) -> [f32; 2] {
+    pub fn ends(self) -> [f32; 2] {
         match self {
             Self::Fixed(value) => [value; 2],
             Self::Uniform(ends) => ends,

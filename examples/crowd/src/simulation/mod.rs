@@ -219,6 +219,7 @@ impl<'a> Simulation<'a> {
         while let Some((journey, position)) = entrance.admit(self.time(), |spot| {
             !self.space.meets_a_person(&self.elbow_room, spot)
         }) {
+            let [_, top_speed] = self.scenario.groups[journey.group].speed.ends();
             self.space.add_person(position)?;
             self.positions.push(position.to_array());
             self.people.push(Person {
@@ -228,7 +229,7 @@ impl<'a> Simulation<'a> {
                 has_left: false,
                 leg: 0,
                 walked: 0.0,
-                stride: Stride::default(),
+                stride: Stride::standing(top_speed),
                 walls: NearbyWalls::none_within(self.scenario.model.radius),
             });
             self.walkers.push(Walker {

@@ -18,11 +18,13 @@ const CREEP_ONCOMING: f32 = 2.0;
 const AGILITY: f32 = 0.7;
 
 /// How a person means to step.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Stride {
     /// A unit vector.
     heading: Vec2,
     speed: f32,
+    /// Nobody hurries beyond this.
+    top_speed: f32,
 }
 
 /// What the engine has told of the walls around a person.
@@ -61,6 +63,14 @@ impl NearbyWalls {
 }
 
 impl Stride {
+    pub(super) fn standing(top_speed: f32) -> Self {
+        Self {
+            heading: Vec2::ZERO,
+            speed: 0.0,
+            top_speed,
+        }
+    }
+
     /// The step, without the part that would brush against the nearest wall.
     pub(super) fn motion(&self, model: &Parameters, walls: &NearbyWalls) -> Vec2 {
         let motion = self.heading * (self.speed * STEP as f32);
@@ -84,7 +94,7 @@ impl Stride {
             .normalize_or(me.direction);
 
         // Where the pushes cancel the pull, one stands instead of milling about.
-        let mut speed = Vec4::splat(pace * wish.length().min(1.0));
+        let mut speed = Vec4::splat(pace.min(self.top_speed) * wish.length().min(1.0));
         let standstill = 2.0 * model.radius + model.standstill_gap;
         let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
         let per_time_gap = model.time_gap.recip();
@@ -100,6 +110,7 @@ impl Stride {
         Self {
             heading,
             speed: speed.min_element(),
+            ..self
         }
     }
 }

@@ -167,15 +167,9 @@ impl Space {
     /// Says whether someone at `eye` sees a point within `sight`. It casts a ray only to one that lies
     /// beyond the line of a nearby wall.
     pub(super) fn sight_from(&self, eye: Vec2, sight: f32) -> impl Fn(Vec2) -> bool {
-        let walls = self.world.bodies_within(eye, sight, Filter::layers(WALLS));
         // A point of each wall, and the direction along it that has the eye on its left.
-        let line = |wall: BodyId| match self.world.shape(wall)?.kind() {
-            ShapeKind::Segment([from, to]) => {
-                Some((from, (to - from) * (to - from).perp_dot(eye - from)))
-            }
-            _ => None,
-        };
-        let lines: Vec<_> = walls.into_iter().filter_map(line).collect();
+        let line = |[from, to]: [Vec2; 2]| (from, (to - from) * (to - from).perp_dot(eye - from));
+        let lines: Vec<_> = self.walls_within(eye, sight).map(line).collect();
         move |point| {
             let is_before = |&(from, along): &(Vec2, Vec2)| along.perp_dot(point - from) > 0.0;
             lines.iter().all(is_before) || self.is_clear(eye, point)
@@ -184,20 +178,39 @@ impl Space {
 
     /// The area of the floor that is in sight within `range` of `eye`: a sector for each of some rays.
     pub(super) fn area_in_sight(&self, eye: Vec2, range: f32) -> f32 {
-        let reaches = self
-            .directions
-            .map(|direction| self.reach(Ray::new(eye, direction), range));
+        let mut reaches = [range; RAYS_AROUND];
+        // Finding the few walls once is several times as quick as casting each ray into the world.
+        for [from, to] in self.walls_within(eye, range) {
+            let offset = from - eye;
+            let along = to - from;
+            for (reach, direction) in reaches.iter_mut().zip(self.directions) {
+                let per_sine = direction.perp_dot(along).recip();
+                let distance = offset.perp_dot(along) * per_sine;
+                let share = offset.perp_dot(direction) * per_sine;
+                let is_hit = (distance > 0.0) & (0.0..=1.0).contains(&share);
+                *reach = reach.min(if is_hit { distance } else { range });
+            }
+        }
         reaches.iter().map(|reach| reach * reach).sum::<f32>() * PI / RAYS_AROUND as f32
     }
 
     /// The share of `motion` that a person's centre can make and stay well this side of every wall.
     pub(super) fn free_share(&self, from: Vec2, motion: Vec2) -> f32 {
-        self.reach(Ray::new(from, motion), 2.0) / 2.0
+        let hit = self
+            .world
+            .cast_ray(Ray::new(from, motion), 2.0, Filter::layers(WALLS));
+        hit.map_or(1.0, |hit| hit.t() / 2.0)
     }
 
-    /// How far `ray` gets before a wall, up to `most` times its direction.
-    fn reach(&self, ray: Ray, most: f32) -> f32 {
-        let hit = self.world.cast_ray(ray, most, Filter::layers(WALLS));
-        hit.map_or(most, |hit| hit.t())
+    fn walls_within(&self, point: Vec2, distance: f32) -> impl Iterator<Item = [Vec2; 2]> {
+        let walls = self
+            .world
+            .bodies_within(point, distance, Filter::layers(WALLS));
+        walls
+            .into_iter()
+            .filter_map(|wall| match self.world.shape(wall)?.kind() {
+                ShapeKind::Segment(ends) => Some(ends),
+                _ => None,
+            })
     }
 }
