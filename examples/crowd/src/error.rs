@@ -26,7 +26,7 @@ pub enum SetupError {
     )]
     FloorTooLarge(f32, f32),
     #[error(
-        "not enough memory: this takes about {:.1} GB, of which {:.1} are for {people} people and {:.1} for finding their ways, but there are {:.1} GB",
+        "not enough memory: this may take {:.2} GB, with {:.2} for {people} people and {:.2} for finding their ways, but the limit is {:.2} GB (see --max-memory)",
         for_people + for_ways + for_the_rest, for_people, for_ways, available
     )]
     OutOfMemory {

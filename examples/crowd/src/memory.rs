@@ -1,13 +1,19 @@
 //! Refuses a crowd that would not fit in memory, before any of it is made.
 
+use std::f64::consts::PI;
+
 use jostle_runtime::available_memory;
 
 use crate::error::SetupError;
 use crate::route::Routes;
 use crate::scenario::Scenario;
 
-/// Measured where most people stand in a jam, and so have the most neighbours.
-const BYTES_A_PERSON: f64 = 900.0;
+/// The densest jam, in people a square metre. The estimate holds if all stand in one.
+const JAM: f64 = 10.0;
+/// These are measured: for someone on the floor, for each of their neighbours, and for anyone who ever was there.
+const BYTES_A_WALKER: f64 = 560.0;
+const BYTES_A_NEIGHBOR: f64 = 12.0;
+const BYTES_A_JOURNEY: f64 = 100.0;
 const BYTES_A_WALL: f64 = 700.0;
 /// The replay and the pictures.
 const BYTES_OF_RESULTS: f64 = 100e6;
@@ -17,7 +23,11 @@ const GIGABYTE: f64 = 1e9;
 pub fn check(scenario: &Scenario, limit: Option<f64>) -> Result<(), SetupError> {
     let available = limit.unwrap_or_else(|| available_memory() as f64 / GIGABYTE);
     let people = scenario.people();
-    let for_people = people as f64 * BYTES_A_PERSON / GIGABYTE;
+    let room = JAM * f64::from(scenario.floor.bounds.size().element_product());
+    let walkers = room.min(people as f64);
+    let neighbors = JAM * PI * f64::from(scenario.model.sight).powi(2);
+    let for_walkers = walkers * (BYTES_A_WALKER + neighbors * BYTES_A_NEIGHBOR);
+    let for_people = (for_walkers + people as f64 * BYTES_A_JOURNEY) / GIGABYTE;
     let for_ways = Routes::bytes_for(scenario) as f64 / GIGABYTE;
     let for_walls = scenario.floor.walls.len() as f64 * BYTES_A_WALL;
     let for_the_rest = (for_walls + BYTES_OF_RESULTS) / GIGABYTE;

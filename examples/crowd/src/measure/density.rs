@@ -1,14 +1,18 @@
 //! How crowded it was, place by place.
 
+use std::f32::consts::TAU;
+
+use jostle::glam::Vec4;
 use jostle::{Aabb2, UVec2, Vec2};
 use rayon::prelude::*;
 
+use crate::route::Lattice;
 use crate::simulation::Simulation;
 
-/// A person's density is taken within this distance.
-const RANGE: f32 = 1.0;
-/// It counts for the cells whose middles are this near, unless a wall may be nearer, and for their own.
-const FOOTPRINT: f32 = 0.4;
+/// A person's density is taken within this distance, or their sight if that is less.
+const RANGE: f32 = 1.4;
+/// It counts for their own cell, and for those whose middles are this near and not behind a wall.
+const FOOTPRINT: f32 = 0.5;
 const SMALLEST_CELL: f32 = 0.2;
 const MOST_CELLS_A_SIDE: f32 = 400.0;
 
@@ -47,21 +51,17 @@ impl DensityMap {
         }
     }
 
-    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>, sight: f32) {
         let people = simulation.people();
         let places = (0..people.len()).into_par_iter().with_min_len(64);
         let densities: Vec<f32> = places
-            .map(|place| simulation.density_around(place, RANGE))
+            .map(|place| density_around(simulation, place, RANGE.min(sight)))
             .collect();
         self.latest.resize(simulation.journeys().len(), 0.0);
         for (person, density) in people.iter().zip(densities) {
             let position = person.path[0];
             self.latest[person.id] = density;
-            self.add(
-                position,
-                simulation.routes.lattice.clearance_at(position),
-                density,
-            );
+            self.add(&simulation.routes.lattice, position, density);
             if density > self.peak.density {
                 self.peak = Peak {
                     density,
@@ -72,17 +72,21 @@ impl DensityMap {
         }
     }
 
-    fn add(&mut self, position: Vec2, clearance: f32, density: f32) {
-        let reach = clearance.clamp(0.0, FOOTPRINT);
+    fn add(&mut self, lattice: &Lattice, position: Vec2, density: f32) {
+        let clearance = lattice.clearance_at(position);
+        // No wall is between two points whose free discs meet.
+        let is_covered = |point: Vec2| {
+            let distance = position.distance(point);
+            distance <= FOOTPRINT && distance < clearance + lattice.clearance_at(point)
+        };
         let cell_of = |point: Vec2| {
             ((point - self.corner) / self.cell_size)
                 .as_uvec2()
                 .min(self.size - 1)
         };
-        let [low, own, high] = [position - reach, position, position + reach].map(cell_of);
+        let [low, own, high] = [position - FOOTPRINT, position, position + FOOTPRINT].map(cell_of);
         for cell in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| UVec2::new(x, y))) {
-            let middle = self.corner + (cell.as_vec2() + 0.5) * self.cell_size;
-            if cell == own || middle.distance_squared(position) <= reach * reach {
+            if cell == own || is_covered(self.middle(cell)) {
                 let (sum, count) = &mut self.sums[(cell.y * self.size.x + cell.x) as usize];
                 *sum += f64::from(density);
                 *count += 1;
@@ -92,6 +96,10 @@ impl DensityMap {
 
     pub fn region(&self) -> Aabb2 {
         Aabb2::from_corner(self.corner, self.size.as_vec2() * self.cell_size)
+    }
+
+    pub fn middle(&self, cell: UVec2) -> Vec2 {
+        self.corner + (cell.as_vec2() + 0.5) * self.cell_size
     }
 
     /// The mean density that people met in a cell, if any were there.
@@ -104,4 +112,21 @@ impl DensityMap {
     pub fn latest(&self, id: usize) -> f32 {
         self.latest.get(id).copied().unwrap_or(0.0)
     }
+}
+
+/// The people in sight of the one at `place`, they too, over the floor in sight. Both count by 1 − (d/`range`)²
+/// at the distance d, since with a sharp edge the count would jump with the spacing of a queue.
+fn density_around(simulation: &Simulation<'_>, place: usize, range: f32) -> f32 {
+    let weight = |distance: Vec4| (1.0 - distance * distance / (range * range)).max(Vec4::ZERO);
+    let others: Vec4 = simulation.distances_from(place).map(weight).sum();
+    // The weight's integral over a disc.
+    let area_within =
+        |reach: f32| TAU * (reach * reach / 2.0) * (1.0 - (reach / range).powi(2) / 2.0);
+    let area = simulation
+        .reaches_from(place, range)
+        .map_or(area_within(range), |reaches| {
+            let reaches = reaches.as_ref();
+            reaches.iter().copied().map(area_within).sum::<f32>() / reaches.len() as f32
+        });
+    (1.0 + others.element_sum()) / area
 }

@@ -71,7 +71,7 @@ impl<'a> Measurements<'a> {
             });
         }
         if simulation.is_at_multiple_of(1.0) {
-            self.density.observe(simulation);
+            self.density.observe(simulation, self.scenario.model.sight);
         }
         if simulation.is_at_multiple_of(1.0) || simulation.is_over() {
             let mut counts = vec![0; self.scenario.groups.len()];

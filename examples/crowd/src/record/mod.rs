@@ -29,11 +29,12 @@ use trajectories::Trajectories;
 type Writer = fn(&Run<'_>, &mut dyn Write) -> Result<()>;
 
 /// The files of every run, and what writes each.
-const FILES: [(&str, Writer); 7] = [
+const FILES: [(&str, Writer); 8] = [
     ("people.csv", tables::people),
     ("crossings.csv", tables::crossings),
     ("flows.csv", tables::flows),
     ("areas.csv", tables::areas),
+    ("density.csv", tables::density),
     ("density.png", pictures::density),
     ("remaining.png", pictures::curves),
     ("replay.html", replay::page),

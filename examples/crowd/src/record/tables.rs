@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use anyhow::Result;
+use jostle::UVec2;
 
 use super::run::{Run, rounded};
 
@@ -96,6 +97,21 @@ pub(super) fn areas(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
                 occupancy.speed().map(rounded),
             ))?;
             from = until;
+        }
+    }
+    Ok(table.flush()?)
+}
+
+/// The cells of the heat map in which anybody was.
+pub(super) fn density(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
+    let mut table = table(file, "x,y,density_per_m2")?;
+    let map = &run.measurements.density;
+    for y in 0..map.size.y {
+        for x in 0..map.size.x {
+            if let Some(density) = map.mean(x, y) {
+                let middle = run.scenario.origin + map.middle(UVec2::new(x, y)).as_dvec2();
+                table.serialize((rounded(middle.x), rounded(middle.y), rounded(density)))?;
+            }
         }
     }
     Ok(table.flush()?)

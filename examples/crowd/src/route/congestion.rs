@@ -5,7 +5,7 @@ use jostle::{Aabb2, UVec2, Vec2};
 /// Where a metre takes less than this many times as long, nobody would turn away.
 const LEAST_JAM: f32 = 2.0;
 /// So many more people a square metre are taken to walk freely everywhere, so that one slow person is no jam.
-const FREE_WALKERS: f32 = 0.2;
+const FREE_WALKERS: f32 = 0.1;
 
 pub(super) struct Congestion {
     /// The middle of the first cell.

@@ -79,7 +79,13 @@ impl Field {
         let lengths = nodes.map(|node| self.lengths[node]);
         // No wall passes between nodes that have room.
         if lengths.iter().all(|length| length.is_finite()) {
-            return Some(way_across(lengths, share));
+            let mut way = way_across(lengths, share);
+            // A cell is flatter than any slope only where two ways part. To blend them would be to take neither.
+            if way.direction.length() < 0.9 * lattice.spacing {
+                let nearest = least + (share + 0.5).as_ivec2().clamp(IVec2::ZERO, IVec2::ONE);
+                way.direction = self.fall_at(lattice, lattice.index(nearest));
+            }
+            return Some(way);
         }
         let mut sum = Way::default();
         let mut total = 0.0;

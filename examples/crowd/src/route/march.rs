@@ -12,7 +12,7 @@ const WALL_RANGE: f32 = 1.2;
 /// By how much, right at the wall.
 const WALL_PENALTY: f32 = 0.2;
 /// By how much in a gap that one has to squeeze through. Nobody takes a long one to skip a queue.
-const SQUEEZE_PENALTY: f32 = 4.0;
+const SQUEEZE_PENALTY: f32 = 7.0;
 /// The front is sorted only into buckets, of which so many make the shortest step.
 const BUCKETS_A_STEP: f32 = 8.0;
 /// Stands for the length of a node that is on the front.

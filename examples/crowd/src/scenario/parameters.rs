@@ -52,7 +52,7 @@ impl Default for Parameters {
             sidestep: 1.1,
             keep_right: 0.3,
             hurry: 0.6,
-            wait_weight: 1.0,
+            wait_weight: 1.2,
             wait_memory: 12.0,
         }
     }

@@ -8,7 +8,6 @@ mod space;
 mod start;
 mod walker;
 
-use std::f32::consts::PI;
 use std::time::{Duration, Instant};
 
 use jostle::glam::Vec4;
@@ -69,6 +68,11 @@ impl<'a> Simulation<'a> {
             start::check_size(scenario, group).map_err(|cause| group.label.blame(cause))?;
         }
         let routes = Routes::new(scenario)?;
+        let at_once = scenario
+            .groups
+            .iter()
+            .filter(|group| group.inflow.is_none());
+        let at_once = at_once.map(|group| group.people).sum();
         let mut particles = Particles::new();
         // People cannot overlap, which is limit enough.
         particles.set_pair_limit(usize::MAX);
@@ -79,11 +83,11 @@ impl<'a> Simulation<'a> {
             particles,
             entrances: Vec::new(),
             elbow_room: start::elbow_room(scenario)?,
-            people: Vec::new(),
-            walkers: Vec::new(),
-            positions: Vec::new(),
+            people: Vec::with_capacity(at_once),
+            walkers: Vec::with_capacity(at_once),
+            positions: Vec::with_capacity(at_once),
             acquaintances: Vec::new(),
-            journeys: Vec::new(),
+            journeys: Vec::with_capacity(scenario.people()),
             steps: 0,
             tally: Tally::default(),
         };
@@ -151,24 +155,17 @@ impl<'a> Simulation<'a> {
         &self.journeys
     }
 
-    /// The people within `range` of the one at `place`, they too, over the floor that is in sight within it.
-    pub fn density_around(&self, place: usize, range: f32) -> f32 {
-        debug_assert!(range <= self.scenario.model.sight);
+    /// The distance from the person at `place` to each other in sight, and some that are far too great.
+    pub fn distances_from(&self, place: usize) -> impl Iterator<Item = Vec4> {
+        let acquaintances = &self.acquaintances[place / PEOPLE_A_TASK];
+        let others = acquaintances.of(place % PEOPLE_A_TASK, &self.walkers[place], &self.walkers);
+        others.map(|four| four.distance)
+    }
+
+    /// How far they see in evenly spread directions, if a wall may be within `range`.
+    pub fn reaches_from(&self, place: usize, range: f32) -> Option<impl AsRef<[f32]>> {
         let me = &self.walkers[place];
-        let others =
-            self.acquaintances[place / PEOPLE_A_TASK].of(place % PEOPLE_A_TASK, me, &self.walkers);
-        let near = others.map(|four| {
-            four.distance
-                .cmplt(Vec4::splat(range))
-                .bitmask()
-                .count_ones()
-        });
-        let area = if me.clearance >= range {
-            PI * range * range
-        } else {
-            self.space.area_in_sight(me.position, range)
-        };
-        (1 + near.sum::<u32>()) as f32 / area
+        (me.clearance < range).then(|| self.space.reaches_from(me.position, range))
     }
 
     /// Everyone decides on the same picture of the crowd, so the order of threads cannot matter.

@@ -71,6 +71,8 @@ impl Acquaintances {
                 .resize(self.others.len().next_multiple_of(4), place as u32);
             self.ends.push(self.others.len() as u32);
         }
+        // A jam moves on, and each run would keep the room that it once needed.
+        self.others.shrink_to(self.others.len() * 5 / 4);
     }
 
     /// The neighbours of `me`, who is at `index` in the run, as they stand now.

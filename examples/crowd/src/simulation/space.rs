@@ -1,6 +1,6 @@
 //! All that the crowd asks of a world: lines of sight, walls, contacts and goals.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use jostle::{
     Aabb2, Body, BodyId, Error, EventKind, Filter, Pose, Ray, Shape, ShapeKind, Strategy, Vec2,
@@ -16,7 +16,7 @@ const WALLS: u64 = 1 << 0;
 const SENSORS: u64 = 1 << 1;
 const PEOPLE: u64 = 1 << 2;
 const MOST_PUSHES: usize = 6;
-const RAYS_AROUND: usize = 16;
+const RAYS_AROUND: usize = 32;
 
 pub(super) struct Space {
     /// It holds the goals, then the walls and then the people, whose ids ascend in that order.
@@ -176,8 +176,8 @@ impl Space {
         }
     }
 
-    /// The area of the floor that is in sight within `range` of `eye`: a sector for each of some rays.
-    pub(super) fn area_in_sight(&self, eye: Vec2, range: f32) -> f32 {
+    /// How far one sees from `eye` in evenly spread directions, up to `range`.
+    pub(super) fn reaches_from(&self, eye: Vec2, range: f32) -> [f32; RAYS_AROUND] {
         let mut reaches = [range; RAYS_AROUND];
         // Finding the few walls once is several times as quick as casting each ray into the world.
         for [from, to] in self.walls_within(eye, range) {
@@ -191,7 +191,7 @@ impl Space {
                 *reach = reach.min(if is_hit { distance } else { range });
             }
         }
-        reaches.iter().map(|reach| reach * reach).sum::<f32>() * PI / RAYS_AROUND as f32
+        reaches
     }
 
     /// The share of `motion` that a person's centre can make and stay well this side of every wall.

@@ -108,3 +108,18 @@ fn a_queue_stands_evenly_before_a_central_door() {
         "the queue stands {offset} m to the right"
     );
 }
+
+#[test]
+fn nobody_lingers_where_two_ways_are_equally_long() {
+    // The ridge between the two runs midway between two rows of nodes, and is lowest in the middle.
+    let boxes = [[-6.0, -5.0, 6.0, 5.0]];
+    let rest = "[exits]\nnorth = [-0.2, 4.5, 0.2, 5]\nsouth = [-0.2, -5, 0.2, -4.5]\n\
+                [groups.a]\ninflow = { rate = 0.2, until = 100 }\nstart = [-3, -0.03, 3, 0.03]\nspeed = 1";
+    let run = Run::of_scenario(&scenario(&boxes, rest), "--seconds 200");
+    assert!(run.seconds() < 105.0);
+    assert!(
+        run.table("people.csv")
+            .iter()
+            .all(|person| person.number("travel_time_s") < 7.0)
+    );
+}

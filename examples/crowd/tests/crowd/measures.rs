@@ -85,20 +85,32 @@ fn a_line_has_each_crossing_at_its_time_and_in_its_direction() {
 
 #[test]
 fn swaying_over_a_line_in_a_queue_is_no_crossing() {
-    let run = jam("[lines]\nqueue = [-4, 1, 4, 1]");
-    let changes = |track: &Vec<Vec2>| {
-        track
-            .windows(2)
-            .filter(|step| (step[0].y > 1.0) != (step[1].y > 1.0))
-            .count()
-    };
-    let raw: usize = run.tracks().iter().map(changes).sum();
+    // It runs along the queue, so that those who stand on it cross it again and again.
+    let run = jam("[lines]\nqueue = [0, -2, 0, 9]");
+    let tracks = run.tracks();
+    let is_left = |at: &Vec2| at.x < 0.0;
+    let steps = tracks.iter().flat_map(|track| track.windows(2));
+    let changes: Vec<bool> = steps
+        .filter(|step| is_left(&step[0]) != is_left(&step[1]) && step[0].y > -2.0)
+        .map(|step| is_left(&step[0]))
+        .collect();
+    let rightward = changes
+        .iter()
+        .filter(|&&from_the_left| from_the_left)
+        .count() as i64;
+    let leftward = changes.len() as i64 - rightward;
     let line = &run.json()["lines"][0];
     let [forward, backward] =
-        ["forward", "backward"].map(|way| line[way]["people"].as_u64().unwrap() as usize);
+        ["forward", "backward"].map(|way| line[way]["people"].as_i64().unwrap());
+    // One who is within a millimetre of the line may be on either side in the trajectories.
     assert!(
-        forward - backward == 100 && 2 * backward < (raw - 100) / 2,
-        "{line} of {raw}"
+        (forward - backward - (rightward - leftward)).abs() <= 2,
+        "{line}"
+    );
+    assert!(
+        3 * (forward + backward) < 2 * (rightward + leftward),
+        "{line} of {}",
+        changes.len()
     );
 }
 
@@ -143,42 +155,66 @@ fn an_area_has_its_count_over_its_floor_and_the_mean_speed() {
     }
 }
 
-/// The density that the heat map shows at each of `points`, on a floor with these `bounds`.
-fn shown(run: &Run, bounds: Aabb2, points: impl Iterator<Item = Vec2>) -> Vec<f32> {
+/// A steady stream through a corridor, beside a jam behind a thin wall. Its outlet sets the density.
+fn corridor(width: f32, outlet: f32, rate: f32) -> Run {
+    let boxes = [
+        [0.0, 0.0, 14.0, width],
+        [14.0, (width - outlet) / 2.0, 15.0, (width + outlet) / 2.0],
+        [15.0, 0.0, 18.0, width],
+        [0.0, -1.0, 18.0, -0.05],
+    ];
+    let rest = format!(
+        "[exits]\nend = [17, -1, 18, 10]\n[areas]\nmiddle = [7, 0, 12, {width}]\n\
+         [groups.stream]\ninflow = {{ rate = {rate}, until = 400 }}\nstart = [0, 0, 3, {width}]\n\
+         [groups.jam]\ncount = 70\nstart = [0, -1, 16, -0.05]\ndelay = 999"
+    );
+    Run::of_scenario(&scenario(&boxes, &rest), "--seconds 400 --fps 0.01")
+}
+
+#[test]
+fn the_heat_map_shows_count_over_area_however_narrow_the_corridor() {
+    for (width, outlet, rate) in [
+        (0.9, 0.9, 1.0),
+        (1.0, 0.6, 3.0),
+        (1.8, 1.8, 2.4),
+        (1.8, 1.2, 3.0),
+        (1.8, 0.7, 3.0),
+        (6.0, 6.0, 9.0),
+    ] {
+        let run = corridor(width, outlet, rate);
+        let counted = mean(
+            run.table("areas.csv")[60..]
+                .iter()
+                .map(|row| row.number("density_per_m2")),
+        );
+        let cells = run.table("density.csv").into_iter();
+        let cells =
+            cells.filter(|cell| (7.0..12.0).contains(&cell.number("x")) && cell.number("y") > 0.0);
+        let shown = mean(cells.map(|cell| cell.number("density_per_m2")));
+        assert!(
+            (shown / counted - 1.0).abs() < 0.15,
+            "{shown} for {counted} in {width} m"
+        );
+    }
+}
+
+#[test]
+fn the_picture_has_the_colours_of_the_table() {
+    let run = jam("");
     let mut reader = png::Decoder::new(Cursor::new(run.read("density.png")))
         .read_info()
         .unwrap();
     let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut rgba).unwrap().width as usize;
+    let bounds = Aabb2::new([-4.0, -4.0], [4.0, 8.0]);
     let map = HeatMap::from_fn(bounds, 1, 1, |_, _| None).with_axes("m", DVec2::ZERO);
-    let density = |point: Vec2| {
-        let pixel = map.pixel(point);
-        let color = &rgba[4 * (pixel.y as usize * width + pixel.x as usize)..][..3];
-        let level = (0..10).find(|&level| HeatMap::color(level as f32 / 9.0) == color)?;
-        Some((level as f32 + 0.5) * 0.75)
-    };
-    points.filter_map(density).collect()
-}
-
-#[test]
-fn the_heat_map_shows_count_over_area_however_narrow_the_corridor() {
-    // People stand still, so that the density is known. A second corridor lies behind a thin wall.
-    for (width, density) in [(0.8, 2.0), (0.8, 5.0), (1.8, 1.5), (1.8, 4.0), (10.0, 3.0)] {
-        let boxes = [[0.0, 0.0, 40.0, width], [0.0, -1.0, 40.0, -0.05]];
-        let rest = format!(
-            "[exits]\nend = [39, -1, 40, 10]\n\
-             [groups.a]\ncount = {}\nstart = [0, 0, 30, {width}]\ndelay = 9\n\
-             [groups.b]\ncount = 120\nstart = [0, -1, 30, -0.05]\ndelay = 9",
-            (density * width * 30.0_f32).round()
-        );
-        let run = Run::of_scenario(&scenario(&boxes, &rest), "--seconds 2");
-        let people = run.tracks().into_iter().map(|track| track[0]);
-        let people = people.filter(|at| at.y > 0.0 && (1.0..29.0).contains(&at.x));
-        let seen = mean(shown(&run, Aabb2::new([0.0, -1.0], [40.0, width]), people));
-        // One who counts themselves meets a little more than the mean, the more so the smaller the floor in sight.
-        assert!(
-            (0.9 * density..1.1 * density + 0.3).contains(&seen),
-            "{seen} for {density} in {width} m"
-        );
-    }
+    let cells = run.table("density.csv");
+    let agree = cells.iter().filter(|cell| {
+        let pixel = map.pixel(Vec2::new(cell.number("x"), cell.number("y")));
+        let level = (cell.number("density_per_m2") / 0.75).floor().min(9.0);
+        rgba[4 * (pixel.y as usize * width + pixel.x as usize)..][..3]
+            == HeatMap::color(level / 9.0)
+    });
+    // Walls and marks cover a few.
+    assert!(agree.count() * 100 > cells.len() * 97 && cells.len() > 1000);
 }

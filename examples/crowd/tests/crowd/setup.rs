@@ -121,7 +121,7 @@ fn a_crowd_that_cannot_fit_is_refused_before_it_is_made() {
         )
         .error();
         assert!(
-            error.contains("not enough memory") && error.contains("there are 4.0 GB"),
+            error.contains("not enough memory") && error.contains("the limit is 4.00 GB"),
             "{error}"
         );
     }

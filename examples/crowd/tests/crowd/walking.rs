@@ -69,15 +69,13 @@ fn doors_pass_as_many_as_real_ones_over_their_whole_width() {
 #[test]
 fn a_jam_at_a_gap_of_half_a_metre_is_as_dense_and_as_slow_as_on_film() {
     // Adrian, Seyfried and Sieben filmed 0.34 m to the nearest neighbour, and 1.15 people a second.
-    let boxes = [
-        [-2.8, 0.0, 2.8, 6.7],
-        [-0.25, -1.1, 0.25, 0.0],
-        [-3.0, -3.0, 3.0, -1.1],
-    ];
-    let tracks = orderly_tracks(
-        &boxes,
+    let floor = "POLYGON ((-2.8 6.7, -2.8 0, -0.4 0, -0.25 -0.15, -0.25 -1.1, -3 -1.1, -3 -3, \
+                 3 -3, 3 -1.1, 0.25 -1.1, 0.25 -0.15, 0.4 0, 2.8 0, 2.8 6.7, -2.8 6.7))";
+    let tracks = Run::new(
+        floor,
         "--agents 75 --start=-2.5,0.4,2.5,5.5 --exit=-3,-3,3,-2",
-    );
+    )
+    .tracks();
     let mut spacings = Vec::new();
     for frame in (10..=40).map(|second| second * FPS as usize) {
         let waiting: Vec<Vec2> = tracks
