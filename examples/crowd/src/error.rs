@@ -26,6 +26,10 @@ pub enum SetupError {
     )]
     FloorTooLarge(f32, f32),
     #[error(
+        "the floor is {0:.4} by {1:.4} m, too small for a person; its lengths must be metres, not degrees"
+    )]
+    FloorTooSmall(f32, f32),
+    #[error(
         "not enough memory: this may take {:.2} GB, with {:.2} for {people} people and {:.2} for finding their ways, but the limit is {:.2} GB (see --max-memory)",
         for_people + for_ways + for_the_rest, for_people, for_ways, available
     )]
@@ -50,9 +54,14 @@ pub enum SetupError {
     #[error("the start has no room for a person outside the exits")]
     NoRoom,
     #[error(
-        "{asked} people do not fit: the part of the start from which an exit can be reached holds {room}"
+        "{asked} people do not fit: the part of the start from which an exit can be reached holds {room}{}",
+if *is_shared { ", beside those of the groups before" } else { "" }
     )]
-    TooManyPeople { asked: usize, room: usize },
+    TooManyPeople {
+        asked: usize,
+        room: usize,
+        is_shared: bool,
+    },
     #[error("{asked} people do not fit: the start holds no more than {most}")]
     StartTooSmall { asked: usize, most: usize },
     #[error(transparent)]

@@ -48,6 +48,9 @@ fn run(args: &Args) -> Result<()> {
         .with_finish(ProgressFinish::AndClear);
     bar.set_message("finding the ways out");
     let mut simulation = Simulation::new(&scenario, args.strategy)?;
+    for warning in &simulation.warnings {
+        bar.suspend(|| tell(format_args!("warning: {warning}")));
+    }
     let mut recorder = bar.suspend(|| Recorder::new(args, &scenario, &simulation))?;
 
     while !simulation.is_over() {
@@ -56,12 +59,15 @@ fn run(args: &Args) -> Result<()> {
         if simulation.is_at_multiple_of(1.0) {
             let time = simulation.time();
             let inside = simulation.inside_count();
-            bar.set_position(simulation.tally.departures as u64);
+            bar.set_position(simulation.departures as u64);
             bar.set_message(format!("{time:.0} s, {inside} people inside"));
         }
     }
     bar.set_message("writing the results");
     let summary = recorder.finish(&simulation)?;
     drop(bar);
+    if let Some(warning) = simulation.stall_warning() {
+        tell(format_args!("warning: {warning}"));
+    }
     Ok(write!(io::stdout(), "{summary}")?)
 }

@@ -15,8 +15,10 @@ const BYTES_A_WALKER: f64 = 560.0;
 const BYTES_A_NEIGHBOR: f64 = 12.0;
 const BYTES_A_JOURNEY: f64 = 100.0;
 const BYTES_A_WALL: f64 = 700.0;
-/// The replay and the pictures.
-const BYTES_OF_RESULTS: f64 = 100e6;
+/// The program and its pictures, and the most that the replay takes in all and for one person.
+const BYTES_AT_LEAST: f64 = 30e6;
+const BYTES_OF_A_REPLAY: f64 = 60e6;
+const BYTES_A_TRACK: f64 = 50e3;
 const GIGABYTE: f64 = 1e9;
 
 /// `limit` is in gigabytes. Without one, all that the process may have counts.
@@ -30,7 +32,8 @@ pub fn check(scenario: &Scenario, limit: Option<f64>) -> Result<(), SetupError> 
     let for_people = (for_walkers + people as f64 * BYTES_A_JOURNEY) / GIGABYTE;
     let for_ways = Routes::bytes_for(scenario) as f64 / GIGABYTE;
     let for_walls = scenario.floor.walls.len() as f64 * BYTES_A_WALL;
-    let for_the_rest = (for_walls + BYTES_OF_RESULTS) / GIGABYTE;
+    let for_the_replay = (people as f64 * BYTES_A_TRACK).min(BYTES_OF_A_REPLAY);
+    let for_the_rest = (BYTES_AT_LEAST + for_walls + for_the_replay) / GIGABYTE;
     if for_people + for_ways + for_the_rest <= available {
         return Ok(());
     }

@@ -6,7 +6,7 @@ use crate::error::SetupError;
 use crate::scenario::{Floor, holds};
 use crate::simulation::Person;
 
-const SAMPLES: u32 = 50_000;
+const SAMPLES: u32 = 20_000;
 /// Its multiples fill the unit square evenly: the powers -1 and -2 of the plastic number.
 const SAMPLE_STEP: DVec2 = DVec2::new(0.754_877_666_246_692_7, 0.569_840_290_998_053_2);
 

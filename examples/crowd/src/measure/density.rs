@@ -7,7 +7,7 @@ use jostle::{Aabb2, UVec2, Vec2};
 use rayon::prelude::*;
 
 use crate::route::Lattice;
-use crate::simulation::Simulation;
+use crate::simulation::{Crowd, Simulation};
 
 /// A person's density is taken within this distance, or their sight if that is less.
 const RANGE: f32 = 1.4;
@@ -52,13 +52,14 @@ impl DensityMap {
     }
 
     pub(super) fn observe(&mut self, simulation: &Simulation<'_>, sight: f32) {
-        let people = simulation.people();
+        let people = simulation.crowd.people();
         let places = (0..people.len()).into_par_iter().with_min_len(64);
         let densities: Vec<f32> = places
-            .map(|place| density_around(simulation, place, RANGE.min(sight)))
+            .map(|place| density_around(&simulation.crowd, place, RANGE.min(sight)))
             .collect();
-        self.latest.resize(simulation.journeys().len(), 0.0);
-        for (person, density) in people.iter().zip(densities) {
+        self.latest.resize(simulation.journeys.len(), 0.0);
+        let everyone = people.iter().zip(densities);
+        for (person, density) in everyone.filter(|(person, _)| !person.has_left) {
             let position = person.path[0];
             self.latest[person.id] = density;
             self.add(&simulation.routes.lattice, position, density);
@@ -116,13 +117,13 @@ impl DensityMap {
 
 /// The people in sight of the one at `place`, they too, over the floor in sight. Both count by 1 − (d/`range`)²
 /// at the distance d, since with a sharp edge the count would jump with the spacing of a queue.
-fn density_around(simulation: &Simulation<'_>, place: usize, range: f32) -> f32 {
+fn density_around(crowd: &Crowd, place: usize, range: f32) -> f32 {
     let weight = |distance: Vec4| (1.0 - distance * distance / (range * range)).max(Vec4::ZERO);
-    let others: Vec4 = simulation.distances_from(place).map(weight).sum();
+    let others: Vec4 = crowd.distances_from(place).map(weight).sum();
     // The weight's integral over a disc.
     let area_within =
         |reach: f32| TAU * (reach * reach / 2.0) * (1.0 - (reach / range).powi(2) / 2.0);
-    let area = simulation
+    let area = crowd
         .reaches_from(place, range)
         .map_or(area_within(range), |reaches| {
             let reaches = reaches.as_ref();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jostle::{Aabb2, Pose, Shape, ShapeError, Vec2};
 
 use crate::scenario::STEP;
-use crate::simulation::Person;
+use crate::simulation::{Person, Simulation};
 
 /// Whoever steps back before they are this far from the line has only swayed in a queue, and not crossed.
 const SWAY: f32 = 0.3;
@@ -46,8 +46,9 @@ impl<'a> Line<'a> {
         Ok(jostle::contact(&near, Pose::IDENTITY, &Shape::aabb(area)?, Pose::IDENTITY).is_some())
     }
 
-    /// Takes the step that ended at `time`.
-    pub(super) fn observe(&mut self, people: &[Person], time: f64) {
+    /// Takes the last step.
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
+        let time = simulation.time();
         let [first, second] = self.ends;
         let along = second - first;
         let left = along.perp().normalize();
@@ -57,7 +58,19 @@ impl<'a> Line<'a> {
             first.max(second) + SWAY + 1.0,
         );
         let is_near = |person: &&Person| near.contains(&Aabb2::new(person.path[1], person.path[1]));
-        for person in people.iter().filter(is_near) {
+        // The step in which someone leaves still counts.
+        let was_inside = |person: &&Person| {
+            simulation.journeys[person.id]
+                .departure
+                .is_none_or(|left| left.time == time)
+        };
+        for person in simulation
+            .crowd
+            .people()
+            .iter()
+            .filter(is_near)
+            .filter(was_inside)
+        {
             let [from, to] = person.path;
             let [before, after] = person.path.map(|point| left.dot(point - first));
             let place_along = |point: Vec2| along.dot(point - first) / along.length_squared();

@@ -41,13 +41,17 @@ impl<'a> Measurements<'a> {
                 }
             }
         }
-        let areas = scenario.areas.iter().map(|(label, shape)| {
+        let areas = scenario.areas.par_iter().map(|(label, shape)| {
             Area::new(&label.name, shape, &scenario.floor).map_err(|cause| label.blame(cause))
         });
         Ok(Self {
             density: DensityMap::over(scenario.floor.bounds),
             lines,
-            areas: areas.collect::<Result<_, _>>()?,
+            // In two steps, so that the first mistake is the one reported.
+            areas: areas
+                .collect::<Vec<_>>()
+                .into_iter()
+                .collect::<Result<_, _>>()?,
             inside: Vec::new(),
             scenario,
         })
@@ -57,12 +61,12 @@ impl<'a> Measurements<'a> {
     pub fn observe(&mut self, simulation: &Simulation<'_>) {
         let time = simulation.time();
         if time > 0.0 {
-            let people = simulation.people();
+            let people = simulation.crowd.people();
             let ends_interval =
                 simulation.is_at_multiple_of(self.scenario.interval) || simulation.is_over();
             self.lines
                 .par_iter_mut()
-                .for_each(|line| line.observe(people, time));
+                .for_each(|line| line.observe(simulation));
             self.areas.par_iter_mut().for_each(|area| {
                 area.observe(people);
                 if ends_interval {
@@ -75,8 +79,8 @@ impl<'a> Measurements<'a> {
         }
         if simulation.is_at_multiple_of(1.0) || simulation.is_over() {
             let mut counts = vec![0; self.scenario.groups.len()];
-            for person in simulation.inside() {
-                counts[simulation.journeys()[person.id].group] += 1;
+            for person in simulation.crowd.inside() {
+                counts[simulation.journeys[person.id].group] += 1;
             }
             self.inside.push((time, counts));
         }

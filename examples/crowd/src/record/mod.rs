@@ -2,6 +2,7 @@
 
 mod animation;
 mod marks;
+mod paths;
 mod pictures;
 mod replay;
 mod report;
@@ -13,9 +14,9 @@ mod trajectories;
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use crate::args::Args;
 use crate::measure::Measurements;
@@ -61,7 +62,11 @@ impl<'a> Recorder<'a> {
         let measurements = Measurements::new(scenario, simulation)?;
         fs::create_dir_all(&args.out)
             .with_context(|| format!("cannot make the folder {}", args.out.display()))?;
-        check_paths(args, scenario)?;
+        let names = FILES
+            .map(|(name, _)| name)
+            .into_iter()
+            .chain([GIF, SUMMARY]);
+        paths::check(args, scenario, names)?;
         let trajectories = (args.trajectories.as_ref())
             .map(|path| Trajectories::create(path, args.fps, scenario.origin));
         let mut recorder = Self {
@@ -83,7 +88,7 @@ impl<'a> Recorder<'a> {
         self.measurements.observe(simulation);
         self.tracks.observe(simulation, &self.measurements.density);
         if simulation.is_at_multiple_of(1.0) {
-            self.pace.end_second(simulation.tally.step_time);
+            self.pace.end_second(simulation.step_time);
         }
         Ok(())
     }
@@ -121,50 +126,4 @@ fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result
         anyhow::Ok(file.flush()?)
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Refuses to write over the input, or twice to one file.
-fn check_paths(args: &Args, scenario: &Scenario) -> Result<()> {
-    let names = FILES
-        .map(|(name, _)| name)
-        .into_iter()
-        .chain([GIF, SUMMARY]);
-    let results: Vec<_> = names
-        .filter_map(|name| real(&args.out.join(name)))
-        .collect();
-    let trajectories = args.trajectories.as_deref().and_then(real);
-    for source in &scenario.sources {
-        match real(source) {
-            Some(path) if results.contains(&path) => {
-                bail!(
-                    "a result would overwrite {}; choose another --out",
-                    source.display()
-                )
-            }
-            Some(path) if Some(&path) == trajectories.as_ref() => {
-                bail!(
-                    "--trajectories would overwrite {}; choose another file",
-                    source.display()
-                )
-            }
-            _ => {}
-        }
-    }
-    if trajectories.is_some_and(|path| results.contains(&path)) {
-        bail!("another result has the name given to --trajectories; choose another file");
-    }
-    Ok(())
-}
-
-/// The path without links or `..`. Only its folder has to exist.
-fn real(path: &Path) -> Option<PathBuf> {
-    let in_real_folder = || {
-        Some(
-            path.with_file_name(".")
-                .canonicalize()
-                .ok()?
-                .join(path.file_name()?),
-        )
-    };
-    path.canonicalize().ok().or_else(in_real_folder)
 }

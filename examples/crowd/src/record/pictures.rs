@@ -53,6 +53,10 @@ pub(super) fn curves(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
             .map(|(time, counts)| [*time, counts[number].into()]);
         inside = inside.with_line(&group.label.name, thinned(points));
     }
+    if scenario.groups.len() > 1 {
+        let total = |(time, counts): &(f64, Vec<u32>)| [*time, counts.iter().sum::<u32>().into()];
+        inside = inside.with_line("in all", thinned(measurements.inside.iter().map(total)));
+    }
     let mut charts = vec![inside];
 
     let mut crossings = chart("crossings of each line, either way", "people");
@@ -62,7 +66,8 @@ pub(super) fn curves(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
             .iter()
             .zip(1..)
             .map(|(crossing, count)| [crossing.time, f64::from(count)]);
-        crossings = crossings.with_line(line.name, thinned(points));
+        let last = [run.simulation.time(), line.crossings.len() as f64];
+        crossings = crossings.with_line(line.name, thinned(points.chain([last])));
     }
     if !measurements.lines.is_empty() {
         charts.push(crossings);

@@ -41,7 +41,7 @@ pub(super) fn page(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
     let shown = tracks
         .tracks
         .iter()
-        .zip(simulation.journeys().iter().step_by(tracks.every));
+        .zip(simulation.journeys.iter().step_by(tracks.every));
     let shown = shown.map(|(track, journey)| [track.first, track.samples.len(), journey.group]);
     let samples = tracks.tracks.iter().flat_map(|track| &track.samples);
     let inside = run

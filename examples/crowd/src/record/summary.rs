@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::run::{Run, rounded};
 use crate::measure::{Area, Crossing, Line};
 use crate::scenario::Parameters;
+use crate::simulation::Simulation;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -121,7 +122,9 @@ impl Summary {
             ..
         } = run;
         let time = simulation.time();
-        let tally = &simulation.tally;
+        let Simulation {
+            crowd, step_time, ..
+        } = simulation;
         let peak = measurements.density.peak;
         let peak_at = peak.position.as_dvec2() + scenario.origin;
         Self {
@@ -129,9 +132,9 @@ impl Summary {
             seed: scenario.seed,
             time_s: rounded(time),
             people: scenario.people(),
-            left: tally.departures,
+            left: simulation.departures,
             inside: simulation.inside_count(),
-            yet_to_come: scenario.people() - simulation.journeys().len(),
+            yet_to_come: scenario.people() - simulation.journeys.len(),
             groups: groups(run),
             exits: exits(run),
             lines: measurements.lines.iter().map(LineFigures::of).collect(),
@@ -142,13 +145,13 @@ impl Summary {
                 y: rounded(peak_at.y),
                 time_s: rounded(peak.time),
             }),
-            contacts: tally.contacts,
+            contacts: crowd.contacts,
             model: scenario.model,
             performance: (time > 0.0).then(|| Performance {
-                times_real_time: rounded(time / tally.step_time.as_secs_f64()),
+                times_real_time: rounded(time / step_time.as_secs_f64()),
                 in_the_slowest_second: (time >= 1.0)
                     .then(|| rounded(pace.slowest.as_secs_f64().recip())),
-                engine_share: rounded(tally.engine_time.div_duration_f64(tally.step_time)),
+                engine_share: rounded(crowd.engine_time.div_duration_f64(*step_time)),
             }),
             has_named_exits: scenario.has_named_exits,
             files,
@@ -158,7 +161,7 @@ impl Summary {
 
 fn groups(run: &Run<'_>) -> Vec<GroupFigures> {
     let mut times = vec![Vec::new(); run.scenario.groups.len()];
-    for journey in run.simulation.journeys() {
+    for journey in &run.simulation.journeys {
         times[journey.group].extend(journey.travel_time());
     }
     let groups = run.scenario.groups.iter().zip(times);
@@ -175,7 +178,7 @@ fn exits(run: &Run<'_>) -> Vec<ExitFigures> {
     let mut times = vec![Vec::new(); run.scenario.goals.len()];
     for departure in run
         .simulation
-        .journeys()
+        .journeys
         .iter()
         .filter_map(|journey| journey.departure)
     {

@@ -14,7 +14,7 @@ pub(super) fn people(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
         "id,group,free_speed_m_s,due_s,entered_s,set_off_s,left_s,travel_time_s,distance_m,exit",
     )?;
     let now = rounded(run.simulation.time());
-    for (id, journey) in run.simulation.journeys().iter().enumerate() {
+    for (id, journey) in run.simulation.journeys.iter().enumerate() {
         let departure = journey.departure;
         table.serialize((
             id,
@@ -37,7 +37,7 @@ pub(super) fn crossings(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
     let mut table = table(file, "line,time_s,id,group,direction")?;
     for line in &run.measurements.lines {
         for crossing in &line.crossings {
-            let group = &run.scenario.groups[run.simulation.journeys()[crossing.id].group];
+            let group = &run.scenario.groups[run.simulation.journeys[crossing.id].group];
             table.serialize((
                 text(line.name),
                 rounded(crossing.time),

@@ -76,6 +76,7 @@ impl Tracks {
             |value: f32, top: f32| ((value / top * f32::from(LEVELS)) as u8).min(LEVELS - 1);
         let now = (simulation.time() / self.interval).round() as usize;
         for person in simulation
+            .crowd
             .inside()
             .filter(|person| person.id.is_multiple_of(self.every))
         {

@@ -44,7 +44,7 @@ impl Trajectories {
             if share > 1.0 + 1e-6 {
                 return Ok(());
             }
-            for person in simulation.inside() {
+            for person in simulation.crowd.inside() {
                 let at = self.origin
                     + person.path[0]
                         .as_dvec2()

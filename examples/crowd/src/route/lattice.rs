@@ -62,7 +62,7 @@ impl Lattice {
             spacing,
             size,
             nodes: vec![open; size.x as usize * size.y as usize],
-            least_clearance: (model.radius.max(spacing / 2.0) * 100.0).round() as u8,
+            least_clearance: (model.radius.max(spacing / 2.0) * 100.0 - 0.01).ceil() as u8,
             radius: model.radius,
         };
         for &wall in &floor.walls {

@@ -29,8 +29,18 @@ impl Routes {
     pub fn bytes_for(scenario: &Scenario) -> usize {
         let (spacing, size) = Lattice::layout(&scenario.floor);
         let nodes = size.x as usize * size.y as usize;
-        let fields = destinations(scenario).len();
-        nodes * (Lattice::BYTES_A_NODE + fields * Field::BYTES_A_NODE)
+        let destinations = destinations(scenario);
+        let nodes_of = |&goal: &usize| {
+            let size = scenario.goals[goal]
+                .area
+                .size()
+                .min(scenario.floor.bounds.size());
+            (size / spacing).element_product() as usize
+        };
+        let ends: usize = destinations.iter().copied().flatten().map(nodes_of).sum();
+        // Those are held twice while the fields are made.
+        2 * ends * size_of::<IVec2>()
+            + nodes * (Lattice::BYTES_A_NODE + destinations.len() * Field::BYTES_A_NODE)
             + Congestion::bytes_for(scenario.floor.bounds, spacing)
     }
 

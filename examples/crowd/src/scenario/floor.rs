@@ -7,6 +7,7 @@ use crate::error::SetupError;
 const LARGEST_AREA: f32 = 64e6;
 /// Up to here, `f32` holds a position to a few millimetres.
 const LONGEST_SIDE: f32 = 50e3;
+const SHORTEST_SIDE: f32 = 0.2;
 /// A slanted wall is cut up until its bounding box is no thicker than this.
 const THICKEST_BOUNDS: f32 = 4.0;
 /// A narrower crack between two parts of the floor is taken for a drawing error, and is no wall.
@@ -39,6 +40,9 @@ impl Floor {
         let size = bounds.size();
         if size.element_product() > LARGEST_AREA || size.max_element() > LONGEST_SIDE {
             return Err(SetupError::FloorTooLarge(size.x, size.y));
+        }
+        if size.max_element() < SHORTEST_SIDE {
+            return Err(SetupError::FloorTooSmall(size.x, size.y));
         }
         let mut floor = Self {
             shape,

@@ -4,12 +4,14 @@
 
 mod file;
 mod floor;
+mod groups;
 mod label;
 mod map;
 mod parameters;
 mod plan;
 mod scenes;
 mod schema;
+mod source;
 mod spread;
 
 pub use file::read_file;

@@ -58,6 +58,19 @@ impl Default for Parameters {
     }
 }
 
+impl Parameters {
+    /// ℓ: the distance to the person in the way at which one stands still.
+    pub fn standstill(&self) -> f32 {
+        2.0 * self.radius + self.standstill_gap
+    }
+
+    /// To where a brisk walker has to slow down. With less, a longer time gap would change nothing.
+    pub(super) fn widen_sight(&mut self) {
+        const BRISK: f32 = 1.6;
+        self.sight = self.sight.max(self.standstill() + self.time_gap * BRISK);
+    }
+}
+
 /// A parameter as a scenario file sets it.
 pub(super) struct Key {
     pub name: &'static str,
@@ -76,14 +89,14 @@ const fn key(
 #[rustfmt::skip]
 pub(super) static KEYS: &[Key] = &[
     key("radius", 0.1..=0.35, |model| &mut model.radius),
-    key("sight", 1.0..=5.0, |model| &mut model.sight),
+    key("sight", 1.0..=6.0, |model| &mut model.sight),
     key("standstill_gap", 0.0..=0.5, |model| &mut model.standstill_gap),
     key("time_gap", 0.2..=3.0, |model| &mut model.time_gap),
     key("passing_gap", 0.0..=0.5, |model| &mut model.passing_gap),
     key("creep", 0.05..=1.0, |model| &mut model.creep),
     key("repulsion", 0.0..=20.0, |model| &mut model.repulsion),
     key("repulsion_range", 0.02..=0.5, |model| &mut model.repulsion_range),
-    key("wall_repulsion", 0.0..=20.0, |model| &mut model.wall_repulsion),
+    key("wall_repulsion", 0.0..=8.0, |model| &mut model.wall_repulsion),
     key("wall_repulsion_range", 0.01..=0.2, |model| &mut model.wall_repulsion_range),
     key("sidestep", 0.0..=5.0, |model| &mut model.sidestep),
     key("keep_right", -0.9..=0.9, |model| &mut model.keep_right),

@@ -13,7 +13,7 @@ pub(super) type Named<T> = BTreeMap<Spanned<String>, Spanned<T>>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {
-    pub name: Option<String>,
+    pub name: Option<Spanned<String>>,
     pub seed: Option<u64>,
     pub seconds: Option<Spanned<Number>>,
     pub interval: Option<Spanned<Number>>,

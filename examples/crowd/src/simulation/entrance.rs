@@ -36,20 +36,23 @@ impl<'a> Entrance<'a> {
         }
     }
 
-    /// The next person and their spot, if one is due by `time` and has room.
-    pub(super) fn admit(
-        &mut self,
-        time: f64,
-        is_free: impl Fn(Vec2) -> bool,
-    ) -> Option<(Journey, Vec2)> {
+    /// When the next person is to come, if any is left.
+    pub(super) fn due(&self) -> Option<f64> {
         let inflow = self.group.inflow;
         let due = inflow.map_or(0.0, |inflow| {
             inflow.from + self.entered as f64 / inflow.rate
         });
-        if self.entered == self.group.people || due > time + 1e-6 {
-            return None;
-        }
-        let spot = match inflow {
+        (self.entered < self.group.people).then_some(due)
+    }
+
+    /// That person and their spot, if they are due by `time` and have room.
+    pub(super) fn next_person(
+        &mut self,
+        time: f64,
+        is_free: impl Fn(Vec2) -> bool,
+    ) -> Option<(Journey, Vec2)> {
+        let due = self.due().filter(|&due| due <= time + 1e-6)?;
+        let spot = match self.group.inflow {
             None => self.spots[self.entered],
             Some(_) => {
                 let mut tries =

@@ -1,5 +1,5 @@
 //! How one person walks: the collision-free speed model of Tordeux, Chraibi and Seyfried (2016),
-//! with a right of way, so that no crowd locks up.
+//! with a right of way and a way out of standoffs.
 
 use jostle::Vec2;
 use jostle::glam::{BVec4A, Vec4};
@@ -14,6 +14,12 @@ const SIDESTEP_TO_OVERTAKE: f32 = 0.7;
 const SIDESTEP_ONCOMING: f32 = 1.7;
 /// Past someone oncoming, one edges on this many times as fast. Two queues then get through one door.
 const CREEP_ONCOMING: f32 = 2.0;
+/// A standoff with someone who has another goal would block a narrow passage for ever. So over these seconds of
+/// it one turns sideways, and over the next ones stops dodging and heads straight on.
+const TURNING: [f32; 2] = [4.0, 12.0];
+const INSISTING: [f32; 2] = [12.0, 24.0];
+/// The share of their radius that a person loses by turning sideways.
+const SIDEWAYS: f32 = 0.5;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
 const AGILITY: f32 = 0.7;
 
@@ -25,6 +31,8 @@ pub(super) struct Stride {
     speed: f32,
     /// Nobody hurries beyond this.
     top_speed: f32,
+    /// The seconds for which someone with another goal has lately stood right in front.
+    faced: f32,
 }
 
 /// What the engine has told of the walls around a person.
@@ -60,6 +68,12 @@ impl NearbyWalls {
             self.away = away;
         }
     }
+
+    /// `motion` without the part that would brush against the nearest.
+    pub(super) fn deflect(&self, model: &Parameters, motion: Vec2) -> Vec2 {
+        let room = (self.distance - model.radius - 0.005).max(0.0);
+        motion - self.away * (motion.dot(self.away) + room).min(0.0)
+    }
 }
 
 impl Stride {
@@ -68,14 +82,22 @@ impl Stride {
             heading: Vec2::ZERO,
             speed: 0.0,
             top_speed,
+            faced: 0.0,
         }
     }
 
-    /// The step, without the part that would brush against the nearest wall.
-    pub(super) fn motion(&self, model: &Parameters, walls: &NearbyWalls) -> Vec2 {
-        let motion = self.heading * (self.speed * STEP as f32);
-        let room = (walls.distance - model.radius - 0.005).max(0.0);
-        motion - walls.away * (motion.dot(walls.away) + room).min(0.0)
+    /// How much less than the usual radius theirs is, as they turn sideways.
+    pub(super) fn slimming(&self, model: &Parameters) -> f32 {
+        model.radius * SIDEWAYS * self.share_of(TURNING)
+    }
+
+    /// How far a phase of a standoff has got, from 0 to 1.
+    fn share_of(&self, [from, until]: [f32; 2]) -> f32 {
+        ((self.faced - from) / (until - from)).clamp(0.0, 1.0)
+    }
+
+    pub(super) fn motion(&self) -> Vec2 {
+        self.heading * (self.speed * STEP as f32)
     }
 
     /// The one that `me` takes after this.
@@ -84,9 +106,21 @@ impl Stride {
         model: &Parameters,
         me: &Walker,
         walls: &NearbyWalls,
-        others: &[Four],
+        others: &mut [Four],
     ) -> Self {
-        let Urge { wish, pace } = urge(model, me, self.speed, walls.push, others);
+        if self.faced > TURNING[0] {
+            // People with different goals may each wait for the next in a ring. Those with one goal cannot.
+            for four in &mut *others {
+                four.goes_first &= !four.is_stranger;
+            }
+        }
+        let Urge {
+            wish,
+            pace,
+            is_faced,
+        } = urge(model, me, self.speed, walls.push, others);
+
+        let wish = wish.lerp(me.direction, self.share_of(INSISTING));
         let wanted = wish.normalize_or(me.direction);
         let heading = self
             .heading
@@ -95,22 +129,26 @@ impl Stride {
 
         // Where the pushes cancel the pull, one stands instead of milling about.
         let mut speed = Vec4::splat(pace.min(self.top_speed) * wish.length().min(1.0));
-        let standstill = 2.0 * model.radius + model.standstill_gap;
+        let standstill = model.standstill();
         let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
         let per_time_gap = model.time_gap.recip();
+
         for four in others {
             let (ahead, aside) = four.ahead_and_aside(heading);
             let is_in_the_way = ahead.cmpgt(Vec4::ZERO) & aside.abs().cmplt(passing);
+
             let creep = model.creep
                 * Vec4::select(four.is_oncoming, Vec4::splat(CREEP_ONCOMING), Vec4::ONE);
             let allowed =
                 ((four.distance - standstill) * per_time_gap).max(only(!four.goes_first, creep));
             speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
         }
+        let lapse = if is_faced { STEP } else { -STEP } as f32;
         Self {
             heading,
             speed: speed.min_element(),
-            ..self
+            top_speed: self.top_speed,
+            faced: (self.faced + lapse).clamp(0.0, INSISTING[1]),
         }
     }
 }
@@ -119,6 +157,8 @@ impl Stride {
 struct Urge {
     wish: Vec2,
     pace: f32,
+    /// Whether someone with another goal is right in front of them.
+    is_faced: bool,
 }
 
 fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[Four]) -> Urge {
@@ -127,7 +167,8 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
     let mut back_from_rest = Vec4::ZERO;
     let mut right = Vec4::ZERO;
     let mut hurry = Vec4::ZERO;
-    let standstill = 2.0 * model.radius + model.standstill_gap;
+    let mut is_faced = BVec4A::FALSE;
+    let standstill = model.standstill();
     // Whoever stands in a queue keeps their place.
     let mobility = speed.min(1.0);
     let per_range = model.repulsion_range.recip();
@@ -151,6 +192,7 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
         let is_ahead = ahead.cmpgt(Vec4::ZERO);
         right += push * aside + only(is_ahead, (sharpness * in_lane).copysign(side));
 
+        is_faced |= four.is_stranger & is_ahead & four.distance.cmplt(Vec4::splat(standstill));
         let is_on_my_heels = !four.is_oncoming & !is_ahead & in_lane.cmpgt(Vec4::ZERO);
         hurry = hurry.max(only(is_on_my_heels, -lead));
     }
@@ -161,6 +203,7 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
     Urge {
         wish: me.direction.rotate(Vec2::new(onward, left)),
         pace: me.free_speed + model.hurry * hurry.max_element(),
+        is_faced: is_faced.any(),
     }
 }
 

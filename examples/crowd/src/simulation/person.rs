@@ -5,6 +5,11 @@ use jostle::Vec2;
 use super::model::{NearbyWalls, Stride};
 use crate::scenario::STEP;
 
+/// Someone who waits goes back to their spot by this share of the distance each second. So they make
+/// room for one who edges past, but cannot be pushed along.
+const RETURN: f32 = 0.6;
+const QUICKEST_RETURN: f32 = 1.0;
+
 /// Someone on the floor.
 pub struct Person {
     /// Their number in all output, and that of their [`Journey`].
@@ -17,13 +22,54 @@ pub struct Person {
     pub has_left: bool,
     /// How many waypoints they have passed.
     pub(super) leg: u32,
+    /// The number of the field for the present leg.
+    pub(super) field: usize,
     /// In metres. The journey gets it at the end.
     pub(super) walked: f32,
     pub(super) stride: Stride,
     pub(super) walls: NearbyWalls,
+    /// How much less than the usual radius their body has. To `walls`, all seem that much further away.
+    pub(super) slimming: f32,
+    start: Vec2,
 }
 
 impl Person {
+    /// One who has yet to set off, and has room for a body of this `radius`.
+    pub(super) fn new(
+        id: usize,
+        position: Vec2,
+        field: usize,
+        radius: f32,
+        top_speed: f32,
+    ) -> Self {
+        Self {
+            id,
+            path: [position; 2],
+            is_waiting: true,
+            has_left: false,
+            leg: 0,
+            field,
+            walked: 0.0,
+            stride: Stride::standing(top_speed),
+            walls: NearbyWalls::none_within(radius),
+            slimming: 0.0,
+            start: position,
+        }
+    }
+
+    pub(super) fn step_back_to_start(&self) -> Vec2 {
+        let velocity = (self.start - self.path[1]) * RETURN;
+        velocity.clamp_length_max(QUICKEST_RETURN) * STEP as f32
+    }
+
+    /// `position` differs from where they meant to step if they were pushed.
+    pub(super) fn end_step_at(&mut self, position: Vec2) {
+        let [from, target] = self.path;
+        self.walls.distance -= position.distance(target);
+        self.walked += position.distance(from);
+        self.path[1] = position;
+    }
+
     /// How fast they really moved in the last step.
     pub fn speed(&self) -> f32 {
         self.path[0].distance(self.path[1]) / STEP as f32

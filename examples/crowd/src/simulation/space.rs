@@ -15,7 +15,7 @@ const WALLS: u64 = 1 << 0;
 /// The goals, and a margin around each wall, whose contacts say how near the wall is and where.
 const SENSORS: u64 = 1 << 1;
 const PEOPLE: u64 = 1 << 2;
-const MOST_PUSHES: usize = 6;
+const MOST_PUSHES: usize = 10;
 const RAYS_AROUND: usize = 32;
 
 pub(super) struct Space {
@@ -102,6 +102,11 @@ impl Space {
         Ok(())
     }
 
+    pub(super) fn set_radius(&mut self, place: usize, radius: f32) -> Result<(), Error> {
+        self.world
+            .set_shape(self.bodies[place], Shape::circle(radius)?)
+    }
+
     /// Moves everyone, and then pushes them out of each other and of the walls, which changes `positions`.
     /// Says how many pairs of people came into contact.
     pub(super) fn move_people(&mut self, positions: &mut [[f32; 2]]) -> Result<usize, Error> {
@@ -115,7 +120,7 @@ impl Space {
         {
             // A slight overlap is left to the next step.
             for _ in 0..MOST_PUSHES {
-                if self.world.relax(1)? < self.radius / 2.0 {
+                if self.world.relax(1)? < self.radius / 4.0 {
                     break;
                 }
             }
@@ -146,6 +151,10 @@ impl Space {
             let place = self.places[contact.b().index() - self.first_person];
             (place as usize, meeting)
         })
+    }
+
+    pub(super) fn has_people(&self) -> bool {
+        !self.bodies.is_empty()
     }
 
     pub(super) fn meets_a_wall(&self, shape: &Shape, position: Vec2) -> bool {

@@ -2,8 +2,8 @@
 
 use jostle::{Aabb2, Particles, Shape, Vec2};
 use jostle_scenes::Random;
-use rayon::prelude::*;
 
+use super::honeycomb::{Honeycomb, most_spots};
 use super::space::Space;
 use crate::error::SetupError;
 use crate::route::{Field, Routes};
@@ -12,11 +12,9 @@ use crate::scenario::{Group, Scenario, holds};
 /// The least gaps at the start: between two people, and to a wall or an exit.
 const GAP: f32 = 0.04;
 const WALL_GAP: f32 = 0.01;
-/// The height of an equilateral triangle of side 1.
-const ROW_HEIGHT: f32 = 0.866;
-const SHIFTS: u8 = 8;
-/// An inflow needs no more spots than this.
-const ENTRANCE_SPOTS: usize = 1000;
+/// An inflow has two spots for each person and so many more, as far as they fit.
+const SPARE_SPOTS: usize = 1000;
+const SAMPLED_NODES: usize = 20_000;
 
 pub(super) struct Start<'a> {
     pub scenario: &'a Scenario,
@@ -33,9 +31,7 @@ pub(super) fn elbow_room(scenario: &Scenario) -> Result<Shape, jostle::ShapeErro
 
 /// Refuses a group that cannot fit even without walls, which takes no time to tell.
 pub(super) fn check_size(scenario: &Scenario, group: &Group) -> Result<(), SetupError> {
-    let pitch = Vec2::new(1.0, ROW_HEIGHT) * least_spacing(scenario);
-    let most =
-        (group.start_bounds(&scenario.floor).size() / pitch + 1.0).element_product() as usize;
+    let most = most_spots(group.start_bounds(&scenario.floor), least_spacing(scenario));
     // A small start is filled soon enough, and that tells just how many it holds.
     if group.inflow.is_none() && group.people > most.max(100_000) {
         let asked = group.people;
@@ -55,13 +51,16 @@ impl Start<'_> {
         if group.people == 0 {
             return Ok(Vec::new());
         }
-        let wanted = group.inflow.map_or(group.people, |_| ENTRANCE_SPOTS);
+        let wanted = group
+            .inflow
+            .map_or(group.people, |_| 2 * group.people + SPARE_SPOTS);
         let mut spots = self.free_spots(wanted, random)?;
         self.check_ways(&spots)?;
         if group.inflow.is_none() && spots.len() < wanted {
             return Err(SetupError::TooManyPeople {
                 asked: wanted,
                 room: spots.len(),
+                is_shared: self.space.has_people(),
             });
         }
         random.shuffle(&mut spots);
@@ -73,6 +72,32 @@ impl Start<'_> {
             .spatial_order(&positions)
             .map_err(jostle::Error::from)?;
         Ok(order.iter().map(|&spot| spots[spot as usize]).collect())
+    }
+
+    /// If a good part of the start has no way out. A door that is drawn too short leaves a room empty so.
+    pub(super) fn warning(&self) -> Option<String> {
+        let lattice = &self.routes.lattice;
+        let floor = &self.scenario.floor;
+        let region = self.group().start_bounds(floor);
+        let every =
+            (region.size() / lattice.spacing).element_product() as usize / SAMPLED_NODES + 1;
+        let mut sampled = 0;
+        let mut cut_off = 0;
+        for node in lattice.nodes_in(region).step_by(every) {
+            let index = lattice.index(node);
+            let position = lattice.position(node);
+            if lattice.has_room(index) && self.holds(position) && floor.holds(position) {
+                sampled += 1;
+                cut_off += usize::from(!self.fields().all(|field| field.leads_out(index)));
+            }
+        }
+        let percent = 100 * cut_off / sampled.max(1);
+        let name = &self.group().label.name;
+        (percent >= 3).then(|| {
+            format!(
+                "about {percent}% of the start of `{name}` has no way out, so nobody starts there"
+            )
+        })
     }
 
     fn group(&self) -> &Group {
@@ -93,7 +118,7 @@ impl Start<'_> {
             .is_none_or(|start| holds(start, point))
     }
 
-    /// The free spots of a shaken honeycomb, which is as wide-meshed as still gives those `wanted`, if any does.
+    /// At least those `wanted`, or else all that were found.
     fn free_spots(&self, wanted: usize, random: &mut Random) -> Result<Vec<Vec2>, SetupError> {
         let Self {
             scenario,
@@ -133,29 +158,10 @@ impl Start<'_> {
                 && exits.iter().all(|&exit| distance_to(exit, spot) > reach)
         };
 
-        let least = least_spacing(scenario);
-        let mut honeycomb = Honeycomb {
-            region,
-            spacing: (area / (3.0 * wanted as f32)).sqrt().max(least),
-            least,
-            shift: 0,
-        };
-        let mut best = Vec::new();
-        loop {
-            let spots = honeycomb.spots(random, is_free);
-            if spots.len() > best.len() {
-                best = spots;
-            }
-            match best.len() {
-                room if room >= wanted => return Ok(best),
-                _ if honeycomb.spacing > least => {
-                    honeycomb.spacing = (0.8 * honeycomb.spacing).max(least)
-                }
-                // In a narrow place, much depends on where the rows fall.
-                ..10_000 if honeycomb.shift + 1 < SHIFTS => honeycomb.shift += 1,
-                _ => return Ok(best),
-            }
-        }
+        // Some three spots for each person leave chance enough to choose from.
+        let spacing = (area / (3.0 * wanted as f32)).sqrt();
+        let honeycomb = Honeycomb::new(region, spacing, least_spacing(scenario));
+        Ok(honeycomb.free_spots(wanted, random, is_free))
     }
 
     /// Says why there are no `spots`, or which exit of the group's own none of them leads to.
@@ -200,34 +206,4 @@ impl Start<'_> {
 
 fn distance_to(area: Aabb2, point: Vec2) -> f32 {
     point.distance(point.clamp(area.min(), area.max()))
-}
-
-struct Honeycomb {
-    region: Aabb2,
-    spacing: f32,
-    /// No two spots are nearer than this.
-    least: f32,
-    /// By how many of [`SHIFTS`] parts of a cell the whole is moved.
-    shift: u8,
-}
-
-impl Honeycomb {
-    /// The free spots, each moved at random as far as it can be without coming too near another.
-    fn spots(&self, random: &mut Random, is_free: impl Fn(&Vec2) -> bool + Sync) -> Vec<Vec2> {
-        let pitch = Vec2::new(self.spacing, self.spacing * ROW_HEIGHT);
-        let count = (self.region.size() / pitch).floor();
-        let shift = f32::from(self.shift) / f32::from(SHIFTS);
-        let first = self.region.center() + (shift - count / 2.0) * pitch;
-        let play = (self.spacing - self.least) / 2.0;
-        // Each row has random numbers of its own, so that threads change nothing.
-        let rows: Vec<_> = (0..=count.y as u32).map(|y| (y, random.fork())).collect();
-        let row = |(y, mut random): (u32, Random)| {
-            let spot = move |x: u32| {
-                let cell = Vec2::new(x as f32 + (y % 2) as f32 / 2.0, y as f32);
-                first + cell * pitch + random.direction() * play * random.between(0.0, 1.0).sqrt()
-            };
-            (0..=count.x as u32).map(spot).filter(&is_free)
-        };
-        rows.into_par_iter().flat_map_iter(row).collect()
-    }
 }

@@ -24,6 +24,19 @@ pub(super) struct Walker {
     pub clearance: f32,
 }
 
+impl Walker {
+    pub(super) fn standing(position: Vec2) -> Self {
+        Self {
+            position,
+            direction: Vec2::ZERO,
+            way_length: 0.0,
+            free_speed: 0.0,
+            field: 0.0,
+            clearance: 0.0,
+        }
+    }
+}
+
 /// Four others, as one person sees them. One who is not there is very far away.
 #[derive(Clone, Copy)]
 pub(super) struct Four {
@@ -32,6 +45,8 @@ pub(super) struct Four {
     pub y: Vec4,
     pub distance: Vec4,
     pub free_speed: Vec4,
+    /// Whether they walk, and to another goal.
+    pub is_stranger: BVec4A,
     pub is_oncoming: BVec4A,
     /// Whether they have the right of way. Of two people at most one has.
     pub goes_first: BVec4A,
@@ -76,6 +91,7 @@ impl Four {
             y,
             distance: (x * x + y * y).sqrt(),
             free_speed,
+            is_stranger: is_walking & !has_my_goal,
             is_oncoming,
             goes_first: is_walking & (has_my_goal & is_nearer | !has_my_goal & leads),
         }

@@ -42,11 +42,8 @@ fn a_second_farther_exit_shortens_a_jammed_evacuation() {
 fn nobody_takes_the_farther_exit_without_a_jam_or_without_minding_one() {
     for (people, model) in [(15, ""), (300, "wait_weight = 0")] {
         let run = leave_the_hall(people, "['near', 'far']", model);
-        assert!(
-            run.seconds() > 0.0 && by_the_far_exit(&run) == 0,
-            "{}",
-            run.summary()
-        );
+        run.assert_all_left();
+        assert!(by_the_far_exit(&run) == 0, "{}", run.summary());
     }
 }
 
@@ -62,10 +59,8 @@ fn people_take_a_farther_door_to_the_same_exit() {
         .iter()
         .filter(|track| track.iter().any(|at| at.x > 30.0 && at.y < 0.0))
         .count();
-    assert!(
-        run.seconds() > 0.0 && (40..200).contains(&by_the_far_door),
-        "{by_the_far_door}"
-    );
+    run.assert_all_left();
+    assert!((40..200).contains(&by_the_far_door), "{by_the_far_door}");
 }
 
 #[test]
@@ -81,12 +76,11 @@ fn nobody_squeezes_through_a_long_slit_to_skip_a_queue() {
         &plan(&boxes),
         "--agents 60 --start=-3,0,2,4 --exit=-3,-3,3.7,-2.5",
     );
+    run.assert_all_left();
     assert!(
-        run.seconds() > 0.0
-            && run
-                .samples()
-                .iter()
-                .all(|(_, _, at)| at.x < 3.25 || at.y < -1.0)
+        run.samples()
+            .iter()
+            .all(|(_, _, at)| at.x < 3.25 || at.y < -1.0)
     );
 }
 

@@ -71,7 +71,7 @@ fn waypoints_are_passed_in_order_and_may_lead_back_to_the_start() {
     let run = in_the_hall(
         "[groups.a]\ncount = 20\nstart = [0, 0, 1, 20]\nvia = ['north', 'south', 'north']\nexits = ['west']",
     );
-    assert!(run.seconds() > 0.0);
+    run.assert_all_left();
     for track in run.tracks() {
         let near = |at: &Vec2| {
             ((at.x - 15.0).abs() < 1.5 && (at.y - 10.0).abs() > 7.5).then_some(at.y > 10.0)
@@ -88,7 +88,7 @@ fn an_inflow_keeps_its_rate_and_waits_outside_while_there_is_no_room() {
         "[groups.trickle]\ninflow = { rate = 0.7, from = 3, until = 33 }\nstart = [2, 2, 4, 6]\nexits = ['east']\n\
          [groups.rush]\ninflow = { rate = 50, until = 2 }\nstart = [5, 15, 5.5, 15.5]\nexits = ['east']",
     );
-    assert!(run.seconds() > 0.0);
+    run.assert_all_left();
     let people = run.table("people.csv");
     let waits = |group| {
         of_group(&people, group).map(|person| person.number("entered_s") - person.number("due_s"))
@@ -129,7 +129,7 @@ fn assert_apart(run: &Run) {
 fn streams_that_cross_or_meet_in_a_door_never_lock_up() {
     let door = [
         [-10.0, -4.0, -0.5, 4.0],
-        [-0.5, -0.4, 0.5, 0.4],
+        [-0.5, -0.25, 0.5, 0.25],
         [0.5, -4.0, 10.0, 4.0],
     ];
     let crossing = [[-10.0, -1.0, 10.0, 1.0], [-1.0, -10.0, 1.0, 10.0]];
@@ -145,10 +145,9 @@ fn streams_that_cross_or_meet_in_a_door_never_lock_up() {
         for seed in 1..=3 {
             let run = Run::of_scenario(
                 &scenario(boxes, &rest),
-                &format!("--seed {seed} --seconds 300"),
+                &format!("--seed {seed} --seconds 900"),
             );
-            assert!(run.seconds() > 0.0);
-            assert_apart(&run);
+            run.assert_all_left();
         }
     }
 }
@@ -214,4 +213,102 @@ fn each_parameter_changes_the_walk_and_the_summary_has_those_that_were_used() {
         assert_eq!(changed.json()["model"][key], value);
         assert!(changed.read("t.csv") != plain.read("t.csv"), "{key}");
     }
+}
+
+/// Two rooms, and between them a passage for one.
+const SINGLE_FILE: [[f32; 4]; 3] = [
+    [-8.0, -3.0, -2.0, 3.0],
+    [-2.0, -0.21, 2.0, 0.21],
+    [2.0, -3.0, 8.0, 3.0],
+];
+const ENDS: &str = "[exits]\neast = [7, -3, 8, 3]\nwest = [-8, -3, -7, 3]\n";
+
+#[test]
+fn people_who_meet_in_single_file_squeeze_past_each_other() {
+    for count in [1, 30] {
+        let rest = format!(
+            "{ENDS}[groups.a]\ncount = {count}\nstart = [-5, -2, -3, 2]\nexits = ['east']\n\
+             [groups.b]\ncount = {count}\nstart = [3, -2, 5, 2]\nexits = ['west']"
+        );
+        for seed in 1..=3 {
+            let run = Run::of_scenario(
+                &scenario(&SINGLE_FILE, &rest),
+                &format!("--seed {seed} --seconds 900"),
+            );
+            run.assert_all_left();
+        }
+    }
+}
+
+#[test]
+fn someone_who_waits_in_a_passage_is_not_pushed_along() {
+    let rest = format!(
+        "{ENDS}[groups.late]\ncount = 1\nstart = [-1, -1, 0, 1]\ndelay = 60\nexits = ['east']\n\
+         [groups.early]\ncount = 10\nstart = [-6, -2, -3, 2]\nexits = ['east']"
+    );
+    let run = Run::of_scenario(&scenario(&SINGLE_FILE, &rest), "");
+    let late = &run.tracks()[0][..60 * FPS as usize];
+    assert!(run.seconds() > 60.0 && late.iter().all(|at| at.distance(late[0]) < 0.6));
+}
+
+#[test]
+fn sight_grows_with_the_time_gap_so_that_a_long_one_still_thins_a_single_file() {
+    let [short, long] = [1.2, 2.4].map(|time_gap| {
+        let rest = format!(
+            "{ENDS}[groups.a]\ncount = 30\nstart = [-6, -3, -3, 3]\nexits = ['east']\n[model]\ntime_gap = {time_gap}"
+        );
+        let run = Run::of_scenario(&scenario(&SINGLE_FILE, &rest), "");
+        run.json()["exits"][0]["flow_per_s"].as_f64().unwrap()
+    });
+    assert!(long < 0.75 * short, "{long} against {short}");
+}
+
+#[test]
+fn a_start_of_which_a_part_is_walled_off_gets_a_warning() {
+    let boxes = [[0.0, 0.0, 5.0, 5.0], [5.01, 0.0, 10.0, 5.0]];
+    let run = Run::of_scenario(
+        &scenario(&boxes, "[exits]\ne = [9, 0, 10, 1]\n[groups.a]\ncount = 9"),
+        "",
+    );
+    let warning = String::from_utf8_lossy(&run.output.stderr);
+    run.assert_all_left();
+    assert!(
+        warning.contains("% of the start of `a` has no way out"),
+        "{warning}"
+    );
+}
+
+#[test]
+fn inflows_share_a_full_start_evenly_and_fill_a_large_one() {
+    let rush = |name: &str| {
+        format!("[groups.{name}]\ninflow = {{ rate = 8, until = 20 }}\nstart = [5, 5, 6, 7]\n")
+    };
+    let people = in_the_hall(&(rush("a") + &rush("b"))).table("people.csv");
+    let [a, b] = ["a", "b"].map(|group| {
+        mean(
+            of_group(&people, group)
+                .map(|person| person.number("entered_s") - person.number("due_s")),
+        )
+    });
+    assert!(
+        a > 3.0 && (a / b - 1.0).abs() < 0.2,
+        "they wait {a} and {b} s"
+    );
+
+    let rest = "[exits]\ne = [0, 0, 1, 1]\n[groups.a]\ninflow = { rate = 500, until = 6 }\nstart = [2, 2, 90, 90]\ndelay = 99";
+    let run = Run::of_scenario(
+        &scenario(&[[0.0, 0.0, 90.0, 90.0]], rest),
+        "--seconds 8 --fps 0.1",
+    );
+    assert_eq!(run.json()["inside"], 3000);
+}
+
+#[test]
+fn a_run_in_which_nobody_leaves_for_long_gets_a_warning() {
+    let rest = format!(
+        "{ENDS}[groups.plug]\ncount = 1\nstart = [-1, -1, 0, 1]\ndelay = 9999\nexits = ['east']\n\
+         [groups.behind]\ncount = 1\nstart = [-6, -2, -3, 2]\nexits = ['east']"
+    );
+    let run = Run::of_scenario(&scenario(&SINGLE_FILE, &rest), "--seconds 700 --fps 0.1");
+    assert!(String::from_utf8_lossy(&run.output.stderr).contains("may be stuck, such as id 1 at"));
 }

@@ -100,8 +100,14 @@ impl Run {
         serde_json::from_slice(&self.read("summary.json")).unwrap()
     }
 
-    fn seconds(&self) -> f64 {
+    #[track_caller]
+    fn assert_all_left(&self) {
         assert!(self.summary().contains(": all "), "{}", self.summary());
+    }
+
+    /// Until all had left.
+    fn seconds(&self) -> f64 {
+        self.assert_all_left();
         self.json()["time_s"].as_f64().unwrap()
     }
 

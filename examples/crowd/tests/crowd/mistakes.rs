@@ -32,6 +32,7 @@ fn each_mistake_gets_its_line_and_cause_and_leaves_no_file() {
     // The line that is replaced, its new text, the line that is blamed, and a part of the cause.
     for (line, text, blamed, cause) in [
         (1, "seconds = ", 1, ""),
+        (1, r#"name = "\u001b[2J""#, 1, "a name must be one line"),
         (1, "secs = 5", 1, "unknown field `secs`"),
         (1, "seconds = -1", 1, "`seconds` must be from 0"),
         (1, "interval = 0.25", 1, "multiple of the step"),
@@ -106,6 +107,7 @@ fn each_mistake_gets_its_line_and_cause_and_leaves_no_file() {
             "unknown waypoint `dsek`, expected one of `desk`",
         ),
         (15, "exits = ['desk']", 15, "unknown exit `desk`"),
+        (15, "exits = 'door'", 15, "expected a list"),
         (15, "exits = []", 15, "is empty"),
         (16, "sped = 1", 16, "unknown field `sped`"),
         (
@@ -114,7 +116,7 @@ fn each_mistake_gets_its_line_and_cause_and_leaves_no_file() {
             16,
             "`speed` must be from 0.05 to 3, but it is 5",
         ),
-        (16, "speed = [2, 1]", 16, "runs from 2 to 1"),
+        (16, "speed = [2, 1]", 16, "greater end first"),
         (16, "speed = [1, 2, 3]", 16, "expected a number, a range"),
         (
             16,

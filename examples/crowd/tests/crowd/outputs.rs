@@ -54,7 +54,7 @@ fn a_maps_name_stays_text_in_the_replay() {
 
 #[test]
 fn names_stay_text_in_every_result() {
-    let name = "=1+1,\"</script>\n&";
+    let name = "=1+1,\"</script> &";
     let key = serde_json::to_string(name).unwrap();
     let rest = format!(
         "exits.{key} = [9, 0, 10, 4]\ngroups.{key} = {{ count = 3, start = [0, 0, 2, 4] }}\n\

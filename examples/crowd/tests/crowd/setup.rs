@@ -47,6 +47,11 @@ fn mistakes_get_a_clear_error_and_leave_no_file() {
         (&two_rooms, "--exit=0,0,1,1 --fps 0", "--fps"),
         ("LINESTRING (0 0, 1 1)", "--exit=0,0,1,1", "no floor"),
         (&plan(&[[0.0, 0.0, 9e4, 9e4]]), "--exit=0,0,1,1", "limit"),
+        (
+            &plan(&[[6.4, 50.9, 6.401, 50.901]]),
+            "--exit=6.4,50.9,6.401,50.901",
+            "not degrees",
+        ),
     ] {
         let run = Run::new(map, flags);
         assert!(run.error().contains(part), "{flags}: {}", run.error());
