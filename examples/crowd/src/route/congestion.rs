@@ -7,6 +7,7 @@ const LEAST_JAM: f32 = 2.0;
 /// So many more people a square metre are taken to walk freely everywhere, so that one slow person is no jam.
 const FREE_WALKERS: f32 = 0.1;
 
+#[derive(Clone)]
 pub(super) struct Congestion {
     /// The middle of the first cell.
     first: Vec2,

@@ -15,6 +15,7 @@ pub struct Field {
     ends: Vec<IVec2>,
     /// For each node; infinite where there is no way.
     lengths: Vec<f32>,
+    has_detours: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,18 +31,27 @@ impl Field {
 
     /// The ways on an empty floor.
     pub(super) fn new(lattice: &Lattice, goals: Vec<usize>, ends: Vec<IVec2>) -> Self {
-        let mut field = Self {
+        let mut lengths = vec![0.0; lattice.len()];
+        march(lattice, &ends, |_| 0.0, &mut lengths);
+        Self {
             goals,
             ends,
-            lengths: vec![0.0; lattice.len()],
-        };
-        field.find_anew(lattice, |_| 0.0);
-        field
+            lengths,
+            has_detours: false,
+        }
     }
 
-    /// `delay_at` says how many metres more each metre counts at a point.
-    pub(super) fn find_anew(&mut self, lattice: &Lattice, delay_at: impl Fn(Vec2) -> f32) {
+    /// Finds the ways anew. `delay_at` says how many metres more each metre counts at a point.
+    pub(super) fn lead_around(&mut self, lattice: &Lattice, delay_at: impl Fn(Vec2) -> f32) {
         march(lattice, &self.ends, delay_at, &mut self.lengths);
+        self.has_detours = true;
+    }
+
+    /// Goes back to the ways on an empty floor.
+    pub(super) fn straighten(&mut self, lattice: &Lattice) {
+        if std::mem::take(&mut self.has_detours) {
+            march(lattice, &self.ends, |_| 0.0, &mut self.lengths);
+        }
     }
 
     /// Whether a goal can be reached from a node.

@@ -8,4 +8,4 @@ mod routes;
 
 pub use field::Field;
 pub use lattice::Lattice;
-pub use routes::Routes;
+pub use routes::{HEAD_ON, Progress, Routes};

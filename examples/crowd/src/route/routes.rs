@@ -11,6 +11,8 @@ use crate::scenario::{Goal, Parameters, Scenario};
 /// A floor with many nodes is reviewed less often: a second for so many, within these limits.
 const NODES_A_SECOND: usize = 300_000;
 const SECONDS_A_REVIEW: [usize; 2] = [2, 10];
+/// Ways that meet at a smaller cosine than this are head-on.
+pub const HEAD_ON: f32 = -0.3;
 
 pub struct Routes {
     pub lattice: Lattice,
@@ -20,9 +22,19 @@ pub struct Routes {
     pub legs: Vec<Vec<usize>>,
     /// The scenario's goals, each made thick enough to hold a node.
     pub goals: Vec<Aabb2>,
-    congestion: Congestion,
-    /// Whether the fields lead around jams.
-    has_detours: bool,
+    /// One for each field.
+    congestion: Vec<Congestion>,
+}
+
+/// How someone who wants to walk is getting on.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub field: usize,
+    pub position: Vec2,
+    /// A unit vector along their way.
+    pub direction: Vec2,
+    /// The share of their free speed that they make in that direction.
+    pub made: f32,
 }
 
 impl Routes {
@@ -41,7 +53,7 @@ impl Routes {
         // Those are held twice while the fields are made.
         2 * ends * size_of::<IVec2>()
             + nodes * (Lattice::BYTES_A_NODE + destinations.len() * Field::BYTES_A_NODE)
-            + Congestion::bytes_for(scenario.floor.bounds, spacing)
+            + destinations.len() * Congestion::bytes_for(scenario.floor.bounds, spacing)
     }
 
     pub fn new(scenario: &Scenario) -> Result<Self, SetupError> {
@@ -70,8 +82,10 @@ impl Routes {
             fields: destinations.par_iter().map(field).collect(),
             legs: legs.collect(),
             goals,
-            congestion: Congestion::over(scenario.floor.bounds, lattice.spacing),
-            has_detours: false,
+            congestion: vec![
+                Congestion::over(scenario.floor.bounds, lattice.spacing);
+                destinations.len()
+            ],
             lattice,
         })
     }
@@ -81,24 +95,41 @@ impl Routes {
         (self.lattice.len() / NODES_A_SECOND).clamp(least, most) as f64
     }
 
-    /// Takes the position of everyone who wants to walk, and the share of their free speed that they make.
-    pub fn note_progress(&mut self, walkers: impl Iterator<Item = (Vec2, f32)>) {
-        self.congestion.note(walkers);
+    /// A field counts all who do not come against it. A queue on the far side of a door is no wait of one's own,
+    /// and those who shunned it would only clog the door.
+    pub fn note_progress(&mut self, everyone: impl Iterator<Item = Progress> + Clone + Sync) {
+        let fields = self.fields.par_iter().zip(&mut self.congestion).enumerate();
+        fields.for_each(|(number, (field, congestion))| {
+            let goes_along = |one: &Progress| {
+                let way = || field.way_from(&self.lattice, one.position, |_| true);
+                one.field == number
+                    || way().is_some_and(|way| {
+                        way.direction.normalize_or_zero().dot(one.direction) > HEAD_ON
+                    })
+            };
+            congestion.note(
+                everyone
+                    .clone()
+                    .filter(goes_along)
+                    .map(|one| (one.position, one.made)),
+            );
+        });
     }
 
     /// Finds the ways anew, with the waits that were noted.
     pub fn review(&mut self, model: &Parameters) {
         let kept = libm::expf(-self.seconds_a_review() as f32 / model.wait_memory);
-
-        let has_jam = self.congestion.has_jam();
-        if has_jam || self.has_detours {
-            let weight = if has_jam { model.wait_weight } else { 0.0 };
-            let delay_at = |point: Vec2| weight * self.congestion.delay_at(point);
-            let fields = self.fields.par_iter_mut();
-            fields.for_each(|field| field.find_anew(&self.lattice, delay_at));
-        }
-        self.congestion.fade(kept);
-        self.has_detours = has_jam;
+        let fields = self.fields.par_iter_mut().zip(&mut self.congestion);
+        fields.for_each(|(field, congestion)| {
+            if congestion.has_jam() {
+                field.lead_around(&self.lattice, |point| {
+                    model.wait_weight * congestion.delay_at(point)
+                });
+            } else {
+                field.straighten(&self.lattice);
+            }
+            congestion.fade(kept);
+        });
     }
 }
 

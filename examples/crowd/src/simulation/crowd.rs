@@ -11,7 +11,7 @@ use super::neighbors::{Acquaintances, PEOPLE_A_TASK, Surroundings};
 use super::person::{Journey, Person, retain_for};
 use super::space::{Meeting, Space};
 use super::walker::Walker;
-use crate::route::{Lattice, Routes};
+use crate::route::{Lattice, Progress, Routes};
 use crate::scenario::{Parameters, STEP};
 
 /// A person's place is their index in `people`, `walkers` and `positions` alike, and among the bodies of `space`.
@@ -206,14 +206,19 @@ impl Crowd {
         Ok(at_goals)
     }
 
-    /// The position of everyone who wants to walk, and the share of their free speed that they last made along their way.
-    pub(super) fn progress(&self) -> impl Iterator<Item = (Vec2, f32)> {
+    /// That of everyone who has set off, in the last step.
+    pub(super) fn progress(&self) -> impl Iterator<Item = Progress> + Clone + Sync {
         let everyone = self.people.iter().zip(&self.walkers);
         let walking = everyone.filter(|(person, _)| !person.is_waiting);
         walking.map(|(person, walker)| {
             let [from, to] = person.path;
             let speed = (to - from).dot(walker.direction) / STEP as f32;
-            (to, speed / walker.free_speed)
+            Progress {
+                field: person.field,
+                position: to,
+                direction: walker.direction,
+                made: speed / walker.free_speed,
+            }
         })
     }
 }

@@ -15,9 +15,11 @@ const SIDESTEP_ONCOMING: f32 = 1.7;
 /// Past someone oncoming, one edges on this many times as fast. Two queues then get through one door.
 const CREEP_ONCOMING: f32 = 2.0;
 /// A standoff with someone who has another goal would block a narrow passage for ever. So over these seconds of
-/// it one turns sideways, and over the next ones stops dodging and heads straight on.
-const TURNING: [f32; 2] = [4.0, 12.0];
-const INSISTING: [f32; 2] = [12.0, 24.0];
+/// it one turns sideways, and over the later ones stops dodging and heads straight on.
+const TURNING: [f32; 2] = [6.0, 14.0];
+const INSISTING: [f32; 2] = [10.0, 18.0];
+/// A standoff counts up to this far beyond the standstill, which one only ever nears.
+const FACE_TO_FACE: f32 = 0.08;
 /// The share of their radius that a person loses by turning sideways.
 const SIDEWAYS: f32 = 0.5;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
@@ -132,6 +134,7 @@ impl Stride {
         let standstill = model.standstill();
         let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
         let per_time_gap = model.time_gap.recip();
+        let mut is_queuing = BVec4A::FALSE;
 
         for four in others {
             let (ahead, aside) = four.ahead_and_aside(heading);
@@ -142,8 +145,15 @@ impl Stride {
             let allowed =
                 ((four.distance - standstill) * per_time_gap).max(only(!four.goes_first, creep));
             speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
+            is_queuing |=
+                is_in_the_way & !four.is_stranger & allowed.cmplt(Vec4::splat(model.creep));
         }
-        let lapse = if is_faced { STEP } else { -STEP } as f32;
+        // Whoever waits behind their own kind is in no standoff, however many brush past.
+        let lapse = if is_faced && !is_queuing.any() {
+            STEP
+        } else {
+            -STEP
+        } as f32;
         Self {
             heading,
             speed: speed.min_element(),
@@ -192,7 +202,9 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
         let is_ahead = ahead.cmpgt(Vec4::ZERO);
         right += push * aside + only(is_ahead, (sharpness * in_lane).copysign(side));
 
-        is_faced |= four.is_stranger & is_ahead & four.distance.cmplt(Vec4::splat(standstill));
+        is_faced |= four.is_stranger
+            & is_ahead
+            & four.distance.cmplt(Vec4::splat(standstill + FACE_TO_FACE));
         let is_on_my_heels = !four.is_oncoming & !is_ahead & in_lane.cmpgt(Vec4::ZERO);
         hurry = hurry.max(only(is_on_my_heels, -lead));
     }

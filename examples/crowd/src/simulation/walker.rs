@@ -3,8 +3,8 @@
 use jostle::Vec2;
 use jostle::glam::{BVec4A, Mat4, Vec4};
 
-/// Ways that meet at a smaller cosine than this are head-on.
-const HEAD_ON: f32 = -0.3;
+use crate::route::HEAD_ON;
+
 const FAR_AWAY: f32 = 1e15;
 
 /// What others know about a person.
