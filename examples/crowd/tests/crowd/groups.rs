@@ -312,3 +312,30 @@ fn a_run_in_which_nobody_leaves_for_long_gets_a_warning() {
     let run = Run::of_scenario(&scenario(&SINGLE_FILE, &rest), "--seconds 700 --fps 0.1");
     assert!(String::from_utf8_lossy(&run.output.stderr).contains("may be stuck, such as id 1 at"));
 }
+
+#[test]
+fn the_manuals_example_runs_and_its_table_has_every_parameter() {
+    let manual = include_str!("../../../../docs/crowd.md");
+    let (_, example) = manual.split_once("```toml").unwrap();
+    let run = Run::of_scenario(example.split_once("```").unwrap().0, "");
+    run.assert_all_left();
+    assert_eq!(run.json()["lines"][0]["forward"]["people"], 150);
+    for (key, value) in run.json()["model"].as_object().unwrap() {
+        let row = manual.lines().find(|line| {
+            line.starts_with("| `")
+                && line
+                    .split('|')
+                    .nth(1)
+                    .unwrap()
+                    .contains(&format!("`{key}`"))
+        });
+        assert!(
+            row.unwrap()
+                .split('|')
+                .nth(2)
+                .unwrap()
+                .contains(&value.as_f64().unwrap().to_string()),
+            "{key}"
+        );
+    }
+}
