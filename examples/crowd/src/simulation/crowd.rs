@@ -6,11 +6,11 @@ use jostle::glam::Vec4;
 use jostle::{Error, Particles, Vec2};
 use rayon::prelude::*;
 
-use super::model::NearbyWalls;
 use super::neighbors::{Acquaintances, PEOPLE_A_TASK, Surroundings};
 use super::person::{Journey, Person, retain_for};
 use super::space::{Meeting, Space};
 use super::walker::Walker;
+use super::walls::NearbyWalls;
 use crate::route::{Lattice, Progress, Routes};
 use crate::scenario::{Parameters, STEP};
 
@@ -181,7 +181,7 @@ impl Crowd {
     pub(super) fn walk(&mut self) -> Result<Vec<(usize, usize)>, Error> {
         let began = Instant::now();
         for (place, person) in self.people.iter_mut().enumerate() {
-            let slimming = person.stride.slimming(&self.model);
+            let slimming = person.stride.standoff.slimming(&self.model);
             if slimming != person.slimming {
                 person.slimming = slimming;
                 self.space.set_radius(place, self.model.radius - slimming)?;

@@ -7,8 +7,10 @@ mod model;
 mod neighbors;
 mod person;
 mod space;
+mod standoff;
 mod start;
 mod walker;
+mod walls;
 
 use std::time::{Duration, Instant};
 

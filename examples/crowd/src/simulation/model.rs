@@ -1,10 +1,12 @@
 //! How one person walks: the collision-free speed model of Tordeux, Chraibi and Seyfried (2016),
-//! with a right of way and a way out of standoffs.
+//! with a right of way.
 
 use jostle::Vec2;
 use jostle::glam::{BVec4A, Vec4};
 
+use super::standoff::Standoff;
 use super::walker::{Four, Walker};
+use super::walls::NearbyWalls;
 use crate::scenario::{Parameters, STEP};
 
 /// One turns away from those ahead who are less than this to either side, in metres.
@@ -14,14 +16,6 @@ const SIDESTEP_TO_OVERTAKE: f32 = 0.7;
 const SIDESTEP_ONCOMING: f32 = 1.7;
 /// Past someone oncoming, one edges on this many times as fast. Two queues then get through one door.
 const CREEP_ONCOMING: f32 = 2.0;
-/// A standoff with someone who has another goal would block a narrow passage for ever. So over these seconds of
-/// it one turns sideways, and over the later ones stops dodging and heads straight on.
-const TURNING: [f32; 2] = [6.0, 14.0];
-const INSISTING: [f32; 2] = [10.0, 18.0];
-/// A standoff counts up to this far beyond the standstill, which one only ever nears.
-const FACE_TO_FACE: f32 = 0.08;
-/// The share of their radius that a person loses by turning sideways.
-const SIDEWAYS: f32 = 0.5;
 /// The share of the wanted turn that is made in one step. Less than all keeps people from zigzagging.
 const AGILITY: f32 = 0.7;
 
@@ -33,49 +27,7 @@ pub(super) struct Stride {
     speed: f32,
     /// Nobody hurries beyond this.
     top_speed: f32,
-    /// The seconds for which someone with another goal has lately stood right in front.
-    faced: f32,
-}
-
-/// What the engine has told of the walls around a person.
-#[derive(Clone, Copy)]
-pub(super) struct NearbyWalls {
-    /// The sum of their pushes.
-    push: Vec2,
-    /// None is nearer than this.
-    pub distance: f32,
-    /// A unit vector from the nearest, or zero if that is out of range.
-    away: Vec2,
-}
-
-impl NearbyWalls {
-    /// Nobody heeds a wall that is further away.
-    pub(super) fn range(model: &Parameters) -> f32 {
-        model.radius + (5.0 * model.wall_repulsion_range).max(0.21)
-    }
-
-    pub(super) fn none_within(distance: f32) -> Self {
-        Self {
-            push: Vec2::ZERO,
-            distance,
-            away: Vec2::ZERO,
-        }
-    }
-
-    pub(super) fn add(&mut self, model: &Parameters, distance: f32, away: Vec2) {
-        let gap = (distance - model.radius).max(0.0);
-        self.push += away * model.wall_repulsion * libm::expf(-gap / model.wall_repulsion_range);
-        if distance < self.distance {
-            self.distance = distance;
-            self.away = away;
-        }
-    }
-
-    /// `motion` without the part that would brush against the nearest.
-    pub(super) fn deflect(&self, model: &Parameters, motion: Vec2) -> Vec2 {
-        let room = (self.distance - model.radius - 0.005).max(0.0);
-        motion - self.away * (motion.dot(self.away) + room).min(0.0)
-    }
+    pub standoff: Standoff,
 }
 
 impl Stride {
@@ -84,18 +36,8 @@ impl Stride {
             heading: Vec2::ZERO,
             speed: 0.0,
             top_speed,
-            faced: 0.0,
+            standoff: Standoff::default(),
         }
-    }
-
-    /// How much less than the usual radius theirs is, as they turn sideways.
-    pub(super) fn slimming(&self, model: &Parameters) -> f32 {
-        model.radius * SIDEWAYS * self.share_of(TURNING)
-    }
-
-    /// How far a phase of a standoff has got, from 0 to 1.
-    fn share_of(&self, [from, until]: [f32; 2]) -> f32 {
-        ((self.faced - from) / (until - from)).clamp(0.0, 1.0)
     }
 
     pub(super) fn motion(&self) -> Vec2 {
@@ -110,56 +52,56 @@ impl Stride {
         walls: &NearbyWalls,
         others: &mut [Four],
     ) -> Self {
-        if self.faced > TURNING[0] {
+        if self.standoff.is_out_of_patience() {
             // People with different goals may each wait for the next in a ring. Those with one goal cannot.
             for four in &mut *others {
                 four.goes_first &= !four.is_stranger;
             }
         }
-        let Urge {
-            wish,
-            pace,
-            is_faced,
-        } = urge(model, me, self.speed, walls.push, others);
-
-        let wish = wish.lerp(me.direction, self.share_of(INSISTING));
-        let wanted = wish.normalize_or(me.direction);
-        let heading = self
-            .heading
-            .lerp(wanted, AGILITY)
-            .normalize_or(me.direction);
-
+        let urge = urge(model, me, self.speed, walls.push, others);
+        let wish = urge.wish.lerp(me.direction, self.standoff.insistence());
+        let turned = self.heading.lerp(wish.normalize_or(me.direction), AGILITY);
+        let heading = turned.normalize_or(me.direction);
         // Where the pushes cancel the pull, one stands instead of milling about.
-        let mut speed = Vec4::splat(pace.min(self.top_speed) * wish.length().min(1.0));
-        let standstill = model.standstill();
-        let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
-        let per_time_gap = model.time_gap.recip();
-        let mut is_queuing = BVec4A::FALSE;
-
-        for four in others {
-            let (ahead, aside) = four.ahead_and_aside(heading);
-            let is_in_the_way = ahead.cmpgt(Vec4::ZERO) & aside.abs().cmplt(passing);
-
-            let creep = model.creep
-                * Vec4::select(four.is_oncoming, Vec4::splat(CREEP_ONCOMING), Vec4::ONE);
-            let allowed =
-                ((four.distance - standstill) * per_time_gap).max(only(!four.goes_first, creep));
-            speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
-            is_queuing |=
-                is_in_the_way & !four.is_stranger & allowed.cmplt(Vec4::splat(model.creep));
-        }
+        let pace = urge.pace.min(self.top_speed) * wish.length().min(1.0);
+        let headway = headway(model, heading, others);
         // Whoever waits behind their own kind is in no standoff, however many brush past.
-        let lapse = if is_faced && !is_queuing.any() {
-            STEP
-        } else {
-            -STEP
-        } as f32;
+        let is_in_a_standoff = urge.is_faced && !headway.is_queuing;
         Self {
             heading,
-            speed: speed.min_element(),
+            speed: pace.min(headway.speed),
             top_speed: self.top_speed,
-            faced: (self.faced + lapse).clamp(0.0, INSISTING[1]),
+            standoff: self.standoff.after_a_step(is_in_a_standoff),
         }
+    }
+}
+
+/// What those in the way allow.
+struct Headway {
+    speed: f32,
+    /// Whether someone with the same goal holds the person up.
+    is_queuing: bool,
+}
+
+fn headway(model: &Parameters, heading: Vec2, others: &[Four]) -> Headway {
+    let standstill = model.standstill();
+    let passing = Vec4::splat(2.0 * model.radius + model.passing_gap);
+    let creep = Vec4::splat(model.creep);
+    let per_time_gap = model.time_gap.recip();
+    let mut speed = Vec4::INFINITY;
+    let mut is_queuing = BVec4A::FALSE;
+    for four in others {
+        let (ahead, aside) = four.ahead_and_aside(heading);
+        let is_in_the_way = ahead.cmpgt(Vec4::ZERO) & aside.abs().cmplt(passing);
+        let edging = Vec4::select(four.is_oncoming, creep * CREEP_ONCOMING, creep);
+        let following = (four.distance - standstill) * per_time_gap;
+        let allowed = following.max(only(!four.goes_first, edging));
+        speed = Vec4::select(is_in_the_way, speed.min(allowed), speed);
+        is_queuing |= is_in_the_way & !four.is_stranger & allowed.cmplt(creep);
+    }
+    Headway {
+        speed: speed.min_element(),
+        is_queuing: is_queuing.any(),
     }
 }
 
@@ -179,6 +121,7 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
     let mut hurry = Vec4::ZERO;
     let mut is_faced = BVec4A::FALSE;
     let standstill = model.standstill();
+    let face_to_face = Vec4::splat(Standoff::distance(model));
     // Whoever stands in a queue keeps their place.
     let mobility = speed.min(1.0);
     let per_range = model.repulsion_range.recip();
@@ -202,9 +145,7 @@ fn urge(model: &Parameters, me: &Walker, speed: f32, wall_push: Vec2, others: &[
         let is_ahead = ahead.cmpgt(Vec4::ZERO);
         right += push * aside + only(is_ahead, (sharpness * in_lane).copysign(side));
 
-        is_faced |= four.is_stranger
-            & is_ahead
-            & four.distance.cmplt(Vec4::splat(standstill + FACE_TO_FACE));
+        is_faced |= four.is_stranger & is_ahead & four.distance.cmplt(face_to_face);
         let is_on_my_heels = !four.is_oncoming & !is_ahead & in_lane.cmpgt(Vec4::ZERO);
         hurry = hurry.max(only(is_on_my_heels, -lead));
     }

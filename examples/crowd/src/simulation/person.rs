@@ -2,7 +2,8 @@
 
 use jostle::Vec2;
 
-use super::model::{NearbyWalls, Stride};
+use super::model::Stride;
+use super::walls::NearbyWalls;
 use crate::scenario::STEP;
 
 /// Someone who waits goes back to their spot by this share of the distance each second. So they make

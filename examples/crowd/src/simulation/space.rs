@@ -7,8 +7,8 @@ use jostle::{
     World,
 };
 
-use super::model::NearbyWalls;
 use super::person::{Person, retain_for};
+use super::walls::NearbyWalls;
 use crate::scenario::Scenario;
 
 const WALLS: u64 = 1 << 0;
