@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::io::Write;
 
 use anyhow::Result;
+use csv::{QuoteStyle, WriterBuilder};
 use jostle::UVec2;
 
 use super::run::{Run, rounded};
 
 pub(super) fn people(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
     let mut table = table(
+        run,
         file,
         "id,group,free_speed_m_s,due_s,entered_s,set_off_s,left_s,travel_time_s,distance_m,exit",
     )?;
@@ -34,7 +36,7 @@ pub(super) fn people(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
 }
 
 pub(super) fn crossings(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
-    let mut table = table(file, "line,time_s,id,group,direction")?;
+    let mut table = table(run, file, "line,time_s,id,group,direction")?;
     for line in &run.measurements.lines {
         for crossing in &line.crossings {
             let group = &run.scenario.groups[run.simulation.journeys[crossing.id].group];
@@ -56,6 +58,7 @@ pub(super) fn crossings(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
 
 pub(super) fn flows(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
     let mut table = table(
+        run,
         file,
         "line,from_s,until_s,forward,backward,total_so_far,flow_per_s",
     )?;
@@ -84,7 +87,11 @@ pub(super) fn flows(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
 }
 
 pub(super) fn areas(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
-    let mut table = table(file, "area,from_s,until_s,people,density_per_m2,speed_m_s")?;
+    let mut table = table(
+        run,
+        file,
+        "area,from_s,until_s,people,density_per_m2,speed_m_s",
+    )?;
     for area in &run.measurements.areas {
         let mut from = 0.0;
         for &(until, occupancy) in &area.intervals {
@@ -104,7 +111,7 @@ pub(super) fn areas(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
 
 /// The cells of the heat map in which anybody was.
 pub(super) fn density(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
-    let mut table = table(file, "x,y,density_per_m2")?;
+    let mut table = table(run, file, "x,y,density_per_m2")?;
     let map = &run.measurements.density;
     for y in 0..map.size.y {
         for x in 0..map.size.x {
@@ -117,8 +124,19 @@ pub(super) fn density(run: &Run<'_>, file: &mut dyn Write) -> Result<()> {
     Ok(table.flush()?)
 }
 
-fn table<'a>(file: &'a mut dyn Write, header: &str) -> Result<csv::Writer<&'a mut dyn Write>> {
-    let mut table = csv::Writer::from_writer(file);
+fn table<'a>(
+    run: &Run<'_>,
+    file: &'a mut dyn Write,
+    header: &str,
+) -> Result<csv::Writer<&'a mut dyn Write>> {
+    // A spreadsheet may part fields at a semicolon too, which alone gets no quotes.
+    let has_semicolon = run.scenario.names().any(|name| name.contains(';'));
+    let style = if has_semicolon {
+        QuoteStyle::NonNumeric
+    } else {
+        QuoteStyle::Necessary
+    };
+    let mut table = WriterBuilder::new().quote_style(style).from_writer(file);
     table.write_record(header.split(','))?;
     Ok(table)
 }

@@ -108,6 +108,19 @@ impl Scenario {
         self.groups.iter().map(|group| group.people).sum()
     }
 
+    /// Those of its goals, groups, lines and areas.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let goals = self.goals.iter().map(|goal| &goal.label);
+        let groups = self.groups.iter().map(|group| &group.label);
+        let lines = self.lines.iter().map(|(label, _)| label);
+        let areas = self.areas.iter().map(|(label, _)| label);
+        goals
+            .chain(groups)
+            .chain(lines)
+            .chain(areas)
+            .map(|label| &*label.name)
+    }
+
     /// With their numbers among the goals.
     pub fn exits(&self) -> impl Iterator<Item = (usize, &Goal)> {
         self.goals

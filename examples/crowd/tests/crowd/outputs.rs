@@ -76,6 +76,14 @@ fn names_stay_text_in_every_result() {
     assert_eq!(replay_data(&run)["groups"][0], name);
 }
 
+#[test]
+fn a_name_with_a_semicolon_is_quoted() {
+    let rest = "[exits]\nout = [9, 0, 10, 4]\n[groups.'a;=1+1']\ncount = 1";
+    let run = Run::of_scenario(&scenario(&[[0.0, 0.0, 10.0, 4.0]], rest), "");
+    assert!(String::from_utf8_lossy(&run.read("people.csv")).contains(",\"a;=1+1\","));
+    assert_eq!(run.table("people.csv")[0].0["group"], "a;=1+1");
+}
+
 fn replay_data(run: &Run) -> serde_json::Value {
     let page = String::from_utf8(run.read("replay.html")).unwrap();
     let (_, data) = page.split_once("application/json\">").unwrap();
