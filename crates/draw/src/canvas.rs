@@ -4,7 +4,7 @@ use jostle::BodyState;
 use jostle::glam::DVec2;
 
 use crate::Picture;
-use crate::markup::{INK, LETTER, Markup, PathData};
+use crate::markup::{INK, Markup, PathData, width_of};
 use crate::viewport::Viewport;
 
 /// Each state's name and colour, in the order of drawing. The colours suit colour-blind eyes too.
@@ -185,7 +185,7 @@ impl Canvas {
     pub(crate) fn finish(mut self, view: &Viewport, width: u32) -> Picture {
         let mut at = view.draw_scale_bar(&mut self.markup);
         for (name, color) in self.legend {
-            let width = 30.0 + LETTER * name.len() as f64;
+            let width = 30.0 + width_of(name);
             if at.x + width > view.corner.x + view.size.x + 12.0 {
                 at = DVec2::new(view.corner.x + 12.0, at.y + 18.0);
             }

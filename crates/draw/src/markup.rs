@@ -8,7 +8,7 @@ pub(crate) const INK: &str = "#1f2933";
 pub(crate) const FAINT: &str = "#d5dae0";
 pub(crate) const FONT: &str = "DejaVu Sans";
 /// About the width of a letter of the usual size, in pixels.
-pub(crate) const LETTER: f64 = 7.2;
+const LETTER: f64 = 7.2;
 
 #[derive(Default)]
 pub(crate) struct Markup(pub String);

@@ -5,3 +5,7 @@ use std::io::{self, Write};
 pub fn tell(message: fmt::Arguments<'_>) {
     let _ = writeln!(io::stderr(), "{message}");
 }
+
+pub fn warn(message: impl fmt::Display) {
+    tell(format_args!("warning: {message}"));
+}

@@ -21,7 +21,7 @@ use clap::Parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use args::Args;
-use console::tell;
+use console::{tell, warn};
 use record::Recorder;
 use simulation::Simulation;
 
@@ -49,7 +49,7 @@ fn run(args: &Args) -> Result<()> {
     bar.set_message("finding the ways out");
     let mut simulation = Simulation::new(&scenario, args.strategy)?;
     for warning in &simulation.warnings {
-        bar.suspend(|| tell(format_args!("warning: {warning}")));
+        bar.suspend(|| warn(warning));
     }
     let mut recorder = bar.suspend(|| Recorder::new(args, &scenario, &simulation))?;
 
@@ -67,7 +67,7 @@ fn run(args: &Args) -> Result<()> {
     let summary = recorder.finish(&simulation)?;
     drop(bar);
     if let Some(warning) = simulation.stall_warning() {
-        tell(format_args!("warning: {warning}"));
+        warn(warning);
     }
     Ok(write!(io::stdout(), "{summary}")?)
 }

@@ -91,12 +91,10 @@ impl<'a> Line<'a> {
     }
 
     fn note(&mut self, crossing: Crossing) {
-        match self.unsure.insert(crossing.id, crossing) {
-            Some(last) if last.is_forward != crossing.is_forward => {
-                self.unsure.remove(&crossing.id);
-            }
-            // They may have gone back around an end, and crossed again. That is still one crossing.
-            _ => {}
+        // One who goes back around an end and crosses again has still crossed once.
+        let last = self.unsure.insert(crossing.id, crossing);
+        if last.is_some_and(|last| last.is_forward != crossing.is_forward) {
+            self.unsure.remove(&crossing.id);
         }
     }
 

@@ -6,7 +6,7 @@ mod line;
 
 use rayon::prelude::*;
 
-use crate::console::tell;
+use crate::console::warn;
 use crate::error::SetupError;
 use crate::scenario::Scenario;
 use crate::simulation::Simulation;
@@ -33,8 +33,8 @@ impl<'a> Measurements<'a> {
         for line in &lines {
             for (number, exit) in scenario.exits() {
                 if line.comes_within(scenario.model.radius, simulation.routes.goals[number])? {
-                    tell(format_args!(
-                        "warning: people leave on touching {}, and so may never cross the line {}; move the two apart",
+                    warn(format_args!(
+                        "people leave on touching {}, and so may never cross the line {}; move the two apart",
                         exit.title(),
                         line.name
                     ));

@@ -61,6 +61,8 @@ pub(super) fn march(
     while front.take_nearest(&mut bucket) {
         for &(node, step) in &bucket {
             let index = lattice.index(node);
+            debug_assert_eq!(lengths[index], ON_THE_FRONT);
+            // Its place in the queue was only a guess. The length is found now, when more around it are settled.
             let [[left, right], [below, above]] = lattice.around(index);
             let least = [
                 lengths[left].min(lengths[right]),
@@ -86,7 +88,7 @@ fn one_step_beyond([x, y]: [f32; 2], step: f32) -> f32 {
 /// Nodes, each with the length of a step onto it.
 type Bucket = Vec<(IVec2, f32)>;
 
-/// A queue of nodes by their lengths, in buckets of one width. It is several times as quick as a heap.
+/// A queue of nodes by their lengths, in buckets of one width. Unlike a heap, it compares nothing.
 struct Front {
     buckets: VecDeque<Bucket>,
     /// The number of buckets that have been taken.

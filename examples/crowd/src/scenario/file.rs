@@ -12,7 +12,7 @@ use super::parameters::KEYS;
 use super::schema::{self, Named, Number, in_order};
 use super::source::{Source, TIMES, start_of};
 use super::{Goal, LONGEST_RUN, MOST_PEOPLE, STEP, Scenario};
-use crate::console::tell;
+use crate::console::warn;
 use crate::error::SetupError;
 
 pub fn read_file(path: &Path) -> Result<Scenario, SetupError> {
@@ -24,7 +24,7 @@ pub fn read_file(path: &Path) -> Result<Scenario, SetupError> {
     let mut decoder = TextDecoder::new();
     decoder.decode(&bytes, true, &mut text);
     if let Some(warning) = decoder.warning() {
-        tell(format_args!("warning: {}: {warning}", path.display()));
+        warn(format_args!("{}:  {warning}", path.display()));
     }
     let source = Source::new(path, &text);
     let file = toml::from_str(&text).map_err(|error: toml::de::Error| {

@@ -6,7 +6,7 @@ use jostle::{Aabb2, Mask, Shape, ShapeKind, UVec2, Vec2};
 use jostle_io::{Document, Format, ReadOptions};
 
 use super::{Floor, Group, Scenario};
-use crate::console::tell;
+use crate::console;
 use crate::error::SetupError;
 
 /// So many people anywhere on a map. Only a grid brings exits.
@@ -19,7 +19,7 @@ pub fn read_map(path: &Path, people: usize) -> Result<Scenario, SetupError> {
 
 /// The floor of a `document` that was read from `path`, without people.
 pub(super) fn scenario_of(document: &Document, path: &Path) -> Result<Scenario, SetupError> {
-    let warn = |warning: &str| tell(format_args!("warning: {}: {warning}", path.display()));
+    let warn = |warning: &str| console::warn(format_args!("{}:  {warning}", path.display()));
     document.warnings().iter().for_each(|warning| warn(warning));
 
     let mut parts = Vec::new();

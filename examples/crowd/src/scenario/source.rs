@@ -125,12 +125,13 @@ impl<'a> Source<'a> {
         let spread = *given.get_ref();
         let [least, most] = spread.ends();
         let allowed = *range.start() as f32..=*range.end() as f32;
-        if least <= most && allowed.contains(&least) && allowed.contains(&most) {
-            return Ok(spread);
-        }
+
         if least > most {
             let message = format!("`{key}` has the greater end first, or a negative deviation");
             return Err(self.invalid(start_of(given), message));
+        }
+        if allowed.contains(&least) && allowed.contains(&most) {
+            return Ok(spread);
         }
         let cause = match spread {
             Spread::Normal { .. } => format!("2.5 deviations reach from {least:.2} to {most:.2}"),

@@ -110,6 +110,7 @@ impl Crowd {
                 person.is_waiting = false;
                 person.walked = 0.0;
                 walker.free_speed = journey.free_speed;
+                // Any unit vector will do for one who sets off within a goal, where the way has none.
                 walker.direction = Vec2::X;
             }
             // To hide a node that leads out, walls must be crossed twice.
@@ -147,6 +148,11 @@ impl Crowd {
     pub(super) fn steer(&mut self) {
         let model = &self.model;
         let walkers = &self.walkers[..];
+        // With stale lists, the runs below would leave people out.
+        debug_assert_eq!(
+            self.acquaintances.len(),
+            walkers.len().div_ceil(PEOPLE_A_TASK)
+        );
         let runs = (
             self.people.par_chunks_mut(PEOPLE_A_TASK),
             self.positions.par_chunks_mut(PEOPLE_A_TASK),
@@ -180,6 +186,7 @@ impl Crowd {
     /// Has the engine make the steps. Gives the place of everyone who touches a goal, with that goal.
     pub(super) fn walk(&mut self) -> Result<Vec<(usize, usize)>, Error> {
         let began = Instant::now();
+        // Whoever has turned sideways in a standoff, or back again, gets a body of that size.
         for (place, person) in self.people.iter_mut().enumerate() {
             let slimming = person.stride.standoff.slimming(&self.model);
             if slimming != person.slimming {

@@ -36,13 +36,13 @@ impl<'a> Entrance<'a> {
         }
     }
 
-    /// When the next person is to come, if any is left.
-    pub(super) fn due(&self) -> Option<f64> {
+    /// When the next person was to come, if one is due by `time`.
+    pub(super) fn due_by(&self, time: f64) -> Option<f64> {
         let inflow = self.group.inflow;
         let due = inflow.map_or(0.0, |inflow| {
             inflow.from + self.entered as f64 / inflow.rate
         });
-        (self.entered < self.group.people).then_some(due)
+        (self.entered < self.group.people && due <= time + 1e-6).then_some(due)
     }
 
     /// That person and their spot, if they are due by `time` and have room.
@@ -51,7 +51,7 @@ impl<'a> Entrance<'a> {
         time: f64,
         is_free: impl Fn(Vec2) -> bool,
     ) -> Option<(Journey, Vec2)> {
-        let due = self.due().filter(|&due| due <= time + 1e-6)?;
+        let due = self.due_by(time)?;
         let spot = match self.group.inflow {
             None => self.spots[self.entered],
             Some(_) => {

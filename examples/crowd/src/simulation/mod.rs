@@ -81,6 +81,7 @@ impl<'a> Simulation<'a> {
             warnings: Vec::new(),
         };
         simulation.bring_in_groups()?;
+        // The density at the start needs the lists of neighbours.
         simulation.prepare_step()?;
         Ok(simulation)
     }
@@ -183,13 +184,15 @@ impl<'a> Simulation<'a> {
     fn admit_inflows(&mut self) -> Result<(), Error> {
         let mut open: Vec<usize> = (0..self.entrances.len()).collect();
         loop {
-            let due = |entrance: usize| self.entrances[entrance].due().unwrap_or(f64::INFINITY);
-            let Some(&first) = open.iter().min_by(|&&a, &&b| due(a).total_cmp(&due(b))) else {
+            let due =
+                |&entrance: &usize| Some((self.entrances[entrance].due_by(self.time())?, entrance));
+            let Some((_, first)) = open
+                .iter()
+                .filter_map(due)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+            else {
                 return Ok(());
             };
-            if due(first) > self.time() + STEP {
-                return Ok(());
-            }
             if !self.admit(first)? {
                 open.retain(|&entrance| entrance != first);
             }
@@ -222,7 +225,6 @@ impl<'a> Simulation<'a> {
     fn reach(&mut self, place: usize, goal: usize) {
         let time = self.time();
         let person = &mut self.crowd.people[place];
-
         let is_own = self.routes.fields[person.field].goals.contains(&goal);
         if !is_own || person.is_waiting || person.has_left {
             return;

@@ -188,11 +188,12 @@ impl Space {
     /// How far one sees from `eye` in evenly spread directions, up to `range`.
     pub(super) fn reaches_from(&self, eye: Vec2, range: f32) -> [f32; RAYS_AROUND] {
         let mut reaches = [range; RAYS_AROUND];
-        // Finding the few walls once is several times as quick as casting each ray into the world.
+        // Finding the few walls once is quicker than casting each ray into the world.
         for [from, to] in self.walls_within(eye, range) {
             let offset = from - eye;
             let along = to - from;
             for (reach, direction) in reaches.iter_mut().zip(self.directions) {
+                // Solves eye + distance · direction = from + share · along. A parallel wall gives no finite share.
                 let per_sine = direction.perp_dot(along).recip();
                 let distance = offset.perp_dot(along) * per_sine;
                 let share = offset.perp_dot(direction) * per_sine;

@@ -141,10 +141,6 @@ impl Start<'_> {
         } else {
             &[]
         };
-        let exits = exits.iter().map(|&exit| routes.goals[exit]);
-        let exits: Vec<_> = exits
-            .filter(|exit| distance_to(*exit, region.center()) <= region.size().length() + reach)
-            .collect();
         let is_free = |&spot: &Vec2| {
             let has_way = |field: &Field| {
                 field
@@ -155,7 +151,9 @@ impl Start<'_> {
                 && self.holds(spot)
                 && (lattice.clearance_at(spot) > reach || !space.meets_a_wall(&disc, spot))
                 && !space.meets_a_person(&elbow_room, spot)
-                && exits.iter().all(|&exit| distance_to(exit, spot) > reach)
+                && exits
+                    .iter()
+                    .all(|&exit| distance_to(routes.goals[exit], spot) > reach)
         };
 
         // Some three spots for each person leave chance enough to choose from.
@@ -184,11 +182,11 @@ impl Start<'_> {
             };
             let is_reached =
                 |field: &Field| lattice.nodes_in(near).any(|node| leads_out(field, node));
-            return Err(match self.fields().find(|field| !is_reached(field)) {
-                _ if !is_reached(last) => SetupError::StartCutOff { narrowest },
-                Some(field) => cut_off(field.goals[0]),
-                None => SetupError::NoRoom,
-            });
+            if !is_reached(last) {
+                return Err(SetupError::StartCutOff { narrowest });
+            }
+            let unreached = self.fields().find(|field| !is_reached(field));
+            return Err(unreached.map_or(SetupError::NoRoom, |field| cut_off(field.goals[0])));
         }
         if self.group().needs_each_exit && last.goals.len() > 1 {
             let is_joined = last.nodes_joined_to(lattice, spots);
