@@ -8,6 +8,7 @@
 #[macro_use]
 mod serial;
 
+pub mod borders;
 pub mod chain;
 mod error;
 pub mod exact;

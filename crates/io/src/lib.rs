@@ -44,7 +44,7 @@
 
 mod anchor;
 mod applicability;
-mod borders;
+
 mod columns;
 mod decoder;
 mod document;

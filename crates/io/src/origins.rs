@@ -1,9 +1,10 @@
 //! Chooses the origins for files that belong in one world.
 
 use jostle::glam::DVec3;
+use jostle_geometry::borders::Borders;
 
 use crate::anchor::{Anchor, near_for, power_of_two_below};
-use crate::borders::Borders;
+
 use crate::sheet::Sheet;
 use crate::{Format, ReadOptions};
 

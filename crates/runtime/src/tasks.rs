@@ -1,4 +1,4 @@
-//! Runs independent tasks on the calling thread and the current rayon pool.
+//! Runs independent tasks on the calling thread and the [current pool](crate::Pool).
 //!
 //! A frame's phases last well under a millisecond, about ten times what it takes to wake a thread.
 //! So the caller starts on the tasks at once, from the front, and helpers join from the back when
@@ -7,6 +7,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{iter, thread};
+
+use crate::pool::{current_threads, with_helpers};
 
 /// Below this many bodies, waking a thread costs more than it saves.
 const FEWEST_BODIES_FOR_THREADS: usize = 6_000;
@@ -17,7 +19,7 @@ const SPINS_BEFORE_SLEEP: usize = 4_000;
 /// Whether work like that of a broad phase over `bodies` boxes is worth sharing among threads.
 #[inline]
 pub fn worth_threads(bodies: usize) -> bool {
-    bodies >= FEWEST_BODIES_FOR_THREADS && rayon::current_num_threads() > 1
+    bodies >= FEWEST_BODIES_FOR_THREADS && current_threads() > 1
 }
 
 /// Calls `run` on each task, in no fixed order if `parallel`.
@@ -97,7 +99,7 @@ pub fn for_each_with<W, I>(
 #[inline]
 pub fn thread_count(parallel: bool, tasks: usize) -> usize {
     if parallel {
-        rayon::current_num_threads().min(tasks.max(1))
+        current_threads().min(tasks.max(1))
     } else {
         1
     }
@@ -120,7 +122,10 @@ where
         end(&mut queue.lock().unwrap_or_else(PoisonError::into_inner))
     };
     let busy = AtomicUsize::new(0);
-    rayon::in_place_scope(|scope| {
+    with_helpers(|scope| {
+        let Some(scope) = scope else {
+            return iter::from_fn(|| take(I::next)).for_each(|task| run(&mut caller[0], task));
+        };
         for helper in helpers {
             scope.spawn(|_| {
                 busy.fetch_add(1, Ordering::Relaxed);

@@ -6,7 +6,7 @@
 //! This goes axis by axis, and not corner by corner. So a level edge stays level, and a body that stands on its middle
 //! stays on it.
 
-use jostle::glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
 /// All the corners of one body that have one coordinate.
 #[derive(Clone, Copy)]
@@ -30,20 +30,22 @@ impl<B> Level<B> {
 }
 
 /// The coordinates of bodies on one axis.
-pub(crate) struct Borders<B> {
+pub struct Borders<B> {
     axis: usize,
     levels: Vec<Level<B>>,
 }
 
 impl<B: Copy> Borders<B> {
-    pub(crate) fn along(axis: usize) -> Self {
+    /// With no body yet.
+    pub fn along(axis: usize) -> Self {
         Self {
             axis,
             levels: Vec::new(),
         }
     }
 
-    pub(crate) fn add_shape(&mut self, body: B, origin: DVec3, corners: &mut [DVec3]) {
+    /// Adds a body, whose `corners` are left in another order.
+    pub fn add_shape(&mut self, body: B, origin: DVec3, corners: &mut [DVec3]) {
         let axis = self.axis;
         corners.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
         for same in corners.chunk_by(|a, b| a[axis] == b[axis]) {
@@ -52,7 +54,7 @@ impl<B: Copy> Borders<B> {
     }
 
     /// Adds bodies that are their own origin. They may be very many, so only those level with a shape are kept.
-    pub(crate) fn add_points(&mut self, points: impl Iterator<Item = (B, DVec3)>) {
+    pub fn add_points(&mut self, points: impl Iterator<Item = (B, DVec3)>) {
         self.sort();
         let shapes = self.levels.len();
         for (body, point) in points {
@@ -66,7 +68,7 @@ impl<B: Copy> Borders<B> {
     }
 
     /// Calls `replace` with a body, a coordinate of its, and what it must have in place of that; in rising order.
-    pub(crate) fn settle(mut self, mut replace: impl FnMut(B, f64, f64)) {
+    pub fn settle(mut self, mut replace: impl FnMut(B, f64, f64)) {
         self.sort();
         for same in self.levels.chunk_by_mut(|a, b| a.value == b.value) {
             // In space, what the second cut parts may have held together what the first could not part.
