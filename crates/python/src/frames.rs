@@ -1,0 +1,137 @@
+//! A frame, and what it reports.
+
+use jostle::{Contact, Event, EventKind, Relation};
+use pyo3::prelude::*;
+
+use crate::columns::{Cell, Column, Table};
+use crate::errors::raised;
+use crate::ids::Ids;
+use crate::inputs::Integers;
+use crate::poses::Posed;
+use crate::world::{World, each_kind};
+
+#[pyfunction]
+pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
+    each_kind!(&world.0, |shared| shared.write(
+        py,
+        |bodies| bodies * 4,
+        |world| world.detect()
+    ))
+    .map_err(raised)
+}
+
+/// All of the last frame's, or else those `of` some bodies.
+#[pyfunction]
+pub fn contacts(
+    py: Python<'_>,
+    world: &World,
+    of: Option<Integers<'_>>,
+    details: bool,
+) -> PyResult<Table> {
+    let of = of.map(|ids| Ids::new("of", &ids)).transpose()?;
+    each_kind!(&world.0, |shared| match &of {
+        None => Ok(shared.read(
+            py,
+            |bodies| bodies / 2,
+            |world| table_of(world.contacts(), details)
+        )),
+        Some(ids) => shared.read(
+            py,
+            |_| ids.len() * 4,
+            |world| {
+                ids.check(|id| world.contains(id))?;
+                let contacts: Vec<_> = ids.iter().flat_map(|&id| world.contacts_of(id)).collect();
+                Ok(table_of(&contacts, details))
+            }
+        ),
+    })
+}
+
+fn table_of<V, P>(contacts: &[Contact<V, P>], details: bool) -> Table
+where
+    V: jostle::Vector + Cell,
+    P: Cell + std::fmt::Debug + Default + PartialEq + Send + Sync + 'static,
+{
+    let mut columns = vec![
+        ("a", Column::by(contacts, Contact::a)),
+        ("b", Column::by(contacts, Contact::b)),
+        ("normal", Column::by(contacts, Contact::normal)),
+        ("depth", Column::by(contacts, Contact::depth)),
+    ];
+    if details {
+        let overlaps = |contact: &Contact<V, P>| contact.relation() == Relation::Overlapping;
+        columns.extend([
+            (
+                "points",
+                Column::by(contacts, |contact| both_ends(contact.points())),
+            ),
+            ("overlapping", Column::by(contacts, overlaps)),
+            ("sensor", Column::by(contacts, Contact::is_sensor)),
+            (
+                "time_of_impact",
+                Column::by(contacts, Contact::time_of_impact),
+            ),
+        ]);
+    }
+    Table(columns)
+}
+
+/// A lone point comes twice.
+pub fn both_ends<P: Copy>(points: &[P]) -> [P; 2] {
+    [points[0], points[points.len() - 1]]
+}
+
+#[pyfunction]
+pub fn events(py: Python<'_>, world: &World) -> Table {
+    let table_of = |events: &[Event]| {
+        Table(vec![
+            ("a", Column::by(events, Event::a)),
+            ("b", Column::by(events, Event::b)),
+            (
+                "began",
+                Column::by(events, |event| event.kind() == EventKind::Began),
+            ),
+            ("tag_a", Column::by(events, |event| event.tags()[0] as i64)),
+            ("tag_b", Column::by(events, |event| event.tags()[1] as i64)),
+            ("sensor", Column::by(events, Event::is_sensor)),
+        ])
+    };
+    each_kind!(&world.0, |shared| shared.read(
+        py,
+        |bodies| bodies / 2,
+        |world| table_of(world.events())
+    ))
+}
+
+#[pyfunction]
+pub fn first_hits(py: Python<'_>, world: &World, ids: Integers<'_>) -> PyResult<Table> {
+    let ids = Ids::new("ids", &ids)?;
+    each_kind!(&world.0, |shared| shared.read(
+        py,
+        |_| ids.len(),
+        |world| {
+            let hits = ids.read(|id| world.contains(id).then(|| world.first_hit(id)))?;
+            Ok(Table(vec![
+                ("body", Column::of(ids.iter().copied())),
+                ("id", Column::by(&hits, |hit| hit.map(|hit| hit.id()))),
+                (
+                    "t",
+                    Column::by(&hits, |hit| hit.map_or(f32::INFINITY, |hit| hit.t())),
+                ),
+                ("point", Column::by(&hits, |hit| hit.map(|hit| hit.point()))),
+                (
+                    "normal",
+                    Column::by(&hits, |hit| hit.map(|hit| hit.normal())),
+                ),
+                (
+                    "position",
+                    Column::by(&hits, |hit| hit.map(|hit| hit.pose().position())),
+                ),
+                (
+                    "rotation",
+                    Column::by(&hits, |hit| hit.map(|hit| hit.pose().turn())),
+                ),
+            ]))
+        }
+    ))
+}

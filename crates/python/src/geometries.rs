@@ -1,0 +1,170 @@
+//! Shapes from the points, lines and polygons of maps.
+
+use jostle::{DVec2, Shape as Shape2, ShapeError, Vec2};
+use jostle_geometry::borders::Borders;
+use jostle_runtime::{for_each, worth_threads};
+use pyo3::prelude::*;
+
+use crate::columns::Column;
+use crate::errors::{Culprit, raised_at};
+use crate::inputs::{Floats, Integers, slice_of};
+use crate::shapes::{COST_OF_A_CORNER, Shape};
+use crate::threads::run;
+
+const GEOMETRIES_A_TASK: usize = 256;
+/// The dimension of a part that is a polygon. The others are points and lines.
+const AREA: usize = 2;
+
+/// Geometries have parts, parts have rings or a line, and those have corners. Each list of offsets says where
+/// an item's share of the next level begins, and last where they all end.
+struct Geometries {
+    offsets: Vec<usize>,
+    part_offsets: Vec<usize>,
+    part_dimensions: Vec<usize>,
+    ring_offsets: Vec<usize>,
+    corners: Vec<DVec2>,
+}
+
+impl Geometries {
+    fn len(&self) -> usize {
+        self.offsets.len().saturating_sub(1)
+    }
+
+    fn corner_range(&self, geometry: usize) -> std::ops::Range<usize> {
+        let first_corner =
+            |geometry: usize| self.ring_offsets[self.part_offsets[self.offsets[geometry]]];
+        first_corner(geometry)..first_corner(geometry + 1)
+    }
+
+    /// A point near a geometry that `f32` holds, so that it serves as a position in any world.
+    fn origin_of(&self, geometry: usize) -> DVec2 {
+        let corners = self.corners[self.corner_range(geometry)].iter().copied();
+        let low = corners.clone().fold(DVec2::INFINITY, DVec2::min);
+        let high = corners.fold(DVec2::NEG_INFINITY, DVec2::max);
+        let size = (high - low).max_element();
+        // An origin that is nearer to zero than the corners are to it would have finer digits than they can keep.
+        (low.midpoint(high)).map(|middle| {
+            if middle.abs() > size {
+                f64::from(middle as f32)
+            } else {
+                0.0
+            }
+        })
+    }
+
+    /// Moves the coordinates that geometries share to where all of them, each from its own origin, round alike.
+    fn keep_borders(&mut self, origins: &[DVec2]) {
+        for axis in 0..2 {
+            let mut borders = Borders::along(axis);
+            let mut corners = Vec::new();
+            for (geometry, origin) in origins.iter().enumerate() {
+                corners.clear();
+                corners.extend(
+                    self.corners[self.corner_range(geometry)]
+                        .iter()
+                        .map(|corner| corner.extend(0.0)),
+                );
+                borders.add_shape(geometry, origin.extend(0.0), &mut corners);
+            }
+            let given = self.corners.clone();
+            borders.settle(|geometry, from, to| {
+                for index in self
+                    .corner_range(geometry)
+                    .filter(|&index| given[index][axis] == from)
+                {
+                    self.corners[index][axis] = to;
+                }
+            });
+        }
+    }
+
+    fn shape_of(&self, geometry: usize, origin: DVec2) -> Result<Shape2, ShapeError> {
+        let parts = self.offsets[geometry]..self.offsets[geometry + 1];
+        if parts.len() == 1 {
+            return self.shape_of_part(parts.start, origin);
+        }
+        let members: Result<Vec<_>, _> =
+            parts.map(|part| self.shape_of_part(part, origin)).collect();
+        Shape2::compound(members?)
+    }
+
+    fn shape_of_part(&self, part: usize, origin: DVec2) -> Result<Shape2, ShapeError> {
+        let ring = |ring: usize| -> Vec<Vec2> {
+            let corners = &self.corners[self.ring_offsets[ring]..self.ring_offsets[ring + 1]];
+            corners
+                .iter()
+                .map(|&corner| (corner - origin).as_vec2())
+                .collect()
+        };
+        let rings: Vec<_> = (self.part_offsets[part]..self.part_offsets[part + 1])
+            .map(ring)
+            .collect();
+        match &rings[..] {
+            [outline, holes @ ..] if self.part_dimensions[part] == AREA => {
+                // Rounding can make a sound outline cross itself, and maps have many that do so already.
+                match Shape2::polygon_with_holes(outline, holes) {
+                    Err(ShapeError::SelfCrossing { .. } | ShapeError::MisplacedHole { .. }) => {
+                        Shape2::even_odd(&rings)
+                    }
+                    polygon => polygon,
+                }
+            }
+            _ => Shape2::polyline(&rings.concat()),
+        }
+    }
+}
+
+/// The shapes, and where their origins are. Without a shared `origin`, each gets one of its own.
+#[pyfunction]
+pub fn shapes_of_geometries(
+    py: Python<'_>,
+    corners: Floats<'_>,
+    levels: [Integers<'_>; 4],
+    origin: Option<Floats<'_>>,
+) -> PyResult<(Vec<Shape>, Column)> {
+    let indices = |level: usize| -> PyResult<Vec<usize>> {
+        Ok(slice_of(&levels[level])?
+            .iter()
+            .map(|&index| index as usize)
+            .collect())
+    };
+    let mut geometries = Geometries {
+        offsets: indices(0)?,
+        part_offsets: indices(1)?,
+        part_dimensions: indices(2)?,
+        ring_offsets: indices(3)?,
+        corners: corners.rows("corners")?,
+    };
+    let origin: Option<DVec2> = origin.map(|origin| origin.one("origin")).transpose()?;
+    let work = geometries.corners.len() * COST_OF_A_CORNER;
+    run(py, work, || {
+        let count = geometries.len();
+        let origin_of = |geometry| origin.unwrap_or_else(|| geometries.origin_of(geometry));
+        let origins: Vec<_> = (0..count).map(origin_of).collect();
+        if origin.is_none() && count > 1 {
+            geometries.keep_borders(&origins);
+        }
+        let mut shapes = vec![Ok(Shape2::default()); count];
+        let tasks = shapes.chunks_mut(GEOMETRIES_A_TASK).enumerate();
+        for_each(worth_threads(work), tasks, |(task, shapes)| {
+            for (geometry, shape) in (task * GEOMETRIES_A_TASK..).zip(shapes) {
+                *shape = geometries.shape_of(geometry, origins[geometry]);
+            }
+        });
+        let checked = |(index, shape): (usize, Result<Shape2, ShapeError>)| {
+            let culprit = Culprit {
+                argument: "geometry",
+                index: (count > 1).then_some(index),
+            };
+            shape
+                .map(Shape::from)
+                .map_err(|error| raised_at(culprit, error))
+        };
+        let shapes = shapes
+            .into_iter()
+            .enumerate()
+            .map(checked)
+            .collect::<PyResult<_>>()?;
+        Ok((shapes, Column::of(origins)))
+    })
+}
