@@ -150,6 +150,7 @@ impl ExactVec2 {
 }
 
 /// The sign of the cross product of two edges, each given by its start and end.
+#[inline]
 pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
     /// Each product holds three roundings of half an epsilon, and their difference one more.
     const CROSS_ROUNDING: f64 = 4.0 * f64::EPSILON;
@@ -159,11 +160,17 @@ pub fn turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
     if (left - right).abs() > CROSS_ROUNDING * (left.abs() + right.abs()) {
         return left.total_cmp(&right);
     }
+    exact_turn(first, second)
+}
+
+#[cold]
+fn exact_turn(first: [Vec2; 2], second: [Vec2; 2]) -> Ordering {
     let [u, v] = [first, second].map(|[from, to]| ExactVec2::sum([to, -from]));
     u.cross(&v).sign()
 }
 
 /// Whether `c` lies to the left of the line from `a` to `b` (greater), on it, or to the right.
+#[inline]
 pub fn orientation(a: Vec2, b: Vec2, c: Vec2) -> Ordering {
     turn([a, b], [a, c])
 }

@@ -82,7 +82,7 @@ fn general_extents(shape: &Shape, pose: &Pose) -> Vec4 {
         Form::Box(ref aabb) => extents_of(aabb.min(), aabb.max()),
         Form::Polygon(ref polygon) if turned => turned_extents(&polygon.corners, pose),
         Form::Polygon(ref polygon) => extents_of(polygon.bounds.min(), polygon.bounds.max()),
-        Form::Composite(ref composite) => outline_extents(composite.pieces.outline, pose),
+        Form::Composite(ref composite) => outline_extents(composite.outline, pose),
         Form::Tiles(ref tiles) => outline_extents((tiles.outline(), 0.0), pose),
     }
 }

@@ -9,7 +9,8 @@ use super::hierarchy::Hierarchy;
 use super::hull::Hull;
 use super::kind::ShapeKind;
 use super::mask::Mask;
-use super::outline::{is_convex, is_flat};
+use super::outline::{as_convex, is_flat, is_short_and_simple};
+use super::polygon::Polygon;
 use super::shape::{Composite, Form, Shape, Source};
 use crate::error::{ShapeError, check_points};
 
@@ -30,19 +31,25 @@ impl Shape {
         outline: &[Vec2],
         holes: &[impl AsRef<[Vec2]>],
     ) -> Result<Self, ShapeError> {
-        let rings = [outline].into_iter().chain(holes.iter().map(AsRef::as_ref));
-        let rings: Vec<Vec<Vec2>> = rings.map(<[Vec2]>::to_vec).collect();
-        check_points(&rings.concat())?;
-        for ring in &rings {
+        let rings = || [outline].into_iter().chain(holes.iter().map(AsRef::as_ref));
+        if !rings().flatten().all(|corner| corner.is_finite()) {
+            check_points(&rings().collect::<Vec<_>>().concat())?;
+        }
+        for ring in rings() {
             if ring.len() < 3 {
                 return Err(ShapeError::TooFewCorners(ring.len()));
             } else if is_flat(ring) {
                 return Err(ShapeError::ZeroArea);
             }
         }
-        if holes.is_empty() && is_convex(outline) {
-            return Self::convex_hull(outline);
+        if holes.is_empty() {
+            if let Some(corners) = as_convex(outline) {
+                return Ok(Self(Form::Polygon(Arc::new(Polygon::new(corners)))));
+            } else if is_short_and_simple(outline) {
+                return Ok(Composite::simple(outline.to_vec()).into());
+            }
         }
+        let rings: Vec<Vec<Vec2>> = rings().map(<[Vec2]>::to_vec).collect();
         let triangles = triangulate(&rings, Fill::OutlineLessHoles)?;
         Self::area(rings, &triangles)
     }
@@ -65,6 +72,11 @@ impl Shape {
     #[cfg(feature = "serde")]
     pub(super) fn within_rings(rings: Vec<Vec<Vec2>>) -> Result<Self, ShapeError> {
         check_points(&rings.concat())?;
+        if let [ring] = &rings[..]
+            && is_short_and_simple(ring)
+        {
+            return Ok(Composite::simple(ring.clone()).into());
+        }
         let triangles = triangulate(&rings, Fill::EvenOdd)?;
         Self::area(rings, &triangles)
     }

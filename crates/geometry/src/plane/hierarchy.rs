@@ -46,7 +46,7 @@ impl<'a> Hierarchy<'a> {
             }
             Form::Composite(composite) if matches!(composite.source, Source::Area(_)) => {
                 (composite.border)
-                    .get_or_init(|| Box::new(AreaBorder::of(composite.pieces.corners())))
+                    .get_or_init(|| Box::new(AreaBorder::of(composite.pieces().corners())))
             }
             _ => return None,
         };
@@ -58,7 +58,7 @@ impl<'a> Hierarchy<'a> {
     pub fn of(shape: &'a Shape) -> Self {
         match (&shape.0, hull_of(shape)) {
             (_, Some(hull)) => Self::Convex(hull),
-            (Form::Composite(composite), _) => Self::Pieces(&composite.pieces),
+            (Form::Composite(composite), _) => Self::Pieces(composite.pieces()),
             (Form::Tiles(tiles), _) => Self::Tiles(tiles),
             _ => unreachable!("every other form is convex"),
         }

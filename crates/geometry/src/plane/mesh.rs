@@ -44,9 +44,9 @@ impl TriangleMesh {
             return None;
         };
         let mut first: Option<usize> = None;
-        Hierarchy::Pieces(&self.0.pieces).for_each_near(point.as_dvec2(), 0.0, |node, hull| {
+        Hierarchy::Pieces(self.0.pieces()).for_each_near(point.as_dvec2(), 0.0, |node, hull| {
             let holds = || hull.edges().all(|[a, b]| orientation(a, b, point).is_ge());
-            let triangle = self.0.pieces.number_of(node);
+            let triangle = self.0.pieces().number_of(node);
             if point.is_finite()
                 && !hull.is_thin()
                 && first.is_none_or(|first| triangle < first)

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec2;
 use jostle_boxes::Aabb2;
 
-use super::composite::{AreaBorder, Pieces, Tiles};
+use super::composite::{AreaBorder, Fill, Pieces, Tiles, triangulate};
 use super::hull::Hull;
 use super::polygon::{Polygon, SmallPolygon};
 use crate::error::ShapeError;
@@ -114,7 +114,12 @@ pub fn hull_of(shape: &Shape) -> Option<Hull<'_>> {
 #[derive(Debug)]
 pub struct Composite {
     pub(crate) source: Source,
-    pub(crate) pieces: Pieces,
+    /// The box around all corners, and the greatest radius.
+    pub(crate) outline: (Aabb2, f32),
+    /// Whether it is an area within one short ring that nowhere touches itself.
+    is_simple: bool,
+    /// Those of a simple one are made on first use, which in a world is its insertion.
+    pieces: OnceLock<Pieces>,
     /// Only an area has one, which is made on first use.
     pub(super) border: OnceLock<Box<AreaBorder>>,
 }
@@ -137,9 +142,46 @@ impl Composite {
         let pieces = Pieces::new(hulls).ok_or(ShapeError::Empty)?;
         Ok(Arc::new(Self {
             source,
-            pieces,
+            outline: pieces.outline,
+            is_simple: false,
+            pieces: pieces.into(),
             border: OnceLock::new(),
         }))
+    }
+
+    /// The area within a ring that [is simple](super::outline::is_short_and_simple).
+    ///
+    /// Cutting it up is nearly all the cost of making it, and most relations need only the ring.
+    pub(crate) fn simple(ring: Vec<Vec2>) -> Arc<Self> {
+        let boxes = ring.iter().map(|&corner| Aabb2::new(corner, corner));
+        Arc::new(Self {
+            outline: (boxes.reduce(|a, b| a.union(&b)).unwrap_or_default(), 0.0),
+            source: Source::Area(vec![ring]),
+            is_simple: true,
+            pieces: OnceLock::new(),
+            border: OnceLock::new(),
+        })
+    }
+
+    /// Its ring, if it is simple. Corners may repeat.
+    #[inline]
+    pub fn simple_ring(&self) -> Option<&[Vec2]> {
+        match &self.source {
+            Source::Area(rings) if self.is_simple => Some(&rings[0]),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn pieces(&self) -> &Pieces {
+        self.pieces.get_or_init(|| {
+            let Source::Area(rings) = &self.source else {
+                unreachable!("the others have their pieces from the start");
+            };
+            let triangles = triangulate(rings, Fill::EvenOdd).expect("a simple ring has an inside");
+            let hulls = triangles.iter().map(|corners| Hull::new(corners, 0.0));
+            Pieces::new(hulls).expect("an inside has a triangle")
+        })
     }
 }
 

@@ -138,6 +138,7 @@ proptest! {
         let ring: Vec<Vec2> = corners.into_iter().map(Vec2::from).collect();
         for shape in [Shape::polygon(&ring), Shape::even_odd(&[&ring]), Shape::polyline(&ring)].into_iter().flatten() {
             prop_assert!(shape.bounds(jostle_geometry::Pose::new(Vec2::ONE, 1.0)).is_valid());
+            prop_assert!(Hierarchy::of(&shape).pieces().count() > 0);
         }
     }
 }

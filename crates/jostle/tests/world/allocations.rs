@@ -154,6 +154,20 @@ fn warm_queries_between_moves_allocate_nothing() {
 }
 
 #[test]
+fn a_concave_polygon_is_cut_up_when_it_is_inserted_and_not_when_it_is_first_met() {
+    let arrow = [[0.0, 0.0], [2.0, 1.0], [0.0, 2.0], [1.0, 1.0]].map(Vec2::from);
+    let arrow = Shape::polygon(&arrow).unwrap();
+    World::new()
+        .insert(Body::new(arrow.clone(), Vec2::ZERO))
+        .unwrap();
+    let first_use = measure(|| {
+        let relation = jostle::relate(&arrow, Vec2::ZERO, &Shape::default(), Vec2::new(1.5, 1.1));
+        assert_eq!(relation, jostle::Relation::Overlapping);
+    });
+    assert_eq!(first_use.count_total, 0);
+}
+
+#[test]
 fn a_world_without_frames_does_not_leak() {
     for history in [0, 3] {
         let mut world = World::new();

@@ -10,7 +10,7 @@ use jostle_geometry::plane::{
 use jostle_geometry::{Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
 
-use super::composite::Pair;
+use super::composite::{Pair, relation_of_rings};
 use super::convex::{self, Undecided, boxes, circles, sat};
 use super::tiles::{ball_contact, block_contact};
 use crate::balls::circle_contact;
@@ -249,6 +249,13 @@ fn general_contact(a: Posed<'_>, b: Posed<'_>) -> Manifold {
     let ((a, pose_a), (b, pose_b), sign) = in_order(comes_later(a, b), a, b);
     let found = match (hull_of(a), hull_of(b)) {
         (Some(a), Some(b)) => convex::Difference::new(&a, pose_a, &b, pose_b).contact(),
+        _ if matches!(
+            relation_of_rings((a, pose_a), (b, pose_b)),
+            Ok(Relation::Apart)
+        ) =>
+        {
+            None
+        }
         (Some(hull), _) | (_, Some(hull))
             if hull.corners().len() > Hierarchy::MOST_UNCUT_CORNERS
                 && Pair::of_pieces((a, pose_a), (b, pose_b)).relation() == Relation::Apart =>

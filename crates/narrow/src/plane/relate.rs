@@ -4,7 +4,7 @@ use jostle_geometry::plane::{Form, Hierarchy, form_of};
 use jostle_geometry::{Pose, Shape};
 use jostle_runtime::{SimdLevel, level_of};
 
-use super::composite::Pair;
+use super::composite::{Pair, relation_of_rings};
 use super::contact::{Posed, contact, is_convex, two_polygons};
 use super::convex::Undecided;
 use super::tiles::ball_contact;
@@ -49,7 +49,9 @@ fn relation_of(a: Posed<'_>, b: Posed<'_>) -> Relation {
         Err(Undecided) if is_convex(a.0) && is_convex(b.0) => {
             contact(a.0, *a.1, b.0, *b.1).map_or(Relation::Apart, |found| found.relation())
         }
-        Err(Undecided) => relation_of_pieces(a, b),
+        Err(Undecided) => {
+            relation_of_rings(a, b).unwrap_or_else(|Undecided| relation_of_pieces(a, b))
+        }
     }
 }
 

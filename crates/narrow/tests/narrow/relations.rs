@@ -95,6 +95,29 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(800))]
 
+        /// A short polygon is related by its ring. The same area from `even_odd` goes by its pieces.
+    #[test]
+    fn turned_rings_relate_as_their_pieces_do(
+        radii in [prop::collection::vec(0.05_f32..1.0, 4..60), prop::collection::vec(0.05_f32..1.0, 4..12)],
+        scale in 0.02_f32..2.0,
+        place in [-1.5_f32..1.5, -1.5_f32..1.5],
+        angles in [-4.0_f32..4.0, -4.0_f32..4.0],
+    ) {
+        let star = |radii: &[f32], scale: f32| -> Vec<Vec2> {
+            let step = std::f32::consts::TAU / radii.len() as f32;
+            (0..).zip(radii).map(|(index, radius)| Vec2::from_angle(index as f32 * step) * radius * scale).collect()
+        };
+        let rings = [star(&radii[0], 1.0), star(&radii[1], scale)];
+        let [a, b] = rings.each_ref().map(|ring| Shape::polygon(ring).unwrap());
+        let [pieces_a, pieces_b] = rings.map(|ring| Shape::even_odd(&[ring]).unwrap());
+        let [here, there] = [Pose::new(Vec2::ZERO, angles[0]), Pose::new(place.into(), angles[1])];
+        let expected = relate(&pieces_a, here, &pieces_b, there);
+        prop_assert_eq!(relate(&a, here, &b, there), expected);
+        prop_assert_eq!(relate(&b, there, &a, here), expected);
+        prop_assert_eq!(contact(&a, here, &b, there).map_or(Relation::Apart, |found| found.relation()), expected);
+        prop_assert_eq!(a.bounds(Pose::IDENTITY), pieces_a.bounds(Pose::IDENTITY));
+    }
+
     #[test]
     fn concave_shapes_are_exact(a in concave(), b in any_figure(), shift in [-8..9, -8..9]) {
         assert_exact(&a, &b, shift);

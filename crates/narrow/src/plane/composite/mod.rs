@@ -7,7 +7,9 @@ mod contact;
 mod escape;
 mod frontier;
 mod pair;
+mod rings;
 mod seams;
 
 pub(crate) use escape::shortest_escape;
 pub(crate) use pair::{BOX_ROUNDING, Pair};
+pub(crate) use rings::relation_of_rings;
