@@ -51,8 +51,8 @@ def main(measured_path: str, picture_path: str) -> None:
     measured = sorted((float(row["density_per_m2"]), float(row["speed_m_s"])) for row in rows)
     simulated = [simulate(*widths, seed) for widths in ENTRANCES + OUTLETS for seed in (1, 2)]
     figure, axes = pyplot.subplots(figsize=(6, 3.6), layout="constrained")
-    axes.plot(*zip(*measured), "s-", color="#d5350f", label="measured (Forschungszentrum Jülich)")
-    axes.plot(*zip(*simulated), "o", color="#0072b2", label="simulated")
+    axes.plot(*zip(*measured, strict=True), "s-", color="#d5350f", label="measured (Forschungszentrum Jülich)")
+    axes.plot(*zip(*simulated, strict=True), "o", color="#0072b2", label="simulated")
     axes.set(xlabel="density, people/m²", ylabel="speed, m/s", xlim=(0, None), ylim=(0, None))
     axes.legend()
     figure.savefig(picture_path, dpi=110)

@@ -65,7 +65,7 @@ def baked(scene: Scene) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     return sizes, np.array([starts + strides * min(frame, FRAMES - frame) for frame in range(FRAMES)])
 
 
-def cost(scene: Scene, dtype: type[np.floating], threads: int) -> float:
+def cost(scene: Scene, dtype: str, threads: int) -> float:
     sizes, frames = baked(scene)
     world = jostle.World(scene.dimensions, dtype=dtype)
     ids = world.insert([shape_of(scene.dimensions, *size) for size in sizes])
@@ -80,7 +80,7 @@ def cost(scene: Scene, dtype: type[np.floating], threads: int) -> float:
             deep += int(np.count_nonzero(world.contacts().depth > DEEP))
         return time.perf_counter() - start, deep
 
-    arguments = map(str, (scene.dimensions, np.finfo(dtype).bits, scene.bodies, FRAMES))
+    arguments = map(str, (scene.dimensions, dtype.removeprefix("float"), scene.bodies, FRAMES))
     command = [str(ROOT / "target/release/examples/frames_for_python"), *arguments]
     environment = {**os.environ, "RAYON_NUM_THREADS": str(threads)}
     turns: list[tuple[float, float]] = []
@@ -99,7 +99,7 @@ def cost(scene: Scene, dtype: type[np.floating], threads: int) -> float:
             turns.append((our_seconds, their_seconds))
     ratio = statistics.median(ours / theirs for ours, theirs in turns[1:])
     each = statistics.median(theirs for _, theirs in turns[1:]) / FRAMES / scene.bodies * 1e9
-    print(f"{scene.bodies:>7} {scene.name:<22} {np.dtype(dtype)}  {ratio:.2f} times Rust's {each:.0f} ns a body")
+    print(f"{scene.bodies:>7} {scene.name:<22} {dtype}  {ratio:.2f} times Rust's {each:.0f} ns a body")
     return ratio
 
 
@@ -107,7 +107,7 @@ def main() -> None:
     threads = int(sys.argv[1]) if len(sys.argv) > 1 else 1
     jostle.set_num_threads(threads)
     subprocess.run(["cargo", "build", "--quiet", "--release", "--example", "frames_for_python"], cwd=ROOT, check=True)
-    costs = [cost(scene, dtype, threads) for scene, dtype in itertools.product(SCENES, (np.float32, np.float64))]
+    costs = [cost(scene, dtype, threads) for scene, dtype in itertools.product(SCENES, ("float32", "float64"))]
     print(f"{statistics.geometric_mean(costs):.2f} on average, {max(costs):.2f} at worst")
 
 

@@ -24,15 +24,31 @@ fn main() -> Result<(), Failure> {
     let sizes = read(2 * bodies)?;
     let (sizes, _) = sizes.as_chunks::<2>();
     let numbers = read(frames * bodies * dimensions)?;
-    let shapes = sizes.iter().map(|&[radius, corners]| shape(radius as f32, corners as usize));
-    let spheres = sizes.iter().map(|&[radius, _]| Shape3::sphere(radius as f32));
+    let shapes = sizes
+        .iter()
+        .map(|&[radius, corners]| shape(radius as f32, corners as usize));
+    let spheres = sizes
+        .iter()
+        .map(|&[radius, _]| Shape3::sphere(radius as f32));
     let flat = numbers.chunks(2).map(DVec2::from_slice);
     let solid = numbers.chunks(3).map(DVec3::from_slice);
     match (dimensions, bits) {
-        (2, 32) => play(shapes.map(|shape| Ok(Body::new(shape?, Vec2::ZERO))), flat.map(|at| at.as_vec2())),
-        (2, _) => play(shapes.map(|shape| Ok(Body::wide(shape?, DVec2::ZERO))), flat),
-        (_, 32) => play(spheres.map(|shape| Ok(Body::new(shape?, Vec3::ZERO))), solid.map(|at| at.as_vec3())),
-        _ => play(spheres.map(|shape| Ok(Body::wide(shape?, DVec3::ZERO))), solid),
+        (2, 32) => play(
+            shapes.map(|shape| Ok(Body::new(shape?, Vec2::ZERO))),
+            flat.map(|at| at.as_vec2()),
+        ),
+        (2, _) => play(
+            shapes.map(|shape| Ok(Body::wide(shape?, DVec2::ZERO))),
+            flat,
+        ),
+        (_, 32) => play(
+            spheres.map(|shape| Ok(Body::new(shape?, Vec3::ZERO))),
+            solid.map(|at| at.as_vec3()),
+        ),
+        _ => play(
+            spheres.map(|shape| Ok(Body::wide(shape?, DVec3::ZERO))),
+            solid,
+        ),
     }
 }
 
@@ -64,7 +80,11 @@ fn play<S: Dimension<D>, const D: usize, P: Placement<S>>(
         for frame in positions.chunks(ids.len()) {
             world.set_positions(&ids, frame)?;
             world.detect()?;
-            deep += world.contacts().iter().filter(|contact| contact.depth() > DEEP).count();
+            deep += world
+                .contacts()
+                .iter()
+                .filter(|contact| contact.depth() > DEEP)
+                .count();
         }
         println!("{} {deep}", start.elapsed().as_secs_f64());
     }

@@ -1,8 +1,9 @@
-"""Races a world against Shapely's STRtree: which of 100,000 polygons meet, on one thread.
+"""Races jostle against Shapely's STRtree: which of 100,000 polygons meet, on one thread.
 
     pip install ./crates/python shapely && python benches/python/polygons.py
 
-Shapely's tree is asked both with a predicate, and for boxes alone with `intersects` on half of those. The quicker counts.
+Shapely's tree is asked with a predicate, and also for boxes alone with `intersects` on each pair once.
+The quicker counts.
 """
 
 from collections.abc import Callable
@@ -41,16 +42,10 @@ def by_boxes(polygons: Any) -> Any:
     return pairs[shapely.intersects(polygons[pairs[:, 0]], polygons[pairs[:, 1]])]
 
 
-def pairs_in(world: jostle.World) -> Pairs:
+def contacts_in(world: jostle.World) -> Pairs:
     world.detect()
     contacts = world.contacts()
     return np.column_stack([contacts.a, contacts.b])
-
-
-def world_of(shapes: Any, positions: Points | None = None) -> jostle.World:
-    world = jostle.World()
-    world.insert(shapes, positions)
-    return world
 
 
 def compare(case: str, ours: Callable[[], Pairs], polygons: Callable[[], Any]) -> None:
@@ -62,7 +57,7 @@ def compare(case: str, ours: Callable[[], Pairs], polygons: Callable[[], Any]) -
     )
     peer = min(times["predicate"], times["boxes"])
     print(
-        f"{case:<40} {peer / times['jostle']:5.2f}   ms: jostle {times['jostle'] * 1e3:.0f}; Shapely {peer * 1e3:.0f}"
+        f"  {case:<40} {peer / times['jostle']:5.2f}   ms: jostle {times['jostle'] * 1e3:.0f}; Shapely {peer * 1e3:.0f}"
     )
 
 
@@ -73,28 +68,31 @@ def run(kind: str, corners: int, least_radius: float) -> None:
     polygons = shapely.polygons(shapes + centers[:, None])
     expected = sorted_pairs(by_predicate(polygons))
     # A pair that is within the rounding to float32 of touching may go either way.
-    differing = len({*map(tuple, expected)} ^ {*map(tuple, pairs_in(world_of(polygons)))})
+    differing = len({*map(tuple, expected)} ^ {*map(tuple, jostle.pairs_meeting(polygons))})
     print(f"{kind}: {len(expected)} pairs, of which {differing} differ")
     assert differing <= 1
-
-    compare(
-        "  from arrays of corners",
-        lambda: pairs_in(world_of(jostle.Shape.polygons(shapes), centers)),
-        lambda: shapely.polygons(shapes + centers[:, None]),
-    )
-    compare("  from Shapely's own objects", lambda: pairs_in(world_of(polygons)), lambda: polygons)
-
-    world = world_of(jostle.Shape.polygons(shapes), centers)
-    ids = world.ids()
 
     def moved() -> Points:
         return centers + random.uniform(-0.2, 0.2, centers.shape)
 
+    def moved_polygons() -> Any:
+        return shapely.polygons(shapes + moved()[:, None])
+
+    compare("from Shapely's own objects", lambda: jostle.pairs_meeting(polygons), lambda: polygons)
+    compare(
+        "from arrays of corners", lambda: jostle.pairs_meeting(jostle.Shape.polygons(shapes), moved()), moved_polygons
+    )
+    kept = jostle.Shape.polygons(shapes)
+    compare("again, after all have moved", lambda: jostle.pairs_meeting(kept, moved()), moved_polygons)
+
+    world = jostle.World()
+    ids = world.insert(kept, centers)
+
     def step() -> Pairs:
         world.set_positions(ids, moved())
-        return pairs_in(world)
+        return contacts_in(world)
 
-    compare("  a frame in which all have moved", step, lambda: shapely.polygons(shapes + moved()[:, None]))
+    compare("the same in a world, with contacts", step, moved_polygons)
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ def pair_finders(points: Points, reach: float, side: float, wraps: bool) -> dict
     padded = np.pad(points, [(0, 0), (0, 3 - dimensions)])
     box = np.diag([side, side, side if dimensions == 3 else reach])
     periodic = [wraps, wraps, wraps and dimensions == 3]
-    cells = vesin.NeighborList(reach, full_list=False, n_threads=1)
+    cells = vesin.NeighborList(cutoff=reach, full_list=False, n_threads=1)
 
     def by_tree(options: Any) -> Any:
         return cKDTree(points, boxsize=period, **options).query_pairs(reach, output_type="ndarray")

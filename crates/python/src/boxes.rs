@@ -14,7 +14,7 @@ use crate::inputs::Floats;
 use crate::threads::run;
 
 /// The least corner and the greatest.
-type Corners<const D: usize> = [[f64; D]; 2];
+pub type Corners<const D: usize> = [[f64; D]; 2];
 
 /// So many boxes are enough to tell where most of them lie.
 const SAMPLE_SIZE: usize = 255;
@@ -25,15 +25,19 @@ pub fn pairs_of_boxes(py: Python<'_>, boxes: Floats<'_>, pair_limit: usize) -> P
     boxes.widen_into(&mut numbers)?;
     let is_flat = boxes.shape().last() == Some(&4);
     run(py, numbers.len() / 2, || {
-        if is_flat {
+        let pairs = if is_flat {
             pairs_of::<2>(numbers.as_chunks().0.as_chunks().0, pair_limit)
         } else {
             pairs_of::<3>(numbers.as_chunks().0.as_chunks().0, pair_limit)
-        }
+        };
+        pairs.map(Column::of)
     })
 }
 
-fn pairs_of<const D: usize>(boxes: &[Corners<D>], pair_limit: usize) -> PyResult<Column> {
+pub fn pairs_of<const D: usize>(
+    boxes: &[Corners<D>],
+    pair_limit: usize,
+) -> PyResult<Vec<[usize; 2]>> {
     check(boxes)?;
     let mut broad = BroadPhase::<D>::with_options(Options::default().with_pair_limit(pair_limit));
     let mut found = broad.update(&centered(boxes));
@@ -55,7 +59,7 @@ fn pairs_of<const D: usize>(boxes: &[Corners<D>], pair_limit: usize) -> PyResult
         .pairs()
         .iter()
         .map(|pair| pair.map(|index| index as usize));
-    Ok(Column::of(candidates.filter(meet).collect::<Vec<_>>()))
+    Ok(candidates.filter(meet).collect())
 }
 
 fn check<const D: usize>(boxes: &[Corners<D>]) -> PyResult<()> {

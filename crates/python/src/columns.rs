@@ -25,6 +25,10 @@ pub struct Column {
 }
 
 impl Column {
+    pub fn new(numbers: Numbers, shape: Vec<usize>) -> Self {
+        Self { numbers, shape }
+    }
+
     pub fn of<T: Cell>(cells: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> Self {
         let cells = cells.into_iter();
         let mut shape = vec![cells.len()];

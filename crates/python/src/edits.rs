@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use crate::columns::Column;
 use crate::errors::{Culprit, raised, raised_at, value_error};
 use crate::ids::Ids;
-use crate::inputs::{Booleans, Floats, Integers, each, each_of};
+use crate::inputs::{Booleans, Floats, Integers, each, each_of, spread};
 use crate::poses::{Posed, Poses};
 use crate::rows::{Mass, Row};
 use crate::shapes::Shapes;
@@ -152,25 +152,44 @@ pub fn remove(py: Python<'_>, world: &World, ids: Integers<'_>) -> PyResult<()> 
     removed.map_err(|error| ids.raised(error))
 }
 
-/// Without rotations, each body keeps its own.
+#[pyfunction]
+pub fn set_positions(
+    py: Python<'_>,
+    world: &World,
+    ids: Integers<'_>,
+    positions: Floats<'_>,
+) -> PyResult<()> {
+    let ids = Ids::new("ids", &ids)?;
+    each_kind!(&world.0, |shared| {
+        // This is in every frame, and the engine checks the numbers anyway. So they are searched only if it objects.
+        let points: Vec<Point> = spread(positions.unchecked_rows()?, ids.len())?;
+        let moved = shared.write(
+            py,
+            |_| ids.len() / 4,
+            |world| world.set_positions(&ids, &points),
+        );
+        moved.or_else(|error| {
+            positions.rows::<Point>("positions")?;
+            Err(ids.raised(error))
+        })
+    })
+}
+
 #[pyfunction]
 pub fn set_poses(
     py: Python<'_>,
     world: &World,
     ids: Integers<'_>,
     positions: Floats<'_>,
-    rotations: Option<Floats<'_>>,
+    rotations: Floats<'_>,
 ) -> PyResult<()> {
     let ids = Ids::new("ids", &ids)?;
     let moved = each_kind!(&world.0, |shared| {
-        let poses = Poses::<Placed>::new(&positions, rotations.as_ref(), ids.len())?;
+        let poses = Poses::<Placed>::new(&positions, Some(&rotations), ids.len())?;
         shared.write(
             py,
-            |_| ids.len() / 4,
+            |_| ids.len(),
             |world| {
-                if poses.rotations.is_none() {
-                    return world.set_positions(&ids, &poses.positions);
-                }
                 let whole: Vec<_> = (0..ids.len()).map(|index| poses.at(index)).collect();
                 world.set_poses(&ids, &whole)
             },

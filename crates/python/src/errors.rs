@@ -8,12 +8,12 @@ use pyo3::prelude::*;
 
 /// An argument, and the row at fault if it has rows.
 #[derive(Clone, Copy)]
-pub struct Culprit {
-    pub argument: &'static str,
+pub struct Culprit<'a> {
+    pub argument: &'a str,
     pub index: Option<usize>,
 }
 
-impl Display for Culprit {
+impl Display for Culprit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.index {
             Some(index) => write!(f, "{}[{index}]", self.argument),
@@ -26,7 +26,7 @@ pub fn value_error(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
-pub fn stale_id(culprit: Culprit, id: i64) -> PyErr {
+pub fn stale_id(culprit: Culprit<'_>, id: i64) -> PyErr {
     let message = format!("{culprit} is {id}, which names no body here; it may have been removed");
     PyKeyError::new_err(message)
 }
@@ -35,7 +35,7 @@ pub fn raised(error: impl Into<Error>) -> PyErr {
     value_error(message_of(error.into()))
 }
 
-pub fn raised_at(culprit: Culprit, error: impl Into<Error>) -> PyErr {
+pub fn raised_at(culprit: Culprit<'_>, error: impl Into<Error>) -> PyErr {
     value_error(format_args!("{culprit}: {}", message_of(error.into())))
 }
 

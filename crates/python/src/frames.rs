@@ -1,11 +1,13 @@
 //! A frame, and what it reports.
 
+use std::fmt::Debug;
+
 use jostle::{Contact, Event, EventKind, Relation};
 use pyo3::prelude::*;
 
-use crate::columns::{Cell, Column, Table};
+use crate::columns::{Cell, Column, Numbers, Table};
 use crate::errors::raised;
-use crate::ids::Ids;
+use crate::ids::{Ids, number_of};
 use crate::inputs::Integers;
 use crate::poses::Posed;
 use crate::world::{World, each_kind};
@@ -47,16 +49,31 @@ pub fn contacts(
     })
 }
 
-fn table_of<V, P>(contacts: &[Contact<V, P>], details: bool) -> Table
+/// The bounds that the engine puts on a reported point.
+trait Point: Cell + Debug + Default + PartialEq + Send + Sync + 'static {}
+
+impl<T: Cell + Debug + Default + PartialEq + Send + Sync + 'static> Point for T {}
+
+fn table_of<V, P: Point, const D: usize>(contacts: &[Contact<V, P>], details: bool) -> Table
 where
-    V: jostle::Vector + Cell,
-    P: Cell + std::fmt::Debug + Default + PartialEq + Send + Sync + 'static,
+    V: jostle::Vector + Into<[f32; D]>,
 {
+    // Every frame reads these four, and the contacts are larger than the cache. So it goes through them once.
+    let fields = |contact: &Contact<V, P>| {
+        let [a, b] = [contact.a(), contact.b()].map(number_of);
+        (a, b, contact.normal().into(), contact.depth())
+    };
+    let (a, b, normals, depths): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+        contacts.iter().map(fields).collect();
+    let count = contacts.len();
     let mut columns = vec![
-        ("a", Column::by(contacts, Contact::a)),
-        ("b", Column::by(contacts, Contact::b)),
-        ("normal", Column::by(contacts, Contact::normal)),
-        ("depth", Column::by(contacts, Contact::depth)),
+        ("a", Column::new(Numbers::Signed(a), vec![count])),
+        ("b", Column::new(Numbers::Signed(b), vec![count])),
+        (
+            "normal",
+            Column::new(Numbers::Single(normals.into_flattened()), vec![count, D]),
+        ),
+        ("depth", Column::new(Numbers::Single(depths), vec![count])),
     ];
     if details {
         let overlaps = |contact: &Contact<V, P>| contact.relation() == Relation::Overlapping;

@@ -1,8 +1,11 @@
 //! Shapes from the points, lines and polygons of maps.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use jostle::{DVec2, Shape as Shape2, ShapeError, Vec2};
 use jostle_geometry::borders::Borders;
-use jostle_runtime::{for_each, worth_threads};
+use jostle_runtime::{BitSet, for_each, worth_threads};
 use pyo3::prelude::*;
 
 use crate::columns::Column;
@@ -12,6 +15,8 @@ use crate::shapes::{COST_OF_A_CORNER, Shape};
 use crate::threads::run;
 
 const GEOMETRIES_A_TASK: usize = 256;
+/// One coordinate in about so many is taken to be shared, although it is not.
+const PLACES_A_CORNER: usize = 8;
 /// The dimension of a part that is a polygon. The others are points and lines.
 const AREA: usize = 2;
 
@@ -54,28 +59,61 @@ impl Geometries {
 
     /// Moves the coordinates that geometries share to where all of them, each from its own origin, round alike.
     fn keep_borders(&mut self, origins: &[DVec2]) {
+        let given = self.corners.clone();
+        let mut corners = Vec::new();
         for axis in 0..2 {
+            let may_be_shared = self.shared_coordinates(&given, axis);
             let mut borders = Borders::along(axis);
-            let mut corners = Vec::new();
             for (geometry, origin) in origins.iter().enumerate() {
+                let own = given[self.corner_range(geometry)].iter();
                 corners.clear();
                 corners.extend(
-                    self.corners[self.corner_range(geometry)]
-                        .iter()
+                    own.filter(|corner| may_be_shared(corner[axis]))
                         .map(|corner| corner.extend(0.0)),
                 );
                 borders.add_shape(geometry, origin.extend(0.0), &mut corners);
             }
-            let given = self.corners.clone();
-            borders.settle(|geometry, from, to| {
-                for index in self
-                    .corner_range(geometry)
-                    .filter(|&index| given[index][axis] == from)
-                {
-                    self.corners[index][axis] = to;
+            let mut moves: Vec<(usize, f64, f64)> = Vec::new();
+            borders.settle(|geometry, from, to| moves.push((geometry, from, to)));
+            // The sort is stable, so each geometry's moves stay in the order of their coordinates.
+            moves.sort_by_key(|&(geometry, ..)| geometry);
+            for moves in moves.chunk_by(|a, b| a.0 == b.0) {
+                for index in self.corner_range(moves[0].0) {
+                    let coordinate = given[index][axis];
+                    let place = moves.partition_point(|&(_, from, _)| from < coordinate);
+                    if let Some(&(.., to)) =
+                        moves.get(place).filter(|&&(_, from, _)| from == coordinate)
+                    {
+                        self.corners[index][axis] = to;
+                    }
                 }
-            });
+            }
         }
+    }
+
+    /// A test that holds for each coordinate that several geometries have, and for few others. It spares sorting those.
+    fn shared_coordinates(&self, corners: &[DVec2], axis: usize) -> impl Fn(f64) -> bool + use<> {
+        let places = (PLACES_A_CORNER * corners.len()).next_power_of_two();
+        // Adding zero takes the sign off a zero.
+        let place_of = move |coordinate: f64| {
+            FixedState::default().hash_one((coordinate + 0.0).to_bits()) as usize & (places - 1)
+        };
+        let mut seen = BitSet::default();
+        let mut shared = BitSet::default();
+        for geometry in 0..self.len() {
+            let own = || {
+                corners[self.corner_range(geometry)]
+                    .iter()
+                    .map(|corner| place_of(corner[axis]))
+            };
+            for place in own().filter(|&place| seen.contains(place)) {
+                shared.insert(place);
+            }
+            for place in own() {
+                seen.insert(place);
+            }
+        }
+        move |coordinate| shared.contains(place_of(coordinate))
     }
 
     fn shape_of(&self, geometry: usize, origin: DVec2) -> Result<Shape2, ShapeError> {
@@ -121,6 +159,8 @@ pub fn shapes_of_geometries(
     corners: Floats<'_>,
     levels: [Integers<'_>; 4],
     origin: Option<Floats<'_>>,
+    argument: &str,
+    is_single: bool,
 ) -> PyResult<(Vec<Shape>, Column)> {
     let indices = |level: usize| -> PyResult<Vec<usize>> {
         Ok(slice_of(&levels[level])?
@@ -153,8 +193,8 @@ pub fn shapes_of_geometries(
         });
         let checked = |(index, shape): (usize, Result<Shape2, ShapeError>)| {
             let culprit = Culprit {
-                argument: "geometry",
-                index: (count > 1).then_some(index),
+                argument,
+                index: (!is_single).then_some(index),
             };
             shape
                 .map(Shape::from)

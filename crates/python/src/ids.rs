@@ -36,7 +36,7 @@ impl Ids {
         })
     }
 
-    pub fn culprit(&self, index: usize) -> Culprit {
+    pub fn culprit(&self, index: usize) -> Culprit<'static> {
         Culprit {
             argument: self.argument,
             index: self.has_rows.then_some(index),

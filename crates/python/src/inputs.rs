@@ -45,19 +45,29 @@ impl Floats<'_> {
         Ok(())
     }
 
+    pub fn unchecked_rows<T: Row>(&self) -> PyResult<Vec<T>> {
+        match self {
+            Self::Single(array) => converted(slice_of(array)?),
+            Self::Double(array) => converted(slice_of(array)?),
+        }
+    }
+
     /// Its rows, each of which is valid.
-    pub fn rows<T: Row>(&self, argument: &'static str) -> PyResult<Vec<T>> {
-        let rows: Vec<T> = match self {
-            Self::Single(array) => converted(slice_of(array)?)?,
-            Self::Double(array) => converted(slice_of(array)?)?,
-        };
+    pub fn rows<T: Row>(&self, argument: &str) -> PyResult<Vec<T>> {
+        let rows: Vec<T> = self.unchecked_rows()?;
         // With no early exit this loop is vectorised. Only an array with a fault is searched.
         if rows.iter().fold(true, |all, row| all & row.is_valid()) {
             return Ok(rows);
         }
-        let has_rows = self.shape().len() > usize::from(T::WIDTH > 1);
+        // An item of the argument may span several rows, as the corners of one of many polygons do.
+        let items = self
+            .shape()
+            .first()
+            .filter(|_| self.shape().len() > usize::from(T::WIDTH > 1));
         let first = rows.iter().position(|row| !row.is_valid());
-        let index = first.filter(|_| has_rows);
+        let index = first
+            .zip(items)
+            .map(|(row, items)| row / (rows.len() / items));
         Err(value_error(format_args!(
             "{} {}",
             Culprit { argument, index },
@@ -66,11 +76,11 @@ impl Floats<'_> {
     }
 
     /// A row for each of `count` items.
-    pub fn each<T: Row>(&self, argument: &'static str, count: usize) -> PyResult<Vec<T>> {
+    pub fn each<T: Row>(&self, argument: &str, count: usize) -> PyResult<Vec<T>> {
         spread(self.rows(argument)?, count)
     }
 
-    pub fn one<T: Row>(&self, argument: &'static str) -> PyResult<T> {
+    pub fn one<T: Row>(&self, argument: &str) -> PyResult<T> {
         Ok(self.each(argument, 1)?[0])
     }
 }
@@ -78,7 +88,7 @@ impl Floats<'_> {
 /// The same as [`Floats::each`] for an argument that may be left out.
 pub fn each_of<T: Row>(
     floats: Option<&Floats<'_>>,
-    argument: &'static str,
+    argument: &str,
     count: usize,
 ) -> PyResult<Option<Vec<T>>> {
     floats

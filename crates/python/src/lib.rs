@@ -15,6 +15,7 @@ mod frames;
 mod geometries;
 mod ids;
 mod inputs;
+mod join;
 mod particles;
 mod past;
 mod pictures;
@@ -35,9 +36,10 @@ mod _core {
         boxes::pairs_of_boxes,
         casts::{cast_rays, sweep},
         characters::{move_and_slide, relax},
-        edits::{insert, remove, set_poses, set_tile, teleport, update},
+        edits::{insert, remove, set_poses, set_positions, set_tile, teleport, update},
         frames::{contacts, detect, events, first_hits},
         geometries::shapes_of_geometries,
+        join::pairs_meeting,
         particles::Particles,
         past::Past,
         pictures::{debug_lines, svg},

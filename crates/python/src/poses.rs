@@ -52,6 +52,36 @@ poses! {
     WidePose3 = (DVec3, Quat) by rotation, for wide(Shape3);
 }
 
+/// A pose whose position is `f64`.
+pub trait Wide: Posed {
+    type Narrow;
+
+    /// This and another for a function on two shapes, and the point that they are seen from.
+    ///
+    /// Positions that `f32` holds stay as they are, so that nothing is rounded. Others are seen from this one.
+    fn narrowed_with(&self, other: &Self) -> ([Self::Narrow; 2], Self::Position);
+}
+
+macro_rules! wide_poses {
+    ($($wide:ty => $narrow:ty;)*) => {$(
+        impl Wide for $wide {
+            type Narrow = $narrow;
+
+            #[inline]
+            fn narrowed_with(&self, other: &Self) -> ([$narrow; 2], Self::Position) {
+                let is_single = |pose: &Self| pose.position().map(|x| f64::from(x as f32)) == pose.position();
+                let origin = if is_single(self) && is_single(other) { Self::Position::ZERO } else { self.position() };
+                ([self, other].map(|pose| pose.relative_to(origin)), origin)
+            }
+        }
+    )*};
+}
+
+wide_poses! {
+    WidePose => Pose;
+    WidePose3 => Pose3;
+}
+
 /// A position for each of some items, and a rotation too if any was given.
 pub struct Poses<P: Posed> {
     pub positions: Vec<P::Position>,

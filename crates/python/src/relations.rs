@@ -7,7 +7,7 @@ use crate::columns::{Column, Table};
 use crate::errors::{Culprit, value_error};
 use crate::frames::both_ends;
 use crate::inputs::Floats;
-use crate::poses::one_pose;
+use crate::poses::{Wide, one_pose};
 use crate::shapes::{AnyShape, Shape};
 
 /// A shape, with its position and rotation.
@@ -18,7 +18,7 @@ const SECOND: Culprit = Culprit {
     index: None,
 };
 
-/// Calls the function for the shapes' dimension, with the first shape's position as the `$origin`.
+/// Calls the function for the shapes' dimension, whose points are seen from `$origin`.
 macro_rules! ask {
     ($plane:path, $space:path, $a:ident, $b:ident, |$answer:ident, $origin:pat_param| $read:expr) => {
         match &$a.0.get().0 {
@@ -29,9 +29,9 @@ macro_rules! ask {
     (@ $ask:path, $pose:ty, $first:ident, $a:ident, $b:ident, $answer:ident, $origin:pat_param, $read:expr) => {{
         let pose_a: $pose = one_pose(&$a.1, ["position_a", "rotation_a"])?;
         let pose_b: $pose = one_pose(&$b.1, ["position_b", "rotation_b"])?;
-        let origin = pose_a.position();
+        let ([pose_a, pose_b], origin) = pose_a.narrowed_with(&pose_b);
         let second = $b.0.get().figure(SECOND)?;
-        let $answer = $ask($first, pose_a.relative_to(origin), second, pose_b.relative_to(origin));
+        let $answer = $ask($first, pose_a, second, pose_b);
         let $origin = <$pose>::at(origin);
         $read
     }};

@@ -80,7 +80,7 @@ impl Shapes<'_> {
 }
 
 impl Shape {
-    pub fn figure<S: Figure>(&self, culprit: Culprit) -> PyResult<&S> {
+    pub fn figure<S: Figure>(&self, culprit: Culprit<'_>) -> PyResult<&S> {
         S::within(&self.0).ok_or_else(|| {
             let (found, needed) = (self.dimensions(), S::DIMENSIONS);
             value_error(format_args!(
@@ -115,8 +115,9 @@ macro_rules! in_either {
     };
 }
 
-fn rings_of(rings: &[Floats<'_>], argument: &'static str) -> PyResult<Vec<Vec<Vec2>>> {
-    rings.iter().map(|ring| ring.rows(argument)).collect()
+fn rings_of(rings: &[Floats<'_>], argument: &str) -> PyResult<Vec<Vec<Vec2>>> {
+    let ring = |(index, ring): (usize, &Floats<'_>)| ring.rows(&format!("{argument}[{index}]"));
+    rings.iter().enumerate().map(ring).collect()
 }
 
 #[pymethods]
@@ -163,7 +164,7 @@ impl Shape {
     #[staticmethod]
     fn polygon(py: Python<'_>, corners: Floats<'_>, holes: Vec<Floats<'_>>) -> PyResult<Self> {
         let corners: Vec<Vec2> = corners.rows("corners")?;
-        let holes = rings_of(&holes, "a hole's corners")?;
+        let holes = rings_of(&holes, "holes")?;
         made(py, corners.len() + holes.len(), || {
             Shape2::polygon_with_holes(&corners, &holes)
         })
@@ -190,7 +191,7 @@ impl Shape {
 
     #[staticmethod]
     fn even_odd(py: Python<'_>, rings: Vec<Floats<'_>>) -> PyResult<Self> {
-        let rings = rings_of(&rings, "a ring's corners")?;
+        let rings = rings_of(&rings, "rings")?;
         made(py, rings.iter().map(Vec::len).sum(), || {
             Shape2::even_odd(&rings)
         })

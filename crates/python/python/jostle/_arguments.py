@@ -18,8 +18,7 @@ Point: TypeAlias = Sequence[float]
 Id: TypeAlias = int | np.integer[Any]
 Period: TypeAlias = float | Iterable[float | None] | None
 
-DEFAULT_PAIR_LIMIT = 50_000_000
-
+_DEFAULT_PAIR_LIMIT = 50_000_000
 _SINGLE = np.dtype(np.float32)
 _DOUBLE = np.dtype(np.float64)
 _INTEGER = np.dtype(np.int64)
@@ -119,6 +118,10 @@ def whole_number(name: str, value: Any, least: int = 0, most: int = sys.maxsize)
         bounds = f"at least {least}" if most == sys.maxsize and whole < least else f"from {least} to {most}"
         raise ValueError(f"{name} is {whole}, but must be {bounds}")
     return whole
+
+
+def limit_of(pair_limit: int | None) -> int:
+    return _DEFAULT_PAIR_LIMIT if pair_limit is None else whole_number("pair_limit", pair_limit)
 
 
 def layer_bits(name: str, value: Any) -> int | None:

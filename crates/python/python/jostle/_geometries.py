@@ -1,7 +1,7 @@
 """Reads the geometries of maps: anything with `__geo_interface__`, or a mapping in the form of GeoJSON."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -29,6 +29,12 @@ def mapping_of(geometry: object) -> Mapping[str, Any] | None:
     return mapping if isinstance(mapping, Mapping) else None
 
 
+def _checked(name: str, coordinates: Any) -> Any:
+    if not isinstance(coordinates, Sized):
+        raise ValueError(f"{name} has {coordinates!r} where its coordinates need a list")
+    return coordinates
+
+
 def _parts(name: str, geometry: object) -> Iterator[tuple[int, Sequence[Any]]]:
     """The dimension and the rings of each point, line and polygon in it."""
     mapping = mapping_of(geometry)
@@ -42,8 +48,8 @@ def _parts(name: str, geometry: object) -> Iterator[tuple[int, Sequence[Any]]]:
             yield from _parts(name, member)
     elif (dimension := _DIMENSIONS.get(kind.removeprefix("Multi"))) is not None:
         coordinates = mapping.get("coordinates", ())
-        for part in coordinates if kind.startswith("Multi") else [coordinates]:
-            if len(part):
+        for part in _checked(name, coordinates) if kind.startswith("Multi") else [coordinates]:
+            if len(_checked(name, part)):
                 yield dimension, part if dimension == 2 else [part] if dimension == 1 else [[part]]
     else:
         raise ValueError(f"{name} has the type {kind!r}, which is no geometry")
@@ -108,4 +114,4 @@ def shapes_of(
     if not np.isfinite(corners).all():
         corner = np.flatnonzero(~np.isfinite(corners).all(axis=1))[0]
         raise ValueError(f"{name_of(int(np.searchsorted(first_corners, corner, 'right')) - 1)} is not finite")
-    return _core.shapes_of_geometries(corners, levels, origin)
+    return _core.shapes_of_geometries(corners, levels, origin, name, is_single)

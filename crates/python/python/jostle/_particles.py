@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import (
-    DEFAULT_PAIR_LIMIT,
     Floats,
     Integers,
     Period,
     floats,
     lengths_of,
+    limit_of,
     number,
     rows,
     whole_number,
@@ -258,7 +258,7 @@ class Particles:
         count = len(sets.first)
         queries = count if sets.second is None else len(sets.second)
         found = min(k, max(count - 1, 0) if sets.second is None else count)
-        limit = DEFAULT_PAIR_LIMIT if self._pair_limit is None else self._pair_limit
+        limit = limit_of(self._pair_limit)
         if found < k and max(queries, 1) * k > limit:
             raise ValueError(f"k is {k}, which gives more than {limit} pairs; `pair_limit` raises that limit")
         _, indices, distances, *ways = self._core.nearest(sets, k, sets.measures(True, displacements))

@@ -215,7 +215,7 @@ class Queries:
     ) -> Integers:
         """The bodies that meet a shape, as `bodies_at` gives them. Shapes are placed as in `World.insert`."""
         batch = Batch()
-        cores, places = placed_shapes(batch, self._dimensions, "shapes", shapes, positions)
+        cores, places = placed_shapes(batch, self._dimensions, shapes, positions)
         turns = batch.rotations(rotations, self._dimensions)
         queries = _filter(batch, layers, exclude, sensors)
         return _found(batch, _core.bodies_meeting(self._view, queries, cores, places, turns))
@@ -338,7 +338,7 @@ class Queries:
     def _sweeps(
         self, batch: Batch, shapes: Shapes, positions: ArrayLike, motions: ArrayLike, rotations: ArrayLike | None
     ) -> Any:
-        cores, places = placed_shapes(batch, self._dimensions, "shapes", shapes, positions)
+        cores, places = placed_shapes(batch, self._dimensions, shapes, positions)
         turns = batch.rotations(rotations, self._dimensions)
         return cores, places, turns, batch.floats("motions", motions, (self._dimensions,))
 

@@ -5,9 +5,10 @@ from typing import Any, overload
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import DEFAULT_PAIR_LIMIT, Floats, Integers, Period, rows, whole_number
+from ._arguments import Batch, Floats, Integers, Period, limit_of, rows
 from ._lists import NeighborLists
 from ._particles import Particles
+from ._shapes import Shapes, placed_shapes
 
 
 @overload
@@ -307,5 +308,26 @@ def pairs_of_boxes(boxes: ArrayLike, *, pair_limit: int | None = None) -> Intege
     >>> jostle.pairs_of_boxes([(0, 0, 1, 1), (1, 1, 2, 2), (5, 0, 6, 1)])
     array([[0, 1]])
     """
-    limit = DEFAULT_PAIR_LIMIT if pair_limit is None else whole_number("pair_limit", pair_limit)
-    return _core.pairs_of_boxes(rows("boxes", boxes, 4, 6), limit)
+    return _core.pairs_of_boxes(rows("boxes", boxes, 4, 6), limit_of(pair_limit))
+
+
+def pairs_meeting(
+    shapes: Shapes,
+    positions: ArrayLike | None = None,
+    rotations: ArrayLike | None = None,
+    *,
+    pair_limit: int | None = None,
+) -> Integers:
+    """Each pair of shapes that touch or overlap, once, with the lower index first.
+
+    They are placed as in `World.insert`, and may be the geometries of a map. A pair is decided as `relate` does. There
+    are no depths or normals, which makes it far quicker than a world for concave polygons. More than `pair_limit`
+    pairs of boxes, by default 50 million, raise `ValueError`.
+
+    >>> jostle.pairs_meeting(Shape.rectangle((2, 2)), [(0, 0), (2, 0), (9, 0)])
+    array([[0, 1]])
+    """
+    batch = Batch()
+    cores, places = placed_shapes(batch, None, shapes, positions)
+    turns = batch.rotations(rotations, places.shape[-1])
+    return _core.pairs_meeting(batch.count, cores, places, turns, limit_of(pair_limit))

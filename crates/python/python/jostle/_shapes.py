@@ -209,7 +209,8 @@ class Shape:
     @property
     def bounds(self) -> tuple[float, ...]:
         """The least corner of its box, and then the greatest."""
-        return tuple(self._core.bounds())
+        # Adding zero takes the sign off a zero.
+        return tuple(coordinate + 0.0 for coordinate in self._core.bounds())
 
     def __eq__(self, other: object) -> bool:
         return self._core == other._core if isinstance(other, Shape) else NotImplemented
@@ -261,28 +262,37 @@ def _listed(shapes: Any) -> tuple[Sequence[object], bool]:
     if getattr(shapes, "ndim", None) == 1:
         return np.asarray(shapes).tolist(), False
     mapping = mapping_of(shapes)
-    if mapping is None:
-        return (list(shapes), False) if isinstance(shapes, Iterable) else ([shapes], True)
-    return (mapping.get("features", ()), False) if mapping.get("type") == "FeatureCollection" else ([mapping], True)
+    if mapping is not None:
+        is_collection = mapping.get("type") == "FeatureCollection"
+        return (mapping.get("features", ()), False) if is_collection else ([mapping], True)
+    if isinstance(shapes, Iterable) and not isinstance(shapes, str):
+        return list(shapes), False
+    return [shapes], True
 
 
 def placed_shapes(
-    batch: Batch, dimensions: int, name: str, shapes: Shapes, positions: ArrayLike | None
+    batch: Batch, dimensions: int | None, shapes: Shapes, positions: ArrayLike | None
 ) -> tuple[list[_core.Shape], Floats]:
-    """The shapes of a call and their positions. Without any, a geometry stays where it is on the map."""
+    """The shapes of a call and their positions. Without any, a geometry stays where it is on the map.
+
+    The `dimensions` are the first shape's, unless they are given.
+    """
+    name = "shapes"
     items, is_single = ([shapes], True) if isinstance(shapes, Shape) else _listed(shapes)
     if not is_single:
         batch.has_rows(name, len(items))
-    origins: Floats = np.zeros(dimensions)
+    origins = None
     if not items or isinstance(items[0], Shape):
-        try:
-            cores = [item._core for item in items]  # type: ignore[attr-defined]
-        except AttributeError:
+        cores = [item._core for item in items if isinstance(item, Shape)]
+        if len(cores) < len(items):
             cores = [core_of(f"{name}[{index}]", item) for index, item in enumerate(items)]
     else:
         shared_origin = None if positions is None else np.zeros(2)
         cores, origins = shapes_of(name, items, shared_origin, is_single=is_single)
-    return cores, origins if positions is None else batch.floats("positions", positions, (dimensions,))
+    dimensions = dimensions or (cores[0].dimensions if cores else 2)
+    if positions is not None:
+        return cores, batch.floats("positions", positions, (dimensions,))
+    return cores, np.zeros(dimensions) if origins is None else origins
 
 
 def _scalar(name: str, value: object) -> Floats:

@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._arguments import (
-    DEFAULT_PAIR_LIMIT,
     Batch,
     Floats,
     Id,
@@ -23,6 +22,7 @@ from ._arguments import (
     integers,
     layer_bits,
     lengths_of,
+    limit_of,
     number,
     vector,
     whole_number,
@@ -144,7 +144,7 @@ class World(Queries):
         dimensions = whole_number("dimensions", dimensions, 2, 3)
         if np.dtype(dtype) not in (np.float32, np.float64):
             raise TypeError(f"dtype must be float32 or float64, not {np.dtype(dtype)}")
-        limit = DEFAULT_PAIR_LIMIT if pair_limit is None else whole_number("pair_limit", pair_limit)
+        limit = limit_of(pair_limit)
         self._hold(_core.World(dimensions, np.dtype(dtype) == np.float64, bool(touching_is_contact), limit))
         if period is not None:
             self.period = period
@@ -230,7 +230,7 @@ class World(Queries):
         array([1, 2])
         """
         batch = Batch()
-        cores, places = placed_shapes(batch, self._dimensions, "shapes", shapes, positions)
+        cores, places = placed_shapes(batch, self._dimensions, shapes, positions)
         turns = batch.rotations(rotations, self._dimensions)
         given = self._given(batch, properties)
         ids = _core.insert(self._view, batch.count, cores, places, turns, given)
@@ -242,11 +242,17 @@ class World(Queries):
 
     def set_positions(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Move bodies to these positions. Each keeps its rotation. It is quickest while the ids ascend."""
-        self.set_poses(ids, positions, None)
+        batch = Batch()
+        _core.set_positions(
+            self._view, batch.ids("ids", ids), batch.floats("positions", positions, (self._dimensions,))
+        )
 
-    def set_poses(self, ids: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None) -> None:
+    def set_poses(self, ids: ArrayLike, positions: ArrayLike, rotations: ArrayLike) -> None:
         """Move bodies to these positions, and turn them to these rotations."""
-        _core.set_poses(self._view, *self._poses(ids, positions, rotations))
+        bodies, places, turns = self._poses(ids, positions, rotations)
+        if turns is None:
+            raise TypeError("rotations must be given; set_positions keeps them")
+        _core.set_poses(self._view, bodies, places, turns)
 
     def teleport(self, ids: ArrayLike, positions: ArrayLike, rotations: ArrayLike | None = None) -> None:
         """Put bodies somewhere without passing through what lies between.
@@ -276,7 +282,7 @@ class World(Queries):
         bodies = batch.ids("ids", ids)
         cores = None
         if shapes is not None:
-            cores, _ = placed_shapes(batch, self._dimensions, "shapes", shapes, np.zeros(self._dimensions))
+            cores, _ = placed_shapes(batch, self._dimensions, shapes, np.zeros(self._dimensions))
         _core.update(self._view, bodies, cores, self._given(batch, properties))
 
     def set_tile(self, id: Id, x: int, y: int, solid: bool) -> None:
@@ -393,8 +399,8 @@ class World(Queries):
         >>> ground = world.insert(Shape.aabb((-9, -1), (9, 0)), static=True)
         >>> hero = world.insert(Shape.circle(0.5), (0, 1.5))
         >>> slid = world.move_and_slide(hero, (6, -4), dt=0.5, up=(0, 1))
-        >>> slid.position, slid.velocity, slid.on_floor
-        ((3.0, 0.5), (6.0, 0.0), True)
+        >>> slid.motion, slid.velocity, slid.on_floor
+        ((3.0, -1.0), (6.0, 0.0), True)
         """
         batch = Batch()
         bodies = batch.ids("ids", ids)
@@ -511,7 +517,13 @@ class World(Queries):
 
     def copy(self: AnyWorld) -> AnyWorld:
         """A snapshot, which replays bit for bit. It shares most of its memory, and so is quick."""
-        return object.__new__(type(self))._hold(self._view.copy())
+        twin = object.__new__(type(self))._hold(self._view.copy())
+        # Only a subclass has a `__dict__`.
+        if hasattr(self, "__dict__"):
+            vars(twin).update(vars(self))
+        return twin
+
+    __copy__ = copy
 
     def to_bytes(self) -> bytes:
         """All of the world, in the format that every later release opens, and Rust too. `pickle` uses it.
@@ -531,7 +543,6 @@ class World(Queries):
         return object.__new__(cls)._hold(_core.World.from_bytes(bytes(data)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Only a subclass has a `__dict__`.
         return type(self).from_bytes, (self.to_bytes(),), getattr(self, "__dict__", None)
 
     def to_svg(self, *, title: str | None = None, width: int = 1000, y_down: bool = False, labels: bool = False) -> str:
