@@ -156,3 +156,29 @@ fn a_ball_on_a_seam_has_one_point_and_one_in_a_corner_two() {
         [Vec2::new(0.875, 1.25), Vec2::new(1.25, 0.875)]
     );
 }
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn two_masks_are_parted_by_the_shortest_move_that_frees_them(
+        cells in [vec(prop::bool::weighted(0.7), 42), vec(prop::bool::weighted(0.5), 42)],
+        cell in prop::sample::select(vec![Vec2::ONE, Vec2::new(3.0, 2.0), Vec2::new(1.0, -4.0)]),
+        quarters in [-20..21, -20..21],
+    ) {
+        let [a, b] = [(7, 6, &cells[0]), (6, 7, &cells[1])].map(|(width, height, cells)| {
+            Shape::tiles(Mask::from_bools(width, height, cells).unwrap(), cell).unwrap()
+        });
+        let b = b.translated(cell).unwrap();
+        let place = Vec2::from(quarters.map(|quarters| quarters as f32 / 4.0)) * cell;
+        // On each axis the shortest move is none, or ends where the two grids line up.
+        let ends = |axis: usize| (-9..9).map(move |line| line as f32 * cell[axis]).chain([place[axis]]);
+        let places = ends(0).flat_map(|x| ends(1).map(move |y| Vec2::new(x, y)));
+        let is_free = |place: &Vec2| relate(&a, Vec2::ZERO, &b, *place) != Relation::Overlapping;
+        let shortest = places.filter(is_free).map(|free| free.distance(place)).fold(f32::MAX, f32::min);
+
+        let found = contact(&a, Vec2::ZERO, &b, place).unwrap_or_default();
+        prop_assert!((found.depth().max(0.0) - shortest).abs() < 1e-5, "{found:?}, {shortest}");
+        prop_assert!(is_free(&(((place + found.normal() * shortest) * 4.0).round() / 4.0)));
+    }
+}

@@ -69,6 +69,20 @@ impl Tiles {
         })
     }
 
+    /// Its cells, their origin and their size, if all its lines lie at whole numbers, and so are exactly even.
+    pub fn as_pixels(&self) -> Option<(&Mask, Vec2, Vec2)> {
+        const LARGEST_WHOLE: f32 = (1 << f32::MANTISSA_DIGITS) as f32;
+        let are_whole = [self.origin, self.cell_size]
+            .iter()
+            .all(|&lengths| lengths.trunc() == lengths);
+        let furthest = self.origin.abs() + self.cell_size.abs() * self.size_at(0).as_vec2();
+        (are_whole && furthest.max_element() < LARGEST_WHOLE).then_some((
+            &self.mask,
+            self.origin,
+            self.cell_size,
+        ))
+    }
+
     pub(crate) fn mask(&self) -> &Mask {
         &self.mask
     }

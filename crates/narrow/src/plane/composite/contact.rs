@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::escape::{SKIN, shortest_escape};
 use super::pair::{Pair, STOP};
+use super::pixels::escape_of_pixels;
 use super::seams;
 use crate::{Closest, Manifold, Relation};
 
@@ -65,7 +66,9 @@ impl Pair<'_> {
             .iter()
             .max_by_key(|manifold| (manifold.relation(), manifold.points().len()))?;
         let escape = match relation {
-            Relation::Overlapping => shortest_escape(&[*self], false),
+            Relation::Overlapping => {
+                escape_of_pixels(self).unwrap_or_else(|| shortest_escape(&[*self], false))
+            }
             _ => DVec2::ZERO,
         };
         let normal = (escape.try_normalize())

@@ -7,6 +7,7 @@ mod contact;
 mod escape;
 mod frontier;
 mod pair;
+mod pixels;
 mod rings;
 mod seams;
 
