@@ -151,11 +151,22 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> View<'_, S, D, P> {
     }
 
     pub(crate) fn all_hits(&self, cast: &Cast<'_, S, P>) -> Vec<BodyHit<S::Vector, P::Point>> {
-        let mut hits = Vec::new();
-        self.for_each_hit(cast, |hit, _| hits.push(hit));
-        if self.bodies.store().is_charted() {
+        let has_images = self.bodies.store().is_charted();
+        let keep_each_bodys_first = |hits: &mut Vec<BodyHit<S::Vector, P::Point>>| {
             hits.sort_by_key(|hit| (hit.id, cast.rank(hit)));
             hits.dedup_by_key(|hit| hit.id);
+        };
+        let mut hits = Vec::new();
+        self.for_each_hit(cast, |hit, _| {
+            // A shape that spans many periods meets very many images. So the list is thinned before it grows.
+            if has_images && hits.len() == hits.capacity() {
+                keep_each_bodys_first(&mut hits);
+                hits.reserve(hits.len());
+            }
+            hits.push(hit);
+        });
+        if has_images {
+            keep_each_bodys_first(&mut hits);
         }
         hits.sort_unstable_by_key(|hit| cast.rank(hit));
         hits

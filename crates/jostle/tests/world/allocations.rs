@@ -187,3 +187,14 @@ fn a_world_without_frames_does_not_leak() {
         assert!(held.bytes_current < 20_000, "{}", held.bytes_current);
     }
 }
+
+#[test]
+fn a_sweep_that_meets_very_many_images_keeps_one_hit_a_body() {
+    let mut world = World::new();
+    world.set_period([Some(20.0); 2]).unwrap();
+    world.insert(ball(1.0, 5.0, 5.0)).unwrap();
+    let wide = Shape::circle(60.0).unwrap();
+    let sweep = || world.sweep_all(&wide, Vec2::ZERO, Vec2::new(300.0, 90.0), Filter::ALL);
+    assert_eq!(sweep().len(), 1);
+    assert!(measure(|| drop(sweep())).bytes_max < 2_000);
+}
