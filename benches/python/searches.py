@@ -57,6 +57,16 @@ def pair_finders(points: Points, reach: float, side: float, wraps: bool) -> dict
     }
 
 
+def measuring_finders(points: Points, reach: float, side: float) -> dict[str, Callable[[], Any]]:
+    """Pairs in a periodic box in 3D, with their distances and displacements, as a force needs them."""
+    cells = vesin.NeighborList(cutoff=reach, full_list=False, n_threads=1)
+    both = {"return_distances": True, "return_displacements": True}
+    return {
+        "jostle": lambda: jostle.Particles(period=side).pairs_within(points, reach, **both)[0],
+        "vesin": lambda: cells.compute(points, side * np.eye(3), True, "PdD", copy=False)[0],
+    }
+
+
 def nearest_finders(points: Points, period: float | None) -> dict[str, Callable[[], Any]]:
     def by_tree(options: Any) -> Any:
         return cKDTree(points, boxsize=period, **options).query(points, NEAREST + 1)[1][:, 1:]
@@ -85,6 +95,13 @@ def main() -> None:
         finders = pair_finders(points, reach_for(pairs, dimensions), side, wraps)
         leads.append(lead(f"{dimensions}D, {pairs} pairs, {'periodic' if wraps else 'open'}", finders, sorted_pairs))
     print_tally("Pairs", leads)
+
+    points, side = gas(3)
+    leads = [
+        lead(f"3D, {pairs} pairs, periodic", measuring_finders(points, reach_for(pairs, 3), side), sorted_pairs)
+        for pairs in (1, 15)
+    ]
+    print_tally("Pairs with distances and displacements", leads)
 
     leads = []
     for dimensions, wraps in itertools.product((2, 3), (False, True)):

@@ -4,9 +4,9 @@
 //! would end the process.
 
 use jostle::{Metric, NeighborLists};
-use jostle_runtime::{for_each, take_front, worth_threads};
-use numpy::prelude::*;
-use numpy::{Element, PyArrayDyn, dtype};
+use jostle_runtime::{for_each, prefetch_line, take_front, worth_threads};
+
+use numpy::{Element, PyReadwriteArrayDyn, dtype};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -15,25 +15,36 @@ use crate::threads::run;
 const ROWS_A_TASK: usize = 8192;
 /// So many rows take about as long to write as a body in a broad phase.
 const ROWS_A_BODY: usize = 4;
+/// The positions of a pair lie anywhere in memory, and are fetched so far ahead.
+const PAIRS_AHEAD: usize = 24;
 
 pub type Array<'py> = Bound<'py, PyAny>;
 
-/// A new array, which `fill` must write all of.
+/// A new array, all of which must be written.
+fn unwritten<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let empty = EMPTY.import(py, "numpy", "empty")?;
+    empty.call1((shape, dtype::<T>(py)))?.extract()
+}
+
+/// Runs `write`, and tells it whether so many rows are worth threads.
+fn write_rows(py: Python<'_>, rows: usize, write: impl FnOnce(bool) + Send) {
+    let work = rows / ROWS_A_BODY;
+    run(py, work, || write(worth_threads(work)));
+}
+
 fn filled<'py, T: Element>(
     py: Python<'py>,
     shape: &[usize],
     fill: impl FnOnce(bool, &mut [T]) + Send,
 ) -> PyResult<Array<'py>> {
-    static EMPTY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let array = EMPTY
-        .import(py, "numpy", "empty")?
-        .call1((shape, dtype::<T>(py)))?;
-    let mut writable = array.cast::<PyArrayDyn<T>>()?.try_readwrite()?;
-    let numbers = writable.as_slice_mut()?;
-    let work = shape[0] / ROWS_A_BODY;
-    run(py, work, || fill(worth_threads(work), numbers));
-    drop(writable);
-    Ok(array)
+    let mut array = unwritten(py, shape)?;
+    let numbers = array.as_slice_mut()?;
+    write_rows(py, shape[0], |parallel| fill(parallel, numbers));
+    Ok(array.as_any().clone())
 }
 
 /// An array with a `row` of `W` numbers for each item.
@@ -116,19 +127,17 @@ impl<const D: usize> Ruler<'_, D> {
         pairs: &[[u32; 2]],
         measures: Measures,
     ) -> PyResult<Vec<Array<'py>>> {
-        let is_single = measures.is_single;
-        let mut arrays = Vec::new();
-        if measures.distances {
-            arrays.push(self.each(py, pairs, is_single, |from, to| {
-                [self.metric.distance(from, to)]
-            })?);
+        match measures {
+            Measures {
+                distances: false,
+                displacements: false,
+                ..
+            } => Ok(Vec::new()),
+            Measures {
+                is_single: true, ..
+            } => self.measure_as(py, pairs, measures, |number| number as f32),
+            _ => self.measure_as(py, pairs, measures, |number| number),
         }
-        if measures.displacements {
-            arrays.push(self.each(py, pairs, is_single, |from, to| {
-                self.metric.displacement(from, to)
-            })?);
-        }
-        Ok(arrays)
     }
 
     pub fn measure_lists<'py>(
@@ -149,18 +158,71 @@ impl<const D: usize> Ruler<'_, D> {
         self.measure(py, &pairs, measures)
     }
 
-    fn each<'py, const W: usize>(
+    /// It takes both measures in one pass, since fetching the positions is most of the work.
+    fn measure_as<'py, T: Element + Copy>(
         &self,
         py: Python<'py>,
         pairs: &[[u32; 2]],
-        is_single: bool,
-        measure: impl Fn([f64; D], [f64; D]) -> [f64; W] + Sync,
-    ) -> PyResult<Array<'py>> {
-        let row = |&[a, b]: &[u32; 2]| measure(self.from[a as usize], self.to[b as usize]);
-        if is_single {
-            mapped(py, pairs, |pair| row(pair).map(|number| number as f32))
-        } else {
-            mapped(py, pairs, row)
+        measures: Measures,
+        rounded: impl Fn(f64) -> T + Sync,
+    ) -> PyResult<Vec<Array<'py>>> {
+        let rows_if = |is_wanted: bool| if is_wanted { pairs.len() } else { 0 };
+        let mut distances = unwritten::<T>(py, &[rows_if(measures.distances)])?;
+        let mut displacements = unwritten::<T>(py, &[rows_if(measures.displacements), D])?;
+        let mut lengths = distances.as_slice_mut()?.chunks_mut(ROWS_A_TASK);
+        let mut ways = displacements
+            .as_slice_mut()?
+            .as_chunks_mut::<D>()
+            .0
+            .chunks_mut(ROWS_A_TASK);
+        let task_of = |pairs| {
+            (
+                pairs,
+                lengths.next().unwrap_or_default(),
+                ways.next().unwrap_or_default(),
+            )
+        };
+        let tasks: Vec<_> = pairs.chunks(ROWS_A_TASK).map(task_of).collect();
+        write_rows(py, pairs.len(), |parallel| {
+            for_each(parallel, tasks.into_iter(), |(pairs, lengths, ways)| {
+                self.measure_task(pairs, lengths, ways, &rounded);
+            });
+        });
+        let wanted = [
+            (measures.distances, distances),
+            (measures.displacements, displacements),
+        ];
+        Ok(wanted
+            .iter()
+            .filter(|(is_wanted, _)| *is_wanted)
+            .map(|(_, array)| array.as_any().clone())
+            .collect())
+    }
+
+    /// Either of `lengths` and `ways` may be empty.
+    fn measure_task<T>(
+        &self,
+        pairs: &[[u32; 2]],
+        lengths: &mut [T],
+        ways: &mut [[T; D]],
+        rounded: impl Fn(f64) -> T,
+    ) {
+        let metric = self.metric;
+        for (row, &[a, b]) in pairs.iter().enumerate() {
+            if let Some(&[a, b]) = pairs.get(row + PAIRS_AHEAD) {
+                prefetch_line(self.from, a as usize);
+                prefetch_line(self.to, b as usize);
+            }
+            let from = self.from[a as usize];
+            let to = self.to[b as usize];
+            if let Some(length) = lengths.get_mut(row) {
+                *length = rounded(metric.distance(from, to));
+            }
+            if let Some(way) = ways.get_mut(row) {
+                for (written, number) in way.iter_mut().zip(metric.displacement(from, to)) {
+                    *written = rounded(number);
+                }
+            }
         }
     }
 }

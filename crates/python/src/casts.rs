@@ -10,6 +10,7 @@ use crate::poses::Poses;
 use crate::queries::Queries;
 use crate::rows::Reach;
 use crate::shapes::Shapes;
+use crate::threads::UNKNOWN_WORK;
 
 /// A hit in any kind of world.
 pub trait Hit: Copy {
@@ -67,23 +68,21 @@ pub fn cast_rays(
     let max_t: Vec<Reach> = max_t.each("max_t", queries.count)?;
     each_view!(view, |held| {
         let origins: Vec<Point> = origins.each("origins", queries.count)?;
+        // The engine finds nothing along a direction that `f32` cannot hold.
+        directions.rows::<Vector>("directions")?;
         let directions: Vec<Point> = directions.each("directions", queries.count)?;
         let ray = |query: usize| Ray::new(origins[query], directions[query]);
-        held.read(
-            py,
-            |bodies| queries.work(bodies),
-            |world| {
-                if all {
-                    let hits = queries.all(|query, filter, found| {
-                        *found = world.cast_ray_all(ray(query), max_t[query].0, filter);
-                    });
-                    return Ok(table_of_all(&hits?));
-                }
-                let hits = queries
-                    .first(|query, filter| world.cast_ray(ray(query), max_t[query].0, filter));
-                Ok(table_of_first(&hits))
-            },
-        )
+        held.read(py, UNKNOWN_WORK, |world| {
+            if all {
+                let hits = queries.all(|query, filter, found| {
+                    *found = world.cast_ray_all(ray(query), max_t[query].0, filter);
+                });
+                return Ok(table_of_all(&hits?));
+            }
+            let hits =
+                queries.first(|query, filter| world.cast_ray(ray(query), max_t[query].0, filter));
+            Ok(table_of_first(&hits))
+        })
     })
 }
 
@@ -103,26 +102,18 @@ pub fn sweep(
         let shapes: Vec<Figure> = shapes.each("shapes", queries.count)?;
         let poses = Poses::<Placed>::new(&positions, rotations.as_ref(), queries.count)?;
         let motions: Vec<Vector> = motions.each("motions", queries.count)?;
-        held.read(
-            py,
-            |bodies| queries.work(bodies),
-            |world| {
-                if all {
-                    let hits = queries.all(|query, filter, found| {
-                        *found = world.sweep_all(
-                            &shapes[query],
-                            poses.at(query),
-                            motions[query],
-                            filter,
-                        );
-                    });
-                    return Ok(table_of_all(&hits?));
-                }
-                let hits = queries.first(|query, filter| {
-                    world.sweep(&shapes[query], poses.at(query), motions[query], filter)
+        held.read(py, UNKNOWN_WORK, |world| {
+            if all {
+                let hits = queries.all(|query, filter, found| {
+                    *found =
+                        world.sweep_all(&shapes[query], poses.at(query), motions[query], filter);
                 });
-                Ok(table_of_first(&hits))
-            },
-        )
+                return Ok(table_of_all(&hits?));
+            }
+            let hits = queries.first(|query, filter| {
+                world.sweep(&shapes[query], poses.at(query), motions[query], filter)
+            });
+            Ok(table_of_first(&hits))
+        })
     })
 }

@@ -9,10 +9,9 @@ use crate::edits::edit_each;
 use crate::errors::raised;
 use crate::ids::Ids;
 use crate::inputs::{Floats, Integers};
+use crate::threads::UNKNOWN_WORK;
 use crate::world::{World, each_kind, lengths_of};
 
-/// A move takes about as long as so many bodies in a broad phase.
-const COST_OF_A_MOVE: usize = 200;
 /// A shorter motion takes no position past the end of `f32`.
 const HARMLESS_MOTION: f64 = 1e30;
 
@@ -82,44 +81,39 @@ pub fn move_and_slide(
             .iter()
             .map(|&velocity| (velocity * dt).abs().max_element())
             .fold(0.0, f32::max);
-        shared.write(
-            py,
-            |bodies| ids.len() * COST_OF_A_MOVE + bodies / 4,
-            |world| {
-                // Whatever else is refused is refused for the first body already.
-                let periods = lengths_of(world.period()).into_iter().flatten();
-                let may_fail = f64::from(longest) >= periods.fold(HARMLESS_MOTION, f64::min);
-                let slid = edit_each(world, &ids, may_fail, |world, index| {
-                    world.move_and_slide(ids[index], velocities[index] * dt, slide)
-                })?;
-                let positions = ids.read(|id| Some(world.pose(id)?.position()))?;
-                let remaining = slid
-                    .iter()
-                    .zip(&velocities)
-                    .map(|(slid, &velocity)| slid.remaining(velocity));
-                let outcomes = Table(vec![
-                    ("position", Column::of(positions)),
-                    ("velocity", Column::of(remaining)),
-                    ("motion", Column::by(&slid, SlideOutcome::motion)),
-                    ("on_floor", Column::by(&slid, SlideOutcome::on_floor)),
-                    ("on_wall", Column::by(&slid, SlideOutcome::on_wall)),
-                    ("on_ceiling", Column::by(&slid, SlideOutcome::on_ceiling)),
-                    ("crushed", Column::by(&slid, SlideOutcome::is_crushed)),
-                    ("floor", Column::by(&slid, |slid| Some(slid.floor()?.id()))),
-                ]);
-                let hits: Vec<_> = (slid.iter().enumerate())
-                    .flat_map(|(index, slid)| slid.hits().iter().map(move |&hit| (index, hit)))
-                    .collect();
-                Ok((outcomes, table_of_all(&hits)))
-            },
-        )
+        shared.write(py, UNKNOWN_WORK, |world| {
+            // Whatever else is refused is refused for the first body already.
+            let periods = lengths_of(world.period()).into_iter().flatten();
+            let may_fail = f64::from(longest) >= periods.fold(HARMLESS_MOTION, f64::min);
+            let slid = edit_each(world, &ids, may_fail, |world, index| {
+                world.move_and_slide(ids[index], velocities[index] * dt, slide)
+            })?;
+            let positions = ids.read(|id| Some(world.pose(id)?.position()))?;
+            let remaining = slid
+                .iter()
+                .zip(&velocities)
+                .map(|(slid, &velocity)| slid.remaining(velocity));
+            let outcomes = Table(vec![
+                ("position", Column::of(positions)),
+                ("velocity", Column::of(remaining)),
+                ("motion", Column::by(&slid, SlideOutcome::motion)),
+                ("on_floor", Column::by(&slid, SlideOutcome::on_floor)),
+                ("on_wall", Column::by(&slid, SlideOutcome::on_wall)),
+                ("on_ceiling", Column::by(&slid, SlideOutcome::on_ceiling)),
+                ("crushed", Column::by(&slid, SlideOutcome::is_crushed)),
+                ("floor", Column::by(&slid, |slid| Some(slid.floor()?.id()))),
+            ]);
+            let hits: Vec<_> = (slid.iter().enumerate())
+                .flat_map(|(index, slid)| slid.hits().iter().map(move |&hit| (index, hit)))
+                .collect();
+            Ok((outcomes, table_of_all(&hits)))
+        })
     })
 }
 
 #[pyfunction]
 pub fn relax(py: Python<'_>, world: &World, rounds: usize) -> PyResult<f32> {
-    let work = |bodies: usize| bodies.saturating_mul(rounds).saturating_mul(4);
     each_kind!(&world.0, |shared| shared
-        .write(py, work, |world| world.relax(rounds)))
+        .write(py, UNKNOWN_WORK, |world| world.relax(rounds)))
     .map_err(raised)
 }

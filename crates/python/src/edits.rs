@@ -12,6 +12,9 @@ use crate::rows::{Mass, Row};
 use crate::shapes::Shapes;
 use crate::world::{Kind, World, each_kind};
 
+/// A concave shape is cut into pieces when it first comes into a world, which may take this much work.
+const COST_OF_A_SHAPE: usize = 500;
+
 /// What a call sets beside shapes and poses. Each is left as it is unless it is given.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -127,7 +130,9 @@ pub fn insert(
         let setters = Setters::new(&given, count)?;
         let body = |(index, shape)| setters.apply(poses.at(index).body_of(shape), index);
         let bodies = shapes.into_iter().enumerate().map(body);
-        let ids = shared.write(py, |_| count * 4, |world| world.insert_many(bodies));
+        let ids = shared.write(py, count * COST_OF_A_SHAPE, |world| {
+            world.insert_many(bodies)
+        });
         ids.map(Column::of).map_err(|error| match error {
             Error::InvalidBody { index, reason, .. } => {
                 let culprit = Culprit {
@@ -146,7 +151,7 @@ pub fn remove(py: Python<'_>, world: &World, ids: Integers<'_>) -> PyResult<()> 
     let ids = Ids::new("ids", &ids)?;
     let removed = each_kind!(&world.0, |shared| shared.write(
         py,
-        |_| ids.len() * 2,
+        ids.len() * 2,
         |world| world.remove_many(&ids)
     ));
     removed.map_err(|error| ids.raised(error))
@@ -163,11 +168,9 @@ pub fn set_positions(
     each_kind!(&world.0, |shared| {
         // This is in every frame, and the engine checks the numbers anyway. So they are searched only if it objects.
         let points: Vec<Point> = spread(positions.unchecked_rows()?, ids.len())?;
-        let moved = shared.write(
-            py,
-            |_| ids.len() / 4,
-            |world| world.set_positions(&ids, &points),
-        );
+        let moved = shared.write(py, ids.len() / 4, |world| {
+            world.set_positions(&ids, &points)
+        });
         moved.or_else(|error| {
             positions.rows::<Point>("positions")?;
             Err(ids.raised(error))
@@ -186,14 +189,10 @@ pub fn set_poses(
     let ids = Ids::new("ids", &ids)?;
     let moved = each_kind!(&world.0, |shared| {
         let poses = Poses::<Placed>::new(&positions, Some(&rotations), ids.len())?;
-        shared.write(
-            py,
-            |_| ids.len(),
-            |world| {
-                let whole: Vec<_> = (0..ids.len()).map(|index| poses.at(index)).collect();
-                world.set_poses(&ids, &whole)
-            },
-        )
+        shared.write(py, ids.len(), |world| {
+            let whole: Vec<_> = (0..ids.len()).map(|index| poses.at(index)).collect();
+            world.set_poses(&ids, &whole)
+        })
     });
     moved.map_err(|error| ids.raised(error))
 }
@@ -211,20 +210,16 @@ pub fn teleport(
     each_kind!(&world.0, |shared| {
         let poses = Poses::<Placed>::new(&positions, rotations.as_ref(), ids.len())?;
         let turns = poses.rotations.is_some();
-        shared.write(
-            py,
-            |_| ids.len(),
-            |world| {
-                // A static body that turns may come to be too wide for the period.
-                edit_each(world, &ids, turns && wraps(world), |world, index| {
-                    let pose = match world.pose(ids[index]) {
-                        Some(pose) if !turns => pose.with_position(poses.positions[index]),
-                        _ => poses.at(index),
-                    };
-                    world.teleport(ids[index], pose)
-                })
-            },
-        )?;
+        shared.write(py, ids.len(), |world| {
+            // A static body that turns may come to be too wide for the period.
+            edit_each(world, &ids, turns && wraps(world), |world, index| {
+                let pose = match world.pose(ids[index]) {
+                    Some(pose) if !turns => pose.with_position(poses.positions[index]),
+                    _ => poses.at(index),
+                };
+                world.teleport(ids[index], pose)
+            })
+        })?;
     });
     Ok(())
 }
@@ -245,18 +240,14 @@ pub fn update(
             .as_ref()
             .map(|shapes| shapes.each("shapes", ids.len()));
         setters.add(shapes.transpose()?, Body::with_shape);
-        shared.write(
-            py,
-            |_| ids.len() * 4,
-            |world| {
-                edit_each(
-                    world,
-                    &ids,
-                    may_outgrow_the_period && wraps(world),
-                    |world, index| world.update(ids[index], |body| setters.apply(body, index)),
-                )
-            },
-        )?;
+        shared.write(py, ids.len() * COST_OF_A_SHAPE, |world| {
+            edit_each(
+                world,
+                &ids,
+                may_outgrow_the_period && wraps(world),
+                |world, index| world.update(ids[index], |body| setters.apply(body, index)),
+            )
+        })?;
     });
     Ok(())
 }
@@ -275,10 +266,8 @@ pub fn set_tile(
         return Err(value_error("id must be one id"));
     };
     let set = match &world.0 {
-        Kind::Plane(shared) => shared.write(py, |_| 0, |world| world.set_tile(id, x, y, is_solid)),
-        Kind::WidePlane(shared) => {
-            shared.write(py, |_| 0, |world| world.set_tile(id, x, y, is_solid))
-        }
+        Kind::Plane(shared) => shared.write(py, 0, |world| world.set_tile(id, x, y, is_solid)),
+        Kind::WidePlane(shared) => shared.write(py, 0, |world| world.set_tile(id, x, y, is_solid)),
         Kind::Space(_) | Kind::WideSpace(_) => {
             return Err(value_error("a world in 3D has no tiles"));
         }

@@ -59,6 +59,16 @@ fn message_of(error: Error) -> String {
             "a body that is {width} wide is too large for the period of {period} on axis {axis}: \
              one that moves must be under half a period wide, and a static one at most a whole"
         ),
+        Error::NotInHistory {
+            asked,
+            oldest,
+            newest,
+            ..
+        } if oldest > newest => {
+            format!(
+                "frame {asked} is not in the history, which is empty: call `keep_history`, and then `detect`"
+            )
+        }
         Error::NeedsPairFilter | Error::NeedsFinder => {
             "the world was saved with a pair filter or a finder, which only Rust has".into()
         }

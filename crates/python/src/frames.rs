@@ -10,15 +10,13 @@ use crate::errors::raised;
 use crate::ids::{Ids, number_of};
 use crate::inputs::Integers;
 use crate::poses::Posed;
+use crate::threads::UNKNOWN_WORK;
 use crate::world::{World, each_kind};
 
 #[pyfunction]
 pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
-    each_kind!(&world.0, |shared| shared.write(
-        py,
-        |bodies| bodies * 4,
-        |world| world.detect()
-    ))
+    each_kind!(&world.0, |shared| shared
+        .write(py, UNKNOWN_WORK, |world| world.detect()))
     .map_err(raised)
 }
 
@@ -32,20 +30,15 @@ pub fn contacts(
 ) -> PyResult<Table> {
     let of = of.map(|ids| Ids::new("of", &ids)).transpose()?;
     each_kind!(&world.0, |shared| match &of {
-        None => Ok(shared.read(
-            py,
-            |bodies| bodies / 2,
-            |world| table_of(world.contacts(), details)
-        )),
-        Some(ids) => shared.read(
-            py,
-            |_| ids.len() * 4,
-            |world| {
-                ids.check(|id| world.contains(id))?;
-                let contacts: Vec<_> = ids.iter().flat_map(|&id| world.contacts_of(id)).collect();
-                Ok(table_of(&contacts, details))
-            }
-        ),
+        None => Ok(shared.read(py, UNKNOWN_WORK, |world| table_of(
+            world.contacts(),
+            details
+        ))),
+        Some(ids) => shared.read(py, ids.len() * 4, |world| {
+            ids.check(|id| world.contains(id))?;
+            let contacts: Vec<_> = ids.iter().flat_map(|&id| world.contacts_of(id)).collect();
+            Ok(table_of(&contacts, details))
+        }),
     })
 }
 
@@ -113,42 +106,35 @@ pub fn events(py: Python<'_>, world: &World) -> Table {
             ("sensor", Column::by(events, Event::is_sensor)),
         ])
     };
-    each_kind!(&world.0, |shared| shared.read(
-        py,
-        |bodies| bodies / 2,
-        |world| table_of(world.events())
-    ))
+    each_kind!(&world.0, |shared| shared
+        .read(py, UNKNOWN_WORK, |world| table_of(world.events())))
 }
 
 #[pyfunction]
 pub fn first_hits(py: Python<'_>, world: &World, ids: Integers<'_>) -> PyResult<Table> {
     let ids = Ids::new("ids", &ids)?;
-    each_kind!(&world.0, |shared| shared.read(
-        py,
-        |_| ids.len(),
-        |world| {
-            let hits = ids.read(|id| world.contains(id).then(|| world.first_hit(id)))?;
-            Ok(Table(vec![
-                ("body", Column::of(ids.iter().copied())),
-                ("id", Column::by(&hits, |hit| hit.map(|hit| hit.id()))),
-                (
-                    "t",
-                    Column::by(&hits, |hit| hit.map_or(f32::INFINITY, |hit| hit.t())),
-                ),
-                ("point", Column::by(&hits, |hit| hit.map(|hit| hit.point()))),
-                (
-                    "normal",
-                    Column::by(&hits, |hit| hit.map(|hit| hit.normal())),
-                ),
-                (
-                    "position",
-                    Column::by(&hits, |hit| hit.map(|hit| hit.pose().position())),
-                ),
-                (
-                    "rotation",
-                    Column::by(&hits, |hit| hit.map(|hit| hit.pose().turn())),
-                ),
-            ]))
-        }
-    ))
+    each_kind!(&world.0, |shared| shared.read(py, ids.len(), |world| {
+        let hits = ids.read(|id| world.contains(id).then(|| world.first_hit(id)))?;
+        Ok(Table(vec![
+            ("body", Column::of(ids.iter().copied())),
+            ("id", Column::by(&hits, |hit| hit.map(|hit| hit.id()))),
+            (
+                "t",
+                Column::by(&hits, |hit| hit.map_or(f32::INFINITY, |hit| hit.t())),
+            ),
+            ("point", Column::by(&hits, |hit| hit.map(|hit| hit.point()))),
+            (
+                "normal",
+                Column::by(&hits, |hit| hit.map(|hit| hit.normal())),
+            ),
+            (
+                "position",
+                Column::by(&hits, |hit| hit.map(|hit| hit.pose().position())),
+            ),
+            (
+                "rotation",
+                Column::by(&hits, |hit| hit.map(|hit| hit.pose().turn())),
+            ),
+        ]))
+    }))
 }

@@ -11,9 +11,11 @@ use pyo3::prelude::*;
 use crate::columns::Column;
 use crate::errors::{Culprit, raised_at};
 use crate::inputs::{Floats, Integers, slice_of};
-use crate::shapes::{COST_OF_A_CORNER, Shape};
-use crate::threads::run;
+use crate::shapes::Shape;
+use crate::threads::{UNKNOWN_WORK, run};
 
+/// Making a shape takes about as long, for each of its corners, as so many bodies in a broad phase.
+const COST_OF_A_CORNER: usize = 8;
 const GEOMETRIES_A_TASK: usize = 256;
 /// One coordinate in about so many is taken to be shared, although it is not.
 const PLACES_A_CORNER: usize = 8;
@@ -39,6 +41,12 @@ impl Geometries {
         let first_corner =
             |geometry: usize| self.ring_offsets[self.part_offsets[self.offsets[geometry]]];
         first_corner(geometry)..first_corner(geometry + 1)
+    }
+
+    /// The point that it is, if it is just one.
+    fn lone_point(&self, geometry: usize) -> Option<DVec2> {
+        let corners = &self.corners[self.corner_range(geometry)];
+        (corners.len() == 1).then(|| corners[0])
     }
 
     /// A point near a geometry that `f32` holds, so that it serves as a position in any world.
@@ -139,20 +147,28 @@ impl Geometries {
             .collect();
         match &rings[..] {
             [outline, holes @ ..] if self.part_dimensions[part] == AREA => {
-                // Rounding can make a sound outline cross itself, and maps have many that do so already.
-                match Shape2::polygon_with_holes(outline, holes) {
-                    Err(ShapeError::SelfCrossing { .. } | ShapeError::MisplacedHole { .. }) => {
-                        Shape2::even_odd(&rings)
-                    }
-                    polygon => polygon,
-                }
+                Shape2::polygon_with_holes(outline, holes).or_else(|_| forgiven(&rings))
             }
             _ => Shape2::polyline(&rings.concat()),
         }
     }
 }
 
+/// A polygon whose rings cross or have no area. Rounding does that to sound ones, and maps have many that come so.
+fn forgiven(rings: &[Vec<Vec2>]) -> Result<Shape2, ShapeError> {
+    let with_corners: Vec<_> = rings.iter().filter(|ring| ring.len() >= 3).collect();
+    match Shape2::even_odd(&with_corners) {
+        Err(ShapeError::ZeroArea) => {
+            let closed: Vec<_> = rings[0].iter().chain(rings[0].first()).copied().collect();
+            Shape2::polyline(&closed)
+        }
+        area => area,
+    }
+}
+
 /// The shapes, and where their origins are. Without a shared `origin`, each gets one of its own.
+///
+/// Where a position `is_wide`, it holds a point with no rounding at all.
 #[pyfunction]
 pub fn shapes_of_geometries(
     py: Python<'_>,
@@ -161,6 +177,7 @@ pub fn shapes_of_geometries(
     origin: Option<Floats<'_>>,
     argument: &str,
     is_single: bool,
+    is_wide: bool,
 ) -> PyResult<(Vec<Shape>, Column)> {
     let indices = |level: usize| -> PyResult<Vec<usize>> {
         Ok(slice_of(&levels[level])?
@@ -177,12 +194,17 @@ pub fn shapes_of_geometries(
     };
     let origin: Option<DVec2> = origin.map(|origin| origin.one("origin")).transpose()?;
     let work = geometries.corners.len() * COST_OF_A_CORNER;
-    run(py, work, || {
+    run(py, UNKNOWN_WORK, || {
         let count = geometries.len();
         let origin_of = |geometry| origin.unwrap_or_else(|| geometries.origin_of(geometry));
-        let origins: Vec<_> = (0..count).map(origin_of).collect();
+        let mut origins: Vec<_> = (0..count).map(origin_of).collect();
         if origin.is_none() && count > 1 {
             geometries.keep_borders(&origins);
+        }
+        if origin.is_none() && is_wide {
+            for (geometry, origin) in origins.iter_mut().enumerate() {
+                *origin = geometries.lone_point(geometry).unwrap_or(*origin);
+            }
         }
         let mut shapes = vec![Ok(Shape2::default()); count];
         let tasks = shapes.chunks_mut(GEOMETRIES_A_TASK).enumerate();

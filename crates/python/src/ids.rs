@@ -36,6 +36,14 @@ impl Ids {
         })
     }
 
+    pub fn of_all(ids: impl Iterator<Item = BodyId>) -> Self {
+        Self {
+            ids: ids.collect(),
+            argument: "ids",
+            has_rows: true,
+        }
+    }
+
     pub fn culprit(&self, index: usize) -> Culprit<'static> {
         Culprit {
             argument: self.argument,

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use jostle::{Aabb, Relation, Shape, Shape3, WidePose, WidePose3};
+use jostle::{Aabb, Relation, WidePose, WidePose3};
 use jostle_runtime::{for_each, worth_threads};
 use pyo3::prelude::*;
 
@@ -10,8 +10,9 @@ use crate::boxes::{Corners, pairs_of};
 use crate::columns::Column;
 use crate::inputs::Floats;
 use crate::poses::{Poses, Wide};
-use crate::shapes::Shapes;
-use crate::threads::run;
+use crate::relations::Question;
+use crate::shapes::{Figure, Shapes};
+use crate::threads::{UNKNOWN_WORK, run};
 
 const PAIRS_A_TASK: usize = 512;
 /// A relation takes at least as long as so many bodies in a broad phase.
@@ -26,32 +27,63 @@ pub fn pairs_meeting(
     rotations: Option<Floats<'_>>,
     pair_limit: usize,
 ) -> PyResult<Column> {
-    macro_rules! join {
-        ($shape:ty, $pose:ty, $relate:path) => {{
-            let shapes: Vec<$shape> = shapes.each("shapes", count)?;
-            let poses = Poses::<$pose>::new(&positions, rotations.as_ref(), count)?;
-            run(py, count * COST_OF_A_PAIR, || {
-                let poses: Vec<_> = (0..count).map(|index| poses.at(index)).collect();
-                let box_of = |(shape, pose): (&$shape, &$pose)| {
-                    let position = pose.position();
-                    moved(
-                        shape.bounds(pose.relative_to(position)),
-                        position.to_array(),
-                    )
-                };
-                let boxes: Vec<_> = shapes.iter().zip(&poses).map(box_of).collect();
-                let pairs = kept(pairs_of(&boxes, pair_limit)?, |[a, b]| {
-                    let ([pose_a, pose_b], _) = poses[a].narrowed_with(&poses[b]);
-                    $relate(&shapes[a], pose_a, &shapes[b], pose_b) != Relation::Apart
-                });
-                Ok(Column::of(pairs))
-            })
-        }};
-    }
-    if positions.shape().last() == Some(&2) {
-        join!(Shape, WidePose, jostle::relate)
+    let join = Join {
+        py,
+        count,
+        shapes,
+        positions,
+        rotations,
+        pair_limit,
+    };
+    if join.positions.shape().last() == Some(&2) {
+        join.run::<WidePose, 2>(jostle::relate, |shape, pose| {
+            moved(
+                shape.bounds(pose.relative_to(pose.position())),
+                pose.position().into(),
+            )
+        })
     } else {
-        join!(Shape3, WidePose3, jostle::relate3)
+        join.run::<WidePose3, 3>(jostle::relate3, |shape, pose| {
+            moved(
+                shape.bounds(pose.relative_to(pose.position())),
+                pose.position().into(),
+            )
+        })
+    }
+}
+
+/// The arguments, whose dimension is not known yet.
+struct Join<'py> {
+    py: Python<'py>,
+    count: usize,
+    shapes: Shapes<'py>,
+    positions: Floats<'py>,
+    rotations: Option<Floats<'py>>,
+    pair_limit: usize,
+}
+
+impl Join<'_> {
+    fn run<P: Wide<Figure: Figure>, const D: usize>(
+        &self,
+        relate: Question<P, Relation>,
+        box_of: fn(&P::Figure, &P) -> Corners<D>,
+    ) -> PyResult<Column> {
+        let Self {
+            count, pair_limit, ..
+        } = *self;
+        let shapes: Vec<P::Figure> = self.shapes.each("shapes", count)?;
+        let poses = Poses::<P>::new(&self.positions, self.rotations.as_ref(), count)?;
+        run(self.py, UNKNOWN_WORK, || {
+            let poses: Vec<_> = (0..count).map(|index| poses.at(index)).collect();
+            let boxes: Vec<_> = (0..count)
+                .map(|index| box_of(&shapes[index], &poses[index]))
+                .collect();
+            let pairs = kept(pairs_of(&boxes, pair_limit)?, |[a, b]| {
+                let ([pose_a, pose_b], _) = poses[a].narrowed_with(&poses[b]);
+                relate(&shapes[a], pose_a, &shapes[b], pose_b) != Relation::Apart
+            });
+            Ok(Column::of(pairs))
+        })
     }
 }
 

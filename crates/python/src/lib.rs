@@ -46,7 +46,10 @@ mod _core {
         regions::{bodies_in_boxes, bodies_meeting, bodies_within, distances, nearest},
         relations::{contact, distance, encloses, relate},
         shapes::Shape,
-        threads::{forget_threads, get_num_threads, set_num_threads},
+        threads::{
+            after_fork_in_child, after_fork_in_parent, before_fork, get_num_threads,
+            set_num_threads,
+        },
         world::World,
     };
 

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use self_cell::self_cell;
 
 use crate::errors::raised;
-use crate::threads::run;
+use crate::threads::{UNKNOWN_WORK, run};
 use crate::world::{Kind, Shared, World};
 
 /// The engine's `Past` borrows its world, so each of these holds both.
@@ -25,7 +25,7 @@ macro_rules! pasts {
 
         impl $held {
             fn at(py: Python<'_>, shared: &Shared<WorldOf<$shape, $dimensions, $pose>>, time: f64) -> PyResult<Self> {
-                let held = shared.read(py, |bodies| bodies, |world| Self::try_new(world.clone(), |world| world.at(time)));
+                let held = shared.read(py, UNKNOWN_WORK, |world| Self::try_new(world.clone(), |world| world.at(time)));
                 held.map_err(raised)
             }
 
@@ -33,10 +33,10 @@ macro_rules! pasts {
             pub fn read<R: Send>(
                 &self,
                 py: Python<'_>,
-                work: impl FnOnce(usize) -> usize,
+                work: usize,
                 job: impl FnOnce(&$past<'_>) -> R + Send,
             ) -> R {
-                run(py, work(self.borrow_owner().len()), || job(self.borrow_dependent()))
+                run(py, work, || job(self.borrow_dependent()))
             }
         }
     )*};

@@ -20,20 +20,16 @@ pub fn svg(
 ) -> String {
     macro_rules! drawn {
         ($shared:ident, |$world:ident| $drawing:expr) => {
-            $shared.read(
-                py,
-                |_| UNKNOWN_WORK,
-                |$world| {
-                    let mut drawing = $drawing.with_width(width);
-                    if let Some(title) = title {
-                        drawing = drawing.with_title(title);
-                    }
-                    if labels {
-                        drawing = drawing.with_labels(|id: BodyId, _| number_of(id).to_string());
-                    }
-                    drawing.picture().to_svg()
-                },
-            )
+            $shared.read(py, UNKNOWN_WORK, |$world| {
+                let mut drawing = $drawing.with_width(width);
+                if let Some(title) = title {
+                    drawing = drawing.with_title(title);
+                }
+                if labels {
+                    drawing = drawing.with_labels(|id: BodyId, _| number_of(id).to_string());
+                }
+                drawing.picture().to_svg()
+            })
         };
     }
     match &world.0 {
@@ -49,15 +45,11 @@ pub fn svg(
 /// The ends of each line, and its body.
 #[pyfunction]
 pub fn debug_lines(py: Python<'_>, world: &World) -> (Column, Column) {
-    each_kind!(&world.0, |shared| shared.read(
-        py,
-        |bodies| bodies * 32,
-        |world| {
-            let lines = world.debug_lines();
-            (
-                Column::by(&lines, |line| line.ends()),
-                Column::by(&lines, |line| line.id()),
-            )
-        }
-    ))
+    each_kind!(&world.0, |shared| shared.read(py, UNKNOWN_WORK, |world| {
+        let lines = world.debug_lines();
+        (
+            Column::by(&lines, |line| line.ends()),
+            Column::by(&lines, |line| line.id()),
+        )
+    }))
 }

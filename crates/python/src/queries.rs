@@ -2,13 +2,14 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use jostle::{Filter, Options};
+use jostle::{BodyId, Filter, Options};
 use jostle_runtime::{for_each, worth_threads};
+use numpy::prelude::*;
 use pyo3::prelude::*;
 
 use crate::errors::value_error;
 use crate::ids::id_of;
-use crate::inputs::{Integers, each};
+use crate::inputs::{Integers, slice_of};
 
 /// A query takes about as long as so many bodies in a broad phase.
 const COST_OF_A_QUERY: usize = 16;
@@ -19,8 +20,9 @@ pub const MOST_ANSWERS: usize = Options::DEFAULT_PAIR_LIMIT;
 pub struct Queries {
     pub count: usize,
     filter: Filter<'static>,
-    /// The body that each passes over.
-    excluded: Option<Vec<i64>>,
+    /// The bodies to pass over, in one row for all queries or in a row for each.
+    excluded: Vec<BodyId>,
+    excluded_a_row: usize,
 }
 
 /// From the tuple `(count, layers, exclude, sensors)`.
@@ -30,6 +32,7 @@ impl<'py> FromPyObject<'_, 'py> for Queries {
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
         let (count, layers, excluded, sensors): (usize, Option<i64>, Option<Integers>, bool) =
             object.extract()?;
+        let numbers = excluded.as_ref().map_or(Ok(&[][..]), slice_of)?;
         let filter = layers.map_or(Filter::ALL, |bits| Filter::layers(bits as u64));
         Ok(Self {
             count,
@@ -38,7 +41,11 @@ impl<'py> FromPyObject<'_, 'py> for Queries {
             } else {
                 filter.without_sensors()
             },
-            excluded: excluded.map(|ids| each(&ids, count)).transpose()?,
+            excluded: numbers.iter().copied().map(id_of).collect(),
+            excluded_a_row: excluded
+                .as_ref()
+                .and_then(|rows| rows.shape().last().copied())
+                .unwrap_or(0),
         })
     }
 }
@@ -51,15 +58,17 @@ impl Queries {
         self
     }
 
-    /// The first query after an edit may have to bring the tree of all `bodies` up to date.
-    pub fn work(&self, bodies: usize) -> usize {
-        self.count * COST_OF_A_QUERY + bodies / 4
-    }
-
-    pub fn filter(&self, query: usize) -> Filter<'static> {
-        match &self.excluded {
-            Some(ids) => self.filter.excluding(id_of(ids[query])),
-            None => self.filter,
+    fn with_filter<R>(&self, query: usize, ask: impl FnOnce(Filter<'_>) -> R) -> R {
+        let is_shared = self.excluded.len() == self.excluded_a_row;
+        let start = if is_shared {
+            0
+        } else {
+            query * self.excluded_a_row
+        };
+        match &self.excluded[start..][..self.excluded_a_row] {
+            [] => ask(self.filter),
+            &[only] => ask(self.filter.excluding(only)),
+            several => ask(self.filter.matching(&|id, _| !several.contains(&id))),
         }
     }
 
@@ -76,7 +85,7 @@ impl Queries {
         let tasks = answers.chunks_mut(QUERIES_A_TASK).enumerate();
         for_each(self.is_worth_threads(), tasks, |(task, answers)| {
             for (query, answer) in (task * QUERIES_A_TASK..).zip(answers) {
-                *answer = ask(query, self.filter(query));
+                *answer = self.with_filter(query, |filter| ask(query, filter));
             }
         });
         answers
@@ -97,7 +106,7 @@ impl Queries {
                 let mut found = Vec::new();
                 let queries = (task * QUERIES_A_TASK..self.count).take(QUERIES_A_TASK);
                 for query in queries.take_while(|_| !is_past_the_limit()) {
-                    ask(query, self.filter(query), &mut found);
+                    self.with_filter(query, |filter| ask(query, filter, &mut found));
                     total.fetch_add(found.len(), Ordering::Relaxed);
                     part.extend(found.iter().map(|&answer| (query, answer)));
                 }

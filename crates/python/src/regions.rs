@@ -12,6 +12,7 @@ use crate::poses::Poses;
 use crate::queries::{MOST_ANSWERS, Queries, too_many_answers};
 use crate::rows::Radius;
 use crate::shapes::Shapes;
+use crate::threads::UNKNOWN_WORK;
 
 fn pairs_of(found: Vec<(usize, BodyId)>) -> Column {
     Column::by(&found, |&(query, id)| [query as i64, number_of(id)])
@@ -28,16 +29,12 @@ pub fn bodies_within(
     let radii: Vec<Radius> = radius.each("radius", queries.count)?;
     each_view!(view, |held| {
         let points: Vec<Point> = points.each("points", queries.count)?;
-        held.read(
-            py,
-            |bodies| queries.work(bodies),
-            |world| {
-                let found = queries.all(|query, filter, found| {
-                    world.bodies_within_into(points[query], radii[query].0, filter, found);
-                });
-                found.map(pairs_of)
-            },
-        )
+        held.read(py, UNKNOWN_WORK, |world| {
+            let found = queries.all(|query, filter, found| {
+                world.bodies_within_into(points[query], radii[query].0, filter, found);
+            });
+            found.map(pairs_of)
+        })
     })
 }
 
@@ -53,16 +50,12 @@ pub fn bodies_meeting(
     each_view!(view, |held| {
         let shapes: Vec<Figure> = shapes.each("shapes", queries.count)?;
         let poses = Poses::<Placed>::new(&positions, rotations.as_ref(), queries.count)?;
-        held.read(
-            py,
-            |bodies| queries.work(bodies),
-            |world| {
-                let found = queries.all(|query, filter, found| {
-                    world.bodies_meeting_into(&shapes[query], poses.at(query), filter, found);
-                });
-                found.map(pairs_of)
-            },
-        )
+        held.read(py, UNKNOWN_WORK, |world| {
+            let found = queries.all(|query, filter, found| {
+                world.bodies_meeting_into(&shapes[query], poses.at(query), filter, found);
+            });
+            found.map(pairs_of)
+        })
     })
 }
 
@@ -83,16 +76,12 @@ pub fn bodies_in_boxes(
         let boxes = (lower.into_iter().zip(upper))
             .map(|(lower, upper)| Figure::aabb(Aabb::new(lower, upper)));
         let boxes: Vec<Figure> = boxes.collect::<Result<_, _>>().map_err(raised)?;
-        held.read(
-            py,
-            |bodies| queries.work(bodies),
-            |world| {
-                let found = queries.all(|query, filter, found| {
-                    world.bodies_meeting_into(&boxes[query], positions[query], filter, found);
-                });
-                found.map(pairs_of)
-            },
-        )
+        held.read(py, UNKNOWN_WORK, |world| {
+            let found = queries.all(|query, filter, found| {
+                world.bodies_meeting_into(&boxes[query], positions[query], filter, found);
+            });
+            found.map(pairs_of)
+        })
     })
 }
 
@@ -110,18 +99,14 @@ pub fn nearest(
     }
     let found = each_view!(view, |held| {
         let points: Vec<Point> = points.each("points", queries.count)?;
-        held.read(
-            py,
-            |bodies| queries.work(bodies) + k,
-            |world| {
-                queries.all(|query, filter, found| {
-                    let near = world.nearest(points[query], k, filter);
-                    found.clear();
-                    found.extend(near.iter().map(|near| (near.distance(), Some(near.id()))));
-                    found.resize(k, (f32::INFINITY, None));
-                })
-            },
-        )?
+        held.read(py, UNKNOWN_WORK, |world| {
+            queries.all(|query, filter, found| {
+                let near = world.nearest(points[query], k, filter);
+                found.clear();
+                found.extend(near.iter().map(|near| (near.distance(), Some(near.id()))));
+                found.resize(k, (f32::INFINITY, None));
+            })
+        })?
     });
     let distances = Column::by(&found, |&(_, (distance, _))| distance);
     Ok((distances, Column::by(&found, |&(_, (_, id))| id)))
@@ -139,18 +124,13 @@ pub fn distances(
     let pairs = spread(a.to_vec(), count)?
         .into_iter()
         .zip(spread(b.to_vec(), count)?);
-    each_view!(view, |held| held.read(
-        py,
-        |_| count * 16,
-        |world| {
-            a.check(|id| world.contains(id))?;
-            b.check(|id| world.contains(id))?;
-            let distances =
-                pairs.map(|(a, b)| world.distance(a, b).map(|closest| closest.distance()));
-            distances
-                .collect::<Result<Vec<_>, Error>>()
-                .map(Column::of)
-                .map_err(raised)
-        }
-    ))
+    each_view!(view, |held| held.read(py, UNKNOWN_WORK, |world| {
+        a.check(|id| world.contains(id))?;
+        b.check(|id| world.contains(id))?;
+        let distances = pairs.map(|(a, b)| world.distance(a, b).map(|closest| closest.distance()));
+        distances
+            .collect::<Result<Vec<_>, Error>>()
+            .map(Column::of)
+            .map_err(raised)
+    }))
 }

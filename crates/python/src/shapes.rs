@@ -14,9 +14,6 @@ use crate::poses::one_pose;
 use crate::rows::Radius;
 use crate::threads::{UNKNOWN_WORK, run};
 
-/// Making a shape takes about as long, for each of its corners, as so many bodies in a broad phase.
-pub const COST_OF_A_CORNER: usize = 8;
-
 /// A pickle holds this in postcard's form, so the order of the variants is fixed.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum AnyShape {
@@ -92,12 +89,9 @@ impl Shape {
 
 fn made<S: Figure>(
     py: Python<'_>,
-    corners: usize,
     make: impl FnOnce() -> Result<S, ShapeError> + Send,
 ) -> PyResult<Shape> {
-    run(py, corners * COST_OF_A_CORNER, make)
-        .map(Into::into)
-        .map_err(raised)
+    run(py, UNKNOWN_WORK, make).map(Into::into).map_err(raised)
 }
 
 /// Makes a shape of `$points`, in the dimension that their width says.
@@ -106,11 +100,11 @@ macro_rules! in_either {
         if $points.shape().last() == Some(&2) {
             type Figure = Shape2;
             let $rows: Vec<Vec2> = $points.rows($argument)?;
-            made::<Figure>($py, $rows.len(), || $make)
+            made::<Figure>($py, || $make)
         } else {
             type Figure = Shape3;
             let $rows: Vec<Vec3> = $points.rows($argument)?;
-            made::<Figure>($py, $rows.len(), || $make)
+            made::<Figure>($py, || $make)
         }
     };
 }
@@ -165,9 +159,7 @@ impl Shape {
     fn polygon(py: Python<'_>, corners: Floats<'_>, holes: Vec<Floats<'_>>) -> PyResult<Self> {
         let corners: Vec<Vec2> = corners.rows("corners")?;
         let holes = rings_of(&holes, "holes")?;
-        made(py, corners.len() + holes.len(), || {
-            Shape2::polygon_with_holes(&corners, &holes)
-        })
+        made(py, || Shape2::polygon_with_holes(&corners, &holes))
     }
 
     /// From an array of shape (n, k, 2).
@@ -175,7 +167,7 @@ impl Shape {
     fn polygons(py: Python<'_>, corners: Floats<'_>) -> PyResult<Vec<Self>> {
         let each = corners.shape().get(1).copied().unwrap_or(0).max(1);
         let corners: Vec<Vec2> = corners.rows("corners")?;
-        run(py, corners.len() * COST_OF_A_CORNER, || {
+        run(py, UNKNOWN_WORK, || {
             let polygon = |(index, corners)| {
                 let culprit = Culprit {
                     argument: "corners",
@@ -192,15 +184,13 @@ impl Shape {
     #[staticmethod]
     fn even_odd(py: Python<'_>, rings: Vec<Floats<'_>>) -> PyResult<Self> {
         let rings = rings_of(&rings, "rings")?;
-        made(py, rings.iter().map(Vec::len).sum(), || {
-            Shape2::even_odd(&rings)
-        })
+        made(py, || Shape2::even_odd(&rings))
     }
 
     #[staticmethod]
     fn polyline(py: Python<'_>, points: Floats<'_>) -> PyResult<Self> {
         let points: Vec<Vec2> = points.rows("points")?;
-        made(py, points.len(), || Shape2::polyline(&points))
+        made(py, || Shape2::polyline(&points))
     }
 
     #[staticmethod]
@@ -212,10 +202,10 @@ impl Shape {
             .is_some_and(|first| first.get().dimensions() == 3)
         {
             let members: Vec<Shape3> = members.each("shapes", count)?;
-            return made(py, count, || Shape3::compound(members));
+            return made(py, || Shape3::compound(members));
         }
         let members: Vec<Shape2> = members.each("shapes", count)?;
-        made(py, count, || Shape2::compound(members))
+        made(py, || Shape2::compound(members))
     }
 
     #[staticmethod]
@@ -228,7 +218,7 @@ impl Shape {
         let is_solid = |x: u32, y: u32| cells[y as usize * columns + x as usize] != 0;
         let mask = Mask::from_fn(side(columns), side(rows), is_solid).map_err(raised)?;
         let cell_size = cell_size.one("cell_size")?;
-        made(py, cells.len() / 64, || Shape2::tiles(mask, cell_size))
+        made(py, || Shape2::tiles(mask, cell_size))
     }
 
     #[staticmethod]
@@ -242,12 +232,10 @@ impl Shape {
             .collect();
         if vertices.shape().last() == Some(&2) {
             let vertices: Vec<Vec2> = vertices.rows("vertices")?;
-            return made(py, triangles.len(), || {
-                Ok(TriangleMesh::new(&vertices, &triangles)?.shape())
-            });
+            return made(py, || Ok(TriangleMesh::new(&vertices, &triangles)?.shape()));
         }
         let vertices: Vec<Vec3> = vertices.rows("vertices")?;
-        made(py, triangles.len(), || Shape3::mesh(&vertices, &triangles))
+        made(py, || Shape3::mesh(&vertices, &triangles))
     }
 
     #[staticmethod]
@@ -255,9 +243,7 @@ impl Shape {
         let columns = heights.shape().last().copied().unwrap_or(0);
         let heights: Vec<f32> = heights.rows("heights")?;
         let spacing = spacing.one("spacing")?;
-        made(py, heights.len(), || {
-            Shape3::height_field(&heights, columns, spacing)
-        })
+        made(py, || Shape3::height_field(&heights, columns, spacing))
     }
 
     fn transformed(
@@ -281,7 +267,7 @@ impl Shape {
 
     #[staticmethod]
     fn from_bytes(py: Python<'_>, bytes: &[u8]) -> PyResult<Self> {
-        let shape = run(py, bytes.len(), || postcard::from_bytes(bytes));
+        let shape = run(py, UNKNOWN_WORK, || postcard::from_bytes(bytes));
         shape
             .map(Self)
             .map_err(|_| value_error("the bytes are not a shape of jostle"))

@@ -1,6 +1,6 @@
 //! The four kinds of world behind one class, and how threads share one.
 
-use std::sync::{Arc, PoisonError, RwLock, TryLockError};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use jostle::{Dimension, Error, FormatError, Options, Placement, WorldOf};
 use pyo3::prelude::*;
@@ -21,18 +21,19 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Shared<WorldOf<S, D, P>> 
         Self(RwLock::new(Arc::new(world)))
     }
 
-    /// How much `work` a job is, given the number of bodies. One that has to wait must let go of the GIL.
-    fn weigh(&self, work: impl FnOnce(usize) -> usize) -> usize {
-        match self.0.try_write() {
-            Ok(world) => work(world.len()),
-            Err(TryLockError::Poisoned(_) | TryLockError::WouldBlock) => UNKNOWN_WORK,
+    /// A job that has to wait its turn must let go of the GIL, however little `work` it is.
+    fn weigh(&self, work: usize) -> usize {
+        if self.0.try_write().is_ok() {
+            work
+        } else {
+            UNKNOWN_WORK
         }
     }
 
     pub fn read<R: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(usize) -> usize,
+        work: usize,
         job: impl FnOnce(&Arc<WorldOf<S, D, P>>) -> R + Send,
     ) -> R {
         run(py, self.weigh(work), || {
@@ -43,7 +44,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Shared<WorldOf<S, D, P>> 
     pub fn write<R: Send>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(usize) -> usize,
+        work: usize,
         job: impl FnOnce(&mut WorldOf<S, D, P>) -> R + Send,
     ) -> R {
         run(py, self.weigh(work), || {
@@ -53,11 +54,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Shared<WorldOf<S, D, P>> 
     }
 
     fn copy(&self, py: Python<'_>) -> Self {
-        self.read(
-            py,
-            |bodies| bodies / 8,
-            |world| Self::new(WorldOf::clone(world)),
-        )
+        self.read(py, UNKNOWN_WORK, |world| Self::new(WorldOf::clone(world)))
     }
 }
 
@@ -132,11 +129,8 @@ impl World {
     }
 
     fn to_bytes(&self, py: Python<'_>) -> Vec<u8> {
-        each_kind!(&self.0, |shared| shared.read(
-            py,
-            |bodies| bodies * 4,
-            |world| world.to_bytes()
-        ))
+        each_kind!(&self.0, |shared| shared
+            .read(py, UNKNOWN_WORK, |world| world.to_bytes()))
     }
 
     fn copy(&self, py: Python<'_>) -> Self {
@@ -162,24 +156,17 @@ impl World {
     }
 
     fn frame(&self, py: Python<'_>) -> u64 {
-        each_kind!(&self.0, |shared| shared.read(
-            py,
-            |_| 0,
-            |world| world.frame()
-        ))
+        each_kind!(&self.0, |shared| shared.read(py, 0, |world| world.frame()))
     }
 
     fn keep_history(&self, py: Python<'_>, frames: usize) {
-        each_kind!(&self.0, |shared| shared.write(
-            py,
-            |_| 0,
-            |world| world.keep_history(frames)
-        ));
+        each_kind!(&self.0, |shared| shared
+            .write(py, 0, |world| world.keep_history(frames)));
     }
 
     fn period(&self, py: Python<'_>) -> Vec<Option<f64>> {
         each_kind!(&self.0, |shared| {
-            let period = shared.read(py, |_| 0, |world| world.period());
+            let period = shared.read(py, 0, |world| world.period());
             lengths_of(period).into()
         })
     }
@@ -194,7 +181,7 @@ impl World {
                 .try_into()
                 .map_err(|_| value_error("the period has the wrong length"))?;
             shared
-                .write(py, |bodies| bodies, |world| world.set_period(lengths))
+                .write(py, UNKNOWN_WORK, |world| world.set_period(lengths))
                 .map_err(raised)
         })
     }
@@ -202,11 +189,9 @@ impl World {
     fn wrapped(&self, py: Python<'_>, points: Floats<'_>) -> PyResult<Column> {
         each_kind!(&self.0, |shared| {
             let points: Vec<Point> = points.rows("points")?;
-            Ok(shared.read(
-                py,
-                |_| points.len(),
-                |world| Column::by(&points, |&point| world.wrapped(point)),
-            ))
+            Ok(shared.read(py, points.len(), |world| {
+                Column::by(&points, |&point| world.wrapped(point))
+            }))
         })
     }
 
@@ -220,15 +205,9 @@ impl World {
         each_kind!(&self.0, |shared| {
             let starts: Vec<Point> = starts.each("starts", count)?;
             let ends: Vec<Point> = ends.each("ends", count)?;
-            Ok(shared.read(
-                py,
-                |_| count,
-                |world| {
-                    Column::of(
-                        (0..count).map(|index| world.displacement(starts[index], ends[index])),
-                    )
-                },
-            ))
+            Ok(shared.read(py, count, |world| {
+                Column::of((0..count).map(|index| world.displacement(starts[index], ends[index])))
+            }))
         })
     }
 }

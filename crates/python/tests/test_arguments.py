@@ -69,7 +69,7 @@ REFUSALS = [
     (lambda: jostle.pairs_within(TWO, [1, 2]), ValueError, "distance"),
     (lambda: jostle.pairs_within(TWO, "1"), TypeError, "distance"),
     (lambda: jostle.pairs_within(TWO, 1, period=[9, 9, 9]), ValueError, "period has 3 entries for 2 axes"),
-    (lambda: jostle.pairs_within(TWO, 1, period=[9, 0]), ValueError, "period on axis 1"),
+    (lambda: jostle.pairs_within(TWO, 1, period=[9, 0]), ValueError, r"period\[1\] is 0.*None"),
     (lambda: jostle.pairs_within(TWO, 1, period=2), ValueError, "half the period"),
     (lambda: jostle.pairs_within(np.zeros((99, 2)), 1, pair_limit=9), ValueError, "`pair_limit`"),
     (lambda: jostle.pairs_touching(TWO, [1, -1]), ValueError, r"radii\[1\]"),
@@ -87,7 +87,7 @@ REFUSALS = [
     (lambda: jostle.relate(DISC, (0, 0), Shape.sphere(1), (0, 0)), ValueError, "b is a shape in 3D"),
     (lambda: jostle.relate(DISC, (0, 0), DISC, (0, NAN)), ValueError, "position_b"),
     (lambda: jostle.relate(DISC, (0, 0), DISC, (0, 0), rotation_a=NAN), ValueError, "rotation_a"),
-    (lambda: jostle.contains(Shape.sphere(1), (0, 0, 0), Shape.sphere(1), (0, 0, 0)), ValueError, "2D"),
+    (lambda: jostle.contains(Shape.sphere(1), (0, 0, 0), Shape.sphere(1), (0, 0, 0)), ValueError, "a is a shape in 3D"),
     (lambda: Shape.circle(-1), ValueError, "radius"),
     (lambda: Shape.circles([1, NAN]), ValueError, r"radii\[1\]"),
     (lambda: Shape.rectangle((1, -1)), ValueError, "size"),
@@ -102,6 +102,11 @@ REFUSALS = [
     (lambda: Shape.mesh(np.eye(3), [(0, 1, 2.0)]), TypeError, "triangles"),
     (lambda: Shape.mask(np.ones((2, 2))), TypeError, "solid must be booleans"),
     (lambda: Shape.compound([DISC, Shape.sphere(1)]), ValueError, r"shapes\[1\]"),
+    (lambda: Shape.tiles([[-1, 0]], 1), ValueError, "solid > 0"),
+    (lambda: Shape.segment((0, 0), (1e39, 0)), ValueError, "b is too large"),
+    (lambda: Shape.polygon([(0, 0), (1, 0), (0, 1)], None), TypeError, "holes"),
+    (lambda: Shape.even_odd([[]]), ValueError, "area"),
+    (lambda: jostle.Particles(period=-1), ValueError, "period"),
     (lambda: Shape(), TypeError, "Shape.circle"),
     (lambda: World(4), ValueError, "dimensions"),
     (lambda: World(dtype=int), TypeError, "dtype"),
@@ -148,11 +153,15 @@ REFUSALS_OF_A_WORLD = [
     (lambda w: w.teleport([0, 1], (5, 5), 1.5), ValueError, r"ids\[1\].*period"),
     (lambda w: w.teleport([0, 2], (5, 5)), KeyError, r"ids\[1\]"),
     (lambda w: w.update([0, 1], tag=9, static=False), ValueError, r"ids\[1\].*period"),
+    (lambda w: w.update(0, {"type": "Point", "coordinates": (1, 1)}), TypeError, "from_geo"),
+    (lambda w: w.move_and_slide(0, (0, 1), 1e300), ValueError, "dt is"),
+    (lambda w: w.cast_ray((-5, 0), (1e39, 0)), ValueError, "directions"),
+    (lambda w: w.cast_ray(TWO, (1, 0), exclude=[0, 1, 2]), ValueError, "exclude has 3 rows"),
     (lambda w: w.update([0, 2], tag=9), KeyError, r"ids\[1\]"),
     (lambda w: w.move_and_slide([0, 0], [(0, 1), (1e3, 0)]), ValueError, r"ids\[1\].*16 periods"),
     (lambda w: w.move_and_slide([0, 2], (0, 1)), KeyError, r"ids\[1\]"),
     (lambda w: w.move_and_slide(0, (0, 1), step=-1), ValueError, "step"),
-    (lambda w: w.move_and_slide(0, (0, 1), snap=1), TypeError, "snap"),
+    (lambda w: w.move_and_slide(0, (0, 1), snap=1), TypeError, "'snap' is no option"),
     (lambda w: w.set_tile(0, 0, 0, True), ValueError, "no cell"),
     (lambda w: w.positions(2), KeyError, "ids is 2"),
     (lambda w: w.contacts(of=[2]), KeyError, r"of\[0\]"),
@@ -190,6 +199,7 @@ def test_empty_batches_are_no_error(world):
     assert world.move_and_slide([], []).position.shape == nothing
     assert world.bodies_at([]).shape == world.bodies_in_box([], []).shape == (0, 2)
     assert not world.events()
+    assert jostle.pairs_meeting([], np.empty(nothing)).shape == (0, 2)
 
 
 def test_no_returned_array_changes_later(random):

@@ -138,6 +138,27 @@ def test_small_things_far_apart_keep_their_precision():
     assert_allclose(world.positions(a), UTM + 0.5, rtol=0, atol=0.3)
 
 
+@pytest.mark.parametrize(
+    "sliver",
+    [
+        shapely.Polygon([(0, 0), (1000, 1000), (500, 500.00001)]),
+        shapely.box(0, 0, 1e4, 1e4) - shapely.box(9000, 9000, 9000.0001, 9000.0001),
+        shapely.MultiPolygon([shapely.box(-9000, 500, -8999.99999, 500.00001), shapely.box(400, 400, 600, 600)]),
+        {"type": "Polygon", "coordinates": [[(0, 0), (1000, 1000)], []]},
+    ],
+)
+def test_a_ring_that_rounding_flattens_is_no_error(sliver):
+    assert jostle.pairs_meeting([sliver, shapely.box(490, 490, 510, 510), shapely.Point(-1, 5)]).tolist() == [[0, 1]]
+
+
+def test_a_point_is_just_where_it_was_put(random):
+    points = UTM * random.choice([0, 1], (100, 1)) + random.uniform(0, 9, (100, 2))
+    world = World()
+    world.insert(shapely.points(points))
+    assert world.positions().tolist() == points.tolist()
+    assert world.bodies_at(points).tolist() == [[index, index] for index in range(100)]
+
+
 def test_with_a_position_a_geometry_is_in_its_own_coordinates():
     world = World()
     ids = world.insert(shapely.box(1, 1, 2, 2), [(0, 0), (10, 0)])
@@ -148,6 +169,8 @@ def test_a_shape_far_from_its_origin_is_warned_of():
     house = shapely.box(*UTM, *UTM + 10)
     with pytest.warns(UserWarning, match="origin"):
         Shape.from_geo(house)
+    with pytest.warns(UserWarning, match="origin"):
+        World().insert(house, (0, 0))
     assert Shape.from_geo(house, origin=UTM).bounds == (0, 0, 10, 10)
 
 
@@ -163,7 +186,7 @@ def test_an_outline_that_crosses_itself_is_read_by_the_even_odd_rule():
         (shapely.Polygon(), ValueError, r"shapes\[1\] is empty"),
         ({"type": "MultiPoint", "coordinates": []}, ValueError, r"shapes\[1\] is empty"),
         (shapely.Point(np.inf, 0), ValueError, r"shapes\[1\] is not finite"),
-        (shapely.Polygon([(0, 0), (1, 1), (2, 2)]), ValueError, r"shapes\[1\].*no area"),
+        ({"type": "GeometryCollection", "geometries": 3}, ValueError, r"shapes\[1\] has 3"),
         (None, TypeError, r"shapes\[1\].*NoneType"),
         ({"type": "Feature", "geometry": None}, TypeError, r"shapes\[1\].*NoneType"),
         ({"type": "Circle"}, ValueError, r"shapes\[1\].*Circle"),

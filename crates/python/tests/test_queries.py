@@ -68,6 +68,15 @@ def test_filters(scene):
     )
 
 
+def test_several_bodies_can_be_passed_over(scene):
+    nearest = scene.gaps.argsort(axis=1)
+    ask = scene.view.bodies_within
+    assert_array_equal(ask(scene.points[0], 99, exclude=nearest[0, 1:]), nearest[0, :1])
+    assert_array_equal(ask(scene.points, 99, exclude=nearest[:, 1:])[:, 1], nearest[:, 0])
+    assert_array_equal(ask(scene.points, 99, exclude=[scene.ids[1:]])[:, 1], np.zeros(QUERIES))
+    assert len(ask(scene.points[0], 99, exclude=[])) == BALLS
+
+
 def test_nearest_and_distances(scene):
     distances, ids = scene.view.nearest(scene.points, 3)
     gaps = np.maximum(scene.gaps, 0)

@@ -127,6 +127,10 @@ def test_too_few_neighbors_are_padded_as_scipy_does():
         assert_array_equal(found, expected)
 
 
+def test_one_query_gives_one_row_as_in_scipy(others):
+    assert_array_equal(jostle.nearest_to(others, others[0] + 1, 3)[1], cKDTree(others).query(others[0] + 1, 3)[1])
+
+
 def test_a_point_is_not_its_own_neighbor_even_among_its_twins():
     assert jostle.nearest(np.zeros((3, 2)), 2)[1].tolist() == [[1, 2], [0, 2], [0, 1]]
 

@@ -91,13 +91,45 @@ def test_children_and_grandchildren_of_a_fork_work_on():
     """)
 
 
-@pytest.mark.parametrize("call", ["pairs", "nearest", "boxes", "detect", "rays", "relax"])
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_child_can_use_the_world_that_another_thread_was_changing():
+    run("""
+        import signal, threading
+        points = np.random.default_rng(1).uniform(0, 300, (50_000, 2))
+        world = jostle.World()
+        ids = world.insert(jostle.Shape.circle(0.3), points)
+
+        def play():
+            while True:
+                world.set_positions(ids, points + world.frame % 2)
+                world.detect()
+
+        threading.Thread(target=play, daemon=True).start()
+        for _ in range(10):
+            if not (child := os.fork()):
+                signal.alarm(20)
+                world.detect()
+                os._exit(len(world.contacts()) != len(jostle.pairs_touching(points, np.float32(0.3))))
+            assert os.waitpid(child, 0)[1] == 0
+    """)
+
+
+@pytest.mark.parametrize(
+    "call", ["pairs", "nearest", "boxes", "detect", "rays", "relax", "few bodies", "two shapes", "a shape"]
+)
 def test_a_long_call_lets_other_threads_run(call, random):
     points = random.uniform(0, 300, (100_000, 2))
     boxes = np.hstack([points, points + 1])
     world = World()
     world.insert(Shape.circle(0.5), points)
+    heights = random.random((40, 40))
+    terrain = Shape.height_field(heights)
+    few = World(3)
+    few.insert(terrain, np.zeros((2, 3)))
     long_call = {
+        "few bodies": lambda: (few.set_positions(0, (0.5, 0.001 * few.frame, 0)), few.detect()),
+        "two shapes": lambda: jostle.contact(terrain, (0, 0, 0), terrain, (0.5, 0, 0)),
+        "a shape": lambda: Shape.compound([terrain, terrain]),
         "pairs": lambda: jostle.pairs_within(points, 1),
         "nearest": lambda: jostle.nearest(points, 3),
         "boxes": lambda: jostle.pairs_of_boxes(boxes),
@@ -139,3 +171,16 @@ def test_threads_can_share_a_world_and_particles(random):
     with ThreadPoolExecutor(4) as threads:
         assert_array_equal(list(threads.map(step, range(40))), expected)
     assert world.frame == 40
+
+
+def test_reading_all_bodies_survives_removals_by_another_thread():
+    world = World()
+    world.insert(Shape.circle(1), np.zeros((20_000, 2)))
+
+    def step(number):
+        if number % 2:
+            world.remove(world.insert(Shape.circle(1), np.ones((9, 2))))
+        return len(world.positions())
+
+    with ThreadPoolExecutor(4) as threads:
+        assert min(threads.map(step, range(600))) == 20_000

@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pygame
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial import cKDTree
@@ -69,7 +70,7 @@ def test_one_body_takes_and_gives_plain_values(world):
 
 def test_ids_are_never_reused_and_their_indices_are(world):
     old = world.insert(ball(world, 1), np.zeros((3, world.dimensions)))
-    world.remove(old[1:])
+    world.remove({*old[1:], old[1]})
     new = world.insert(ball(world, 1), np.ones((2, world.dimensions)))
     assert world.contains([*old, *new]).tolist() == [True, False, False, True, True]
     assert sorted(jostle.index(new)) == [1, 2]
@@ -88,8 +89,7 @@ def test_each_property_is_set_for_all_or_for_each(world):
     assert world.bodies(updated[0]).layer_mask == 2**64 - 2
     world.update(updated, ball(world, 2), **properties)
     for ids in (inserted, updated):
-        columns = world.bodies(ids).columns()
-        assert {name: columns[name].tolist() for name in properties} == properties
+        assert {name: getattr(world.bodies(ids), name).tolist() for name in properties} == properties
     assert world.shapes() == [ball(world, radius) for radius in (1, 1, 2, 2)]
 
 
@@ -172,6 +172,27 @@ def test_a_map_is_indexed_by_row_and_then_column(random):
     assert_array_equal(world.bodies_at(centers)[:, 0], np.flatnonzero(solid))
 
 
+def test_pygames_masks_meet_as_they_do_there(random):
+    masks = [pygame.Mask(size) for size in ((70, 9), (5, 12))]
+    for mask in masks:
+        for pixel in np.argwhere(random.random(mask.get_size()) < 0.2):
+            mask.set_at(pixel.tolist())
+    offsets = [(x, y) for x in range(-6, 72) for y in range(-13, 11)]
+    world = World(touching_is_contact=False)
+    world.insert(Shape.mask(masks[0]), pygame.Vector2(0, 0), static=True)
+    world.insert(Shape.mask(masks[1]), offsets, layers=2, layer_mask=1)
+    world.detect()
+    assert (world.contacts().b - 1).tolist() == [i for i, at in enumerate(offsets) if masks[0].overlap(masks[1], at)]
+
+
+def test_the_columns_of_a_table_have_one_axis(world):
+    world.insert(ball(world, 1), [at(world, 0), at(world, 0, 1)])
+    world.detect()
+    columns = world.contacts(details=True).columns()
+    assert {column.shape for column in columns.values()} == {(1,)}
+    assert (columns["normal_y"], columns["points_1_x"], columns["points_1_y"]) == (1, 0, 0.5)
+
+
 def test_a_fast_body_hits_what_it_passes(world):
     wall = world.insert(slab(world, (5, -1), (5, 1)), static=True)
     bullets = world.insert(ball(world, 1), [at(world, 0), at(world, 0, 5)], fast=True)
@@ -224,6 +245,7 @@ def test_many_characters_move_in_one_call(world):
     assert_allclose(slid.position, [at(world, 6, 5), at(world, 2.5)], atol=1e-4)
     assert_allclose(slid.velocity, [at(world, 6), at(world, 0)])
     assert (slid.on_wall.tolist(), slid.hits.query.tolist(), slid.hits.id.tolist()) == ([False, True], [1], [wall])
+    assert [(row.on_wall, row.hits.id.tolist()) for row in slid] == [(False, []), (True, [wall])]
 
 
 def test_relax_frees_a_crowd(world, random):
@@ -243,8 +265,10 @@ def test_the_past_stays_as_it_was(world):
     world.detect()
     assert (len(past), past.positions(runner), len(world)) == (1, at(world, 25), 0)
     assert past.cast_ray(at(world, 25, 9), at(world, 0, -1)).id == runner
-    with pytest.raises(ValueError, match="history"):
+    with pytest.raises(ValueError, match="holds frames 4 to 6"):
         world.at(1)
+    with pytest.raises(ValueError, match="keep_history"):
+        World().at(1)
 
 
 @pytest.mark.parametrize(

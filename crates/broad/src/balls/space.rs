@@ -33,8 +33,25 @@ impl<const D: usize> Space<D> {
     }
 
     /// The vector from `from` to the nearest image of `to`, rounded once.
-    #[inline]
+    #[inline(always)]
     pub fn displacement(&self, from: [f64; D], to: [f64; D]) -> [f64; D] {
+        let mut direct = to;
+        let mut is_nearest = true;
+        for axis in 0..D {
+            direct[axis] -= from[axis];
+            is_nearest &= 2.0 * direct[axis].abs() < self.periods[axis];
+        }
+        if is_nearest {
+            direct
+        } else {
+            self.displacement_across(from, to)
+        }
+    }
+
+    /// Few pairs lie across a border. Out of line, this leaves the others' numbers in registers.
+    #[cold]
+    #[inline(never)]
+    fn displacement_across(&self, from: [f64; D], to: [f64; D]) -> [f64; D] {
         self.offset(from, to).map(|[high, low]| high + low)
     }
 

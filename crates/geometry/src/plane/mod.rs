@@ -29,6 +29,7 @@ pub use kind::ShapeKind;
 pub use mask::Mask;
 pub use mass::MassProperties;
 pub use mesh::TriangleMesh;
+pub use outline::MOST_SIMPLE_CORNERS;
 pub use polygon::{Polygon, SmallPolygon, is_origin};
 pub use pose::{Pose, rotation_of, rounded_rotation_of, turn_of, turned_by};
 pub use shape::{

@@ -10,7 +10,7 @@ use crate::chain::monotone_chain;
 use crate::exact::orientation;
 
 /// Up to so many corners, testing each edge against each is far quicker than a triangulation.
-const MOST_SIMPLE_CORNERS: usize = 64;
+pub const MOST_SIMPLE_CORNERS: usize = 64;
 
 type Ring = SmallVec<[Vec2; MOST_SIMPLE_CORNERS]>;
 

@@ -41,14 +41,14 @@ impl<T: Real, const D: usize> Metric<T, D> {
     ///
     /// It is worked out exactly and then rounded, so it is as precise across the border, or far from
     /// the origin, as anywhere else.
-    #[inline]
+    #[inline(always)]
     pub fn displacement(&self, from: [T; D], to: [T; D]) -> [T; D] {
         let vector = self.vector(from, to);
         array::from_fn(|axis| T::rounded_from(vector[axis]))
     }
 
     /// The length of the [`displacement`](Self::displacement).
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, from: [T; D], to: [T; D]) -> T {
         let vector = self.vector(from, to);
         let square: f64 = vector.iter().map(|x| x * x).sum();
@@ -60,7 +60,7 @@ impl<T: Real, const D: usize> Metric<T, D> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn vector(&self, from: [T; D], to: [T; D]) -> [f64; D] {
         let wide = |point: [T; D]| array::from_fn(|axis| point[axis].into());
         self.space.displacement(wide(from), wide(to))

@@ -95,7 +95,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(800))]
 
-        /// A short polygon is related by its ring. The same area from `even_odd` goes by its pieces.
+    /// A short polygon is related by its ring. The same area from `even_odd` goes by its pieces.
     #[test]
     fn turned_rings_relate_as_their_pieces_do(
         radii in [prop::collection::vec(0.05_f32..1.0, 4..60), prop::collection::vec(0.05_f32..1.0, 4..12)],

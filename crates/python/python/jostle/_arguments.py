@@ -4,16 +4,30 @@ import numbers
 import operator
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+import numpy.typing
+from numpy.typing import NDArray
+
+
+class HasAxes(Protocol):
+    """A vector such as pygame's, which NumPy reads as a sequence."""
+
+    @property
+    def x(self) -> float: ...
+    @property
+    def y(self) -> float: ...
+    def __len__(self) -> int: ...
+
+
+ArrayLike: TypeAlias = numpy.typing.ArrayLike | HasAxes | Sequence[HasAxes]
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Integers: TypeAlias = NDArray[np.int64]
 Booleans: TypeAlias = NDArray[np.bool_]
 #: One point or vector.
-Point: TypeAlias = Sequence[float]
+Point: TypeAlias = Sequence[float] | HasAxes
 #: The id of one body.
 Id: TypeAlias = int | np.integer[Any]
 Period: TypeAlias = float | Iterable[float | None] | None
@@ -86,7 +100,7 @@ def integers(name: str, value: object, *, are_bits: bool = False) -> Integers:
     elif array.dtype.kind != "u":
         raise _wrong_type(name, value, array, "integers")
     if int(array.min()) < _LEAST_INTEGER or int(array.max()) >= 2 ** (64 if are_bits else 63):
-        raise ValueError(f"{name} does not fit in 64 bits")
+        raise ValueError(f"{name} does not fit in {'64 bits' if are_bits else 'int64'}")
     if array.dtype.kind == "O":
         array = np.array([int(item) % 2**64 for item in array.flat], np.uint64).reshape(array.shape)
     return array.astype(_INTEGER, order="C")
@@ -97,16 +111,21 @@ def booleans(name: str, value: object) -> NDArray[np.uint8]:
     array = _array(name, value)
     if array.size and array.dtype.kind not in "biu":
         raise _wrong_type(name, value, array, "booleans")
+    # Of a map's numbers, 0 may be a tile and -1 none.
+    if array.size and array.dtype.kind != "b" and (array.min() < 0 or array.max() > 1):
+        raise ValueError(f"{name} must be booleans, or 0 and 1; compare other numbers, as in `{name} > 0`")
     return array.astype(np.bool_, order="C").view(np.uint8)
 
 
-def number(name: str, value: object) -> float:
-    if type(value) is float:
-        return value
+def scalar(name: str, value: object) -> Floats:
     array = floats(name, value)
     if array.ndim:
         raise ValueError(f"{name} must be one number, but has shape {array.shape}")
-    return float(array)
+    return array
+
+
+def number(name: str, value: object) -> float:
+    return value if type(value) is float else float(scalar(name, value))
 
 
 def whole_number(name: str, value: Any, least: int = 0, most: int = sys.maxsize) -> int:
@@ -156,16 +175,28 @@ def rows(name: str, value: object, *widths: int) -> Floats:
     return array
 
 
-def lengths_of(period: Period, dimensions: int) -> list[float | None]:
-    """A length or `None` for each axis."""
+def _period_length(name: str, value: object) -> float:
+    length = number(name, value)
+    if not 0 < length < np.inf:
+        raise ValueError(f"{name} is {length}, but must be finite and above zero, or None for an open axis")
+    return length
+
+
+def checked_period(period: Period) -> float | tuple[float | None, ...] | None:
     if period is None:
-        return [None] * dimensions
+        return None
     if not np.iterable(period):
-        return [number("period", period)] * dimensions
-    lengths = [None if length is None else number(f"period[{axis}]", length) for axis, length in enumerate(period)]
-    if len(lengths) != dimensions:
-        raise ValueError(f"period has {len(lengths)} entries for {dimensions} axes")
-    return lengths
+        return _period_length("period", period)
+    return tuple(None if one is None else _period_length(f"period[{axis}]", one) for axis, one in enumerate(period))
+
+
+def lengths_of(period: float | tuple[float | None, ...] | None, dimensions: int) -> list[float | None]:
+    """A length or `None` for each axis."""
+    if not isinstance(period, tuple):
+        return [period] * dimensions
+    if len(period) != dimensions:
+        raise ValueError(f"period has {len(period)} entries for {dimensions} axes")
+    return list(period)
 
 
 def rotation_shape(dimensions: int) -> tuple[int, ...]:

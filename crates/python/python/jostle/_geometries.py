@@ -1,6 +1,7 @@
 """Reads the geometries of maps: anything with `__geo_interface__`, or a mapping in the form of GeoJSON."""
 
 import sys
+import warnings
 from collections.abc import Iterator, Mapping, Sequence, Sized
 from typing import Any, Protocol, TypeAlias
 
@@ -22,6 +23,8 @@ _Flat: TypeAlias = tuple[Floats, list[Integers]]
 _DIMENSIONS = {"Point": 0, "LineString": 1, "LinearRing": 1, "Polygon": 2}
 #: Shapely's number for a type is at least this if the type has parts.
 _FIRST_MULTI_TYPE = 4
+#: Further than so many of its sizes from its origin, a shape keeps under four digits of its own.
+_FAR_SIZES = 1000
 
 
 def mapping_of(geometry: object) -> Mapping[str, Any] | None:
@@ -29,10 +32,10 @@ def mapping_of(geometry: object) -> Mapping[str, Any] | None:
     return mapping if isinstance(mapping, Mapping) else None
 
 
-def _checked(name: str, coordinates: Any) -> Any:
-    if not isinstance(coordinates, Sized):
-        raise ValueError(f"{name} has {coordinates!r} where its coordinates need a list")
-    return coordinates
+def listed(name: str, items: Any) -> Any:
+    if not isinstance(items, Sized):
+        raise ValueError(f"{name} has {items!r} where a list is needed")
+    return items
 
 
 def _parts(name: str, geometry: object) -> Iterator[tuple[int, Sequence[Any]]]:
@@ -44,12 +47,12 @@ def _parts(name: str, geometry: object) -> Iterator[tuple[int, Sequence[Any]]]:
     if kind == "Feature":
         yield from _parts(name, mapping.get("geometry"))
     elif kind in ("FeatureCollection", "GeometryCollection"):
-        for member in mapping.get("features" if kind == "FeatureCollection" else "geometries", ()):
+        for member in listed(name, mapping.get("features" if kind == "FeatureCollection" else "geometries", ())):
             yield from _parts(name, member)
     elif (dimension := _DIMENSIONS.get(kind.removeprefix("Multi"))) is not None:
         coordinates = mapping.get("coordinates", ())
-        for part in _checked(name, coordinates) if kind.startswith("Multi") else [coordinates]:
-            if len(_checked(name, part)):
+        for part in listed(name, coordinates) if kind.startswith("Multi") else [coordinates]:
+            if len(listed(name, part)):
                 yield dimension, part if dimension == 2 else [part] if dimension == 1 else [[part]]
     else:
         raise ValueError(f"{name} has the type {kind!r}, which is no geometry")
@@ -93,8 +96,17 @@ def _flattened_by_shapely(shapely: Any, geometries: Any) -> _Flat:
     return shapely.get_coordinates(parts), levels
 
 
+def _warn_of_far_shapes(name: str, shapes: list[_core.Shape]) -> None:
+    for shape in shapes:
+        low_x, low_y, high_x, high_y = bounds = shape.bounds()
+        if 0 < _FAR_SIZES * max(high_x - low_x, high_y - low_y) < max(map(abs, bounds)):
+            message = f"{name} lies so far from its origin that float32 rounds it coarsely; see Shape.from_geo"
+            warnings.warn(message, stacklevel=4)
+            return
+
+
 def shapes_of(
-    name: str, geometries: Sequence[object], origin: Floats | None, *, is_single: bool
+    name: str, geometries: Sequence[object], origin: Floats | None, *, is_single: bool, is_wide: bool = False
 ) -> tuple[list[_core.Shape], Floats]:
     """Their shapes, and where the origin of each is. Without a shared `origin`, each gets one near itself."""
 
@@ -114,4 +126,7 @@ def shapes_of(
     if not np.isfinite(corners).all():
         corner = np.flatnonzero(~np.isfinite(corners).all(axis=1))[0]
         raise ValueError(f"{name_of(int(np.searchsorted(first_corners, corner, 'right')) - 1)} is not finite")
-    return _core.shapes_of_geometries(corners, levels, origin, name, is_single)
+    shapes, origins = _core.shapes_of_geometries(corners, levels, origin, name, is_single, is_wide)
+    if origin is not None:
+        _warn_of_far_shapes(name, shapes)
+    return shapes, origins

@@ -1,5 +1,7 @@
 """Neighbour lists."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Iterator
 from functools import cached_property

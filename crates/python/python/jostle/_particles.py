@@ -1,17 +1,20 @@
 """Searches that keep their memory, and a skin, from step to step."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import (
+    ArrayLike,
     Floats,
     Integers,
     Period,
+    checked_period,
     floats,
     lengths_of,
     limit_of,
@@ -33,7 +36,7 @@ class _Sets:
     first_radii: Floats | None = None
     second_radii: Floats | None = None
 
-    def measures(self, distances: bool, displacements: bool) -> "_Measures":
+    def measures(self, distances: bool, displacements: bool) -> _Measures:
         are_single = [positions.dtype == np.float32 for positions in (self.first, self.second) if positions is not None]
         return _Measures(bool(distances), bool(displacements), all(are_single))
 
@@ -91,7 +94,7 @@ class Particles:
 
     @period.setter
     def period(self, period: Period) -> None:
-        self._period: Period = tuple(period) if np.iterable(period) else period
+        self._period = checked_period(period)
 
     @property
     def skin(self) -> float:
@@ -229,7 +232,11 @@ class Particles:
         self, positions: ArrayLike, queries: ArrayLike, k: int, *, return_displacements: bool = False
     ) -> Any:
         """As `jostle.nearest_to`. The skin plays no part."""
-        return self._nearest(self._two_sets("positions", positions, "queries", queries), k, return_displacements)
+        points = floats("queries", queries)
+        is_single = points.ndim == 1 and points.size > 0
+        sets = self._two_sets("positions", positions, "queries", points[None] if is_single else points)
+        answers = self._nearest(sets, k, return_displacements)
+        return tuple(answer[0] for answer in answers) if is_single else answers
 
     def spatial_order(self, positions: ArrayLike) -> Integers:
         """As `jostle.spatial_order`."""

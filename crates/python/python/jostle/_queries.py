@@ -3,14 +3,28 @@
 # A tuple of numbers is both one point and an `ArrayLike`. The first overload that fits is the right one.
 # mypy: disable-error-code="overload-overlap"
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any, TypeAlias, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Batch, Booleans, Floats, Id, Integers, Point, layer_bits, whole_number
+from ._arguments import (
+    ArrayLike,
+    Batch,
+    Booleans,
+    Floats,
+    Id,
+    Integers,
+    Point,
+    integers,
+    layer_bits,
+    whole_number,
+    wrong_shape,
+)
 from ._results import Bodies, Body, Hit, Hits, Rotation, Vector
 from ._shapes import OneShape, Shape, Shapes, placed_shapes, wrapped
 from ._tables import first_row, plain
@@ -18,9 +32,27 @@ from ._tables import first_row, plain
 _View: TypeAlias = _core.World | _core.Past
 
 
+def _excluded(batch: Batch, exclude: ArrayLike) -> Integers:
+    """One row of ids for all queries, or a row for each."""
+    ids = integers("exclude", exclude)
+    if ids.ndim > 2:
+        raise wrong_shape("exclude", ids, "(), (n,) or (n, k)")
+    if ids.ndim == 0 or (ids.ndim == 1 and batch.is_single):
+        return ids.reshape(1, ids.size)
+    if ids.ndim == 1 or len(ids) != 1:
+        batch.has_rows("exclude", len(ids))
+    return ids[:, None] if ids.ndim == 1 else ids
+
+
+def _given(batch: Batch, ids: ArrayLike | None) -> Integers | None:
+    """Without ids a call is about all bodies, which the native module lists while no thread can remove one."""
+    batch.is_single = ids is not None
+    return None if ids is None else batch.ids("ids", ids)
+
+
 def _filter(batch: Batch, layers: int | None, exclude: ArrayLike | None, sensors: bool) -> Any:
     """The batch as the native module reads it. This comes last, when the count is settled."""
-    excluded = None if exclude is None else batch.integers("exclude", exclude)
+    excluded = None if exclude is None else _excluded(batch, exclude)
     return batch.count, layer_bits("layers", layers), excluded, bool(sensors)
 
 
@@ -63,15 +95,15 @@ class Queries:
         return _core.count(self._view)
 
     def __contains__(self, id: object) -> bool:
-        return isinstance(id, int | np.integer) and 0 <= int(id) < 2**63 and self.contains(id)
+        return isinstance(id, int | np.integer) and 0 <= int(id) < 2**63 and self.contains(int(id))
 
     def ids(self) -> Integers:
         """Those of all bodies, in the order of their `jostle.index`."""
         return _core.all_ids(self._view)
 
-    def _read(self, read: Callable[[_View, Integers], NDArray[Any]], ids: ArrayLike | None) -> Any:
+    def _read(self, read: Callable[[_View, Any], NDArray[Any]], ids: ArrayLike | None) -> Any:
         batch = Batch()
-        column = read(self._view, batch.ids("ids", self.ids() if ids is None else ids))
+        column = read(self._view, _given(batch, ids))
         return plain(column)[0] if batch.is_single else column
 
     @overload
@@ -119,7 +151,7 @@ class Queries:
     def shapes(self, ids: ArrayLike | None = None) -> Any:
         """Their shapes."""
         batch = Batch()
-        cores = _core.shapes_of(self._view, batch.ids("ids", self.ids() if ids is None else ids))
+        cores = _core.shapes_of(self._view, _given(batch, ids))
         return wrapped(cores[0]) if batch.is_single else list(map(wrapped, cores))
 
     @overload
@@ -129,7 +161,7 @@ class Queries:
     def bodies(self, ids: ArrayLike | None = None) -> Any:
         """All else that is known of them."""
         batch = Batch()
-        columns = _core.properties(self._view, batch.ids("ids", self.ids() if ids is None else ids))
+        columns = _core.properties(self._view, _given(batch, ids))
         return first_row(Body, columns) if batch.is_single else Bodies(**columns)
 
     def bodies_at(
@@ -145,7 +177,8 @@ class Queries:
         layers
             Find only bodies on any of these layers.
         exclude
-            Pass over this body, such as the one that asks: one id for all, or one for each query.
+            Pass over these bodies, such as the one that asks. One query takes any ids. Many take one id for all or one
+            for each, or several in the shape (1, k) or (n, k). An id that names no body does no harm.
         sensors
             Whether to find sensors.
 
@@ -215,7 +248,7 @@ class Queries:
     ) -> Integers:
         """The bodies that meet a shape, as `bodies_at` gives them. Shapes are placed as in `World.insert`."""
         batch = Batch()
-        cores, places = placed_shapes(batch, self._dimensions, shapes, positions)
+        cores, places = placed_shapes(batch, self._dimensions, shapes, positions, is_wide=self._is_wide)
         turns = batch.rotations(rotations, self._dimensions)
         queries = _filter(batch, layers, exclude, sensors)
         return _found(batch, _core.bodies_meeting(self._view, queries, cores, places, turns))
@@ -305,6 +338,7 @@ class Queries:
 
         One ray gives a `Hit` or `None`, and many a row each. A direction keeps its length. A ray that starts in a body
         hits it at 0, and a graze is a hit, unless it is `closing_only`. The other options are those of `bodies_at`.
+        Where the world wraps, a ray goes at most 16 periods far.
 
         >>> world = World()
         >>> me, you = world.insert(Shape.circle(0.5), [(0, 0), (4, 0)])

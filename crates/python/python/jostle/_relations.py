@@ -1,10 +1,11 @@
 """Tests on two shapes, without a world. The way from one position to the other is rounded to `float32`."""
 
+from __future__ import annotations
+
 from typing import Any, Literal
 
-from numpy.typing import ArrayLike
-
 from . import _core
+from ._arguments import ArrayLike
 from ._results import Manifold
 from ._shapes import Shape, core_of, one_pose
 from ._tables import first_row

@@ -1,13 +1,17 @@
 """What a world reports. Each kind has a class for one row, and a table with a column for each of its fields."""
 
-from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import ClassVar, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Booleans, Floats, Integers
-from ._tables import Table
+from ._tables import Table, first_row
 
 Vector: TypeAlias = tuple[float, ...]
 #: An angle, or a quaternion.
@@ -305,7 +309,10 @@ class SlideOutcome:
 
 @dataclass(slots=True, eq=False)
 class SlideOutcomes:
-    """A column for each field of `SlideOutcome`. `hits` has those of all, and its `query` says whose each is."""
+    """A column for each field of `SlideOutcome`, and a row for each character.
+
+    `hits` has those of all, and its `query` says whose each is. An integer picks a row, and a loop goes through them.
+    """
 
     position: Floats
     velocity: Floats
@@ -316,3 +323,17 @@ class SlideOutcomes:
     crushed: Booleans
     floor: Integers
     hits: Hits
+
+    def __len__(self) -> int:
+        return len(self.floor)
+
+    def __getitem__(self, character: SupportsIndex) -> SlideOutcome:
+        row = range(len(self))[operator.index(character)]
+        columns = {
+            field.name: getattr(self, field.name)[row : row + 1] for field in fields(self) if field.name != "hits"
+        }
+        start, end = np.searchsorted(self.hits.query, [row, row + 1])
+        return first_row(SlideOutcome, columns, hits=self.hits[start:end])
+
+    def __iter__(self) -> Iterator[SlideOutcome]:
+        return (self[row] for row in range(len(self)))

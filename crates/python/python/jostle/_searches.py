@@ -1,11 +1,11 @@
 """Searches on plain arrays, as functions."""
 
+from __future__ import annotations
+
 from typing import Any, overload
 
-from numpy.typing import ArrayLike
-
 from . import _core
-from ._arguments import Batch, Floats, Integers, Period, limit_of, rows
+from ._arguments import ArrayLike, Batch, Floats, Integers, Period, limit_of, rows
 from ._lists import NeighborLists
 from ._particles import Particles
 from ._shapes import Shapes, placed_shapes
@@ -276,7 +276,7 @@ def nearest_to(
     pair_limit: int | None = None,
     return_displacements: bool = False,
 ) -> Any:
-    """For each of `queries`, the `k` nearest of `positions`, as `nearest` gives them.
+    """For each of `queries`, the `k` nearest of `positions`, as `nearest` gives them. One point gives one row.
 
     >>> jostle.nearest_to([(0, 0), (1, 0), (3, 0)], [(3, 4)], 1)
     (array([[4.]]), array([[2]]))

@@ -2,19 +2,35 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Batch, Floats, booleans, floats, integers, rotation_shape, rows, vector, wrong_shape
-from ._geometries import Geometry, mapping_of, shapes_of
+from ._arguments import (
+    ArrayLike,
+    Batch,
+    Floats,
+    booleans,
+    floats,
+    integers,
+    rotation_shape,
+    rows,
+    scalar,
+    vector,
+    wrong_shape,
+)
+from ._geometries import Geometry, listed, mapping_of, shapes_of
 
-#: Further than so many of its sizes from its origin, a shape keeps under four digits of its own.
-_FAR_SIZES = 1000
+
+@runtime_checkable
+class PixelMask(Protocol):
+    """pygame's. As an array it would give its packed words, and not its pixels."""
+
+    def get_size(self) -> tuple[int, int]: ...
+    def get_at(self, position: tuple[int, int], /) -> int: ...
 
 
 class Shape:
@@ -56,7 +72,7 @@ class Shape:
     @classmethod
     def point(cls, point: ArrayLike) -> Shape:
         """A single point, in 2D or 3D."""
-        return wrapped(_core.Shape.convex_hull(vector("point", point, 2, 3)[None]))
+        return wrapped(_core.Shape.convex_hull(_stacked(point=point)))
 
     @classmethod
     def segment(cls, a: ArrayLike, b: ArrayLike) -> Shape:
@@ -66,7 +82,7 @@ class Shape:
     @classmethod
     def capsule(cls, a: ArrayLike, b: ArrayLike, radius: float) -> Shape:
         """Every point within `radius` of the line from `a` to `b`, in 2D or 3D."""
-        return wrapped(_core.Shape.capsule(_stacked(a=a, b=b), _scalar("radius", radius)))
+        return wrapped(_core.Shape.capsule(_stacked(a=a, b=b), scalar("radius", radius)))
 
     @classmethod
     def rectangle(cls, size: ArrayLike) -> Shape:
@@ -126,10 +142,10 @@ class Shape:
         return wrapped(_core.Shape.compound([core_of(f"shapes[{i}]", shape) for i, shape in enumerate(shapes)]))
 
     @classmethod
-    def mask(cls, solid: ArrayLike) -> Shape:
+    def mask(cls, solid: ArrayLike | PixelMask) -> Shape:
         """A sprite's pixels, as squares of side 1. `solid[y, x]` reaches from (x, y) to (x + 1, y + 1).
 
-        pygame's arrays go by x first, so transpose them: `Shape.mask(pygame.surfarray.array_alpha(image).T > 127)`.
+        A `pygame.Mask` serves too. pygame's arrays go by x first, so transpose those.
 
         >>> Shape.mask([[True, True, True], [False, False, True]]).bounds
         (0.0, 0.0, 3.0, 2.0)
@@ -137,11 +153,14 @@ class Shape:
         return cls.tiles(solid, 1.0)
 
     @classmethod
-    def tiles(cls, solid: ArrayLike, cell_size: ArrayLike) -> Shape:
+    def tiles(cls, solid: ArrayLike | PixelMask, cell_size: ArrayLike) -> Shape:
         """A tile map, with no edges between its cells. `solid[y, x]` starts at `(x, y) * cell_size`.
 
         `cell_size` is a width and a height, or one number for both. With a negative height the rows go down.
         """
+        if isinstance(solid, PixelMask):
+            width, height = solid.get_size()
+            solid = [[solid.get_at((x, y)) for x in range(width)] for y in range(height)]
         cells = booleans("solid", solid)
         if cells.ndim != 2:
             raise wrong_shape("solid", cells, "(rows, columns)")
@@ -182,9 +201,6 @@ class Shape:
         (0.0, 0.0, 3.0, 4.0)
         """
         [core], _ = shapes_of("geometry", [geometry], vector("origin", origin, 2), is_single=True)
-        low_x, low_y, high_x, high_y = bounds = core.bounds()
-        if 0 < _FAR_SIZES * max(high_x - low_x, high_y - low_y) < max(map(abs, bounds)):
-            warnings.warn("the geometry lies so far from `origin` that float32 rounds it coarsely", stacklevel=2)
         return wrapped(core)
 
     def transformed(self, offset: ArrayLike | None = None, rotation: ArrayLike | None = None) -> Shape:
@@ -241,7 +257,8 @@ def wrapped(core: _core.Shape) -> Shape:
 
 def core_of(name: str, shape: object) -> _core.Shape:
     if not isinstance(shape, Shape):
-        raise TypeError(f"{name} must be a Shape, not {type(shape).__name__}")
+        hint = "" if mapping_of(shape) is None else "; Shape.from_geo makes one"
+        raise TypeError(f"{name} must be a Shape, not {type(shape).__name__}{hint}")
     return shape._core
 
 
@@ -254,7 +271,7 @@ def one_pose(
     return vector(position_name, position, dimensions), turn
 
 
-def _listed(shapes: Any) -> tuple[Sequence[object], bool]:
+def _items_of(shapes: Any) -> tuple[Sequence[object], bool]:
     """The shapes or geometries, and whether just one was given."""
     if isinstance(shapes, list | tuple):
         return shapes, False
@@ -264,21 +281,29 @@ def _listed(shapes: Any) -> tuple[Sequence[object], bool]:
     mapping = mapping_of(shapes)
     if mapping is not None:
         is_collection = mapping.get("type") == "FeatureCollection"
-        return (mapping.get("features", ()), False) if is_collection else ([mapping], True)
+        return (listed("shapes", mapping.get("features", ())), False) if is_collection else ([mapping], True)
     if isinstance(shapes, Iterable) and not isinstance(shapes, str):
         return list(shapes), False
     return [shapes], True
 
 
+def shapes_for(batch: Batch, shapes: Shape | Sequence[Shape]) -> list[_core.Shape]:
+    """For a call that takes no geometries."""
+    if not isinstance(shapes, list | tuple | np.ndarray):
+        return [core_of("shapes", shapes)]
+    batch.has_rows("shapes", len(shapes))
+    return [core_of(f"shapes[{index}]", shape) for index, shape in enumerate(shapes)]
+
+
 def placed_shapes(
-    batch: Batch, dimensions: int | None, shapes: Shapes, positions: ArrayLike | None
+    batch: Batch, dimensions: int | None, shapes: Shapes, positions: ArrayLike | None, *, is_wide: bool = True
 ) -> tuple[list[_core.Shape], Floats]:
     """The shapes of a call and their positions. Without any, a geometry stays where it is on the map.
 
     The `dimensions` are the first shape's, unless they are given.
     """
     name = "shapes"
-    items, is_single = ([shapes], True) if isinstance(shapes, Shape) else _listed(shapes)
+    items, is_single = ([shapes], True) if isinstance(shapes, Shape) else _items_of(shapes)
     if not is_single:
         batch.has_rows(name, len(items))
     origins = None
@@ -288,18 +313,14 @@ def placed_shapes(
             cores = [core_of(f"{name}[{index}]", item) for index, item in enumerate(items)]
     else:
         shared_origin = None if positions is None else np.zeros(2)
-        cores, origins = shapes_of(name, items, shared_origin, is_single=is_single)
-    dimensions = dimensions or (cores[0].dimensions if cores else 2)
+        cores, origins = shapes_of(name, items, shared_origin, is_single=is_single, is_wide=is_wide)
+    if dimensions is None:
+        dimensions = (
+            cores[0].dimensions if cores else rows("positions", [] if positions is None else positions, 2, 3).shape[1]
+        )
     if positions is not None:
         return cores, batch.floats("positions", positions, (dimensions,))
     return cores, np.zeros(dimensions) if origins is None else origins
-
-
-def _scalar(name: str, value: object) -> Floats:
-    array = floats(name, value)
-    if array.ndim:
-        raise ValueError(f"{name} must be one number, but has shape {array.shape}")
-    return array
 
 
 def _pair(name: str, value: ArrayLike) -> Floats:
@@ -310,21 +331,29 @@ def _pair(name: str, value: ArrayLike) -> Floats:
 def _stacked(**points: ArrayLike) -> Floats:
     """Points of one dimension, as rows."""
     first = vector(*next(iter(points.items())), 2, 3)
-    return np.array([vector(name, point, len(first)) for name, point in points.items()])
+    return np.array([_single(name, vector(name, point, len(first))) for name, point in points.items()])
+
+
+def _single(name: str, numbers: Floats) -> Floats:
+    if np.abs(numbers).max() > np.finfo(np.float32).max:
+        raise ValueError(f"{name} is too large for float32")
+    return numbers
 
 
 def _rings(name: str, rings: Iterable[ArrayLike]) -> list[Floats]:
+    if not isinstance(rings, Iterable):
+        raise TypeError(f"{name} must be a sequence of rings, not {type(rings).__name__}")
     return [rows(f"{name}[{index}]", ring, 2) for index, ring in enumerate(rings)]
 
 
 def _centered_box(size: Floats) -> Shape:
-    if (size < 0).any():
+    if (_single("size", size) < 0).any():
         raise ValueError("size must not be negative")
     return wrapped(_core.Shape.aabb(np.array([-size / 2, size / 2])))
 
 
 def _ball(dimensions: int, radius: float) -> Shape:
-    return wrapped(_core.Shape.balls(dimensions, _scalar("radius", radius))[0])
+    return wrapped(_core.Shape.balls(dimensions, scalar("radius", radius))[0])
 
 
 def _balls(dimensions: int, radii: ArrayLike) -> list[Shape]:

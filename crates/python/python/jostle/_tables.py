@@ -34,12 +34,24 @@ class Table(Generic[Row]):
     __slots__ = ()
     _row: ClassVar[type]
 
-    def columns(self) -> dict[str, NDArray[Any]]:
-        """The arrays by their names."""
+    def _fields(self) -> dict[str, NDArray[Any]]:
         return {name: getattr(self, name) for name in self._row.__dataclass_fields__}  # type: ignore[attr-defined]
 
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The arrays by their names, each with one axis, as `pandas.DataFrame` takes them.
+
+        >>> list(World().contacts().columns())
+        ['a', 'b', 'normal_x', 'normal_y', 'depth']
+        """
+        columns = {}
+        for name, array in self._fields().items():
+            for place in np.ndindex(array.shape[1:]):
+                suffixes = [*map(str, place[:-1]), *("xyzw"[axis] for axis in place[-1:])]
+                columns["_".join([name, *suffixes])] = array[(slice(None), *place)]
+        return columns
+
     def __len__(self) -> int:
-        return len(next(iter(self.columns().values())))
+        return len(next(iter(self._fields().values())))
 
     @overload
     def __getitem__(self, which: int | np.integer[Any]) -> Row: ...
@@ -50,7 +62,7 @@ class Table(Generic[Row]):
             return next(iter(self[[operator.index(which)]]))
         if isinstance(which, str):
             raise TypeError(f"a column is an attribute, such as .{which}")
-        return type(self)(**{name: column[which] for name, column in self.columns().items()})
+        return type(self)(**{name: column[which] for name, column in self._fields().items()})
 
     def __iter__(self) -> Iterator[Row]:
-        return map(self._row, *map(plain, self.columns().values()))
+        return map(self._row, *map(plain, self._fields().values()))

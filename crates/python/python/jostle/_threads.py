@@ -38,4 +38,6 @@ def _follow_the_environment() -> None:
 
 _follow_the_environment()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_core.forget_threads)
+    os.register_at_fork(
+        before=_core.before_fork, after_in_parent=_core.after_fork_in_parent, after_in_child=_core.after_fork_in_child
+    )

@@ -6,19 +6,22 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arguments import (
+    ArrayLike,
     Batch,
     Floats,
     Id,
     Integers,
     Period,
     Point,
+    checked_period,
     integers,
     layer_bits,
     lengths_of,
@@ -29,7 +32,7 @@ from ._arguments import (
 )
 from ._queries import Past, Queries
 from ._results import Contacts, DetailedContacts, Events, Hits, Impact, Impacts, SlideOutcome, SlideOutcomes, Vector
-from ._shapes import OneShape, Shapes, placed_shapes
+from ._shapes import OneShape, Shape, Shapes, placed_shapes, shapes_for
 from ._tables import first_row, plain
 
 if TYPE_CHECKING:
@@ -40,6 +43,9 @@ AnyWorld = TypeVar("AnyWorld", bound="World")
 #: A notebook shows a larger world as text, since the picture would stall the browser.
 _MOST_BODIES_SHOWN = 10_000
 _INDEX_BITS = 2**32 - 1
+_LARGEST_SINGLE = float(np.finfo(np.float32).max)
+#: Just under a right angle, also in float32.
+_STEEPEST_SLOPE = 1.5707
 
 
 class Properties(TypedDict, total=False):
@@ -87,11 +93,29 @@ def index(ids: ArrayLike) -> Any:
     return indices if array.ndim else int(indices)
 
 
-def _length(name: str, value: float, most: float = math.inf) -> float:
+def _length(name: str, value: object, most: float = _LARGEST_SINGLE) -> float:
     length = number(name, value)
-    if not 0 <= length < most:
-        raise ValueError(f"{name} is {length}, but must be from 0 to below {most}")
+    if not 0 <= length <= most:
+        raise ValueError(f"{name} is {length}, but must be from 0 to {most:.5g}")
     return length
+
+
+def _style(dimensions: int, given: Style) -> dict[str, object]:
+    """With all its options, as the native module reads it."""
+    if unknown := given.keys() - Style.__annotations__.keys():
+        raise TypeError(f"{unknown.pop()!r} is no option of a move; those are {', '.join(Style.__annotations__)}")
+    up = given.get("up")
+    return {
+        "up": None if up is None else vector("up", up, dimensions),
+        "max_slope": _length("max_slope", given.get("max_slope", 0.8), _STEEPEST_SLOPE),
+        "step": _length("step", given.get("step", 0.0)),
+        "snap": _length("ground_snap", given.get("ground_snap", 0.0)),
+        "constant_speed": bool(given.get("constant_speed")),
+        "carry": bool(given.get("carry")),
+        "push": _length("push", given.get("push", 0.0), math.inf),
+        "drop_through": bool(given.get("drop_through")),
+        "layers": layer_bits("layers", given.get("layers")),
+    }
 
 
 class World(Queries):
@@ -199,8 +223,8 @@ class World(Queries):
             A `Shape`, anything with `__geo_interface__`, or a sequence of either. A feature collection is a sequence.
         positions, rotations
             A body is turned about its shape's origin, which is then put at the position; by default at zero.
-            Without positions a geometry stays where it is on the map. It then gets an origin near its middle, which is
-            its position.
+            Without positions a geometry stays where it is on the map. Its position is then a point near
+            its middle, or zero if that is near.
         tag
             A number of your own, which comes back in events; 0 by default.
         layers, layer_mask
@@ -230,15 +254,15 @@ class World(Queries):
         array([1, 2])
         """
         batch = Batch()
-        cores, places = placed_shapes(batch, self._dimensions, shapes, positions)
+        cores, places = placed_shapes(batch, self._dimensions, shapes, positions, is_wide=self._is_wide)
         turns = batch.rotations(rotations, self._dimensions)
         given = self._given(batch, properties)
         ids = _core.insert(self._view, batch.count, cores, places, turns, given)
         return ids.item() if batch.is_single else ids
 
-    def remove(self, ids: ArrayLike) -> None:
+    def remove(self, ids: ArrayLike | Set[int]) -> None:
         """Take bodies out, each once. Their contacts end with the next frame, and their ids never name another."""
-        _core.remove(self._view, Batch().ids("ids", ids))
+        _core.remove(self._view, Batch().ids("ids", sorted(ids) if isinstance(ids, Set) else ids))
 
     def set_positions(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Move bodies to these positions. Each keeps its rotation. It is quickest while the ids ascend."""
@@ -269,7 +293,9 @@ class World(Queries):
         places = batch.floats("positions", positions, (self._dimensions,))
         return bodies, places, batch.rotations(rotations, self._dimensions)
 
-    def update(self, ids: ArrayLike, shapes: Shapes | None = None, **properties: Unpack[Properties]) -> None:
+    def update(
+        self, ids: ArrayLike, shapes: Shape | Sequence[Shape] | None = None, **properties: Unpack[Properties]
+    ) -> None:
         """Give bodies other shapes, or change any of the properties of `insert`. They keep their ids.
 
         >>> world = World()
@@ -280,9 +306,7 @@ class World(Queries):
         """
         batch = Batch()
         bodies = batch.ids("ids", ids)
-        cores = None
-        if shapes is not None:
-            cores, _ = placed_shapes(batch, self._dimensions, shapes, np.zeros(self._dimensions))
+        cores = None if shapes is None else shapes_for(batch, shapes)
         _core.update(self._view, bodies, cores, self._given(batch, properties))
 
     def set_tile(self, id: Id, x: int, y: int, solid: bool) -> None:
@@ -405,34 +429,12 @@ class World(Queries):
         batch = Batch()
         bodies = batch.ids("ids", ids)
         speeds = batch.floats("velocities", velocities, (self._dimensions,))
-        outcomes, hits = _core.move_and_slide(self._view, bodies, speeds, _length("dt", dt), self._style(**style))
+        outcomes, hits = _core.move_and_slide(
+            self._view, bodies, speeds, _length("dt", dt), _style(self._dimensions, style)
+        )
         if batch.is_single:
             return first_row(SlideOutcome, outcomes, hits=Hits(**hits))
         return SlideOutcomes(**outcomes, hits=Hits(**hits))
-
-    def _style(
-        self,
-        up: ArrayLike | None = None,
-        max_slope: float = 0.8,
-        step: float = 0.0,
-        ground_snap: float = 0.0,
-        constant_speed: bool = False,
-        carry: bool = False,
-        push: float = 0.0,
-        drop_through: bool = False,
-        layers: int | None = None,
-    ) -> dict[str, object]:
-        return {
-            "up": None if up is None else vector("up", up, self._dimensions),
-            "max_slope": _length("max_slope", max_slope, math.pi / 2),
-            "step": _length("step", step),
-            "snap": _length("ground_snap", ground_snap),
-            "constant_speed": bool(constant_speed),
-            "carry": bool(carry),
-            "push": push if push == math.inf else _length("push", push),
-            "drop_through": bool(drop_through),
-            "layers": layer_bits("layers", layers),
-        }
 
     def relax(self, rounds: int) -> float:
         """Push overlapping bodies apart, the lighter ones further, and never through a static one.
@@ -483,7 +485,7 @@ class World(Queries):
 
     @period.setter
     def period(self, period: Period) -> None:
-        self._view.set_period(lengths_of(period, self._dimensions))
+        self._view.set_period(lengths_of(checked_period(period), self._dimensions))
 
     @overload
     def wrapped(self, points: Point) -> Vector: ...

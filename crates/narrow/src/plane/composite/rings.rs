@@ -1,7 +1,7 @@
 //! The relation of two short polygons from their rings alone, where it is clear by more than rounding.
 
 use glam::{DVec2, Vec2};
-use jostle_geometry::plane::{Form, edges_of, form_of, rotation_of};
+use jostle_geometry::plane::{Form, MOST_SIMPLE_CORNERS, edges_of, form_of, rotation_of};
 use jostle_geometry::{Pose, Shape};
 use smallvec::SmallVec;
 
@@ -11,14 +11,12 @@ use crate::plane::convex::Undecided;
 /// What is nearer to touching than this share of the scale is left to the pieces. That is far more than their rounding
 /// or that here, so the two never disagree.
 const CLEARANCE: f64 = 1e-9;
-/// Each edge may be tested against each of the other ring's.
-const MOST_CORNERS: usize = 64;
 
 type Edge = [DVec2; 2];
 
 /// A ring in the world, as seen from the first shape's position.
 struct Ring {
-    corners: SmallVec<[DVec2; MOST_CORNERS]>,
+    corners: SmallVec<[DVec2; MOST_SIMPLE_CORNERS]>,
     low: DVec2,
     high: DVec2,
 }
@@ -58,7 +56,9 @@ impl Ring {
 
 fn corners_of(shape: &Shape) -> Result<&[Vec2], Undecided> {
     match form_of(shape) {
-        Form::Polygon(polygon) if polygon.corners.len() <= MOST_CORNERS => Ok(&polygon.corners),
+        Form::Polygon(polygon) if polygon.corners.len() <= MOST_SIMPLE_CORNERS => {
+            Ok(&polygon.corners)
+        }
         Form::Composite(composite) => composite.simple_ring().ok_or(Undecided),
         _ => Err(Undecided),
     }
@@ -103,7 +103,7 @@ pub(crate) fn relation_of_rings(
     let tolerance = margin * scale;
 
     let mut is_clear = true;
-    let near_b: SmallVec<[Edge; MOST_CORNERS / 2]> = b.edges_near(&a, margin).collect();
+    let near_b: SmallVec<[Edge; MOST_SIMPLE_CORNERS / 2]> = b.edges_near(&a, margin).collect();
     for first in a.edges_near(&b, margin) {
         for &second in &near_b {
             let of_second = ends_of(second, first, tolerance);
