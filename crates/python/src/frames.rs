@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use jostle::{Contact, Event, EventKind, Relation};
+use jostle_runtime::prefetch_line;
 use pyo3::prelude::*;
 
 use crate::columns::{Cell, Column, Numbers, Table};
@@ -12,6 +13,9 @@ use crate::inputs::Integers;
 use crate::poses::Posed;
 use crate::threads::UNKNOWN_WORK;
 use crate::world::{World, each_kind};
+
+/// Contacts are fetched so far ahead, since the CPU's own foresight ends with each page of memory.
+const CONTACTS_AHEAD: usize = 48;
 
 #[pyfunction]
 pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
@@ -52,12 +56,13 @@ where
     V: jostle::Vector + Into<[f32; D]>,
 {
     // Every frame reads these four, and the contacts are larger than the cache. So it goes through them once.
-    let fields = |contact: &Contact<V, P>| {
+    let fields = |(row, contact): (usize, &Contact<V, P>)| {
+        prefetch_line(contacts, row + CONTACTS_AHEAD);
         let [a, b] = [contact.a(), contact.b()].map(number_of);
         (a, b, contact.normal().into(), contact.depth())
     };
     let (a, b, normals, depths): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
-        contacts.iter().map(fields).collect();
+        contacts.iter().enumerate().map(fields).collect();
     let count = contacts.len();
     let mut columns = vec![
         ("a", Column::new(Numbers::Signed(a), vec![count])),

@@ -21,6 +21,7 @@ from ._arguments import (
     Integers,
     Period,
     Point,
+    are_ready,
     checked_period,
     integers,
     layer_bits,
@@ -266,10 +267,11 @@ class World(Queries):
 
     def set_positions(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Move bodies to these positions. Each keeps its rotation. It is quickest while the ids ascend."""
-        batch = Batch()
-        _core.set_positions(
-            self._view, batch.ids("ids", ids), batch.floats("positions", positions, (self._dimensions,))
-        )
+        # This is in every frame, and for a thousand bodies a `Batch` would be a good part of that.
+        if are_ready(ids, positions, self._dimensions):
+            _core.set_positions(self._view, ids, positions)  # type: ignore[arg-type]
+        else:
+            _core.set_positions(self._view, *self._poses(ids, positions, None)[:2])
 
     def set_poses(self, ids: ArrayLike, positions: ArrayLike, rotations: ArrayLike) -> None:
         """Move bodies to these positions, and turn them to these rotations."""
