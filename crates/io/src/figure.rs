@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use jostle::glam::{DAffine2, DVec2};
 use jostle::{Mask, Shape, ShapeError, Vec2};
+use jostle_geometry::plane::forgiving_polygon;
 
 use crate::anchor::Anchor;
 
@@ -181,7 +182,9 @@ impl Figure {
         let shape = match self {
             Self::Point(point) => Shape::circle_at(placement.point(*point), placement.radius),
             Self::Line(points) => Shape::polyline(&all(points)),
-            Self::Polygon(rings) => polygon(rings.iter().map(|ring| all(ring)).collect(), warn),
+            Self::Polygon(rings) => {
+                forgiving_polygon(rings.iter().map(|ring| all(ring)).collect(), warn)
+            }
             Self::Round([from, to], radius) => Shape::capsule(
                 placement.point(*from),
                 placement.point(*to),
@@ -202,41 +205,5 @@ impl Figure {
             Err(ShapeError::Empty) => Ok(None),
             shape => shape.map(Some),
         }
-    }
-}
-
-fn polygon(mut rings: Vec<Vec<Vec2>>, warn: &mut dyn FnMut(String)) -> Result<Shape, ShapeError> {
-    let Some((outline, holes)) = rings.split_first() else {
-        return Err(ShapeError::Empty);
-    };
-    match Shape::polygon_with_holes(outline, holes) {
-        Err(ShapeError::ZeroArea | ShapeError::TooFewCorners(_)) => {
-            let has_area = |ring: &Vec<Vec2>| {
-                Shape::convex_hull(ring)
-                    .is_ok_and(|hull| matches!(hull.kind(), jostle::ShapeKind::Convex(_)))
-            };
-            if !has_area(outline) {
-                let collapsed = Shape::convex_hull(outline)?;
-                warn("its outline has no area in f32, and stays as a point or segment".to_owned());
-                return Ok(collapsed);
-            }
-            let count = rings.len();
-            rings.retain(has_area);
-            if rings.len() == count {
-                return Err(ShapeError::ZeroArea);
-            }
-            warn("a hole has no area in f32, and so takes nothing away".to_owned());
-            polygon(rings, warn)
-        }
-        Err(fault @ (ShapeError::SelfCrossing { .. } | ShapeError::MisplacedHole { .. })) => {
-            warn(format!("{fault}; it is read by the even-odd rule"));
-            match Shape::even_odd(&rings) {
-                Err(ShapeError::ZeroArea) => {
-                    Shape::polyline(&[&outline[..], &outline[..1]].concat())
-                }
-                shape => shape,
-            }
-        }
-        shape => shape,
     }
 }

@@ -44,7 +44,6 @@
 
 mod anchor;
 mod applicability;
-
 mod columns;
 mod decoder;
 mod document;

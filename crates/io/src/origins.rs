@@ -4,7 +4,6 @@ use jostle::glam::DVec3;
 use jostle_geometry::borders::Borders;
 
 use crate::anchor::{Anchor, near_for, power_of_two_below};
-
 use crate::sheet::Sheet;
 use crate::{Format, ReadOptions};
 

@@ -5,7 +5,6 @@
 
 use jostle::{Metric, NeighborLists};
 use jostle_runtime::{for_each, prefetch_line, take_front, worth_threads};
-
 use numpy::{Element, PyReadwriteArrayDyn, dtype};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -71,7 +70,7 @@ pub fn indices<'py, const W: usize>(py: Python<'py>, rows: &[[u32; W]]) -> PyRes
 }
 
 /// Where each list starts, and all lists end to end.
-pub fn flattened<'py>(py: Python<'py>, lists: &NeighborLists) -> PyResult<[Array<'py>; 2]> {
+fn flattened<'py>(py: Python<'py>, lists: &NeighborLists) -> PyResult<[Array<'py>; 2]> {
     let mut offsets = vec![0];
     offsets.extend(lists.iter().scan(0, |end, list| {
         *end += list.len();
@@ -105,12 +104,27 @@ pub fn flattened<'py>(py: Python<'py>, lists: &NeighborLists) -> PyResult<[Array
     Ok([mapped(py, &offsets, |&offset| [offset as i64])?, indices])
 }
 
+/// Each entry of the lists, after the particle whose list it is in.
+fn pairs_in(lists: &NeighborLists) -> Vec<[u32; 2]> {
+    let mut pairs = Vec::with_capacity(lists.iter().map(<[u32]>::len).sum());
+    for (owner, list) in (0..).zip(lists.iter()) {
+        pairs.extend(list.iter().map(|&index| [owner, index]));
+    }
+    pairs
+}
+
 /// What to measure for each pair.
 #[derive(Clone, Copy, FromPyObject)]
 pub struct Measures {
     distances: bool,
     displacements: bool,
     is_single: bool,
+}
+
+impl Measures {
+    fn any(self) -> bool {
+        self.distances || self.displacements
+    }
 }
 
 /// Measures from a particle of one set to one of another, which may be the same.
@@ -121,41 +135,46 @@ pub struct Ruler<'a, const D: usize> {
 }
 
 impl<const D: usize> Ruler<'_, D> {
-    pub fn measure<'py>(
+    /// The pairs, and then their measures.
+    pub fn answer_pairs<'py>(
         &self,
         py: Python<'py>,
         pairs: &[[u32; 2]],
         measures: Measures,
     ) -> PyResult<Vec<Array<'py>>> {
-        match measures {
-            Measures {
-                distances: false,
-                displacements: false,
-                ..
-            } => Ok(Vec::new()),
-            Measures {
-                is_single: true, ..
-            } => self.measure_as(py, pairs, measures, |number| number as f32),
-            _ => self.measure_as(py, pairs, measures, |number| number),
+        let mut arrays = vec![indices(py, pairs)?];
+        if measures.any() {
+            arrays.extend(self.measure(py, pairs, measures)?);
         }
+        Ok(arrays)
     }
 
-    pub fn measure_lists<'py>(
+    /// The offsets and the indices of the lists, and then their measures.
+    pub fn answer_lists<'py>(
         &self,
         py: Python<'py>,
         lists: &NeighborLists,
         measures: Measures,
     ) -> PyResult<Vec<Array<'py>>> {
-        let mut pairs = Vec::new();
-        if measures.distances || measures.displacements {
-            run(py, lists.len(), || {
-                pairs.reserve(lists.iter().map(<[u32]>::len).sum());
-                for (owner, list) in (0..).zip(lists.iter()) {
-                    pairs.extend(list.iter().map(|&index| [owner, index]));
-                }
-            });
+        let mut arrays = Vec::from(flattened(py, lists)?);
+        if measures.any() {
+            let pairs = run(py, lists.len(), || pairs_in(lists));
+            arrays.extend(self.measure(py, &pairs, measures)?);
         }
-        self.measure(py, &pairs, measures)
+        Ok(arrays)
+    }
+
+    fn measure<'py>(
+        &self,
+        py: Python<'py>,
+        pairs: &[[u32; 2]],
+        measures: Measures,
+    ) -> PyResult<Vec<Array<'py>>> {
+        if measures.is_single {
+            self.measure_as(py, pairs, measures, |number| number as f32)
+        } else {
+            self.measure_as(py, pairs, measures, |number| number)
+        }
     }
 
     /// It takes both measures in one pass, since fetching the positions is most of the work.

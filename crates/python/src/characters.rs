@@ -1,6 +1,6 @@
 //! Moves that avoid overlap.
 
-use jostle::{Filter, Slide, SlideOutcome, Vec2, Vec3};
+use jostle::{Slide, SlideOutcome, Vec2, Vec3};
 use pyo3::prelude::*;
 
 use crate::casts::table_of_all;
@@ -9,6 +9,7 @@ use crate::edits::edit_each;
 use crate::errors::raised;
 use crate::ids::Ids;
 use crate::inputs::{Floats, Integers};
+use crate::queries::filter_of;
 use crate::threads::UNKNOWN_WORK;
 use crate::world::{World, each_kind, lengths_of};
 
@@ -55,10 +56,7 @@ impl Style<'_> {
             .with_carry(self.carry)
             .with_push(self.push)
             .with_drop_through(self.drop_through)
-            .with_filter(
-                self.layers
-                    .map_or(Filter::ALL, |bits| Filter::layers(bits as u64)),
-            )
+            .with_filter(filter_of(self.layers))
     }
 }
 

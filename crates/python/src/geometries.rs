@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use jostle::{DVec2, Shape as Shape2, ShapeError, Vec2};
 use jostle_geometry::borders::Borders;
+use jostle_geometry::plane::forgiving_polygon;
 use jostle_runtime::{BitSet, for_each, worth_threads};
 use pyo3::prelude::*;
 
@@ -145,24 +146,11 @@ impl Geometries {
         let rings: Vec<_> = (self.part_offsets[part]..self.part_offsets[part + 1])
             .map(ring)
             .collect();
-        match &rings[..] {
-            [outline, holes @ ..] if self.part_dimensions[part] == AREA => {
-                Shape2::polygon_with_holes(outline, holes).or_else(|_| forgiven(&rings))
-            }
-            _ => Shape2::polyline(&rings.concat()),
+        if self.part_dimensions[part] == AREA {
+            forgiving_polygon(rings, &mut drop)
+        } else {
+            Shape2::polyline(&rings.concat())
         }
-    }
-}
-
-/// A polygon whose rings cross or have no area. Rounding does that to sound ones, and maps have many that come so.
-fn forgiven(rings: &[Vec<Vec2>]) -> Result<Shape2, ShapeError> {
-    let with_corners: Vec<_> = rings.iter().filter(|ring| ring.len() >= 3).collect();
-    match Shape2::even_odd(&with_corners) {
-        Err(ShapeError::ZeroArea) => {
-            let closed: Vec<_> = rings[0].iter().chain(rings[0].first()).copied().collect();
-            Shape2::polyline(&closed)
-        }
-        area => area,
     }
 }
 

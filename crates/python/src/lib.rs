@@ -54,5 +54,8 @@ mod _core {
     };
 
     #[pymodule_export]
+    const DEFAULT_PAIR_LIMIT: usize = jostle::Options::DEFAULT_PAIR_LIMIT;
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

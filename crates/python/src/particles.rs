@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 
-use crate::answers::{Array, Measures, Ruler, flattened, indices};
+use crate::answers::{Array, Measures, Ruler, indices};
 use crate::errors::{raised, value_error};
 use crate::inputs::Floats;
 use crate::threads::run;
@@ -47,7 +47,7 @@ struct Room {
 pub struct Particles {
     skin: f64,
     pair_limit: Option<usize>,
-    /// A search takes it out, and one that comes meanwhile makes its own. So none waits, also after a fork.
+    /// A search takes it out, and one that comes meanwhile makes its own. So none waits.
     room: Mutex<Option<Box<Room>>>,
 }
 
@@ -121,13 +121,13 @@ impl Particles {
 impl Particles {
     #[new]
     fn new(skin: f64, pair_limit: Option<usize>) -> PyResult<Self> {
-        jostle::Particles::<f64, 2>::new()
-            .set_skin(skin)
-            .map_err(raised)?;
+        let mut room = Box::<Room>::default();
+        // A bad skin is refused now, and not by the first search.
+        room.plane.set_skin(skin).map_err(raised)?;
         Ok(Self {
             skin,
             pair_limit,
-            room: Mutex::default(),
+            room: Mutex::new(Some(room)),
         })
     }
 
@@ -207,11 +207,7 @@ impl<const D: usize> Search<'_, D> {
             }
         });
         let pairs = pairs.map_err(raised)?;
-        Ok([
-            vec![indices(py, pairs)?],
-            ruler.measure(py, pairs, measures)?,
-        ]
-        .concat())
+        ruler.answer_pairs(py, pairs, measures)
     }
 
     fn neighbors<'py>(
@@ -232,11 +228,7 @@ impl<const D: usize> Search<'_, D> {
             to: first,
         };
         let lists = run(py, work, || engine.neighbors_within(first, distance)).map_err(raised)?;
-        Ok([
-            flattened(py, lists)?.into(),
-            ruler.measure_lists(py, lists, measures)?,
-        ]
-        .concat())
+        ruler.answer_lists(py, lists, measures)
     }
 
     fn nearest<'py>(
@@ -262,10 +254,6 @@ impl<const D: usize> Search<'_, D> {
             None => engine.nearest(first, k),
         });
         let lists = lists.map_err(raised)?;
-        Ok([
-            flattened(py, lists)?.into(),
-            ruler.measure_lists(py, lists, measures)?,
-        ]
-        .concat())
+        ruler.answer_lists(py, lists, measures)
     }
 }

@@ -16,6 +16,11 @@ const COST_OF_A_QUERY: usize = 16;
 const QUERIES_A_TASK: usize = 64;
 pub const MOST_ANSWERS: usize = Options::DEFAULT_PAIR_LIMIT;
 
+/// Python gives the bits of layers as a signed number, and none for all bodies.
+pub fn filter_of(layers: Option<i64>) -> Filter<'static> {
+    layers.map_or(Filter::ALL, |bits| Filter::layers(bits as u64))
+}
+
 /// A batch of queries.
 pub struct Queries {
     pub count: usize,
@@ -33,7 +38,7 @@ impl<'py> FromPyObject<'_, 'py> for Queries {
         let (count, layers, excluded, sensors): (usize, Option<i64>, Option<Integers>, bool) =
             object.extract()?;
         let numbers = excluded.as_ref().map_or(Ok(&[][..]), slice_of)?;
-        let filter = layers.map_or(Filter::ALL, |bits| Filter::layers(bits as u64));
+        let filter = filter_of(layers);
         Ok(Self {
             count,
             filter: if sensors {

@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 use crate::columns::Column;
 use crate::errors::{raised, value_error};
 use crate::inputs::Floats;
-
 use crate::threads::{UNKNOWN_WORK, run};
 
 /// A world that threads take turns with. No Python runs while it is locked, so no call can wait for itself.

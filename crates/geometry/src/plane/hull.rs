@@ -60,6 +60,12 @@ pub fn edges_of<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
     ring.iter().zip(ends).map(|(&from, &to)| [from, to])
 }
 
+/// The box around `corners`, if there are any.
+pub(crate) fn box_around(corners: &[Vec2]) -> Option<Aabb2> {
+    let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
+    boxes.reduce(|a, b| a.union(&b))
+}
+
 /// The corners of a box, counter-clockwise from the least.
 #[inline]
 pub fn corners_of(aabb: &Aabb2) -> [Vec2; 4] {

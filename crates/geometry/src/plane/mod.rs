@@ -4,6 +4,7 @@ mod bounds;
 mod composite;
 mod concave;
 mod convex;
+mod forgiving;
 mod hierarchy;
 mod hull;
 mod kind;
@@ -23,6 +24,7 @@ mod union;
 
 pub use bounds::{broad_bounds, broad_bounds_of_circle};
 pub use composite::{Cells, Node, OrientedBox, Pieces, Split, Tiles};
+pub use forgiving::forgiving_polygon;
 pub use hierarchy::Hierarchy;
 pub use hull::{Hull, edges_of};
 pub use kind::ShapeKind;

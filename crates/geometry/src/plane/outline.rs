@@ -58,11 +58,15 @@ pub(crate) fn as_convex(corners: &[Vec2]) -> Option<Vec<Vec2>> {
     for &c in &ring {
         let turn = orientation(a, b, c);
         let reverses = by_position(&a, &b) != by_position(&b, &c);
-        if turn.is_ne() && turn != winding.reverse() {
+        let runs_back = turn.is_eq() && reverses;
+        let turns_against = turn.is_ne() && turn == winding.reverse();
+        if runs_back || turns_against {
+            return None;
+        }
+        // A corner on a straight stretch is no corner of the hull.
+        if turn.is_ne() {
             winding = turn;
             hull.push(b);
-        } else if turn.is_ne() || reverses {
-            return None;
         }
         reversals += usize::from(reverses);
         (a, b) = (b, c);

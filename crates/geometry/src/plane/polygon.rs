@@ -7,7 +7,7 @@ use glam::Vec2;
 use jostle_boxes::Aabb2;
 
 use super::composite::{AreaBorder, Pieces};
-use super::hull::Hull;
+use super::hull::{Hull, box_around};
 
 /// A strictly convex polygon.
 #[derive(Debug)]
@@ -40,8 +40,7 @@ impl PartialEq for Polygon {
 impl Polygon {
     pub(crate) fn new(corners: Vec<Vec2>) -> Self {
         debug_assert!(corners.len() >= 3);
-        let boxes = corners.iter().map(|&corner| Aabb2::new(corner, corner));
-        let bounds = boxes.reduce(|a, b| a.union(&b)).unwrap_or_default();
+        let bounds = box_around(&corners).unwrap_or_default();
         let small = SmallPolygon::new(&corners, anchor_in(&bounds));
         Self {
             is_small: small.is_some(),

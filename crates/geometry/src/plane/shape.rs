@@ -8,7 +8,7 @@ use glam::Vec2;
 use jostle_boxes::Aabb2;
 
 use super::composite::{AreaBorder, Fill, Pieces, Tiles, triangulate};
-use super::hull::Hull;
+use super::hull::{Hull, box_around};
 use super::polygon::{Polygon, SmallPolygon};
 use crate::error::ShapeError;
 
@@ -153,9 +153,8 @@ impl Composite {
     ///
     /// Cutting it up is nearly all the cost of making it, and most relations need only the ring.
     pub(crate) fn simple(ring: Vec<Vec2>) -> Arc<Self> {
-        let boxes = ring.iter().map(|&corner| Aabb2::new(corner, corner));
         Arc::new(Self {
-            outline: (boxes.reduce(|a, b| a.union(&b)).unwrap_or_default(), 0.0),
+            outline: (box_around(&ring).unwrap_or_default(), 0.0),
             source: Source::Area(vec![ring]),
             is_simple: true,
             pieces: OnceLock::new(),

@@ -10,6 +10,8 @@ import numpy as np
 import numpy.typing
 from numpy.typing import NDArray
 
+from . import _core
+
 
 class HasAxes(Protocol):
     """A vector such as pygame's, which NumPy reads as a sequence."""
@@ -32,7 +34,6 @@ Point: TypeAlias = Sequence[float] | HasAxes
 Id: TypeAlias = int | np.integer[Any]
 Period: TypeAlias = float | Iterable[float | None] | None
 
-_DEFAULT_PAIR_LIMIT = 50_000_000
 _SINGLE = np.dtype(np.float32)
 _DOUBLE = np.dtype(np.float64)
 _INTEGER = np.dtype(np.int64)
@@ -140,7 +141,7 @@ def whole_number(name: str, value: Any, least: int = 0, most: int = sys.maxsize)
 
 
 def limit_of(pair_limit: int | None) -> int:
-    return _DEFAULT_PAIR_LIMIT if pair_limit is None else whole_number("pair_limit", pair_limit)
+    return _core.DEFAULT_PAIR_LIMIT if pair_limit is None else whole_number("pair_limit", pair_limit)
 
 
 def layer_bits(name: str, value: Any) -> int | None:

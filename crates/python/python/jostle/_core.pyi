@@ -16,14 +16,16 @@ _Queries: TypeAlias = tuple[int, int | None, _Integers | None, bool]
 _Given: TypeAlias = Mapping[str, NDArray[Any] | None]
 
 __all__ = [
-    "VERSION", "Particles", "Past", "Shape", "World", "after_fork_in_child", "after_fork_in_parent", "all_ids",
-    "before_fork", "bodies_in_boxes", "bodies_meeting", "bodies_within", "cast_rays", "contact", "contacts",
-    "contains", "count", "debug_lines", "detect", "distance", "distances", "encloses", "events", "first_hits",
-    "get_num_threads", "insert", "move_and_slide", "nearest", "pairs_meeting", "pairs_of_boxes", "positions",
-    "properties", "relate", "relax", "remove", "rotations", "set_num_threads", "set_poses", "set_positions",
-    "set_tile", "shapes_of", "shapes_of_geometries", "svg", "sweep", "tags", "teleport", "update",
+    "DEFAULT_PAIR_LIMIT", "VERSION", "Particles", "Past", "Shape", "World", "after_fork_in_child",
+    "after_fork_in_parent", "all_ids", "before_fork", "bodies_in_boxes", "bodies_meeting", "bodies_within",
+    "cast_rays", "contact", "contacts", "contains", "count", "debug_lines", "detect", "distance", "distances",
+    "encloses", "events", "first_hits", "get_num_threads", "insert", "move_and_slide", "nearest", "pairs_meeting",
+    "pairs_of_boxes", "positions", "properties", "relate", "relax", "remove", "rotations", "set_num_threads",
+    "set_poses", "set_positions", "set_tile", "shapes_of", "shapes_of_geometries", "svg", "sweep", "tags", "teleport",
+    "update",
 ]  # fmt: skip
 
+DEFAULT_PAIR_LIMIT: int
 VERSION: str
 
 @final

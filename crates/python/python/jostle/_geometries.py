@@ -53,7 +53,8 @@ def _parts(name: str, geometry: object) -> Iterator[tuple[int, Sequence[Any]]]:
         coordinates = mapping.get("coordinates", ())
         for part in listed(name, coordinates) if kind.startswith("Multi") else [coordinates]:
             if len(listed(name, part)):
-                yield dimension, part if dimension == 2 else [part] if dimension == 1 else [[part]]
+                # A line is one ring, and a point a ring of one corner.
+                yield dimension, {0: [[part]], 1: [part], 2: part}[dimension]
     else:
         raise ValueError(f"{name} has the type {kind!r}, which is no geometry")
 

@@ -5,7 +5,7 @@ use jostle_boxes::Aabb2;
 
 use super::node::{Node, Split};
 use super::oriented::OrientedBox;
-use crate::plane::hull::Hull;
+use crate::plane::hull::{Hull, box_around};
 
 /// One or more convex pieces.
 #[derive(Debug)]
@@ -49,10 +49,7 @@ impl Pieces {
                 middle,
             });
         }
-        let bounds = corners
-            .iter()
-            .map(|&c| Aabb2::new(c, c))
-            .reduce(|a, b| a.union(&b))?;
+        let bounds = box_around(&corners)?;
         let radius = pieces.iter().map(|piece| piece.radius).fold(0.0, f32::max);
         let mut boxes = Vec::with_capacity(2 * pieces.len());
         let root = fit(&corners, &pieces);

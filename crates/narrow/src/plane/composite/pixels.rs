@@ -37,6 +37,10 @@ pub(super) fn escape_of_pixels(pair: &Pair<'_>) -> Option<DVec2> {
         tests_left: MOST_TESTS,
     };
     search.run()?;
+    debug_assert!(
+        search.shortest.is_finite(),
+        "past a mask's end every offset is free"
+    );
     // An overlap that `f64` has rounded away has no direction here.
     Some(search.shortest).filter(|&escape| escape != DVec2::ZERO)
 }
@@ -86,6 +90,7 @@ impl Search<'_> {
                     break;
                 }
             }
+            // Here `x` is either free, or untested and too far to be kept.
             self.keep_if_shorter(x, y);
         }
         if are_free {
