@@ -1,0 +1,122 @@
+//! Boxes in a space that may wrap around. They round, but only ever so that a halo grows.
+
+use std::array;
+
+use bytemuck::{Pod, Zeroable};
+use jostle::Real;
+
+/// The share of a length by which it is widened, which is far more than any rounding.
+const SLACK: f64 = 1e-12;
+
+/// The period of each axis, which is infinite where the axis is open.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Space<const D: usize> {
+    pub periods: [f64; D],
+}
+
+impl<const D: usize> Space<D> {
+    pub(crate) fn new<T: Real>(period: [Option<T>; D]) -> Self {
+        Self {
+            periods: period.map(|period| period.map_or(f64::INFINITY, T::into)),
+        }
+    }
+
+    /// Where a position lies for the cuts: from zero to the period on each axis that has one.
+    #[inline]
+    pub(crate) fn place<T: Real>(&self, position: [T; D]) -> [f64; D] {
+        array::from_fn(|axis| self.wrap(axis, position[axis].into()))
+    }
+
+    #[inline]
+    pub(crate) fn wrap(&self, axis: usize, x: f64) -> f64 {
+        let period = self.periods[axis];
+        if period.is_infinite() || (0.0..period).contains(&x) {
+            x
+        } else if (-period..0.0).contains(&x) {
+            // A box around the origin is common, and a remainder is slow.
+            x + period
+        } else {
+            x.rem_euclid(period)
+        }
+    }
+
+    /// A little more than `length` along `axis`. Wrapping rounds in proportion to the period.
+    #[inline]
+    pub(crate) fn widened(&self, axis: usize, length: f64) -> f64 {
+        let period = self.periods[axis];
+        let wrapping = if period.is_finite() { period } else { 0.0 };
+        length + SLACK * length + SLACK * wrapping + f64::MIN_POSITIVE
+    }
+
+    /// The box around a ball.
+    #[inline]
+    pub(crate) fn bounds<T: Real>(&self, position: [T; D], radius: f64) -> Region<D> {
+        let place = self.place(position);
+        Region(array::from_fn(|axis| {
+            let half = self.widened(axis, radius);
+            [place[axis] - half, place[axis] + half]
+        }))
+    }
+
+    /// Whether two boxes meet, or their images. It does not depend on their order.
+    #[inline]
+    pub(crate) fn meet(&self, a: &Region<D>, b: &Region<D>) -> bool {
+        let overlap = |[low, high]: [f64; 2], [other_low, other_high]: [f64; 2], shift: f64| {
+            low + shift <= other_high && other_low <= high + shift
+        };
+        (0..D).all(|axis| {
+            let (a, b) = (a.0[axis], b.0[axis]);
+            let period = self.periods[axis];
+            overlap(a, b, 0.0)
+                || (period.is_finite() && (overlap(a, b, period) || overlap(b, a, period)))
+        })
+    }
+}
+
+/// A closed box: the lowest and the highest coordinate on each axis.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Region<const D: usize>(pub [[f64; 2]; D]);
+
+impl<const D: usize> Region<D> {
+    pub(crate) const EVERYWHERE: Self = Self([[f64::NEG_INFINITY, f64::INFINITY]; D]);
+    pub(crate) const NOWHERE: Self = Self([[f64::INFINITY, f64::NEG_INFINITY]; D]);
+
+    pub(crate) fn union(self, other: &Self) -> Self {
+        Self(array::from_fn(|axis| {
+            let [[low, high], [other_low, other_high]] = [self.0[axis], other.0[axis]];
+            [low.min(other_low), high.max(other_high)]
+        }))
+    }
+
+    /// The indices of the positions that are not more than `depth` inside this rank's region, in
+    /// rising order. Only they can belong to another rank, or be in reach of one.
+    pub(crate) fn shell<T: Real>(
+        &self,
+        space: &Space<D>,
+        positions: &[[T; D]],
+        depth: f64,
+    ) -> Vec<u32> {
+        // An axis without a cut has no other rank along it, even if it wraps.
+        let is_cut = |&axis: &usize| self.0[axis] != Self::EVERYWHERE.0[axis];
+        let core = |axis: usize| {
+            let [mut low, mut high] = self.0[axis];
+            if space.periods[axis].is_finite() {
+                low = low.max(0.0);
+                high = high.min(space.periods[axis]);
+            }
+            let depth = space.widened(axis, depth);
+            (axis, (low + depth).next_up()..high - depth)
+        };
+        let cores: Vec<_> = (0..D).filter(is_cut).map(core).collect();
+        let is_deep = |position: &[T; D]| {
+            (cores.iter())
+                .all(|(axis, core)| core.contains(&space.wrap(*axis, position[*axis].into())))
+        };
+        let indexed = positions.iter().zip(0..);
+        indexed
+            .filter(|(position, _)| !is_deep(position))
+            .map(|(_, index)| index)
+            .collect()
+    }
+}

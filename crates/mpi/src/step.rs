@@ -1,0 +1,164 @@
+use std::cell::{Cell, OnceCell};
+use std::fmt;
+
+use bytemuck::Pod;
+use jostle::Real;
+
+use crate::agreement::{Call, Fault};
+use crate::columns::Columns;
+use crate::halo::Halo;
+use crate::link::Link;
+use crate::search::Pairs;
+use crate::{Error, NeighborLists};
+
+/// The answer to a search: a rank's particles, its halo, and their pairs.
+///
+/// Indices below [`owned`](Self::owned) are the rank's own particles, in the order of
+/// [`Domain::iter_mut`](crate::Domain::iter_mut) until the next search. The rest, up to
+/// [`len`](Self::len), are its halo: copies of other ranks' particles, called ghosts.
+///
+/// | Read | A pair across two ranks | Then |
+/// | --- | --- | --- |
+/// | [`pairs`](Self::pairs) | is on one of them | [`send_to_owners`](Self::send_to_owners) |
+/// | [`pairs_both_sides`](Self::pairs_both_sides) | is on both | ignore what ghosts get |
+/// | [`neighbors`](Self::neighbors) | is on both | sums are the same bits on any number of ranks |
+pub struct Step<'a, T, const D: usize, P> {
+    link: &'a mut Link,
+    halo: &'a Halo,
+    columns: &'a mut Columns<T, D, P>,
+    pairs: Pairs<'a>,
+    /// The lists pass from the first to the second when they are asked for.
+    unfilled: Cell<Option<&'a mut NeighborLists>>,
+    filled: OnceCell<&'a NeighborLists>,
+}
+
+impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
+    pub(crate) fn new(
+        link: &'a mut Link,
+        halo: &'a Halo,
+        columns: &'a mut Columns<T, D, P>,
+        pairs: Pairs<'a>,
+        lists: &'a mut NeighborLists,
+    ) -> Self {
+        Self {
+            link,
+            halo,
+            columns,
+            pairs,
+            unfilled: Cell::new(Some(lists)),
+            filled: OnceCell::new(),
+        }
+    }
+
+    /// This rank's share of the pairs, lower index first. Over all ranks, each pair comes once.
+    ///
+    /// The first of a pair is an own particle, and the second may be a ghost.
+    pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P> {
+        let claimed = &self.pairs.crossing[..self.pairs.claimed];
+        self.pairs.inner.iter().chain(claimed).copied()
+    }
+
+    /// Each pair that has an own particle, once, lower index first. A ghost's owner has that pair too.
+    pub fn pairs_both_sides(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P> {
+        self.pairs.inner.iter().chain(self.pairs.crossing).copied()
+    }
+
+    /// All neighbours of each own particle, in the order of their ids. The first call makes the lists.
+    pub fn neighbors(&self) -> &'a NeighborLists {
+        self.filled.get_or_init(|| {
+            let lists = self.unfilled.take().expect("they are filled once");
+            lists.fill(self.pairs, &self.columns.ids, self.columns.owned);
+            lists
+        })
+    }
+
+    /// The number of own particles.
+    pub fn owned(&self) -> usize {
+        self.columns.owned
+    }
+
+    /// The number of own particles and ghosts, which is the length of each slice.
+    pub fn len(&self) -> usize {
+        self.columns.ids.len()
+    }
+
+    /// Whether there is neither.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The global ids.
+    pub fn ids(&self) -> &[u64] {
+        &self.columns.ids
+    }
+
+    /// The positions. A ghost's is its owner's, so measure with [`Domain::metric`](crate::Domain::metric).
+    pub fn positions(&self) -> &[[T; D]] {
+        &self.columns.positions
+    }
+
+    /// The radii.
+    pub fn radii(&self) -> &[T] {
+        &self.columns.radii
+    }
+
+    /// The payloads. A ghost's is as its owner had it at the search, or at the last
+    /// [`refresh_payloads`](Self::refresh_payloads).
+    pub fn payloads(&self) -> &[P] {
+        &self.columns.payloads
+    }
+
+    /// The payloads of the own particles.
+    pub fn payloads_mut(&mut self) -> &mut [P] {
+        &mut self.columns.payloads[..self.columns.owned]
+    }
+
+    /// Collective. Copies each own particle's payload to its ghosts on other ranks.
+    pub fn refresh_payloads(&mut self) -> Result<(), Error> {
+        self.link.agree(Call::RefreshPayloads, &[], None)?;
+        (self.halo).send_to_ghosts(self.link, &mut self.columns.payloads);
+        Ok(())
+    }
+
+    /// Collective. Copies each own particle's value to its ghosts on other ranks.
+    ///
+    /// `values` must have the [`len`](Self::len) of the step.
+    pub fn send_to_halo<V: Pod>(&mut self, values: &mut [V]) -> Result<(), Error> {
+        self.check(Call::SendToHalo, values)?;
+        self.halo.send_to_ghosts(self.link, values);
+        Ok(())
+    }
+
+    /// Collective. Sends each ghost's value to its owner, which calls `combine(&mut its_own, value)`.
+    ///
+    /// `values` must have the [`len`](Self::len) of the step, and the ghosts' stay as they are. Start
+    /// those at zero, since every ghost's is sent, whether it is in a pair or not.
+    ///
+    /// Sums of floats round differently on another number of ranks. For the same bits, sum integers or
+    /// use [`neighbors`](Self::neighbors).
+    #[doc(alias = "reverse communication", alias = "sum")]
+    pub fn send_to_owners<V: Pod>(
+        &mut self,
+        values: &mut [V],
+        combine: impl FnMut(&mut V, V),
+    ) -> Result<(), Error> {
+        self.check(Call::SendToOwners, values)?;
+        self.halo.send_to_owners(self.link, values, combine);
+        Ok(())
+    }
+
+    fn check<V>(&mut self, call: Call, values: &[V]) -> Result<(), Error> {
+        let fault =
+            (values.len() != self.len()).then(|| Fault::length_mismatch(self.len(), values.len()));
+        self.link.agree(call, &[size_of::<V>() as u64], fault)
+    }
+}
+
+impl<T, const D: usize, P> fmt::Debug for Step<'_, T, D, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Step")
+            .field("owned", &self.columns.owned)
+            .field("len", &self.columns.ids.len())
+            .finish_non_exhaustive()
+    }
+}
