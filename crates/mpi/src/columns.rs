@@ -1,7 +1,7 @@
 //! The particles of one rank: those that it owns, and after them its halo.
 
 use bytemuck::Pod;
-use jostle::Real;
+use jostle::{Particles, Real};
 
 use crate::link::{Link, Part};
 
@@ -88,6 +88,14 @@ impl<T: Real + Pod, const D: usize, P: Pod> Columns<T, D, P> {
         self.each()
             .into_iter()
             .for_each(|column| column.resize(len));
+    }
+
+    /// It drops the halo.
+    pub(crate) fn put_in_spatial_order(&mut self) {
+        // It can only refuse too many particles, and the search will say so.
+        if let Ok(order) = Particles::new().spatial_order(self.own_positions()) {
+            self.select(order);
+        }
     }
 
     /// Keeps the own particles with these indices, in this order, and no halo.

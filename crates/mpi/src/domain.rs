@@ -1,24 +1,25 @@
 use std::fmt;
 
 use bytemuck::Pod;
-use jostle::{Metric, Particles, Real};
+use jostle::{Metric, ParticleError, Particles, Real};
 use mpi::traits::Communicator;
 
-use crate::agreement::Call;
+use crate::agreement::{Call, Fault};
 use crate::checks::{Census, Newcomers};
 use crate::columns::Columns;
 use crate::halo::{Halo, Reach};
 use crate::link::Link;
 use crate::migration::Ownership;
 use crate::region::Space;
-use crate::search::{Question, Search};
+
 use crate::skin::{Change, Skin};
 use crate::{Error, NeighborLists, Particle, Statistics, Step};
 
-/// The particles are put in spatial order again after so many rebuilds, or when one in so many is new
-/// to its rank.
-const REBUILDS_AN_ORDER: f64 = 200.0;
-const STRANGERS_AN_ORDER: f64 = 8.0;
+#[derive(Clone, Copy, PartialEq)]
+enum Question<T> {
+    Within(T),
+    Touching,
+}
 
 /// One rank's share of a set of round particles that is spread over the ranks of a communicator.
 ///
@@ -36,13 +37,12 @@ pub struct Domain<T, const D: usize, P = ()> {
     columns: Columns<T, D, P>,
     newcomers: Newcomers,
     ownership: Ownership,
-    /// The particles are put in spatial order when this reaches one. It is the same on every rank.
-    disorder: f64,
     halo: Halo,
     /// What the halo was chosen for; none if it does not fit the particles or the settings.
     halo_question: Option<Question<T>>,
     skin: Skin<T, D>,
-    search: Search<T, D>,
+    /// It searches the own particles and the ghosts as one set.
+    particles: Particles<T, D>,
     lists: NeighborLists,
 }
 
@@ -58,11 +58,11 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
             columns: Columns::new(),
             newcomers: Newcomers::NONE,
             ownership: Ownership::default(),
-            disorder: 0.0,
+
             halo: Halo::default(),
             halo_question: None,
             skin: Skin::new(T::zeroed()),
-            search: Search::new(),
+            particles: Particles::new(),
             lists: NeighborLists::new(),
         })
     }
@@ -71,8 +71,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
     pub fn set_period(&mut self, period: [Option<T>; D]) -> Result<(), Error> {
         let bits = period.map(|period| period.map_or(u64::MAX, bits_of));
         self.link.agree(Call::SetPeriod, &bits, None)?;
-        self.search
-            .configure(|particles| particles.set_period(period))?;
+        self.particles.set_period(period)?;
         let space = Space::new(period);
         if space != self.space {
             self.space = space;
@@ -87,8 +86,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
     /// one, on any rank, has moved or grown by half of it. It never changes the set of pairs.
     pub fn set_skin(&mut self, skin: T) -> Result<(), Error> {
         self.link.agree(Call::SetSkin, &[bits_of(skin)], None)?;
-        self.search
-            .configure(|particles| particles.set_skin(skin))?;
+        self.particles.set_skin(skin)?;
         if skin != self.skin.width {
             self.skin = Skin::new(skin);
             self.halo_question = None;
@@ -96,19 +94,18 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
         Ok(())
     }
 
-    /// Collective. Refuses a search in which a rank has more pairs among its own particles, or more
-    /// with its halo. The default is that of [`Particles::set_pair_limit`], for each rank.
+    /// Collective. Refuses a search in which a rank has more pairs, counting those within its halo.
+    ///
+    /// The default is that of [`Particles::set_pair_limit`], for each rank.
     pub fn set_pair_limit(&mut self, pairs: usize) -> Result<(), Error> {
         self.link.agree(Call::SetPairLimit, &[pairs as u64], None)?;
-        Ok(self.search.configure(|particles| {
-            particles.set_pair_limit(pairs);
-            Ok(())
-        })?)
+        self.particles.set_pair_limit(pairs);
+        Ok(())
     }
 
     /// Gives distances and displacement vectors, in the box as it is now.
     pub fn metric(&self) -> Metric<T, D> {
-        self.search.metric()
+        self.particles.metric()
     }
 
     /// Adds a particle on this rank, wherever it lies. The next search checks it and moves it to its owner.
@@ -185,9 +182,16 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
 
     fn find(&mut self, question: Question<T>) -> Result<Step<'_, T, D, P>, Error> {
         self.update_halo(question)?;
-        let found = self.search.find(question, &self.columns, &self.halo.border);
-        self.link.agree(Call::Check, &[], found.err())?;
-        let pairs = found.ok().expect("no rank has a fault");
+        let positions = &self.columns.positions;
+        let found = match question {
+            Question::Within(distance) => self.particles.pairs_within(positions, distance),
+            Question::Touching => self
+                .particles
+                .pairs_touching(positions, &self.columns.radii),
+        };
+        self.link
+            .agree(Call::Check, &[], found.err().map(fault_of))?;
+        let pairs = found.expect("no rank has a fault");
         Ok(Step::new(
             &mut self.link,
             &self.halo,
@@ -201,7 +205,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
         let change = if self.halo_question == Some(question) {
             let columns = &self.columns;
             (self.skin).measure(
-                self.search.metric(),
+                self.particles.metric(),
                 columns.own_positions(),
                 columns.own_radii(),
             )
@@ -250,36 +254,33 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
     }
 
     fn rebuild(&mut self, question: Question<T>, distance: T, census: &Census) {
-        let settled =
-            (self.ownership).settle(&mut self.link, &self.space, &mut self.columns, census);
-        self.newcomers = Newcomers::NONE;
-
-        let newcomers_a_rank = census.newcomers.count as f64 / self.link.ranks as f64;
-        let strangers =
-            (settled.most_leavers as f64 + newcomers_a_rank) / census.heaviest.max(1) as f64;
-        self.disorder += STRANGERS_AN_ORDER * strangers + REBUILDS_AN_ORDER.recip();
-        if self.disorder >= 1.0 {
-            self.disorder = 0.0;
-            self.search.put_in_spatial_order(&mut self.columns);
-        }
-
         let reach = Reach {
             has_radii: question == Question::Touching,
             margin: 0.5 * distance.into() + 0.5 * self.skin.width.into(),
             largest_radius: census.largest_radii[0],
         };
-        self.halo = Halo::new(
-            &mut self.link,
-            &self.space,
-            &mut self.columns,
-            &settled.region,
-            reach,
-        );
+        let (link, columns) = (&mut self.link, &mut self.columns);
+        let shell = (self.ownership).settle(link, &self.space, columns, census, reach.depth());
+        self.halo = Halo::new(link, &self.space, columns, &shell, reach);
+        self.newcomers = Newcomers::NONE;
         self.halo_question = Some(question);
         self.skin
             .remember(self.columns.own_positions(), self.columns.own_radii());
-        self.search.forget_candidates(self.skin.width);
+        // A change of skin has the search drop its candidates, so that it counts moves from now too.
+        for width in [T::zeroed(), self.skin.width] {
+            self.particles
+                .set_skin(width)
+                .expect("it was accepted before");
+        }
         self.link.statistics.halo_rebuilds += 1;
+    }
+}
+
+fn fault_of(error: ParticleError) -> Fault {
+    match error {
+        ParticleError::TooManyPairs { limit, .. } => Fault::too_many_pairs(limit),
+        ParticleError::TooManyParticles { .. } => Fault::too_many_particles(),
+        _ => unreachable!("the input was checked, but {error}"),
     }
 }
 

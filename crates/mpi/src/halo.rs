@@ -10,6 +10,9 @@ use crate::columns::{Columns, forward};
 use crate::link::{Link, Part};
 use crate::region::{Region, Space};
 
+/// Particles are in spatial order, so a block of them lies near few of a rank's many neighbours.
+const PARTICLES_A_BLOCK: usize = 32;
+
 /// How far apart the surfaces of a pair may be, as a length to add to each radius.
 #[derive(Clone, Copy)]
 pub(crate) struct Reach {
@@ -21,6 +24,11 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
+    /// The greatest distance between the centres of a pair.
+    pub(crate) fn depth(self) -> f64 {
+        2.0 * self.of(self.largest_radius)
+    }
+    #[inline]
     fn of(self, radius: f64) -> f64 {
         if self.has_radii {
             radius + self.margin
@@ -32,53 +40,57 @@ impl Reach {
 
 #[derive(Default)]
 pub(crate) struct Halo {
-    /// The own particles that are a ghost anywhere, by rising index. Only they can pair with a ghost.
-    pub border: Vec<u32>,
-    /// Those of `border` that each neighbouring rank gets, end to end.
+    /// The own particles that each neighbouring rank has as ghosts, end to end.
     sent: Vec<u32>,
     to: Vec<Part>,
     from: Vec<Part>,
 }
 
 impl Halo {
-    /// Collective. Every rank's particles must lie in its region. The ghosts are put after them.
+    /// Collective. Puts the ghosts after the own particles, which must lie in the rank's region.
+    ///
+    /// `shell` must have all of those that are within the reach's `depth` of its faces.
     pub(crate) fn new<T: Real + Pod, const D: usize, P: Pod>(
         link: &mut Link,
         space: &Space<D>,
         columns: &mut Columns<T, D, P>,
-        region: &Region<D>,
+        shell: &[u32],
         reach: Reach,
     ) -> Self {
-        let depth = 2.0 * reach.of(reach.largest_radius);
-        let shell = region.shell(space, columns.own_positions(), depth);
         let bounds_of = |&index: &u32| {
             let radius = reach.of(columns.radii[index as usize].into());
             space.bounds(columns.positions[index as usize], radius)
         };
-        let bounds: Vec<Region<D>> = shell.iter().map(bounds_of).collect();
+        let bounds_of_all = |block: &[u32]| {
+            block
+                .iter()
+                .map(bounds_of)
+                .fold(Region::NOWHERE, Region::union)
+        };
+        let blocks = || shell.chunks(PARTICLES_A_BLOCK);
+        let block_bounds: Vec<Region<D>> = blocks().map(bounds_of_all).collect();
 
         // A rank asks for what meets the box around its shell. That is tighter than its region and the
         // largest radius would be, where it is partly empty or the giants are elsewhere.
-        let extent = bounds.iter().fold(Region::NOWHERE, Region::union);
-        let extents = link.gather(extent);
+        let extent = block_bounds
+            .iter()
+            .copied()
+            .fold(Region::NOWHERE, Region::union);
         let mut halo = Self::default();
-        let mut is_sent = vec![false; shell.len()];
-        for (rank, other) in extents.iter().enumerate() {
+        for (rank, other) in link.gather(extent).iter().enumerate() {
             if rank == link.rank || !space.meet(&extent, other) {
                 continue;
             }
             let start = halo.sent.len();
-            for ((&index, bounds), is_sent) in shell.iter().zip(&bounds).zip(&mut is_sent) {
+            let is_wanted = |index: &&u32| space.meet(&bounds_of(index), other);
+            for (block, bounds) in blocks().zip(&block_bounds) {
                 if space.meet(bounds, other) {
-                    halo.sent.push(index);
-                    *is_sent = true;
+                    halo.sent.extend(block.iter().filter(is_wanted));
                 }
             }
             let count = halo.sent.len() - start;
             halo.to.push(Part { rank, count });
         }
-        let border = shell.iter().zip(is_sent).filter(|&(_, is_sent)| is_sent);
-        halo.border = border.map(|(&index, _)| index).collect();
         halo.from = link.announce_to_neighbors(&halo.to);
 
         columns.resize_halo(Part::total(&halo.from));

@@ -10,8 +10,9 @@ mod halo;
 mod link;
 mod migration;
 mod neighbors;
+mod ordering;
 mod region;
-mod search;
+
 mod skin;
 mod statistics;
 mod step;

@@ -7,16 +7,20 @@ use crate::checks::Census;
 use crate::columns::Columns;
 use crate::cuts::Cuts;
 use crate::link::{Link, Part};
-use crate::region::{Region, Space};
+use crate::region::Space;
 
 /// Space is cut anew when a rank would own more than this times the mean.
 const MOST_LOAD: f64 = 1.1;
 /// No cut is fairer than to within a particle or two.
 const ODD_PARTICLES: f64 = 2.0;
-/// Leavers go in rounds, so that a rank has room for those that arrive. A round takes at most this
-/// share of the heaviest rank's particles, and at most so many bytes.
-const SHARE_A_ROUND: u64 = 8;
+/// Leavers go in rounds, so that a rank has room for those that arrive. All of the heaviest rank's
+/// particles would take at least so many, and none has more than so many bytes.
+const ROUNDS_FOR_ALL: u64 = 8;
 const BYTES_A_ROUND: usize = 16 << 20;
+/// The particles are put in spatial order again after so many migrations, or when this share is new to
+/// its rank. That costs about as much as two searches.
+const REBUILDS_AN_ORDER: f64 = 200.0;
+const STRANGERS_AN_ORDER: f64 = 0.125;
 
 #[derive(Clone, Copy)]
 struct Leaver {
@@ -28,54 +32,57 @@ struct Leaver {
 #[derive(Default)]
 pub(crate) struct Ownership {
     cuts: Option<Cuts>,
-}
-
-/// What a migration leaves for the halo.
-pub(crate) struct Settled<const D: usize> {
-    pub region: Region<D>,
-    /// The most particles that left any one rank.
-    pub most_leavers: usize,
+    /// The particles are put in spatial order when this reaches one. It is the same on every rank, so
+    /// that none waits while another sorts.
+    disorder: f64,
 }
 
 impl Ownership {
-    /// Collective. It drops the halo.
+    /// Collective. Drops the halo, and gives the indices of all that may lie within `depth` of the faces
+    /// of this rank's region.
     pub(crate) fn settle<T: Real + Pod, const D: usize, P: Pod>(
         &mut self,
         link: &mut Link,
         space: &Space<D>,
         columns: &mut Columns<T, D, P>,
         census: &Census,
-    ) -> Settled<D> {
+        depth: f64,
+    ) -> Vec<u32> {
         columns.resize_halo(0);
+        let plan_for = |link: &mut Link, cuts: Cuts| Plan::new(link, space, columns, cuts, depth);
         let most_load = MOST_LOAD * census.total as f64 / link.ranks as f64 + ODD_PARTICLES;
-        let old_plan = self
-            .cuts
-            .take()
-            .map(|cuts| Plan::new(link, space, columns, cuts));
-        let plan = old_plan.filter(|plan| plan.heaviest as f64 <= most_load);
+        let plan = self.cuts.take().map(|cuts| plan_for(link, cuts));
+        let plan = plan.filter(|plan| plan.heaviest as f64 <= most_load);
         let plan = plan.unwrap_or_else(|| {
             link.statistics.cuts += 1;
             let cuts = Cuts::new(link, space, columns, census.total);
-            Plan::new(link, space, columns, cuts)
+            plan_for(link, cuts)
         });
+        let stayers = columns.owned - plan.leavers.len();
+        plan.carry_out(link, columns, census);
+        let region = self.cuts.insert(plan.cuts).region(link.rank);
 
-        let bytes_each = size_of::<(u64, [T; D], T, P)>();
-        let per_round = (census.heaviest / SHARE_A_ROUND) as usize;
-        let per_round = per_round.min(BYTES_A_ROUND / bytes_each).max(1);
-        let mut rounds = plan.leavers.chunks(per_round);
-        for _ in 0..plan.most_leavers.div_ceil(per_round) {
-            hand_over(link, columns, rounds.next().unwrap_or_default());
+        let newcomers_a_rank = census.newcomers.count as f64 / link.ranks as f64;
+        let strangers =
+            (plan.most_leavers as f64 + newcomers_a_rank) / census.heaviest.max(1) as f64;
+        self.disorder += strangers / STRANGERS_AN_ORDER + 1.0 / REBUILDS_AN_ORDER;
+        if self.disorder >= 1.0 {
+            self.disorder = 0.0;
+            columns.put_in_spatial_order();
+            return region.shell(space, columns.own_positions(), depth);
         }
-        Settled {
-            region: self.cuts.insert(plan.cuts).region(link.rank),
-            most_leavers: plan.most_leavers,
-        }
+        // Only the leavers' places, which were in the shell, and those at the end have changed hands.
+        let mut shell = plan.shell;
+        shell.retain(|&index| (index as usize) < stayers);
+        shell.extend(stayers as u32..columns.owned as u32);
+        shell
     }
 }
 
 /// What a migration under some cuts would do.
 struct Plan {
     cuts: Cuts,
+    shell: Vec<u32>,
     /// This rank's, by falling index. So filling a gap from the end never moves one that is still to go.
     leavers: Vec<Leaver>,
     most_leavers: usize,
@@ -89,16 +96,17 @@ impl Plan {
         space: &Space<D>,
         columns: &Columns<T, D, P>,
         cuts: Cuts,
+        depth: f64,
     ) -> Self {
-        let outside = cuts
+        let shell = cuts
             .region(link.rank)
-            .shell(space, columns.own_positions(), 0.0);
-        let with_owner = |index: u32| {
+            .shell(space, columns.own_positions(), depth);
+        let with_owner = |&index: &u32| {
             let place = space.place(columns.positions[index as usize]);
             let owner = cuts.owner(&place, columns.ids[index as usize]);
             Leaver { index, owner }
         };
-        let candidates = outside.into_iter().rev().map(with_owner);
+        let candidates = shell.iter().rev().map(with_owner);
         let leavers: Vec<Leaver> = candidates
             .filter(|leaver| leaver.owner != link.rank)
             .collect();
@@ -108,9 +116,25 @@ impl Plan {
         let [most_leavers, heaviest] = link.max([leavers.len(), load]);
         Self {
             cuts,
+            shell,
             leavers,
             most_leavers,
             heaviest,
+        }
+    }
+
+    fn carry_out<T: Real + Pod, const D: usize, P: Pod>(
+        &self,
+        link: &mut Link,
+        columns: &mut Columns<T, D, P>,
+        census: &Census,
+    ) {
+        let bytes_each = size_of::<(u64, [T; D], T, P)>();
+        let per_round = (census.heaviest / ROUNDS_FOR_ALL) as usize;
+        let per_round = per_round.min(BYTES_A_ROUND / bytes_each).max(1);
+        let mut rounds = self.leavers.chunks(per_round);
+        for _ in 0..self.most_leavers.div_ceil(per_round) {
+            hand_over(link, columns, rounds.next().unwrap_or_default());
         }
     }
 }

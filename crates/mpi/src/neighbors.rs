@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::search::Pairs;
+use crate::ordering::sort_by_id;
 
 /// For each of a rank's own particles, the indices of all its neighbours in the order of their ids.
 ///
@@ -33,39 +33,32 @@ impl NeighborLists {
         (self.offsets.array_windows()).map(|&[start, end]| &self.indices[start..end])
     }
 
-    pub(crate) fn fill(&mut self, pairs: Pairs<'_>, ids: &[u64], owned: usize) {
+    /// A counting sort. Ghosts get lists too, which spares a test of each pair, and then lose them.
+    pub(crate) fn fill(&mut self, pairs: &[[u32; 2]], ids: &[u64], owned: usize) {
         self.offsets.clear();
-        self.offsets.resize(owned + 1, 0);
+        self.offsets.resize(ids.len() + 1, 0);
         let offsets = &mut self.offsets[..];
-        for &[a, b] in pairs.inner {
-            offsets[a as usize] += 1;
-            offsets[b as usize] += 1;
-        }
-        for &[own, _] in pairs.crossing {
-            offsets[own as usize] += 1;
+        for &particle in pairs.as_flattened() {
+            offsets[particle as usize] += 1;
         }
         let mut end = 0;
         for offset in offsets.iter_mut() {
             end += *offset;
             *offset = end;
         }
+
+        // Each list is filled from its end, which leaves its offset at its start.
         self.indices.resize(end, 0);
         let indices = &mut self.indices[..];
-        let mut add = |particle: u32, neighbor: u32| {
-            let offset = &mut offsets[particle as usize];
-            *offset -= 1;
-            indices[*offset] = neighbor;
-        };
-        for &[a, b] in pairs.inner {
-            add(a, b);
-            add(b, a);
+        for &[a, b] in pairs {
+            for (particle, neighbor) in [(a, b), (b, a)] {
+                let offset = &mut offsets[particle as usize];
+                *offset -= 1;
+                indices[*offset] = neighbor;
+            }
         }
-        for &[own, ghost] in pairs.crossing {
-            add(own, ghost);
-        }
-        for &[start, end] in offsets.array_windows() {
-            indices[start..end].sort_unstable_by_key(|&index| ids[index as usize]);
-        }
+        self.offsets.truncate(owned + 1);
+        sort_by_id(&self.offsets, &mut self.indices, ids);
     }
 }
 

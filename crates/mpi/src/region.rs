@@ -28,7 +28,7 @@ impl<const D: usize> Space<D> {
     }
 
     #[inline]
-    pub(crate) fn wrap(&self, axis: usize, x: f64) -> f64 {
+    fn wrap(&self, axis: usize, x: f64) -> f64 {
         let period = self.periods[axis];
         if period.is_infinite() || (0.0..period).contains(&x) {
             x
@@ -42,7 +42,7 @@ impl<const D: usize> Space<D> {
 
     /// A little more than `length` along `axis`. Wrapping rounds in proportion to the period.
     #[inline]
-    pub(crate) fn widened(&self, axis: usize, length: f64) -> f64 {
+    fn widened(&self, axis: usize, length: f64) -> f64 {
         let period = self.periods[axis];
         let wrapping = if period.is_finite() { period } else { 0.0 };
         length + SLACK * length + SLACK * wrapping + f64::MIN_POSITIVE
@@ -82,7 +82,8 @@ impl<const D: usize> Region<D> {
     pub(crate) const EVERYWHERE: Self = Self([[f64::NEG_INFINITY, f64::INFINITY]; D]);
     pub(crate) const NOWHERE: Self = Self([[f64::INFINITY, f64::NEG_INFINITY]; D]);
 
-    pub(crate) fn union(self, other: &Self) -> Self {
+    #[inline]
+    pub(crate) fn union(self, other: Self) -> Self {
         Self(array::from_fn(|axis| {
             let [[low, high], [other_low, other_high]] = [self.0[axis], other.0[axis]];
             [low.min(other_low), high.max(other_high)]
@@ -97,26 +98,40 @@ impl<const D: usize> Region<D> {
         positions: &[[T; D]],
         depth: f64,
     ) -> Vec<u32> {
-        // An axis without a cut has no other rank along it, even if it wraps.
-        let is_cut = |&axis: &usize| self.0[axis] != Self::EVERYWHERE.0[axis];
-        let core = |axis: usize| {
+        let core = self.core(space, depth);
+        if core.0 == Self::EVERYWHERE.0 {
+            return Vec::new();
+        }
+        let mut shell = Vec::new();
+        for (&position, index) in positions.iter().zip(0..) {
+            // Most positions need no wrapping, and so pass the first test.
+            if !core.surrounds(position.map(T::into)) && !core.surrounds(space.place(position)) {
+                shell.push(index);
+            }
+        }
+        shell
+    }
+
+    fn core(&self, space: &Space<D>, depth: f64) -> Self {
+        Self(array::from_fn(|axis| {
             let [mut low, mut high] = self.0[axis];
+            // An axis without a cut has no other rank along it, even if it wraps.
+            if [low, high] == Self::EVERYWHERE.0[axis] {
+                return [low, high];
+            }
             if space.periods[axis].is_finite() {
                 low = low.max(0.0);
                 high = high.min(space.periods[axis]);
             }
             let depth = space.widened(axis, depth);
-            (axis, (low + depth).next_up()..high - depth)
-        };
-        let cores: Vec<_> = (0..D).filter(is_cut).map(core).collect();
-        let is_deep = |position: &[T; D]| {
-            (cores.iter())
-                .all(|(axis, core)| core.contains(&space.wrap(*axis, position[*axis].into())))
-        };
-        let indexed = positions.iter().zip(0..);
-        indexed
-            .filter(|(position, _)| !is_deep(position))
-            .map(|(_, index)| index)
-            .collect()
+            [low + depth, high - depth]
+        }))
+    }
+
+    /// The comparisons are strict, so they hold for the exact bounds if they do for rounded ones.
+    #[inline]
+    fn surrounds(&self, point: [f64; D]) -> bool {
+        let mut axes = self.0.iter().zip(point);
+        axes.all(|(&[low, high], x)| low < x && x < high)
     }
 }

@@ -8,7 +8,7 @@ use crate::agreement::{Call, Fault};
 use crate::columns::Columns;
 use crate::halo::Halo;
 use crate::link::Link;
-use crate::search::Pairs;
+
 use crate::{Error, NeighborLists};
 
 /// The answer to a search: a rank's particles, its halo, and their pairs.
@@ -25,8 +25,13 @@ use crate::{Error, NeighborLists};
 pub struct Step<'a, T, const D: usize, P> {
     link: &'a mut Link,
     halo: &'a Halo,
-    columns: &'a mut Columns<T, D, P>,
-    pairs: Pairs<'a>,
+    owned: usize,
+    ids: &'a [u64],
+    positions: &'a [[T; D]],
+    radii: &'a [T],
+    payloads: &'a mut [P],
+    /// Those of two ghosts are among them.
+    pairs: &'a [[u32; 2]],
     /// The lists pass from the first to the second when they are asked for.
     unfilled: Cell<Option<&'a mut NeighborLists>>,
     filled: OnceCell<&'a NeighborLists>,
@@ -37,13 +42,17 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
         link: &'a mut Link,
         halo: &'a Halo,
         columns: &'a mut Columns<T, D, P>,
-        pairs: Pairs<'a>,
+        pairs: &'a [[u32; 2]],
         lists: &'a mut NeighborLists,
     ) -> Self {
         Self {
             link,
             halo,
-            columns,
+            owned: columns.owned,
+            ids: &columns.ids,
+            positions: &columns.positions,
+            radii: &columns.radii,
+            payloads: &mut columns.payloads,
             pairs,
             unfilled: Cell::new(Some(lists)),
             filled: OnceCell::new(),
@@ -54,32 +63,36 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     ///
     /// The first of a pair is an own particle, and the second may be a ghost.
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P> {
-        let claimed = &self.pairs.crossing[..self.pairs.claimed];
-        self.pairs.inner.iter().chain(claimed).copied()
+        let (owned, ids) = (self.owned as u32, self.ids);
+        let is_ours = move |&[a, b]: &[u32; 2]| {
+            b < owned || (a < owned && is_claimed(ids[a as usize], ids[b as usize]))
+        };
+        self.pairs.iter().copied().filter(is_ours)
     }
 
     /// Each pair that has an own particle, once, lower index first. A ghost's owner has that pair too.
     pub fn pairs_both_sides(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P> {
-        self.pairs.inner.iter().chain(self.pairs.crossing).copied()
+        let owned = self.owned as u32;
+        self.pairs.iter().copied().filter(move |&[a, _]| a < owned)
     }
 
     /// All neighbours of each own particle, in the order of their ids. The first call makes the lists.
     pub fn neighbors(&self) -> &'a NeighborLists {
         self.filled.get_or_init(|| {
             let lists = self.unfilled.take().expect("they are filled once");
-            lists.fill(self.pairs, &self.columns.ids, self.columns.owned);
+            lists.fill(self.pairs, self.ids, self.owned);
             lists
         })
     }
 
     /// The number of own particles.
     pub fn owned(&self) -> usize {
-        self.columns.owned
+        self.owned
     }
 
     /// The number of own particles and ghosts, which is the length of each slice.
     pub fn len(&self) -> usize {
-        self.columns.ids.len()
+        self.ids.len()
     }
 
     /// Whether there is neither.
@@ -88,35 +101,35 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     }
 
     /// The global ids.
-    pub fn ids(&self) -> &[u64] {
-        &self.columns.ids
+    pub fn ids(&self) -> &'a [u64] {
+        self.ids
     }
 
     /// The positions. A ghost's is its owner's, so measure with [`Domain::metric`](crate::Domain::metric).
-    pub fn positions(&self) -> &[[T; D]] {
-        &self.columns.positions
+    pub fn positions(&self) -> &'a [[T; D]] {
+        self.positions
     }
 
     /// The radii.
-    pub fn radii(&self) -> &[T] {
-        &self.columns.radii
+    pub fn radii(&self) -> &'a [T] {
+        self.radii
     }
 
     /// The payloads. A ghost's is as its owner had it at the search, or at the last
     /// [`refresh_payloads`](Self::refresh_payloads).
     pub fn payloads(&self) -> &[P] {
-        &self.columns.payloads
+        self.payloads
     }
 
     /// The payloads of the own particles.
     pub fn payloads_mut(&mut self) -> &mut [P] {
-        &mut self.columns.payloads[..self.columns.owned]
+        &mut self.payloads[..self.owned]
     }
 
     /// Collective. Copies each own particle's payload to its ghosts on other ranks.
     pub fn refresh_payloads(&mut self) -> Result<(), Error> {
         self.link.agree(Call::RefreshPayloads, &[], None)?;
-        (self.halo).send_to_ghosts(self.link, &mut self.columns.payloads);
+        (self.halo).send_to_ghosts(self.link, self.payloads);
         Ok(())
     }
 
@@ -154,11 +167,17 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     }
 }
 
+/// It holds for just one of a pair's two owners. Parity shares the work out where ids go by place.
+#[inline]
+fn is_claimed(own_id: u64, ghost_id: u64) -> bool {
+    (own_id < ghost_id) == ((own_id ^ ghost_id) & 1 == 0)
+}
+
 impl<T, const D: usize, P> fmt::Debug for Step<'_, T, D, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Step")
-            .field("owned", &self.columns.owned)
-            .field("len", &self.columns.ids.len())
+            .field("owned", &self.owned)
+            .field("len", &self.ids.len())
             .finish_non_exhaustive()
     }
 }
