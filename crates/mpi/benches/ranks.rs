@@ -16,10 +16,12 @@ use jostle_scenes::{ParticleScene, Random};
 
 const IS_RANK: &str = "JOSTLE_BENCH_IS_RANK";
 const COUNT: usize = 1_000_000;
-/// The particles drift out for half of a turn and then back.
-const STEPS_A_TURN: usize = 48;
+/// Turns are short, so that a busy spell of the machine hits all alike.
+const STEPS_A_TURN: usize = 6;
 /// Enough for a domain without a skin to sort its particles again.
-const TURNS: usize = 5;
+const TURNS: usize = 40;
+/// The particles drift out for so many turns, and then back for as many.
+const TURNS_A_WAY: usize = 4;
 const MOST_STEP: f32 = 0.004;
 const SKIN: f32 = 0.15;
 
@@ -66,10 +68,15 @@ trait Contestant {
     /// Finds the pairs, sums a spring's force over them, and drifts forward or back.
     fn step(&mut self, direction: f32, tally: &mut Tally);
 
-    fn take_turn(&mut self, tally: &mut Tally) {
+    fn take_turn(&mut self, turn: usize, tally: &mut Tally) {
+        let direction = if (turn / TURNS_A_WAY).is_multiple_of(2) {
+            1.0
+        } else {
+            -1.0
+        };
         let start = Instant::now();
-        for step in 0..STEPS_A_TURN {
-            self.step(if step < STEPS_A_TURN / 2 { 1.0 } else { -1.0 }, tally);
+        for _ in 0..STEPS_A_TURN {
+            self.step(direction, tally);
         }
         tally.steps += start.elapsed();
     }
@@ -242,7 +249,7 @@ fn race<const D: usize>(world: &SimpleCommunicator, name: &str, case: &Case<D>) 
             match turn {
                 _ if !*takes_part => {}
                 0 => contestant.step(0.0, &mut Tally::default()),
-                _ => contestant.take_turn(tally),
+                _ => contestant.take_turn(turn - 1, tally),
             }
         }
     }

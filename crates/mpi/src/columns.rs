@@ -1,5 +1,7 @@
 //! The particles of one rank: those that it owns, and after them its halo.
 
+use std::cell::Cell;
+
 use bytemuck::Pod;
 use jostle::{Particles, Real};
 
@@ -7,16 +9,32 @@ use crate::link::{Link, Part};
 
 /// One of a rank's own particles, from [`Domain::iter_mut`](crate::Domain::iter_mut).
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Particle<'a, T, const D: usize, P> {
-    /// Its global id.
-    pub id: u64,
     /// Its position, which may jump any distance.
     pub position: &'a mut [T; D],
-    /// Its radius.
-    pub radius: &'a mut T,
     /// All else that travels with it.
     pub payload: &'a mut P,
+    id: u64,
+    radius: &'a mut T,
+    is_resized: &'a Cell<bool>,
+}
+
+impl<T: Real, const D: usize, P> Particle<'_, T, D, P> {
+    /// Its global id.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Its radius.
+    pub fn radius(&self) -> T {
+        *self.radius
+    }
+
+    /// Changes its radius. The next search checks it.
+    pub fn set_radius(&mut self, radius: T) {
+        *self.radius = radius;
+        self.is_resized.set(true);
+    }
 }
 
 pub(crate) struct Columns<T, const D: usize, P> {
@@ -25,6 +43,8 @@ pub(crate) struct Columns<T, const D: usize, P> {
     pub radii: Vec<T>,
     pub payloads: Vec<P>,
     pub owned: usize,
+    /// Whether a radius was set since the last rebuild. If not, a step need not read the radii.
+    pub is_resized: Cell<bool>,
 }
 
 impl<T: Real + Pod, const D: usize, P: Pod> Columns<T, D, P> {
@@ -35,6 +55,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Columns<T, D, P> {
             radii: Vec::new(),
             payloads: Vec::new(),
             owned: 0,
+            is_resized: Cell::new(false),
         }
     }
 
@@ -58,6 +79,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Columns<T, D, P> {
             position,
             radius,
             payload,
+            is_resized: &self.is_resized,
         })
     }
 

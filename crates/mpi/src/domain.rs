@@ -12,7 +12,7 @@ use crate::link::Link;
 use crate::migration::Ownership;
 use crate::region::Space;
 
-use crate::skin::{Change, Skin};
+use crate::skin::Skin;
 use crate::{Error, NeighborLists, Particle, Statistics, Step};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -202,21 +202,13 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
     }
 
     fn update_halo(&mut self, question: Question<T>) -> Result<(), Error> {
-        let change = if self.halo_question == Some(question) {
-            let columns = &self.columns;
-            (self.skin).measure(
-                self.particles.metric(),
-                columns.own_positions(),
-                columns.own_radii(),
-            )
-        } else {
-            Change::TooMuch
-        };
+        let holds =
+            self.halo_question == Some(question) && self.skin.holds(self.metric(), &self.columns);
         let (call, distance) = match question {
             Question::Within(distance) => (Call::PairsWithin, distance),
             Question::Touching => (Call::PairsTouching, T::zeroed()),
         };
-        let flags = [change == Change::TooMuch, change == Change::Resized];
+        let flags = [!holds, self.columns.is_resized.get()];
         let [is_stale, is_resized] =
             (self.link).agree_and_poll(call, &[bits_of(distance)], None, flags)?;
 
@@ -264,8 +256,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
         self.halo = Halo::new(link, &self.space, columns, &shell, reach);
         self.newcomers = Newcomers::NONE;
         self.halo_question = Some(question);
-        self.skin
-            .remember(self.columns.own_positions(), self.columns.own_radii());
+        self.skin.remember(&self.columns);
         // A change of skin has the search drop its candidates, so that it counts moves from now too.
         for width in [T::zeroed(), self.skin.width] {
             self.particles

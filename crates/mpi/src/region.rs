@@ -3,10 +3,12 @@
 use std::array;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch};
 use jostle::Real;
 
 /// The share of a length by which it is widened, which is far more than any rounding.
 const SLACK: f64 = 1e-12;
+const PARTICLES_A_BLOCK: usize = 64;
 
 /// The period of each axis, which is infinite where the axis is open.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,12 +105,23 @@ impl<const D: usize> Region<D> {
             return Vec::new();
         }
         let mut shell = Vec::new();
-        for (&position, index) in positions.iter().zip(0..) {
-            // Most positions need no wrapping, and so pass the first test.
-            if !core.surrounds(position.map(T::into)) && !core.surrounds(space.place(position)) {
-                shell.push(index);
+        let blocks = positions
+            .chunks(PARTICLES_A_BLOCK)
+            .zip((0..).step_by(PARTICLES_A_BLOCK));
+        dispatch!(Level::new(), _ => {
+            for (block, first) in blocks {
+                // Most blocks lie deep inside and need no wrapping. With no early exit, this is vectorised.
+                let is_inside = |position: &[T; D]| core.surrounds(position.map(T::into));
+                if block.iter().fold(true, |all, position| all & is_inside(position)) {
+                    continue;
+                }
+                for (&position, index) in block.iter().zip(first..) {
+                    if !core.surrounds(space.place(position)) {
+                        shell.push(index);
+                    }
+                }
             }
-        }
+        });
         shell
     }
 
@@ -129,9 +142,10 @@ impl<const D: usize> Region<D> {
     }
 
     /// The comparisons are strict, so they hold for the exact bounds if they do for rounded ones.
-    #[inline]
+    #[inline(always)]
     fn surrounds(&self, point: [f64; D]) -> bool {
-        let mut axes = self.0.iter().zip(point);
-        axes.all(|(&[low, high], x)| low < x && x < high)
+        let is_between =
+            |axis: usize| (self.0[axis][0] < point[axis]) & (point[axis] < self.0[axis][1]);
+        (0..D).fold(true, |all, axis| all & is_between(axis))
     }
 }

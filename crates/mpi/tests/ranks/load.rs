@@ -92,7 +92,7 @@ fn no_rank_allocates_room_for_all() {
             for _ in 0..3 {
                 domain.pairs_touching().unwrap();
                 for particle in domain.iter_mut() {
-                    assert_eq!(*particle.payload, [particle.id; _]);
+                    assert_eq!(*particle.payload, [particle.id(); _]);
                     *particle.position = particle.position.map(|x| 1000.0 - x);
                 }
             }

@@ -95,7 +95,7 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
 
     pub fn retain(&mut self, keep: impl Fn(u64) -> bool) {
         self.balls.retain(|&id, _| keep(id));
-        self.domain.retain(|particle| keep(particle.id));
+        self.domain.retain(|particle| keep(particle.id()));
     }
 
     pub fn change(&mut self, mut change: impl FnMut(u64, &mut Ball<D>)) {
@@ -103,10 +103,12 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
         self.balls
             .iter_mut()
             .for_each(|(&id, ball)| change(id, ball));
-        for particle in self.domain.iter_mut() {
-            let ball = self.balls[&particle.id];
+        for mut particle in self.domain.iter_mut() {
+            let ball = self.balls[&particle.id()];
             *particle.position = ball.position.map(T::of);
-            *particle.radius = T::of(ball.radius);
+            if particle.radius() != T::of(ball.radius) {
+                particle.set_radius(T::of(ball.radius));
+            }
             particle.payload[1] += 1;
         }
     }

@@ -99,7 +99,7 @@ fn a_simulation_has_the_bits_of_one_process() {
                 .collect();
             for (particle, position) in domain.iter_mut().zip(next) {
                 *particle.position = position;
-                assert_eq!(position, positions[particle.id as usize]);
+                assert_eq!(position, positions[particle.id() as usize]);
             }
         }
         assert!(world.size() == 1 || domain.statistics().migrations() > 0);
