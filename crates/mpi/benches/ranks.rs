@@ -18,8 +18,7 @@ const IS_RANK: &str = "JOSTLE_BENCH_IS_RANK";
 const COUNT: usize = 1_000_000;
 /// Turns are short, so that a busy spell of the machine hits all alike.
 const STEPS_A_TURN: usize = 6;
-/// Enough for a domain without a skin to sort its particles again.
-const TURNS: usize = 40;
+const TURNS: usize = 48;
 /// The particles drift out for so many turns, and then back for as many.
 const TURNS_A_WAY: usize = 4;
 const MOST_STEP: f32 = 0.004;
@@ -227,55 +226,72 @@ fn meet(world: &SimpleCommunicator) {
     world.barrier();
 }
 
-fn race<const D: usize>(world: &SimpleCommunicator, name: &str, case: &Case<D>) {
-    let is_root = world.rank() == 0;
-    let alone = SimpleCommunicator::self_comm();
-    let mut plain = Plain::new(case);
-    let [mut one, mut one_ordered] =
-        [false, true].map(|is_ordered| Ranks::new(&alone, case, is_ordered));
-    let [mut two, mut two_ordered] =
-        [false, true].map(|is_ordered| Ranks::new(world, case, is_ordered));
-    let mut contestants: [(&mut dyn Contestant, bool); 5] = [
-        (&mut plain, is_root),
-        (&mut one, is_root),
-        (&mut two, true),
-        (&mut one_ordered, is_root),
-        (&mut two_ordered, true),
-    ];
-    let mut tallies = [Tally::default(); 5];
-    for turn in 0..=TURNS {
-        for ((contestant, takes_part), tally) in contestants.iter_mut().zip(&mut tallies) {
-            meet(world);
-            match turn {
-                _ if !*takes_part => {}
-                0 => contestant.step(0.0, &mut Tally::default()),
-                _ => contestant.take_turn(turn - 1, tally),
-            }
-        }
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Runs {
+    /// On one core while the other rests. The cores take turns at that, since they may differ in speed.
+    Alone,
+    OnBoth,
+}
 
+fn race<const D: usize>(world: &SimpleCommunicator, name: &str, case: &Case<D>) {
+    let alone = SimpleCommunicator::self_comm();
+    let mut two = Ranks::new(world, case, false);
+    let mut contestants: [(&mut dyn Contestant, Runs); _] = [
+        (&mut Plain::new(case), Runs::Alone),
+        (&mut Plain::new(case), Runs::OnBoth),
+        (&mut Ranks::new(&alone, case, false), Runs::Alone),
+        (&mut two, Runs::OnBoth),
+        (&mut Ranks::new(&alone, case, true), Runs::Alone),
+        (&mut Ranks::new(world, case, true), Runs::OnBoth),
+    ];
+    for (contestant, _) in &mut contestants {
+        contestant.step(0.0, &mut Tally::default());
+    }
     let gather = |value: u64| {
         let mut values = [0; 2];
         world.all_gather_into(&value, &mut values[..]);
         values
     };
-    let neighbors = tallies.map(|tally| gather(tally.neighbors).iter().sum::<u64>());
-    assert_eq!(neighbors, [neighbors[0]; 5], "all find the same pairs");
+    let slower = |time: Duration| gather(time.as_nanos() as u64).into_iter().max().unwrap();
+
+    let mut searches = [0; 6];
+    let mut steps = [0; 6];
+    for turn in 0..TURNS {
+        let soloist = turn / (2 * TURNS_A_WAY) % 2;
+        let mut counts = Vec::new();
+        for (at, (contestant, runs)) in contestants.iter_mut().enumerate() {
+            let mut tally = Tally::default();
+            if *runs == Runs::OnBoth || world.rank() as usize == soloist {
+                contestant.take_turn(turn, &mut tally);
+            }
+            meet(world);
+            searches[at] += slower(tally.searches);
+            steps[at] += slower(tally.steps);
+            counts.push(gather(tally.neighbors).iter().sum::<u64>());
+        }
+        // Drifting out and back rounds, and those that run alone have done less of it.
+        if turn < 2 * TURNS_A_WAY {
+            assert_eq!(counts, [1, 2, 1, 1, 1, 1].map(|times| times * counts[0]));
+        }
+    }
+
     let most_held = gather(two.domain.statistics().most_held() as u64);
-    if is_root {
+    if world.rank() == 0 {
         let held = 100.0 * most_held[0].max(most_held[1]) as f64 / COUNT as f64;
-        println!("{name}; a rank of two holds at most {held:.0}%");
-        report("search", tallies.map(|tally| tally.searches));
-        report("whole step", tallies.map(|tally| tally.steps));
+        println!("{name}: a rank of two holds at most {held:.0}%");
+        report("search", searches);
+        report("whole step", steps);
     }
 }
 
-fn report(part: &str, times: [Duration; 5]) {
-    let nanos = |time: Duration| time.as_nanos() as f64 / (COUNT * STEPS_A_TURN * TURNS) as f64;
-    let [plain, one, two, one_ordered, two_ordered] = times.map(nanos);
+fn report(part: &str, nanos: [u64; 6]) {
+    let each = nanos.map(|nanos| nanos as f64 / (COUNT * STEPS_A_TURN * TURNS) as f64);
+    let [plain, twins, one, two, one_ordered, two_ordered] = each;
     println!(
-        "  {part:10}  plain {plain:5.1} ns a particle | pairs: one rank costs {:.2}, two gain {:.2} \
+        "  {part:10}  plain {plain:5.1} ns a particle, two unconnected gain {:.2} \
+         | pairs: one rank costs {:.2}, two gain {:.2} \
          | ordered lists: one rank costs {:.2}, two gain {:.2}",
+        2.0 * plain / twins,
         one / plain,
         one / two,
         one_ordered / plain,
@@ -323,7 +339,9 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let mut mpiexec = Command::new("mpiexec");
-    mpiexec.args(["-n", "2"]).args(env::args());
+    mpiexec
+        .args(["-n", "2", "--bind-to", "core"])
+        .args(env::args());
     mpiexec.env(IS_RANK, "1").env("RAYON_NUM_THREADS", "1");
     let status = mpiexec.status().expect("mpiexec is installed");
     ExitCode::from(u8::from(!status.success()))

@@ -44,6 +44,8 @@ pub(crate) struct Halo {
     sent: Vec<u32>,
     to: Vec<Part>,
     from: Vec<Part>,
+    /// Where each pair is to count once, this rank has those with so many of the first ghosts.
+    pub claimed: usize,
 }
 
 impl Halo {
@@ -76,11 +78,15 @@ impl Halo {
             .iter()
             .copied()
             .fold(Region::NOWHERE, Region::union);
+        let extents = link.gather(extent);
+        let is_neighbor = |&rank: &usize| rank != link.rank && space.meet(&extent, &extents[rank]);
+        let neighbors = (0..link.ranks).filter(is_neighbor);
+        let (claimed, unclaimed): (Vec<_>, Vec<_>) =
+            neighbors.partition(|&rank| claims(link.rank, rank));
+
         let mut halo = Self::default();
-        for (rank, other) in link.gather(extent).iter().enumerate() {
-            if rank == link.rank || !space.meet(&extent, other) {
-                continue;
-            }
+        for &rank in claimed.iter().chain(&unclaimed) {
+            let other = &extents[rank];
             let start = halo.sent.len();
             let is_wanted = |index: &&u32| space.meet(&bounds_of(index), other);
             for (block, bounds) in blocks().zip(&block_bounds) {
@@ -92,6 +98,7 @@ impl Halo {
             halo.to.push(Part { rank, count });
         }
         halo.from = link.announce_to_neighbors(&halo.to);
+        halo.claimed = Part::total(&halo.from[..claimed.len()]);
 
         columns.resize_halo(Part::total(&halo.from));
         link.statistics.note_held(columns.ids.len());
@@ -106,7 +113,7 @@ impl Halo {
         forward(values, link, (&self.sent, &self.to), &self.from);
     }
 
-    /// Collective. Combines each ghost's value into its owner's, in the order of the ranks.
+    /// Collective. Combines each ghost's value into its owner's, in an order that does not vary.
     pub(crate) fn send_to_owners<V: Pod>(
         &self,
         link: &mut Link,
@@ -120,4 +127,9 @@ impl Halo {
             combine(&mut own[index as usize], value);
         }
     }
+}
+
+/// Whether a rank has the pairs between it and another. By parity, each has about half of its neighbours'.
+fn claims(rank: usize, other: usize) -> bool {
+    (rank < other) == (rank + other).is_multiple_of(2)
 }

@@ -98,18 +98,20 @@ impl Plan {
         cuts: Cuts,
         depth: f64,
     ) -> Self {
-        let shell = cuts
-            .region(link.rank)
-            .shell(space, columns.own_positions(), depth);
-        let with_owner = |&index: &u32| {
+        let region = cuts.region(link.rank);
+        let shell = region.shell(space, columns.own_positions(), depth);
+        let mut leavers = Vec::new();
+        for &index in shell.iter().rev() {
             let place = space.place(columns.positions[index as usize]);
+            if region.surrounds(place) {
+                continue;
+            }
+            // On a face, the id decides.
             let owner = cuts.owner(&place, columns.ids[index as usize]);
-            Leaver { index, owner }
-        };
-        let candidates = shell.iter().rev().map(with_owner);
-        let leavers: Vec<Leaver> = candidates
-            .filter(|leaver| leaver.owner != link.rank)
-            .collect();
+            if owner != link.rank {
+                leavers.push(Leaver { index, owner });
+            }
+        }
 
         let arrivals = Part::total(&link.announce(&parts_of(link, &leavers)));
         let load = columns.owned - leavers.len() + arrivals;

@@ -8,7 +8,7 @@ use jostle::Real;
 
 /// The share of a length by which it is widened, which is far more than any rounding.
 const SLACK: f64 = 1e-12;
-const PARTICLES_A_BLOCK: usize = 64;
+const PARTICLES_A_BLOCK: usize = u64::BITS as usize;
 
 /// The period of each axis, which is infinite where the axis is open.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,14 +110,16 @@ impl<const D: usize> Region<D> {
             .zip((0..).step_by(PARTICLES_A_BLOCK));
         dispatch!(Level::new(), _ => {
             for (block, first) in blocks {
-                // Most blocks lie deep inside and need no wrapping. With no early exit, this is vectorised.
-                let is_inside = |position: &[T; D]| core.surrounds(position.map(T::into));
-                if block.iter().fold(true, |all, position| all & is_inside(position)) {
-                    continue;
+                // Most positions lie deep inside and need no wrapping. With no branch, this is vectorised.
+                let mut in_doubt = 0_u64;
+                for (lane, position) in block.iter().enumerate() {
+                    in_doubt |= u64::from(!core.surrounds(position.map(T::into))) << lane;
                 }
-                for (&position, index) in block.iter().zip(first..) {
-                    if !core.surrounds(space.place(position)) {
-                        shell.push(index);
+                while in_doubt != 0 {
+                    let lane = in_doubt.trailing_zeros();
+                    in_doubt &= in_doubt - 1;
+                    if !core.surrounds(space.place(block[lane as usize])) {
+                        shell.push(first + lane);
                     }
                 }
             }
@@ -143,7 +145,7 @@ impl<const D: usize> Region<D> {
 
     /// The comparisons are strict, so they hold for the exact bounds if they do for rounded ones.
     #[inline(always)]
-    fn surrounds(&self, point: [f64; D]) -> bool {
+    pub(crate) fn surrounds(&self, point: [f64; D]) -> bool {
         let is_between =
             |axis: usize| (self.0[axis][0] < point[axis]) & (point[axis] < self.0[axis][1]);
         (0..D).fold(true, |all, axis| all & is_between(axis))

@@ -63,10 +63,9 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     ///
     /// The first of a pair is an own particle, and the second may be a ghost.
     pub fn pairs(&self) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P> {
-        let (owned, ids) = (self.owned as u32, self.ids);
-        let is_ours = move |&[a, b]: &[u32; 2]| {
-            b < owned || (a < owned && is_claimed(ids[a as usize], ids[b as usize]))
-        };
+        let owned = self.owned as u32;
+        let claimed = owned + self.halo.claimed as u32;
+        let is_ours = move |&[a, b]: &[u32; 2]| (a < owned) & (b < claimed);
         self.pairs.iter().copied().filter(is_ours)
     }
 
@@ -165,12 +164,6 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
             (values.len() != self.len()).then(|| Fault::length_mismatch(self.len(), values.len()));
         self.link.agree(call, &[size_of::<V>() as u64], fault)
     }
-}
-
-/// It holds for just one of a pair's two owners. Parity shares the work out where ids go by place.
-#[inline]
-fn is_claimed(own_id: u64, ghost_id: u64) -> bool {
-    (own_id < ghost_id) == ((own_id ^ ghost_id) & 1 == 0)
 }
 
 impl<T, const D: usize, P> fmt::Debug for Step<'_, T, D, P> {
