@@ -1,6 +1,7 @@
 //! The checks of a search's input, and what the ranks must know of each other's particles.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch};
 use jostle::Real;
 
 use crate::Error;
@@ -105,9 +106,10 @@ fn check_numbers<T: Real + Pod, const D: usize, P: Pod>(
     if columns.owned > MOST_PARTICLES {
         return Err(Fault::too_many_particles());
     }
+    let level = Level::new();
     let is_finite = |&x: &T| x.into().is_finite();
     let positions = columns.own_positions();
-    if !all_of(positions.as_flattened(), is_finite) {
+    if !dispatch!(level, _ => all_of(positions.as_flattened(), is_finite)) {
         let particles = columns.ids.iter().zip(positions);
         let faulty = particles.filter(|(_, position)| !position.iter().all(is_finite));
         let id = faulty.map(|(&id, _)| id).min().expect("one was found");
@@ -119,7 +121,8 @@ fn check_numbers<T: Real + Pod, const D: usize, P: Pod>(
     let blocks = columns.own_radii().chunks(RADII_A_BLOCK);
     for (radii, ids) in blocks.zip(columns.ids.chunks(RADII_A_BLOCK)) {
         // Few blocks hold a new record, and a bad radius passes for one.
-        if all_of(radii, |&radius| (0.0..=largest[1]).contains(&radius.into())) {
+        let is_ordinary = |&radius: &T| (0.0..=largest[1]).contains(&radius.into());
+        if dispatch!(level, _ => all_of(radii, is_ordinary)) {
             continue;
         }
         for (&radius, &id) in radii.iter().zip(ids) {
@@ -135,7 +138,7 @@ fn check_numbers<T: Real + Pod, const D: usize, P: Pod>(
 }
 
 /// With no early exit, the loop is vectorised.
-#[inline]
+#[inline(always)]
 fn all_of<T>(values: &[T], holds: impl Fn(&T) -> bool) -> bool {
     values.iter().fold(true, |all, value| all & holds(value))
 }

@@ -11,7 +11,6 @@ use crate::halo::{Halo, Reach};
 use crate::link::Link;
 use crate::migration::Ownership;
 use crate::region::Space;
-
 use crate::skin::Skin;
 use crate::{Error, NeighborLists, Particle, Statistics, Step};
 
@@ -58,7 +57,6 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
             columns: Columns::new(),
             newcomers: Newcomers::NONE,
             ownership: Ownership::default(),
-
             halo: Halo::default(),
             halo_question: None,
             skin: Skin::new(T::zeroed()),

@@ -28,6 +28,7 @@ impl Reach {
     pub(crate) fn depth(self) -> f64 {
         2.0 * self.of(self.largest_radius)
     }
+
     #[inline]
     fn of(self, radius: f64) -> f64 {
         if self.has_radii {
@@ -63,21 +64,13 @@ impl Halo {
             let radius = reach.of(columns.radii[index as usize].into());
             space.bounds(columns.positions[index as usize], radius)
         };
-        let bounds_of_all = |block: &[u32]| {
-            block
-                .iter()
-                .map(bounds_of)
-                .fold(Region::NOWHERE, Region::union)
-        };
-        let blocks = || shell.chunks(PARTICLES_A_BLOCK);
-        let block_bounds: Vec<Region<D>> = blocks().map(bounds_of_all).collect();
+        let bounds: Vec<Region<D>> = shell.iter().map(bounds_of).collect();
+        let blocks = || (shell.chunks(PARTICLES_A_BLOCK)).zip(bounds.chunks(PARTICLES_A_BLOCK));
+        let block_bounds: Vec<_> = blocks().map(|(_, bounds)| Region::around(bounds)).collect();
 
         // A rank asks for what meets the box around its shell. That is tighter than its region and the
         // largest radius would be, where it is partly empty or the giants are elsewhere.
-        let extent = block_bounds
-            .iter()
-            .copied()
-            .fold(Region::NOWHERE, Region::union);
+        let extent = Region::around(&block_bounds);
         let extents = link.gather(extent);
         let is_neighbor = |&rank: &usize| rank != link.rank && space.meet(&extent, &extents[rank]);
         let neighbors = (0..link.ranks).filter(is_neighbor);
@@ -88,10 +81,12 @@ impl Halo {
         for &rank in claimed.iter().chain(&unclaimed) {
             let other = &extents[rank];
             let start = halo.sent.len();
-            let is_wanted = |index: &&u32| space.meet(&bounds_of(index), other);
-            for (block, bounds) in blocks().zip(&block_bounds) {
-                if space.meet(bounds, other) {
-                    halo.sent.extend(block.iter().filter(is_wanted));
+            let near = blocks().zip(&block_bounds);
+            for ((indices, bounds), _) in near.filter(|(_, block)| space.meet(block, other)) {
+                for (&index, bounds) in indices.iter().zip(bounds) {
+                    if space.meet(bounds, other) {
+                        halo.sent.push(index);
+                    }
                 }
             }
             let count = halo.sent.len() - start;

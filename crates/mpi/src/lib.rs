@@ -12,7 +12,6 @@ mod migration;
 mod neighbors;
 mod ordering;
 mod region;
-
 mod skin;
 mod statistics;
 mod step;

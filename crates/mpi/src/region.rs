@@ -29,14 +29,16 @@ impl<const D: usize> Space<D> {
         array::from_fn(|axis| self.wrap(axis, position[axis].into()))
     }
 
+    /// A remainder is slow, and most positions lie within a period of the box.
     #[inline]
     fn wrap(&self, axis: usize, x: f64) -> f64 {
         let period = self.periods[axis];
         if period.is_infinite() || (0.0..period).contains(&x) {
             x
         } else if (-period..0.0).contains(&x) {
-            // A box around the origin is common, and a remainder is slow.
             x + period
+        } else if (period..2.0 * period).contains(&x) {
+            x - period
         } else {
             x.rem_euclid(period)
         }
@@ -82,14 +84,19 @@ pub(crate) struct Region<const D: usize>(pub [[f64; 2]; D]);
 
 impl<const D: usize> Region<D> {
     pub(crate) const EVERYWHERE: Self = Self([[f64::NEG_INFINITY, f64::INFINITY]; D]);
-    pub(crate) const NOWHERE: Self = Self([[f64::INFINITY, f64::NEG_INFINITY]; D]);
 
+    /// The smallest that holds them all. Around none, it meets no finite box.
     #[inline]
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self(array::from_fn(|axis| {
-            let [[low, high], [other_low, other_high]] = [self.0[axis], other.0[axis]];
-            [low.min(other_low), high.max(other_high)]
-        }))
+    pub(crate) fn around(regions: &[Self]) -> Self {
+        let mut around = [[f64::INFINITY, f64::NEG_INFINITY]; D];
+        for region in regions {
+            for (around, [low, high]) in around.iter_mut().zip(region.0) {
+                // There is no NaN, for which `min` and `max` would spend instructions.
+                around[0] = if low < around[0] { low } else { around[0] };
+                around[1] = if high > around[1] { high } else { around[1] };
+            }
+        }
+        Self(around)
     }
 
     /// The indices of the positions that are not more than `depth` inside this rank's region, in

@@ -8,7 +8,6 @@ use crate::agreement::{Call, Fault};
 use crate::columns::Columns;
 use crate::halo::Halo;
 use crate::link::Link;
-
 use crate::{Error, NeighborLists};
 
 /// The answer to a search: a rank's particles, its halo, and their pairs.

@@ -1,7 +1,10 @@
 //! Bad input on one rank is the same error on all, after which they can go on.
 
+use std::thread;
+use std::time::Duration;
+
 use jostle::ParticleError;
-use jostle_mpi::mpi::traits::{Communicator, CommunicatorCollectives};
+use jostle_mpi::mpi::traits::Communicator;
 use jostle_mpi::{Domain, Error};
 use jostle_scenes::{Digest, Random};
 
@@ -301,14 +304,19 @@ fn a_rank_that_returns_early() {
     });
 }
 
+/// The exit code is left open: `mpiexec` may report that of a rank which it has killed.
 #[test]
 fn a_panic_ends_ranks_that_wait_elsewhere() {
+    const SURVIVED: &str = "this rank has survived";
     if is_rank() {
         return as_rank(|world| {
             let _replica = searched(world, 0.0);
             assert!(!is_last(world), "the last rank gives up");
-            world.barrier();
+            thread::sleep(Duration::from_secs(60));
+            println!("{SURVIVED}");
         });
     }
-    assert_eq!(launch(3).status.code(), Some(101));
+    let output = launch(3);
+    assert!(!output.status.success());
+    assert!(!String::from_utf8_lossy(&output.stdout).contains(SURVIVED));
 }

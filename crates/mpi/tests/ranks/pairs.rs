@@ -178,6 +178,30 @@ fn ties_in_places_and_distances() {
     in_all_types!(test);
 }
 
+/// Lists are ordered in three ways, by their length.
+#[test]
+fn lists_of_every_length_with_the_most_extreme_ids() {
+    on(&[1, 3], |world| {
+        let mut ids = vec![u64::MAX, 0, 1 << 63, u64::MAX - 1, (1 << 63) - 1, 1 << 32];
+        let mut others: Vec<u64> = (1..135).map(|id| id << 56 | 1).collect();
+        Random::new(11).shuffle(&mut others);
+        ids.extend(others);
+        let mut replica = Replica::<f32, 2>::new(world, [None; 2], 0.0);
+        for (others, id) in ids.into_iter().enumerate() {
+            let position = [0.001 * others as f64, 0.0];
+            replica.insert_on(
+                0,
+                id,
+                Ball {
+                    position,
+                    radius: 0.5,
+                },
+            );
+            assert_eq!(replica.check(Ask::Touching), others * (others + 1) / 2);
+        }
+    });
+}
+
 #[test]
 fn jumps_of_any_length() {
     fn test<T: Number, const D: usize>(world: &World) {
