@@ -192,7 +192,7 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         if thread::panicking() && self.ranks > 1 {
-            self.abort(PANIC_EXIT_CODE);
+            Self::abort(PANIC_EXIT_CODE);
         }
         // An error only says that the others wanted to go on, and they have been told.
         let _ = self.agree(Call::Drop, &[], None);

@@ -23,13 +23,13 @@ enum Question<T> {
 /// One rank's share of a set of round particles that is spread over the ranks of a communicator.
 ///
 /// Positions and radii are `T`, which is `f32` or `f64`, in `D` dimensions, 2 or 3. `P` is a payload of
-/// your own that travels with each particle; `()` is none.
+/// your own that travels with each particle: any plain data that is [`Pod`], or `()` for none.
 ///
 /// Every rank must call the methods marked *collective*, in the same order and with the same arguments.
 /// If they do not, or one has bad input, all get the same [`Error`].
 ///
 /// Dropping a domain is collective too: it waits for the others, and fails whatever else they call on it.
-/// A panic that drops it ends the program on all ranks.
+/// It must come before MPI is finalised. A panic that drops it ends the program on all ranks.
 pub struct Domain<T, const D: usize, P = ()> {
     link: Link,
     space: Space<D>,

@@ -84,5 +84,9 @@ pub enum Error {
     /// [`Particles`](jostle::Particles) refuses the period, the skin or the reach.
     #[error(transparent)]
     #[non_exhaustive]
-    Setting(#[from] ParticleError),
+    Setting {
+        /// Why it does.
+        #[from]
+        cause: ParticleError,
+    },
 }

@@ -154,9 +154,9 @@ impl Link {
         });
     }
 
-    /// Ends the program on all ranks.
-    pub(crate) fn abort(&self, exit_code: i32) -> ! {
-        self.communicator.abort(exit_code)
+    /// Ends the program on all ranks. On another communicator, MPICH would leave those running that are busy.
+    pub(crate) fn abort(exit_code: i32) -> ! {
+        SimpleCommunicator::world().abort(exit_code)
     }
 
     fn reduce<V: Equivalence>(&mut self, mine: &[V], all: &mut [V], operation: SystemOperation) {

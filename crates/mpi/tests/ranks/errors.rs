@@ -153,7 +153,7 @@ fn a_reach_is_judged_by_the_largest_radii_of_all_ranks() {
             matches!(
                 error,
                 Error::Setting {
-                    0: ParticleError::ReachTooLong { .. },
+                    cause: ParticleError::ReachTooLong { .. },
                     ..
                 }
             )
@@ -306,7 +306,7 @@ fn a_rank_that_returns_early() {
 
 /// The exit code is left open: `mpiexec` may report that of a rank which it has killed.
 #[test]
-fn a_panic_ends_ranks_that_wait_elsewhere() {
+fn a_panic_ends_ranks_that_are_busy_elsewhere() {
     const SURVIVED: &str = "this rank has survived";
     if is_rank() {
         return as_rank(|world| {

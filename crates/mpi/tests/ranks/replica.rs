@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use bytemuck::Pod;
 use jostle::{Particles, Real};
-use jostle_mpi::bytemuck::Pod;
 use jostle_mpi::mpi::traits::Communicator;
 use jostle_mpi::{Domain, Error, Step};
 use jostle_scenes::Random;
