@@ -13,6 +13,8 @@ use crate::link::{Link, Part};
 /// What `Particles` takes in one slice. A rank's indices, with its halo's, then fit in `u32`.
 const MOST_PARTICLES: usize = 1 << 29;
 const RADII_A_BLOCK: usize = 256;
+/// So many consecutive ids have one judge, so that a rank's new ones take few messages.
+const IDS_A_RUN: u64 = 1024;
 
 /// The particles that were inserted since the ids were last checked.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,12 +76,10 @@ impl Census {
             largest_radii: largest_radii.unwrap_or_default(),
             newcomers,
         });
-        let census = reports
-            .into_iter()
-            .reduce(Self::and)
-            .expect("there is a rank");
+        let census = reports.iter().copied().reduce(Self::and);
+        let census = census.expect("there is a rank");
         if census.newcomers.count > 0 {
-            check_ids(link, columns.own_ids(), census.newcomers)?;
+            check_ids(link, columns.own_ids(), &ranges_in_doubt(&reports))?;
         }
         Ok(census)
     }
@@ -143,14 +143,35 @@ fn all_of<T>(values: &[T], holds: impl Fn(&T) -> bool) -> bool {
     values.iter().fold(true, |all, value| all & holds(value))
 }
 
-/// Collective. Equal ids meet on the rank that their hash names.
+/// The lowest and highest new id of each rank, in order, and joined where they overlap.
+fn ranges_in_doubt(reports: &[Census]) -> Vec<[u64; 2]> {
+    let newcomers = reports.iter().map(|report| report.newcomers);
+    let mut ranges: Vec<[u64; 2]> = newcomers
+        .filter(|newcomers| newcomers.count > 0)
+        .map(|newcomers| [newcomers.lowest_id, newcomers.highest_id])
+        .collect();
+    ranges.sort_unstable();
+    ranges.dedup_by(|[low, high], [_, last_high]| {
+        let overlaps = low <= last_high;
+        if overlaps {
+            *last_high = (*high).max(*last_high);
+        }
+        overlaps
+    });
+    ranges
+}
+
+/// Collective. Equal ids meet on the rank that their hash names, which is their judge.
 ///
-/// An id outside the newcomers' range stays at home, so new ids that rise cost next to nothing.
-fn check_ids(link: &mut Link, ids: &[u64], newcomers: Newcomers) -> Result<(), Error> {
-    let in_doubt = |id: &u64| (newcomers.lowest_id..=newcomers.highest_id).contains(id);
+/// An id outside the ranges stays at home, so ids that rise on each rank cost next to nothing.
+fn check_ids(link: &mut Link, ids: &[u64], ranges: &[[u64; 2]]) -> Result<(), Error> {
+    let in_doubt = |&id: &u64| {
+        let next = ranges.partition_point(|&[_, high]| high < id);
+        ranges.get(next).is_some_and(|&[low, _]| low <= id)
+    };
     let mut by_judge = vec![Vec::new(); link.ranks];
     for id in ids.iter().copied().filter(in_doubt) {
-        by_judge[(scrambled(id) % link.ranks as u64) as usize].push(id);
+        by_judge[(scrambled(id / IDS_A_RUN) % link.ranks as u64) as usize].push(id);
     }
     let to = Part::by_rank(by_judge.iter().map(Vec::len));
     let from = link.announce(&to);

@@ -43,7 +43,7 @@ pub(crate) struct Columns<T, const D: usize, P> {
     pub radii: Vec<T>,
     pub payloads: Vec<P>,
     pub owned: usize,
-    /// Whether a radius was set since the last rebuild. If not, a step need not read the radii.
+    /// Whether a radius was set since the last search. If not, a step need not read the radii.
     pub is_resized: Cell<bool>,
 }
 

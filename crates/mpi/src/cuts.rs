@@ -16,6 +16,8 @@ use crate::region::{Region, Space};
 const SAMPLES_A_RANK: u64 = 1 << 15;
 /// One in so many samples at each end is left out of an axis's width, so that strays do not choose it.
 const STRAYS: u64 = 10;
+/// A plane keeps its axis unless another is so many times as wide. Turning it moves half its particles.
+const WIDTH_TO_TURN: f64 = 1.25;
 
 /// A coordinate and then an id, in an order that compares both. The id splits those in one plane.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +73,7 @@ impl Cuts {
         space: &Space<D>,
         columns: &Columns<T, D, P>,
         total: u64,
+        former: Option<&Self>,
     ) -> Self {
         let one_in = (total / (SAMPLES_A_RANK * link.ranks as u64)).max(1);
         let particles = columns.own_positions().iter().zip(columns.own_ids());
@@ -87,7 +90,7 @@ impl Cuts {
             if groups.is_empty() {
                 return Self { planes };
             }
-            let found = find_planes(link, &groups);
+            let found = find_planes(link, &groups, former);
             for (group, plane) in groups.iter().zip(&found) {
                 planes[middle(&group.ranks)] = *plane;
             }
@@ -174,7 +177,11 @@ impl<const D: usize> Group<D> {
 }
 
 /// For each group, the plane across its widest axis that gives each half of its ranks their share.
-fn find_planes<const D: usize>(link: &mut Link, groups: &[Group<D>]) -> Vec<Plane> {
+fn find_planes<const D: usize>(
+    link: &mut Link,
+    groups: &[Group<D>],
+    former: Option<&Cuts>,
+) -> Vec<Plane> {
     let sizes: Vec<u64> = groups
         .iter()
         .map(|group| group.samples.len() as u64)
@@ -195,22 +202,27 @@ fn find_planes<const D: usize>(link: &mut Link, groups: &[Group<D>]) -> Vec<Plan
     }
     narrow_down(link, &mut quantiles);
 
-    let width =
-        |[low, _, high]: &[Quantile<'_>; 3]| high.key().coordinate() - low.key().coordinate();
-    let widest = |axes: &[[Quantile<'_>; 3]; D]| {
-        let axis = (0..D).max_by(|&a, &b| width(&axes[a]).total_cmp(&width(&axes[b])));
+    let (by_axis, _) = quantiles.as_chunks::<3>();
+    let planes = groups.iter().zip(by_axis.chunks(D)).map(|(group, axes)| {
+        let former_axis = former.map(|cuts| cuts.planes[middle(&group.ranks)].axis);
+        let merit = |axis: usize| {
+            let [low, _, high] = &axes[axis];
+            let width = high.key().coordinate() - low.key().coordinate();
+            if former_axis == Some(axis) {
+                WIDTH_TO_TURN * width
+            } else {
+                width
+            }
+        };
+        let axis = (0..D).max_by(|&a, &b| merit(a).total_cmp(&merit(b)));
         let axis = axis.expect("there is an axis");
-        let last = axes[axis][1].key();
-        Plane { axis, last }
-    };
-    quantiles
-        .as_chunks()
-        .0
-        .as_chunks()
-        .0
-        .iter()
-        .map(widest)
-        .collect()
+        let [_, share, _] = &axes[axis];
+        Plane {
+            axis,
+            last: share.key(),
+        }
+    });
+    planes.collect()
 }
 
 /// The search for a key that has `count` samples of all ranks at or below it.

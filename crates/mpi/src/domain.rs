@@ -29,7 +29,8 @@ enum Question<T> {
 /// If they do not, or one has bad input, all get the same [`Error`].
 ///
 /// Dropping a domain is collective too: it waits for the others, and fails whatever else they call on it.
-/// It must come before MPI is finalised. A panic that drops it ends the program on all ranks.
+/// Calls on another domain, or of MPI itself, go unseen. Drop it before MPI is finalised.
+/// A panic that drops it ends the program on all ranks.
 pub struct Domain<T, const D: usize, P = ()> {
     link: Link,
     space: Space<D>,
@@ -180,6 +181,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
 
     fn find(&mut self, question: Question<T>) -> Result<Step<'_, T, D, P>, Error> {
         self.update_halo(question)?;
+        self.columns.is_resized.set(false);
         let positions = &self.columns.positions;
         let found = match question {
             Question::Within(distance) => self.particles.pairs_within(positions, distance),

@@ -2,7 +2,8 @@ use jostle::ParticleError;
 
 /// Why a collective call was refused. Every rank gets the same error from the same call.
 ///
-/// No particle is lost or altered and no setting changed, so the ranks can mend the cause and go on.
+/// No particle is lost or altered and no setting changed, so the ranks can mend the cause and go on. A search
+/// that finds too many pairs has already moved particles to their owners, and so changed their indices.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -63,7 +64,7 @@ pub enum Error {
         /// The first such rank.
         rank: usize,
     },
-    /// The ranks called different methods, or one method with different arguments or types.
+    /// The ranks called different methods, or one method with different arguments or types of different sizes.
     #[error(
         "rank {rank} and rank 0 differ in {subject}; all ranks must make the same collective calls"
     )]

@@ -51,23 +51,20 @@ impl Ownership {
         columns.resize_halo(0);
         let plan_for = |link: &mut Link, cuts: Cuts| Plan::new(link, space, columns, cuts, depth);
         let most_load = MOST_LOAD * census.total as f64 / link.ranks as f64 + ODD_PARTICLES;
-        let plan = self.cuts.take().map(|cuts| plan_for(link, cuts));
-        let plan = plan.filter(|plan| plan.heaviest as f64 <= most_load);
-        let plan = plan.unwrap_or_else(|| {
-            link.statistics.cuts += 1;
-            let cuts = Cuts::new(link, space, columns, census.total);
-            plan_for(link, cuts)
-        });
+        let plan = match self.cuts.take().map(|cuts| plan_for(link, cuts)) {
+            Some(plan) if plan.heaviest as f64 <= most_load => plan,
+            uneven => {
+                link.statistics.cuts += 1;
+                let former = uneven.map(|plan| plan.cuts);
+                let cuts = Cuts::new(link, space, columns, census.total, former.as_ref());
+                plan_for(link, cuts)
+            }
+        };
         let stayers = columns.owned - plan.leavers.len();
         plan.carry_out(link, columns, census);
         let region = self.cuts.insert(plan.cuts).region(link.rank);
 
-        let newcomers_a_rank = census.newcomers.count as f64 / link.ranks as f64;
-        let strangers =
-            (plan.most_leavers as f64 + newcomers_a_rank) / census.heaviest.max(1) as f64;
-        self.disorder += strangers / STRANGERS_AN_ORDER + 1.0 / REBUILDS_AN_ORDER;
-        if self.disorder >= 1.0 {
-            self.disorder = 0.0;
+        if self.is_order_due(plan.most_leavers, census, link.ranks) {
             columns.put_in_spatial_order();
             return region.shell(space, columns.own_positions(), depth);
         }
@@ -76,6 +73,19 @@ impl Ownership {
         shell.retain(|&index| (index as usize) < stayers);
         shell.extend(stayers as u32..columns.owned as u32);
         shell
+    }
+
+    /// Time and strangers, which are particles new to their rank, each use up a share of the order.
+    fn is_order_due(&mut self, most_leavers: usize, census: &Census, ranks: usize) -> bool {
+        let strangers = most_leavers as f64 + census.newcomers.count as f64 / ranks as f64;
+        let share_of_strangers = strangers / census.heaviest.max(1) as f64;
+        self.disorder += share_of_strangers / STRANGERS_AN_ORDER;
+        self.disorder += 1.0 / REBUILDS_AN_ORDER;
+        let is_due = self.disorder >= 1.0;
+        if is_due {
+            self.disorder = 0.0;
+        }
+        is_due
     }
 }
 

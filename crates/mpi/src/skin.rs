@@ -18,6 +18,8 @@ pub(crate) struct Skin<T, const D: usize> {
     /// The own particles at the last rebuild.
     positions: Vec<[T; D]>,
     radii: Vec<T>,
+    /// The most that one of those radii has changed.
+    growth: f64,
 }
 
 impl<T: Real + Pod, const D: usize> Skin<T, D> {
@@ -26,11 +28,12 @@ impl<T: Real + Pod, const D: usize> Skin<T, D> {
             width,
             positions: Vec::new(),
             radii: Vec::new(),
+            growth: 0.0,
         }
     }
 
     pub(crate) fn remember<P: Pod>(&mut self, columns: &Columns<T, D, P>) {
-        columns.is_resized.set(false);
+        self.growth = 0.0;
         if self.width.into() > 0.0 {
             columns.own_positions().clone_into(&mut self.positions);
             columns.own_radii().clone_into(&mut self.radii);
@@ -38,14 +41,18 @@ impl<T: Real + Pod, const D: usize> Skin<T, D> {
     }
 
     /// The particles must be those last remembered. A number that is not finite has changed too much.
-    pub(crate) fn holds<P: Pod>(&self, metric: Metric<T, D>, columns: &Columns<T, D, P>) -> bool {
-        let mut limit = USABLE_SHARE * self.width.into();
+    pub(crate) fn holds<P: Pod>(
+        &mut self,
+        metric: Metric<T, D>,
+        columns: &Columns<T, D, P>,
+    ) -> bool {
         if columns.is_resized.get() {
             let radii = columns.own_radii().iter().zip(&self.radii);
             let changes = radii.map(|(&now, &then)| (now.into() - then.into()).abs());
             // In this order, NaN is the greatest.
-            limit -= changes.max_by(f64::total_cmp).unwrap_or(0.0);
+            self.growth = changes.max_by(f64::total_cmp).unwrap_or(0.0);
         }
+        let limit = USABLE_SHARE * self.width.into() - self.growth;
         limit > 0.0 && self.has_stayed_within(metric, columns.own_positions(), limit)
     }
 

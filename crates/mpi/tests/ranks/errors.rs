@@ -1,5 +1,6 @@
 //! Bad input on one rank is the same error on all, after which they can go on.
 
+use std::collections::BTreeSet;
 use std::thread;
 use std::time::Duration;
 
@@ -143,6 +144,45 @@ fn an_id_used_twice() {
             .domain
             .retain(|particle| particle.position[1] > -50.0);
         replica.check(Ask::Touching);
+    });
+}
+
+/// Only the ids within some rank's range of new ones are compared.
+#[test]
+fn an_id_used_twice_among_ranges_that_nest_touch_or_lie_apart() {
+    on(&[3], |world| {
+        let mut random = Random::new(2);
+        let mut domain = Domain::<f32, 2>::new(world).unwrap();
+        let mut taken = BTreeSet::new();
+        let mut refusals = 0;
+        for _ in 0..300 {
+            let mut repeats = BTreeSet::new();
+            let mut new = BTreeSet::new();
+            for rank in 0..world.size() {
+                let first = random.below(60);
+                for _ in 0..random.below(3) {
+                    let id = 500 * (first + random.below(12)) as u64;
+                    if taken.contains(&id) || !new.insert(id) {
+                        repeats.insert(id);
+                    }
+                    if rank == world.rank() {
+                        domain.insert(id, [(id % 7) as f32, 0.0], 0.0, ());
+                    }
+                }
+            }
+            match domain.pairs_touching() {
+                Err(Error::DuplicateId { id, .. }) => assert_eq!(Some(&id), repeats.first()),
+                outcome => assert!(outcome.is_ok() && repeats.is_empty()),
+            }
+            refusals += usize::from(!repeats.is_empty());
+            let gone = random.below(3) as u64;
+            let keep = |id: u64| !repeats.contains(&id) && id % 3 != gone;
+            taken.extend(new);
+            taken.retain(|&id| keep(id));
+            domain.retain(|particle| keep(particle.id()));
+            domain.pairs_touching().unwrap();
+        }
+        assert!((30..270).contains(&refusals), "{refusals}");
     });
 }
 
@@ -318,5 +358,6 @@ fn a_panic_ends_ranks_that_are_busy_elsewhere() {
     }
     let output = launch(3);
     assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the last rank gives up"));
     assert!(!String::from_utf8_lossy(&output.stdout).contains(SURVIVED));
 }

@@ -33,6 +33,64 @@ fn space_is_cut_anew_when_the_load_is_uneven_and_only_then() {
     });
 }
 
+/// A cube's axes are equally wide, so chance would choose among them anew at each cut.
+#[test]
+fn a_new_cut_leaves_most_particles_where_they_are() {
+    const COUNT: usize = 4000;
+    on(&[4, 8], |world| {
+        let mut replica = Replica::<f64, 3>::new(world, [None; 3], 0.0);
+        replica.insert(uniform(&mut Random::new(5), COUNT, [0.0, 100.0]));
+        replica.check(Ask::Touching);
+        for turn in 0..12 {
+            let before = replica.domain.statistics().migrations();
+            // Each axis in turn is a little wider than the others.
+            replica.change(|_, ball| {
+                ball.position[turn % 3] *= 1.1;
+                ball.position[(turn + 2) % 3] /= if turn > 0 { 1.1 } else { 1.0 };
+            });
+            replica.change(|_, ball| ball.position = ball.position.map(|x| x + 2.0));
+            replica.check(Ask::Touching);
+            let moved = gather(world, &[replica.domain.statistics().migrations() - before]);
+            assert!(moved.iter().sum::<u64>() < COUNT as u64 / 5, "{moved:?}");
+        }
+        assert!(replica.domain.statistics().cuts() > 6);
+    });
+}
+
+#[test]
+fn particles_that_are_near_in_space_are_near_in_memory() {
+    on(&[1, 2], |world| {
+        let mut replica = Replica::<f64, 2>::new(world, [None; 2], 0.0);
+        replica.insert(uniform(&mut Random::new(6), 10_000, [0.0, 100.0]));
+        replica.check(Ask::Touching);
+        let metric = replica.domain.metric();
+        let hops = replica.domain.positions().array_windows();
+        let way: f64 = hops.map(|&[from, to]| metric.distance(from, to)).sum();
+        // As they were inserted, a hop is about 50.
+        assert!(way < 5.0 * replica.domain.len() as f64, "{way}");
+    });
+}
+
+#[test]
+fn new_ids_that_rise_on_each_rank_keep_the_old_ones_at_home() {
+    on(&[8], |world| {
+        let mut domain = Domain::<f32, 2>::new(world).unwrap();
+        let rank = world.rank() as u64;
+        let mut counters = 0..;
+        let mut bytes_to_insert = |count: usize| {
+            let before = domain.statistics().bytes();
+            for counter in counters.by_ref().take(count) {
+                let position = [(rank * 10_000 + counter) as f32, 0.0];
+                domain.insert(rank << 40 | counter, position, 0.0, ());
+            }
+            domain.pairs_touching().unwrap();
+            domain.statistics().bytes() - before
+        };
+        bytes_to_insert(5000);
+        assert!(bytes_to_insert(1) < 500);
+    });
+}
+
 /// There are so many that the cuts go by a sample, and their ids follow a lattice.
 #[test]
 fn a_sample_cuts_evenly() {
@@ -123,6 +181,9 @@ fn halos_go_to_neighbours_only() {
         let ghosts = (step.len() - step.owned()) as u64;
         assert!((1..60).contains(&ghosts), "{ghosts}");
 
+        // New radii travel once.
+        replica.change(|_, ball| ball.radius += 0.01);
+        replica.check(Ask::Touching);
         let before = replica.domain.statistics();
         replica.check(Ask::Touching);
         let since =

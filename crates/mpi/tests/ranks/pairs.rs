@@ -137,6 +137,30 @@ fn radii_that_grow_and_shrink_back_within_the_skin() {
     });
 }
 
+/// Neither the growth nor the move would use up the skin alone.
+#[test]
+fn growth_still_counts_in_later_steps() {
+    on(&[2], |world| {
+        let mut replica = Replica::<f64, 2>::new(world, [None; 2], 0.4);
+        for id in 0..2 {
+            let position = [id as f64 * 1.41, 0.0];
+            replica.insert_on(
+                0,
+                id,
+                Ball {
+                    position,
+                    radius: 0.5,
+                },
+            );
+        }
+        replica.check(Ask::Touching);
+        replica.change(|_, ball| ball.radius += 0.15);
+        assert_eq!(replica.check(Ask::Touching), 0);
+        replica.change(|id, ball| ball.position[0] += if id == 0 { 0.1 } else { -0.1 });
+        assert_eq!(replica.check(Ask::Touching), 1);
+    });
+}
+
 #[test]
 fn regions_thinner_than_the_reach() {
     fn test<T: Number, const D: usize>(world: &World) {

@@ -109,7 +109,15 @@ fn a_simulation_has_the_bits_of_one_process() {
 #[test]
 fn the_example_prints_the_same_on_any_number_of_ranks() {
     let mut build = Command::new(env!("CARGO"));
-    build.args(["build", "-p", "jostle-mpi", "--example", "grains"]);
+    build.args([
+        "build",
+        "--locked",
+        "-p",
+        "jostle-mpi",
+        "--example",
+        "grains",
+    ]);
+    build.args((!cfg!(debug_assertions)).then_some("--release"));
     assert!(build.status().unwrap().success());
     let tests = std::env::current_exe().unwrap();
     let example = tests
