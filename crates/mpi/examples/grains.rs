@@ -219,11 +219,19 @@ fn simulate(world: &SimpleCommunicator, arguments: &Arguments) -> Result<(), jos
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
     // The searches may use threads, but only this one calls MPI.
     let (universe, _) =
         mpi::initialize_with_threading(Threading::Funneled).expect("it is called once");
     let world = universe.world();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            if world.rank() == 0 {
+                usage.print().expect("the output is open");
+            }
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+    };
     let Err(error) = simulate(&world, &arguments) else {
         return ExitCode::SUCCESS;
     };

@@ -5,7 +5,7 @@
 
 use std::{array, thread};
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{CheckedBitPattern, Pod, Zeroable, checked};
 
 use crate::Error;
 use crate::link::Link;
@@ -13,7 +13,8 @@ use crate::link::Link;
 /// Rust's own, for a program that panics.
 const PANIC_EXIT_CODE: i32 = 101;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u64)]
 pub(crate) enum Call {
     New,
     SetPeriod,
@@ -30,6 +31,22 @@ pub(crate) enum Call {
 }
 
 impl Call {
+    fn name(self) -> &'static str {
+        match self {
+            Self::SetPeriod => "set_period",
+            Self::SetSkin => "set_skin",
+            Self::SetPairLimit => "set_pair_limit",
+            Self::PairsWithin => "pairs_within",
+            Self::PairsTouching => "pairs_touching",
+            Self::RefreshPayloads => "refresh_payloads",
+            Self::SendToHalo => "send_to_halo",
+            Self::SendToOwners => "send_to_owners",
+            Self::New | Self::Check | Self::Drop => {
+                unreachable!("no other call is compared with it")
+            }
+        }
+    }
+
     fn subject_of_arguments(self) -> &'static str {
         match self {
             Self::New => "the types of the domain",
@@ -175,12 +192,16 @@ impl Link {
             return Error::RankLeft { rank };
         }
         if let Some(rank) = votes.iter().position(|vote| vote.call != first.call) {
-            let subject = "the method called";
-            return Error::Disagreement { rank, subject };
+            let name = |vote: Vote| checked::cast::<u64, Call>(vote.call).name();
+            return Error::DifferentCalls {
+                rank,
+                called: name(votes[rank]),
+                expected: name(first),
+            };
         }
         if let Some(rank) = (votes.iter()).position(|vote| vote.arguments != first.arguments) {
             let subject = call.subject_of_arguments();
-            return Error::Disagreement { rank, subject };
+            return Error::DifferentArguments { rank, subject };
         }
         let faults = votes.iter().map(|vote| vote.fault).zip(0..);
         let (fault, rank) = faults.min().expect("there is a rank");

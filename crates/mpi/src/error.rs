@@ -64,12 +64,23 @@ pub enum Error {
         /// The first such rank.
         rank: usize,
     },
-    /// The ranks called different methods, or one method with different arguments or types of different sizes.
+    /// The ranks called different collective methods.
     #[error(
-        "rank {rank} and rank 0 differ in {subject}; all ranks must make the same collective calls"
+        "rank {rank} called `{called}` while rank 0 called `{expected}`; all ranks must make the same collective calls"
     )]
     #[non_exhaustive]
-    Disagreement {
+    DifferentCalls {
+        /// The first rank that differs from rank 0.
+        rank: usize,
+        /// The name of its method.
+        called: &'static str,
+        /// That of rank 0's.
+        expected: &'static str,
+    },
+    /// The ranks called one method with different arguments, or with types of different sizes.
+    #[error("rank {rank} and rank 0 differ in {subject}, which must be the same on all ranks")]
+    #[non_exhaustive]
+    DifferentArguments {
         /// The first rank that differs from rank 0.
         rank: usize,
         /// What differs, such as `the distance`.

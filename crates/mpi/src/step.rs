@@ -119,7 +119,7 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
         self.payloads
     }
 
-    /// The payloads of the own particles.
+    /// The payloads of the own particles alone: ghosts follow their owners.
     pub fn payloads_mut(&mut self) -> &mut [P] {
         &mut self.payloads[..self.owned]
     }

@@ -108,7 +108,13 @@ const _: fn(Error) = |value| match value {
     } => is::<[usize; 3]>([rank, particles, values]),
     Error::TooManyPairs { rank, limit, .. } => is::<[usize; 2]>([rank, limit]),
     Error::TooManyParticles { rank, .. } | Error::RankLeft { rank, .. } => is::<usize>(rank),
-    Error::Disagreement { rank, subject, .. } => is::<(usize, &'static str)>((rank, subject)),
+    Error::DifferentCalls {
+        rank,
+        called,
+        expected,
+        ..
+    } => is::<(usize, [&'static str; 2])>((rank, [called, expected])),
+    Error::DifferentArguments { rank, subject, .. } => is::<(usize, &'static str)>((rank, subject)),
     Error::Setting { cause, .. } => is::<ParticleError>(cause),
     _ => (),
 };

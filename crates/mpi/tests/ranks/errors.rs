@@ -284,11 +284,11 @@ fn values_of_the_wrong_length_on_one_rank() {
 fn ranks_that_disagree() {
     on(&SEVERAL, |world| {
         let is_odd = is_last(world);
+        let last = world.size() as usize - 1;
         let check = |outcome: Result<(), Error>, expected: &str| {
             let error = refusal(world, outcome);
-            let last = world.size() as usize - 1;
             assert!(
-                matches!(error, Error::Disagreement { rank, subject, .. } if rank == last && subject == expected),
+                matches!(error, Error::DifferentArguments { rank, subject, .. } if rank == last && subject == expected),
                 "{error}"
             );
         };
@@ -316,7 +316,10 @@ fn ranks_that_disagree() {
         } else {
             domain.pairs_touching().map(drop)
         };
-        check(outcome, "the method called");
+        let error = refusal(world, outcome);
+        assert!(
+            matches!(error, Error::DifferentCalls { rank, called: "refresh_payloads", expected: "pairs_touching", .. } if rank == last)
+        );
         replica.check(Ask::Touching);
 
         let outcome = if is_odd {
