@@ -155,13 +155,14 @@ fn an_id_used_twice_among_ranges_that_nest_touch_or_lie_apart() {
         let mut domain = Domain::<f32, 2>::new(world).unwrap();
         let mut taken = BTreeSet::new();
         let mut refusals = 0;
-        for _ in 0..300 {
+        for _ in 0..1000 {
             let mut repeats = BTreeSet::new();
             let mut new = BTreeSet::new();
             for rank in 0..world.size() {
                 let first = random.below(60);
+                let width = [3, 60][random.below(2)];
                 for _ in 0..random.below(3) {
-                    let id = 500 * (first + random.below(12)) as u64;
+                    let id = 500 * (first + random.below(width)) as u64;
                     if taken.contains(&id) || !new.insert(id) {
                         repeats.insert(id);
                     }
@@ -182,7 +183,7 @@ fn an_id_used_twice_among_ranges_that_nest_touch_or_lie_apart() {
             domain.retain(|particle| keep(particle.id()));
             domain.pairs_touching().unwrap();
         }
-        assert!((30..270).contains(&refusals), "{refusals}");
+        assert!((100..900).contains(&refusals), "{refusals}");
     });
 }
 

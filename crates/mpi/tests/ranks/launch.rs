@@ -64,8 +64,9 @@ pub fn mpiexec(ranks: usize) -> Command {
     command.args(["-n", &ranks.to_string()]);
     // A deadlock fails the test.
     command.env("MPIEXEC_TIMEOUT", "240");
-    // Open MPI otherwise refuses more ranks than cores.
+    // Open MPI 4 and 5 otherwise refuse more ranks than cores.
     command.env("OMPI_MCA_rmaps_base_oversubscribe", "1");
+    command.env("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
     command
 }
 
