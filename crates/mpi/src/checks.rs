@@ -151,21 +151,23 @@ fn ranges_in_doubt(reports: &[Census]) -> Vec<[u64; 2]> {
         .map(|newcomers| [newcomers.lowest_id, newcomers.highest_id])
         .collect();
     ranges.sort_unstable();
-    ranges.dedup_by(|[low, high], [_, last_high]| {
-        let overlaps = low <= last_high;
-        if overlaps {
-            *last_high = (*high).max(*last_high);
+    let mut joined: Vec<[u64; 2]> = Vec::new();
+    for [low, high] in ranges {
+        match joined.last_mut() {
+            Some([_, last_high]) if low <= *last_high => *last_high = high.max(*last_high),
+            _ => joined.push([low, high]),
         }
-        overlaps
-    });
-    ranges
+    }
+    joined
 }
 
 /// Collective. Equal ids meet on the rank that their hash names, which is their judge.
 ///
 /// An id outside the ranges stays at home, so ids that rise on each rank cost next to nothing.
 fn check_ids(link: &mut Link, ids: &[u64], ranges: &[[u64; 2]]) -> Result<(), Error> {
+    debug_assert!(ranges.is_sorted_by(|[_, high], [next_low, _]| high < next_low));
     let in_doubt = |&id: &u64| {
+        // The ranges are apart, so only the first that does not end below the id can hold it.
         let next = ranges.partition_point(|&[_, high]| high < id);
         ranges.get(next).is_some_and(|&[low, _]| low <= id)
     };

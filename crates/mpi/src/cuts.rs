@@ -177,6 +177,8 @@ impl<const D: usize> Group<D> {
 }
 
 /// For each group, the plane across its widest axis that gives each half of its ranks their share.
+///
+/// The axis of its `former` plane counts as wider than it is.
 fn find_planes<const D: usize>(
     link: &mut Link,
     groups: &[Group<D>],

@@ -64,7 +64,9 @@ impl Ownership {
         plan.carry_out(link, columns, census);
         let region = self.cuts.insert(plan.cuts).region(link.rank);
 
-        if self.is_order_due(plan.most_leavers, census, link.ranks) {
+        self.disorder += added_disorder(plan.most_leavers, census, link.ranks);
+        if self.disorder >= 1.0 {
+            self.disorder = 0.0;
             columns.put_in_spatial_order();
             return region.shell(space, columns.own_positions(), depth);
         }
@@ -74,19 +76,13 @@ impl Ownership {
         shell.extend(stayers as u32..columns.owned as u32);
         shell
     }
+}
 
-    /// Time and strangers, which are particles new to their rank, each use up a share of the order.
-    fn is_order_due(&mut self, most_leavers: usize, census: &Census, ranks: usize) -> bool {
-        let strangers = most_leavers as f64 + census.newcomers.count as f64 / ranks as f64;
-        let share_of_strangers = strangers / census.heaviest.max(1) as f64;
-        self.disorder += share_of_strangers / STRANGERS_AN_ORDER;
-        self.disorder += 1.0 / REBUILDS_AN_ORDER;
-        let is_due = self.disorder >= 1.0;
-        if is_due {
-            self.disorder = 0.0;
-        }
-        is_due
-    }
+/// Time and strangers, which are particles new to their rank, each use up a share of the spatial order.
+fn added_disorder(most_leavers: usize, census: &Census, ranks: usize) -> f64 {
+    let strangers = most_leavers as f64 + census.newcomers.count as f64 / ranks as f64;
+    let share_of_strangers = strangers / census.heaviest.max(1) as f64;
+    share_of_strangers / STRANGERS_AN_ORDER + 1.0 / REBUILDS_AN_ORDER
 }
 
 /// What a migration under some cuts would do.

@@ -41,6 +41,8 @@ impl<T: Real + Pod, const D: usize> Skin<T, D> {
     }
 
     /// The particles must be those last remembered. A number that is not finite has changed too much.
+    ///
+    /// It keeps the growth, since later steps read no radii unless one is set again.
     pub(crate) fn holds<P: Pod>(
         &mut self,
         metric: Metric<T, D>,
