@@ -10,6 +10,7 @@ mod serial;
 
 pub mod borders;
 pub mod chain;
+mod convert;
 mod error;
 pub mod exact;
 mod mesh_point;

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use glam::{DVec2, DVec3, Quat, Vec2, Vec3};
-use jostle_geometry::{Pose, Pose3, plane, space};
+use jostle_geometry::{Pose, Pose3, plane, pose_from, space};
 
 /// A [`Pose`] whose position is `f64`, for a [`WideWorld`](crate::WideWorld).
 ///
-/// Where a function takes `impl Into<WidePose>`, a plain position serves as a pose that is not turned.
+/// Where a function takes `impl Into<WidePose>`, a `DVec2` or `[x, y]` serves as a pose that is not turned, and
+/// `([x, y], angle)` as one that is.
 #[derive(Clone, Copy, PartialEq)]
 pub struct WidePose {
     position: DVec2,
@@ -17,7 +18,8 @@ pub struct WidePose {
 
 /// A [`Pose3`] whose position is `f64`, for a [`WideWorld3`](crate::WideWorld3).
 ///
-/// Where a function takes `impl Into<WidePose3>`, a plain position serves as a pose that is not turned.
+/// Where a function takes `impl Into<WidePose3>`, a `DVec3` or `[x, y, z]` serves as a pose that is not turned, and
+/// `([x, y, z], quaternion)` as one that is. The quaternion is `[x, y, z, w]`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct WidePose3 {
     position: DVec3,
@@ -149,3 +151,11 @@ macro_rules! in_either_dimension {
 
 in_either_dimension!(WidePose, Pose, DVec2, plane, angle);
 in_either_dimension!(WidePose3, Pose3, DVec3, space, rotation);
+
+pose_from!(WidePose, positions: [f64; 2]; turn: f32 => f32::from);
+pose_from!(WidePose3, positions: [f64; 3]; turn: [f32; 4] => Quat::from_array);
+
+#[cfg(feature = "mint")]
+pose_from!(WidePose, positions: mint::Vector2<f64>, mint::Point2<f64>; turn: f32 => f32::from);
+#[cfg(feature = "mint")]
+pose_from!(WidePose3, positions: mint::Vector3<f64>, mint::Point3<f64>; turn: mint::Quaternion<f32> => Quat::from);

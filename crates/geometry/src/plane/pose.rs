@@ -5,7 +5,8 @@ use glam::{DVec2, Vec2};
 /// Where a shape is: turned about its origin, then moved.
 ///
 /// A positive angle turns from the x axis toward the y axis. Where a function takes
-/// `impl Into<Pose>`, a plain position serves as a pose that is not turned.
+/// `impl Into<Pose>`, a `Vec2` or `[x, y]` serves as a pose that is not turned, and
+/// `([x, y], angle)` as one that is.
 #[derive(Clone, Copy)]
 pub struct Pose {
     position: Vec2,

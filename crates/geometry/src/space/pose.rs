@@ -7,7 +7,8 @@ const NEARLY_UNIT: f32 = 1e-5;
 
 /// Where a [`Shape3`](crate::Shape3) is: turned about its origin, then moved.
 ///
-/// Where a function takes `impl Into<Pose3>`, a plain position serves as a pose that is not turned.
+/// Where a function takes `impl Into<Pose3>`, a `Vec3` or `[x, y, z]` serves as a pose that is not turned, and
+/// `([x, y, z], quaternion)` as one that is. The quaternion is `[x, y, z, w]`.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Pose3 {
     position: Vec3,
@@ -25,10 +26,14 @@ impl Pose3 {
     /// A zero quaternion is no rotation at all, and gives a pose that is not [finite](Self::is_finite).
     #[inline]
     pub fn new(position: Vec3, rotation: Quat) -> Self {
-        let rotation = if (rotation.length_squared() - 1.0).abs() <= NEARLY_UNIT {
-            rotation.to_array()
+        let rotation = rotation.to_array();
+        // glam adds up a quaternion's squares in an order that depends on the platform.
+        let [xx, yy, zz, ww] = rotation.map(|part| part * part);
+        let squared = (xx + zz) + (yy + ww);
+        let rotation = if (squared - 1.0).abs() <= NEARLY_UNIT {
+            rotation
         } else {
-            normalized(rotation.to_array())
+            normalized(rotation)
         };
         Self { position, rotation }
     }
