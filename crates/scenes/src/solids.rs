@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{DQuat, Vec2, Vec3};
 use jostle_geometry::{Aabb3, Pose3, Shape3};
 
 use crate::Random;
@@ -62,8 +62,10 @@ impl SolidScene {
             let start = random.rotation();
             let spin = random.direction3() * 0.05;
             for (number, (poses, frame)) in poses.iter_mut().zip(frames).enumerate() {
-                let turn = Quat::from_vec4((spin * swing(number)).extend(1.0));
-                poses.push(Pose3::new(frame[body].center(), turn * start));
+                // A product of two `Quat`s rounds differently from one platform to the next.
+                let turn = DQuat::from_vec4((spin * swing(number)).extend(1.0).as_dvec4());
+                let rotation = (turn * start.as_dquat()).as_quat();
+                poses.push(Pose3::new(frame[body].center(), rotation));
             }
         }
         Self { shapes, poses }

@@ -3,7 +3,7 @@
 use jostle::{Aabb2, Body, BodyId, Error, Filter, Pose, Shape, Vec2, World};
 use jostle_scenes::Random;
 
-use crate::determinism::mixed_bodies;
+use crate::plays::frames::mixed_bodies;
 use crate::{assert_frame_is_right, ball, insert_all, on_threads, scattered};
 
 #[test]

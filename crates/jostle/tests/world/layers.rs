@@ -3,7 +3,7 @@
 use jostle::{Body, BroadError, Error, Filter, Neighbors, Options, Ray, Vec2, World};
 use jostle_scenes::Random;
 
-use crate::determinism::mixed_bodies;
+use crate::plays::frames::mixed_bodies;
 use crate::{
     assert_frame_is_right, ball, count, insert_all, on_every_strategy, on_threads, scattered,
     world_of,

@@ -18,6 +18,7 @@ mod manifolds;
 mod model;
 mod neighbors;
 mod platforms;
+mod plays;
 mod refusals;
 mod relaxing;
 mod response;

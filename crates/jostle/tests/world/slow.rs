@@ -3,8 +3,8 @@
 use jostle::{Body, Body3, Pose, Shape, Shape3, Strategy, Vec2, Vec3, World, World3};
 use jostle_scenes::Random;
 
-use crate::determinism::mixed_bodies;
 use crate::insert_all;
+use crate::plays::frames::mixed_bodies;
 
 #[test]
 fn drifting_and_turning_bodies_have_the_contacts_of_a_new_search() {

@@ -24,6 +24,17 @@ impl<S> Game<S> {
     where
         S: Shapes<D>,
     {
+        Self::start_with(Options::default(), seed, bodies)
+    }
+
+    pub fn start_with<const D: usize, P: Kind<S>>(
+        options: Options,
+        seed: u64,
+        bodies: usize,
+    ) -> (Self, WorldOf<S, D, P>)
+    where
+        S: Shapes<D>,
+    {
         println!("{}, seed {seed}", P::NAME);
         let far = if P::NAME.starts_with("wide") {
             3e9
@@ -36,7 +47,7 @@ impl<S> Game<S> {
             corner: DVec3::splat(far),
             has_fast_bodies: seed % 4 < 2,
         };
-        let mut world = WorldOf::new();
+        let mut world = WorldOf::with_options(options);
         if seed % 2 == 1 {
             world.set_period([Some(P::length(SIDE)); D]).unwrap();
         }

@@ -97,7 +97,7 @@ macro_rules! on_every_kind {
         $test::<jostle::Shape3, 3, jostle::WidePose3>($($argument),*);
     };
 }
-pub(super) use on_every_kind;
+pub(crate) use on_every_kind;
 
 impl Shapes<2> for Shape {
     fn every_kind() -> Vec<Self> {

@@ -5,8 +5,8 @@ use jostle::*;
 use jostle_scenes::Random;
 
 use super::fixtures::{deltas_of, scene};
-use super::kinds::{Kind, Shapes, on_every_kind};
 use crate::on_threads;
+use crate::plays::kinds::{Kind, Shapes, on_every_kind};
 
 /// Bit by bit, and so independent of the crate that the product uses.
 fn crc32(bytes: &[u8]) -> u32 {

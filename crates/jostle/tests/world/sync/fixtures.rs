@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use jostle::*;
 
-use super::game::assert_same;
-use super::kinds::{Kind, Shapes, on_every_kind};
+use crate::plays::game::assert_same;
+use crate::plays::kinds::{Kind, Shapes, on_every_kind};
 
 /// The ids of the first bodies of the scene.
 const LIFT: BodyId = BodyId::from_bits(1 << 32);

@@ -3,8 +3,6 @@
 mod damage;
 mod deltas;
 mod fixtures;
-mod game;
-mod kinds;
 mod network;
 mod saves;
 mod values;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jostle::*;
 use jostle_scenes::Random;
 
-use super::game::Game;
-use super::kinds::{Kind, Shapes, on_every_kind};
+use crate::plays::game::Game;
+use crate::plays::kinds::{Kind, Shapes, on_every_kind};
 
 const TICKS: usize = 90;
 /// From this tick on, the network makes no more mistakes.

@@ -3,8 +3,8 @@ use std::io::{self, Read};
 use jostle::*;
 use jostle_scenes::Random;
 
-use super::game::{Game, assert_same};
-use super::kinds::{Kind, Shapes, on_every_kind};
+use crate::plays::game::{Game, assert_same};
+use crate::plays::kinds::{Kind, Shapes, on_every_kind};
 use crate::{ball, scattered, world_of};
 
 fn reloaded<S: Dimension<D>, const D: usize, P: Placement<S>>(

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{from_str, json, to_string, to_value};
 
 use super::fixtures::scene;
-use super::kinds::{Kind, Shapes, on_every_kind};
+use crate::plays::kinds::{Kind, Shapes, on_every_kind};
 
 fn assert_returns<T: Serialize + DeserializeOwned + PartialEq + Debug>(value: T) {
     assert_eq!(from_str::<T>(&to_string(&value).unwrap()).unwrap(), value);
