@@ -1,5 +1,6 @@
 //! The `jostle` command.
 
+mod balls;
 mod bench;
 mod console;
 mod draw;
@@ -32,7 +33,7 @@ enum Command {
     Pairs(pairs::Args),
     /// Answer questions about shapes, one JSON object a line
     Query(query::Args),
-    /// Compare the broad-phase strategies on built-in scenes or on your file
+    /// Time the broad phase on built-in scenes, or that, whole frames or particle searches on your file
     Bench(bench::Args),
     /// Draw a file's bodies and contacts as SVG or PNG
     Draw(draw::Args),

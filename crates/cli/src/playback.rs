@@ -38,7 +38,11 @@ impl Files {
         if files.has_mesh() && !reading.in_space && !files.are_all_solid() {
             bail!("a mesh is 3D, so the other file must be a mesh too, or a table read with --3d");
         }
-        files.check_frames(reading.memory.body_limit())?;
+        check_fit(
+            "a frame has",
+            files.most_bodies(),
+            reading.memory.body_limit(),
+        )?;
         Ok(files)
     }
 
@@ -52,15 +56,13 @@ impl Files {
         self.0.iter().filter_map(fullest).sum()
     }
 
-    fn check_frames(&self, limit: usize) -> Result<()> {
-        let bodies = self.most_bodies();
-        if bodies > limit {
-            let cause = format!(
-                "a frame has {bodies} bodies, and the limit of what fits in memory is {limit}"
-            );
-            bail!(with_flags(&cause, [Remedy::MemoryLimit]));
-        }
-        Ok(())
+    /// For work that holds the bodies of all frames at once.
+    pub fn check_all_frames_fit(&self, limit: usize) -> Result<()> {
+        let rows = self
+            .frames()
+            .into_iter()
+            .map(|frame| self.tags(&frame).count());
+        check_fit("all frames together have", rows.sum(), limit)
     }
 
     /// The tags of the bodies that are there in `frame`, in order.
@@ -132,6 +134,15 @@ impl Files {
     }
 }
 
+fn check_fit(holder: &str, bodies: usize, limit: usize) -> Result<()> {
+    if bodies > limit {
+        let cause =
+            format!("{holder} {bodies} bodies, and the limit of what fits in memory is {limit}");
+        bail!(with_flags(&cause, [Remedy::MemoryLimit]));
+    }
+    Ok(())
+}
+
 /// Which of its frames `document` shows in `frame`. A file without frames is in all.
 pub fn frame_index(document: &Document, frame: &Label) -> Option<usize> {
     match document.frame_labels() {
@@ -140,7 +151,7 @@ pub fn frame_index(document: &Document, frame: &Label) -> Option<usize> {
     }
 }
 
-type WideBody<S> = Body<S, <S as Geometry>::WidePose>;
+pub type WideBody<S> = Body<S, <S as Geometry>::WidePose>;
 
 pub struct Playback<'a, S: Dimension<D>, const D: usize> {
     pub world: WorldOf<S, D, S::WidePose>,
@@ -170,6 +181,22 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
         period: [Option<f64>; 3],
         bodies_of: impl Fn(&'a Document, usize) -> I,
     ) -> Result<()> {
+        self.load(frame, period, bodies_of)?;
+        self.world
+            .detect()
+            .map_err(|error| match error {
+                Error::Broad(BroadError::TooManyPairs { limit, near, .. }) => anyhow!("frame {frame}: more than {limit} pairs of boxes overlap, most densely near {near}; --max-pairs raises that limit"),
+                other => anyhow!("frame {frame}: {other}"),
+            })
+    }
+
+    /// The same without the contacts.
+    pub fn load<I: Iterator<Item = WideBody<S>>>(
+        &mut self,
+        frame: &Label,
+        period: [Option<f64>; 3],
+        bodies_of: impl Fn(&'a Document, usize) -> I,
+    ) -> Result<()> {
         let period = array::from_fn(|axis| period[axis]);
         if period != self.world.period() {
             // The bodies of the last frame need not fit the box of this one.
@@ -184,12 +211,7 @@ impl<'a, S: Dimension<D>, const D: usize> Playback<'a, S, D> {
             self.replace(side, index.flat_map(|index| bodies_of(document, index)))
                 .with_context(|| format!("frame {frame}"))?;
         }
-        self.world
-            .detect()
-            .map_err(|error| match error {
-                Error::Broad(BroadError::TooManyPairs { limit, near, .. }) => anyhow!("frame {frame}: more than {limit} pairs of boxes overlap, most densely near {near}; --max-pairs raises that limit"),
-                other => anyhow!("frame {frame}: {other}"),
-            })
+        Ok(())
     }
 
     /// Keeps the ids of the bodies that stay, so that their contacts go on.

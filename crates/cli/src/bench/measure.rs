@@ -1,95 +1,133 @@
-//! Times the strategies on the same frames, in turns, so that a noisy spell hits all alike.
+//! Times entrants on the same frames, in turns, so that a noisy spell hits all alike.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use indicatif::ProgressBar;
-use jostle::{Aabb, BroadError, BroadPhase, Options, Strategy};
 use jostle_scenes::pair_set_digest;
 
-use super::report::Measurement;
+use super::report::{Measurement, Work};
 use crate::memory::HEAP;
 
 const MOST_TURNS: usize = 1000;
 
-/// The mean number of pairs a frame, and each strategy's figures.
-pub fn measure<const D: usize>(
-    frames: &[Vec<Aabb<D>>],
-    strategies: &[Strategy],
+/// One way to do the work. It gets the frames in order, again and again.
+pub trait Entrant: Send {
+    fn name(&self) -> String;
+
+    /// Does a frame's work. If asked to `check`, it returns its pairs, unless it is one that finds something else.
+    fn step(&mut self, frame: usize, check: bool) -> Result<Option<Pairs>>;
+}
+
+/// A set of pairs, by which entrants are compared.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Pairs {
+    count: usize,
+    digest: u64,
+}
+
+impl Pairs {
+    pub fn of(pairs: impl ExactSizeIterator<Item = [u32; 2]>) -> Self {
+        Self {
+            count: pairs.len(),
+            digest: pair_set_digest(pairs),
+        }
+    }
+}
+
+struct Record<'a> {
+    entrant: Box<dyn Entrant + 'a>,
+    finds_pairs: bool,
+    peak_bytes: usize,
+    /// The seconds of each step, and their sum.
+    times: Vec<f64>,
+    spent: f64,
+}
+
+/// The mean number of pairs a frame, and each entrant's figures. `bodies` has the number in each frame.
+pub fn measure(
+    entrants: Vec<Box<dyn Entrant + '_>>,
+    work: Work,
+    bodies: &[usize],
     budget: Duration,
-    pair_limit: usize,
     bar: &ProgressBar,
 ) -> Result<(f64, Vec<Measurement>)> {
-    bar.set_length(2 * strategies.len() as u64);
-    // An untimed pass warms each strategy up, weighs it and checks its answers.
-    let mut answers: Vec<(usize, u64)> = Vec::with_capacity(frames.len());
-    let mut entrants = Vec::with_capacity(strategies.len());
-    for &strategy in strategies {
-        bar.set_message(format!("checking {strategy}"));
+    let frames = bodies.len();
+    bar.set_length(2 * entrants.len() as u64);
+    let mut answers = Vec::with_capacity(frames);
+    let mut records: Vec<Record<'_>> = Vec::new();
+    // An untimed pass warms each entrant up, weighs it and checks its answers.
+    for mut entrant in entrants {
+        bar.set_message(format!("checking {}", entrant.name()));
         HEAP.reset_peak_usage();
         let before = HEAP.current_usage();
-        let mut broad =
-            BroadPhase::with_options(Options::new(strategy).with_pair_limit(pair_limit));
-        for (number, boxes) in frames.iter().enumerate() {
-            broad.update(boxes).map_err(|error| match error {
-                BroadError::TooManyPairs { limit, near, .. } => {
-                    anyhow!("more than {limit} pairs of boxes overlap, which is the limit, most densely near {near}")
-                }
-                other => other.into(),
-            })?;
-            let answer = (
-                broad.pairs().len(),
-                pair_set_digest(broad.pairs().iter().copied()),
-            );
-            answers.extend((number == answers.len()).then_some(answer));
-            if answers[number] != answer {
+        let mut finds_pairs = false;
+        for frame in 0..frames {
+            let Some(answer) = entrant.step(frame, true)? else {
+                continue;
+            };
+            finds_pairs = true;
+            answers.extend((frame == answers.len()).then_some(answer));
+            if answers[frame] != answer {
                 bail!(
-                    "{strategy} and {} find different pairs in frame {number}, which is a bug in jostle",
-                    strategies[0]
+                    "{} and {} find different pairs in frame {frame}, which is a bug in jostle",
+                    entrant.name(),
+                    records[0].entrant.name()
                 );
             }
         }
-        entrants.push((broad, HEAP.peak_usage().saturating_sub(before), Vec::new()));
+        records.push(Record {
+            entrant,
+            finds_pairs,
+            peak_bytes: HEAP.peak_usage().saturating_sub(before),
+            times: Vec::new(),
+            spent: 0.0,
+        });
         bar.inc(1);
     }
 
     bar.set_message("timing");
-    let share = budget.as_secs_f64() / strategies.len() as f64;
-    let mut spent = vec![0.0; strategies.len()];
+    let share = budget.as_secs_f64() / records.len() as f64;
     for _ in 0..MOST_TURNS {
-        for ((broad, _, times), spent) in entrants
-            .iter_mut()
-            .zip(&mut spent)
-            .filter(|(_, spent)| **spent < share)
-        {
-            for boxes in frames {
+        for record in records.iter_mut().filter(|record| record.spent < share) {
+            for frame in 0..frames {
                 let start = Instant::now();
-                broad.update(boxes)?;
-                times.push(start.elapsed().as_secs_f64());
-                *spent += times[times.len() - 1];
+                record.entrant.step(frame, false)?;
+                let seconds = start.elapsed().as_secs_f64();
+                record.times.push(seconds);
+                record.spent += seconds;
             }
-            bar.inc(u64::from(*spent >= share));
+            bar.inc(u64::from(record.spent >= share));
         }
     }
 
-    let mean = |total: usize| total as f64 / frames.len() as f64;
-    let bodies = mean(frames.iter().map(Vec::len).sum());
-    let results = strategies
-        .iter()
-        .zip(entrants)
-        .map(|(strategy, (_, peak_bytes, mut times))| {
-            times.sort_by(f64::total_cmp);
-            let median = times[times.len() / 2];
-            Measurement {
-                strategy: strategy.name(),
-                median_ms: median * 1e3,
-                worst_ms: times[times.len() - 1] * 1e3,
-                ns_per_body: median * 1e9 / bodies,
-                peak_bytes,
-            }
-        });
-    Ok((
-        mean(answers.iter().map(|&(pairs, _)| pairs).sum()),
-        results.collect(),
-    ))
+    let pairs: usize = answers.iter().map(|answer| answer.count).sum();
+    let results = records
+        .into_iter()
+        .map(|record| record.figures(work, bodies));
+    Ok((pairs as f64 / frames as f64, results.collect()))
+}
+
+impl Record<'_> {
+    fn figures(self, work: Work, bodies: &[usize]) -> Measurement {
+        let frames = bodies.len();
+        let mean_of = |turn: &[f64]| turn.iter().sum::<f64>() / frames as f64;
+        let mut figures = Measurement {
+            strategy: self.entrant.name(),
+            finds_pairs: self.finds_pairs,
+            mean_ms: 1e3 * median(self.times.chunks(frames).map(mean_of).collect()),
+            worst_ms: 1e3 * self.times.iter().copied().fold(0.0, f64::max),
+            median_ms: 1e3 * median(self.times),
+            ns_per_body: 0.0,
+            peak_bytes: self.peak_bytes,
+        };
+        let mean_bodies = bodies.iter().sum::<usize>() as f64 / frames as f64;
+        figures.ns_per_body = 1e6 * figures.usual_ms(work) / mean_bodies;
+        figures
+    }
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
 }

@@ -2,22 +2,35 @@
 
 use std::fmt;
 
-use jostle::Strategy;
 use jostle_draw::{Chart, Picture};
 use serde::Serialize;
 
-/// `auto` is recommended unless another is faster by more than this factor, since it adapts.
+/// The default, which is `auto` or no skin, is recommended unless another is faster by more than this factor.
 const WORTH_CHOOSING: f64 = 1.1;
+
+#[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Work {
+    /// the pairs of bounding boxes, on each strategy
+    Broad,
+    /// a world's edits and its contacts, on each strategy
+    Frames,
+    /// touching pairs with and without a skin, neighbour lists, and the nearest
+    Particles,
+}
 
 #[derive(Serialize)]
 pub struct Report {
+    work: Work,
     simd: &'static str,
     cases: Vec<Case>,
-    recommendation: &'static str,
+    recommendation: String,
 }
 
 #[derive(Serialize)]
 pub struct Case {
+    #[serde(skip)]
+    pub work: Work,
     pub scene: String,
     /// In the fullest frame.
     pub bodies: usize,
@@ -31,11 +44,26 @@ pub struct Case {
 
 #[derive(Serialize)]
 pub struct Measurement {
-    pub strategy: &'static str,
+    pub strategy: String,
+    /// Whether it answers the same question as the first, and so can be recommended.
+    #[serde(skip)]
+    pub finds_pairs: bool,
     pub median_ms: f64,
+    /// Over all frames, in the median turn.
+    pub mean_ms: f64,
     pub worst_ms: f64,
     pub ns_per_body: f64,
     pub peak_bytes: usize,
+}
+
+impl Measurement {
+    /// Where candidates are kept, the median would hide the frames that find them anew.
+    pub fn usual_ms(&self, work: Work) -> f64 {
+        match work {
+            Work::Broad => self.median_ms,
+            Work::Frames | Work::Particles => self.mean_ms,
+        }
+    }
 }
 
 impl Case {
@@ -76,54 +104,81 @@ impl fmt::Display for Case {
             self.pairs,
             self.threads
         )?;
+        let [kind, usual] = match self.work {
+            Work::Broad => ["strategy", "median ms"],
+            Work::Frames => ["strategy", "mean ms"],
+            Work::Particles => ["search", "mean ms"],
+        };
+        let names = self.results.iter().map(|result| result.strategy.len());
+        let width = names.fold(9, usize::max);
         writeln!(
             f,
-            "  {:<9} {:>11} {:>11} {:>10} {:>10}",
-            "strategy", "median ms", "worst ms", "ns a body", "memory MB"
+            "  {kind:<width$} {usual:>11} {:>11} {:>10} {:>10}",
+            "worst ms", "ns a body", "memory MB"
         )?;
-        self.results.iter().try_for_each(|Measurement { strategy, median_ms, worst_ms, ns_per_body, peak_bytes }| {
-            writeln!(f, "  {strategy:<9} {median_ms:>11.4} {worst_ms:>11.4} {ns_per_body:>10.1} {:>10.2}", *peak_bytes as f64 / 1e6)
+        self.results.iter().try_for_each(|result| {
+            writeln!(
+                f,
+                "  {:<width$} {:>11.4} {:>11.4} {:>10.1} {:>10.2}",
+                result.strategy,
+                result.usual_ms(self.work),
+                result.worst_ms,
+                result.ns_per_body,
+                result.peak_bytes as f64 / 1e6
+            )
         })
     }
 }
 
 impl Report {
-    pub fn new(simd: &'static str, cases: Vec<Case>) -> Self {
-        // The geometric mean over all cases, of the strategies that ran in all.
-        let score = |strategy: &Strategy| {
-            let logarithms: Option<f64> = cases
-                .iter()
-                .map(|case| case.time_of(strategy.name()).map(f64::ln))
-                .sum();
-            let favour = if *strategy == Strategy::Auto {
-                WORTH_CHOOSING
+    /// There must be a case.
+    pub fn new(work: Work, simd: &'static str, cases: Vec<Case>) -> Self {
+        // The geometric mean over all cases, of those that ran in all.
+        let score = |name: &str| {
+            let logarithms = cases.iter().map(|case| case.time_of(name).map(f64::ln));
+            let mean = (logarithms.sum::<Option<f64>>()? / cases.len() as f64).exp();
+            let is_default = ["auto", "pairs"].contains(&name);
+            Some(if is_default {
+                mean / WORTH_CHOOSING
             } else {
-                1.0
-            };
-            Some((
-                (logarithms? / cases.len() as f64).exp() / favour,
-                strategy.name(),
-            ))
+                mean
+            })
         };
-        let best = Strategy::ALL
-            .iter()
-            .filter_map(score)
+        let rivals = cases[0].results.iter().filter(|result| result.finds_pairs);
+        let best = rivals
+            .filter_map(|result| Some((score(&result.strategy)?, &result.strategy)))
             .min_by(|a, b| a.0.total_cmp(&b.0));
         Self {
+            work,
             simd,
-            recommendation: best.map_or("auto", |(_, name)| name),
+            recommendation: best.map_or("auto", |(_, name)| name).to_owned(),
             cases,
         }
     }
 
     pub fn conclusion(&self) -> String {
-        let agreed = if self.cases.iter().any(|case| case.results.len() > 1) {
-            "All strategies found the same pairs. "
-        } else {
-            ""
+        let rivals = |case: &Case| {
+            case.results
+                .iter()
+                .filter(|result| result.finds_pairs)
+                .count()
+        };
+        let agreed = match (self.cases.iter().any(|case| rivals(case) > 1), self.work) {
+            (false, _) => "",
+            (true, Work::Broad) => "All strategies found the same pairs. ",
+            (true, Work::Frames) => "All strategies found the same contacts. ",
+            (true, Work::Particles) => "All skins gave the same pairs. ",
+        };
+        let subject = match self.work {
+            Work::Broad => "the broad phase",
+            Work::Frames if self.cases[0].frames == 1 => {
+                "inserting all bodies into a wide world and `detect`"
+            }
+            Work::Frames => "a wide world's edits and `detect`",
+            Work::Particles => "`Particles` in f64",
         };
         format!(
-            "{agreed}Times are of the broad phase, with {}.\nRecommended: {}",
+            "{agreed}Times are of {subject}, with {}.\nRecommended: {}",
             self.simd, self.recommendation
         )
     }
@@ -145,22 +200,19 @@ impl Report {
                 format!("{title}, {name} {}", value as f32)
             })
         };
-        let mut titles: Vec<String> = Vec::new();
-        for title in self.cases.iter().map(title) {
-            if !titles.contains(&title) {
-                titles.push(title);
-            }
-        }
+        let titles = each_once(self.cases.iter().map(title));
+        let results = self.cases.iter().flat_map(|case| &case.results);
+        let names = each_once(results.map(|result| result.strategy.as_str()));
         let panel = |shown: &String| {
             let chart = Chart::new(shown, self.cases[0].axes()[along].0, "ns a body")
                 .with_log_axes(along < 2, true);
-            let lines = Strategy::ALL.iter().map(|strategy| {
+            let lines = names.iter().map(|&name| {
                 let cases = self.cases.iter().filter(|case| title(case) == *shown);
                 let mut points: Vec<_> = cases
-                    .filter_map(|case| Some([case.axes()[along].1, case.time_of(strategy.name())?]))
+                    .filter_map(|case| Some([case.axes()[along].1, case.time_of(name)?]))
                     .collect();
                 points.sort_by(|a, b| a[0].total_cmp(&b[0]));
-                (strategy.name(), points)
+                (name, points)
             });
             lines
                 .filter(|(_, points)| !points.is_empty())
@@ -169,4 +221,15 @@ impl Report {
         };
         Picture::sheet(&titles.iter().map(panel).collect::<Vec<_>>(), 2)
     }
+}
+
+/// In the order in which they first come.
+fn each_once<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut distinct = Vec::new();
+    for item in items {
+        if !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
 }

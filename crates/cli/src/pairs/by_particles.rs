@@ -8,17 +8,9 @@ use jostle_io::Label;
 
 use super::listing::{Row, Subject};
 use super::pipeline;
+use crate::balls::Balls;
 use crate::period::Wrapping;
-use crate::playback::{Files, SECOND_FILE, frame_index};
-
-/// One file's particles in one frame.
-#[derive(Default)]
-struct Set<const D: usize> {
-    positions: Vec<[f64; D]>,
-    radii: Vec<f64>,
-    tags: Vec<u64>,
-    layers: Vec<u64>,
-}
+use crate::playback::{Files, SECOND_FILE};
 
 /// Every body of `files` must be round.
 pub fn list<const D: usize>(
@@ -72,27 +64,18 @@ pub fn list<const D: usize>(
     })
 }
 
-fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Vec<Set<D>> {
-    let mut sets = Vec::new();
-    for (side, document) in (0..).zip(files.documents()) {
-        let mut set = Set::default();
-        if let Some(index) = frame_index(document, frame) {
-            for particle in document.particles(index).into_iter().flatten() {
-                set.positions
-                    .push(array::from_fn(|axis| particle.position()[axis]));
-                set.radii.push(particle.radius());
-                set.tags.push(particle.tag() + side * SECOND_FILE);
-                set.layers.push(particle.layers());
-            }
-        }
-        sets.push(set);
-    }
-    sets
+fn sets_of<const D: usize>(files: &Files, frame: &Label) -> Vec<Balls<D>> {
+    let set = |(side, document): (u64, _)| {
+        let mut balls = Balls::of(document, frame);
+        (balls.tags.iter_mut()).for_each(|tag| *tag += side * SECOND_FILE);
+        balls
+    };
+    (0..).zip(files.documents()).map(set).collect()
 }
 
 fn contact<const D: usize>(
     metric: Metric<f64, D>,
-    [first, second]: [&Set<D>; 2],
+    [first, second]: [&Balls<D>; 2],
     [a, b]: [usize; 2],
 ) -> Row<D> {
     let [from, to] = [first.positions[a], second.positions[b]];
