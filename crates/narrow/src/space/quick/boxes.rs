@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::outcome::{Outcome, Placement, dot};
+use super::outcome::{Outcome, Placement, cross, dot};
 use super::points::{CLEARLY, among_corners, between_edges};
 use super::solid::BoxLists;
 
@@ -79,7 +79,7 @@ pub(super) fn two_boxes<S: Simd>(
                     | lanes_of(on_edges[2]) << 6)
                     .trailing_zeros() as usize;
                 let [axis_a, axis_b] = [Vec3A::AXES[pair / 3], Vec3A::AXES[pair % 3]];
-                let product = axis_a.cross(rotation * axis_b);
+                let product = cross(axis_a, rotation * axis_b);
                 let normal = toward_b(product / dot(product, product).sqrt());
                 let edge_a = [
                     half_a.copysign(normal) * (Vec3A::ONE - axis_a),

@@ -1,6 +1,6 @@
 //! What a quick way finds, and how two shapes lie to each other.
 
-use glam::{Mat3A, Vec3A};
+use glam::{Mat3A, Vec3A, Vec3Swizzles};
 
 /// The contact of two shapes, in the coordinates of one of them.
 #[derive(Clone, Copy)]
@@ -74,9 +74,15 @@ pub(super) fn dot(a: Vec3A, b: Vec3A) -> f32 {
     x + y + z
 }
 
+/// The cross product. That of `Vec3A` fuses its steps on some CPUs, and so rounds differently there.
+#[inline(always)]
+pub(super) fn cross(a: Vec3A, b: Vec3A) -> Vec3A {
+    (a.zxy() * b - a * b.zxy()).zxy()
+}
+
 /// A unit vector square to the unit vector `a` and to `b`, however nearly parallel they are.
 #[inline(always)]
 pub(super) fn across(a: Vec3A, b: Vec3A) -> Vec3A {
-    let normal = a.cross(b - a * dot(a, b));
+    let normal = cross(a, b - a * dot(a, b));
     normal / dot(normal, normal).sqrt()
 }

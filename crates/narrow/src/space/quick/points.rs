@@ -6,7 +6,7 @@ use jostle_runtime::BitSet;
 
 use super::capsules::nearest_points;
 use super::lanes::{LANES, Vectors, vector_at};
-use super::outcome::{Placement, dot};
+use super::outcome::{Placement, cross, dot};
 use super::solid::Solid;
 
 /// A corner that is deeper than all others by so many times the error lies over the face that it is in. One that is
@@ -22,7 +22,7 @@ pub(super) fn between_edges(
     error: f32,
 ) -> Option<Vec3A> {
     let [on_a, on_b] = nearest_points(a, b).map(|point| point.as_vec3a());
-    let astray = (on_b - on_a).cross(normal);
+    let astray = cross(on_b - on_a, normal);
     (dot(astray, astray) <= 16.0 * error * error).then(|| (on_a + on_b) * 0.5)
 }
 
