@@ -105,7 +105,7 @@ impl Solver {
         let rows = self.world.manifolds().iter().map(|row| {
             let before = row
                 .previous_index()
-                .map_or(&[][..], |index| &self.constraints[index]);
+                .map_or(&[][..], |index| &self.constraints[index as usize]);
             let points = row.points().iter().map(|point| {
                 let same = before.iter().find(|old| old.id == point.id());
                 let depth = point.depth();

@@ -27,7 +27,7 @@ fn read<S: Dimension<D>, const D: usize, P: Placement<S>>(
     _ = WorldOf::<S, D, P>::from_reader(bytes);
     _ = Delta::<S, P>::from_bytes(bytes);
 
-    let anyhow = LoadOptions::new().with_missing_allowed(true);
+    let anyhow = LoadOptions::new().with_missing_callbacks_allowed(true);
     if let Some(Ok(world)) =
         resealed(bytes, 12).map(|bytes| WorldOf::<S, D, P>::from_bytes_with(&bytes, anyhow))
     {

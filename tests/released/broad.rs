@@ -90,12 +90,12 @@ signatures! {
 }
 implements! { Box<dyn PairFinder<2>>: Send + Sync }
 
-implements!(Place: Copy + Debug + Display + Eq + Send + Sync);
-signatures! { impl for Place;
-    fn coordinates(this: &Place) -> &[f32];
+implements!(CrowdedPlace: Copy + Debug + Display + Eq + Send + Sync);
+signatures! { impl for CrowdedPlace;
+    fn coordinates(this: &CrowdedPlace) -> &[f32];
 }
 const _: fn(BroadError) = |error| {
     if let BroadError::TooManyPairs { near, .. } = error {
-        is::<Place>(near);
+        is::<CrowdedPlace>(near);
     }
 };

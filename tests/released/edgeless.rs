@@ -44,6 +44,25 @@ implements! { WideWorld: Send + Sync + Clone + Debug + Default }
 implements! { Contact<Vec2, DVec2>: Value + AllAuto + Default }
 implements! { BodyHit<Vec3, DVec3>: Value + AllAuto }
 
+signatures! { impl for Ray<DVec2>; fn point_at(this: &Ray<DVec2>, t: f32) -> DVec2; }
+signatures! { impl for Ray<DVec3>; fn point_at(this: &Ray<DVec3>, t: f32) -> DVec3; }
+
+fn any_pose<S: Geometry, P: Placement<S>>(pose: P, point: P::Point) -> (P::Point, P, bool, P) {
+    (
+        pose.position(),
+        pose.with_position(point),
+        pose.is_finite(),
+        point.into(),
+    )
+}
+
+fn wide_bodies_at_points(body: Body) -> [WideBody; 2] {
+    [
+        Body::wide(Shape::default(), DVec2::ZERO),
+        body.with_wide_pose(DVec2::ZERO),
+    ]
+}
+
 fn bodies<S: Geometry>(shape: S, body: Body<S>, pose: S::WidePose) -> [Body<S, S::WidePose>; 2] {
     [Body::wide(shape, pose), body.with_wide_pose(pose)]
 }
@@ -75,6 +94,14 @@ fn any_world<S: Dimension<D>, const D: usize, P: Placement<S>>(
     is::<Closest<P::Point>>(world.distance(id, id)?);
     is::<Vec<DebugLine<P::Point>>>(world.debug_lines());
     is::<SlideOutcome<S::Vector, P::Point>>(world.move_and_slide(id, motion, slide)?);
+    is::<f32>(world.relax(1)?);
+    is::<Vec<BodyId>>(world.insert_many(world.body(id))?);
+    world.set_positions(&[id], &[point])?;
+    world.read_positions(&[id], &mut [point])?;
+    world.read_poses(&[id], &mut [pose])?;
+    if let Some(hit) = world.first_hit(id) {
+        is::<(P::Point, S::Vector, P)>((hit.point(), hit.normal(), hit.pose()));
+    }
     is::<Past<'_, S, D, P>>(world.at(0.0)?);
     is::<Vec<Change<S, P>>>(world.changes_since(0)?);
     Ok(())

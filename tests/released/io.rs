@@ -108,7 +108,7 @@ signatures! {
     impl for Document;
     fn summary(this: &Document) -> Option<&str>;
     fn advice(this: &Document) -> impl Iterator<Item = (&str, Option<Remedy>)> + Send;
-    fn object(this: &Document, tag: u64) -> Option<&TiledObject>;
+    fn tiled_object(this: &Document, tag: u64) -> Option<&TiledObject>;
     fn tags(this: &Document, frame: usize) -> impl ExactSizeIterator<Item = u64> + Send;
 }
 
@@ -138,15 +138,6 @@ signatures! {
     fn with_solid_layers(this: ReadOptions, names = impl IntoIterator<Item = impl Into<String>>) -> ReadOptions;
     fn with_memory_limit(this: ReadOptions, bytes: u64) -> ReadOptions;
 }
-
-signatures! {
-    impl for TextDecoder;
-    fn new() -> TextDecoder;
-    fn for_encoding(label: &str) -> Option<TextDecoder>;
-    fn decode(this: &mut TextDecoder, piece: &[u8], is_last: bool, text: &mut String) -> ();
-    fn warning(this: &TextDecoder) -> Option<String>;
-}
-implements! { TextDecoder: AllAuto + Debug + Default }
 
 signatures! {
     impl for TiledObject;

@@ -9,6 +9,7 @@
 mod pin;
 
 mod broad;
+mod conversions;
 mod draw;
 mod edgeless;
 mod io;

@@ -15,7 +15,7 @@ implements! { f64: Real }
 
 fn of_any_real<T: Real>(
     number: T,
-) -> impl Copy + Debug + PartialOrd + Into<f64> + Send + Sync + 'static {
+) -> impl Copy + Debug + Default + PartialOrd + Into<f64> + Send + Sync + 'static {
     number
 }
 
@@ -23,6 +23,7 @@ signatures! {
     impl[T: Real, const D: usize] for Particles<T, D>;
     fn new() -> Particles<T, D>;
     fn set_period(this: &mut Particles<T, D>, period: [Option<T>; D]) -> Result<(), ParticleError>;
+    fn period(this: &Particles<T, D>) -> [Option<T>; D];
     fn set_skin(this: &mut Particles<T, D>, skin: T) -> Result<(), ParticleError>;
     fn skin_rebuilds(this: &Particles<T, D>) -> u64;
     fn set_pair_limit(this: &mut Particles<T, D>, pairs: usize);
@@ -43,6 +44,7 @@ implements! { Particles<f64, 3>: Send + Sync + Unpin + Clone + Default + Debug }
 signatures! {
     impl[T: Real, const D: usize] for Metric<T, D>;
     fn displacement(this: &Metric<T, D>, from: [T; D], to: [T; D]) -> [T; D];
+    fn wrapped(this: &Metric<T, D>, position: [T; D]) -> [T; D];
     fn distance(this: &Metric<T, D>, from: [T; D], to: [T; D]) -> T;
 }
 implements! { Metric<f32, 2>: Value + AllAuto }

@@ -36,6 +36,7 @@ fn on_any_world<S: Dimension<D>, const D: usize, P: Placement<S>>(
 signatures! {
     impl[S: Geometry, P: Placement<S>] for Feed<S, P>;
     fn new(id: u64) -> Feed<S, P>;
+    fn id(this: &Feed<S, P>) -> u64;
     fn restart(this: &mut Feed<S, P>);
 }
 implements! { Feed<Shape, Pose>: Send + Sync + Unpin + Debug }
@@ -44,7 +45,7 @@ const _: fn(Feed, Delta) =
 
 signatures! {
     impl[S: Geometry, P: Placement<S>] for Delta<S, P>;
-    fn feed(this: &Delta<S, P>) -> u64;
+    fn feed_id(this: &Delta<S, P>) -> u64;
     fn number(this: &Delta<S, P>) -> u64;
     fn frame(this: &Delta<S, P>) -> u64;
     fn is_full(this: &Delta<S, P>) -> bool;
@@ -58,7 +59,7 @@ signatures! {
     fn new() -> LoadOptions<D>;
     fn with_pair_filter(this: LoadOptions<D>, accepts = impl Fn([BodyId; 2], [u64; 2]) -> bool + Send + Sync + 'static) -> LoadOptions<D>;
     fn with_finder(this: LoadOptions<D>, finder = impl PairFinder<D> + Clone + 'static) -> LoadOptions<D>;
-    fn with_missing_allowed(this: LoadOptions<D>, is_allowed: bool) -> LoadOptions<D>;
+    fn with_missing_callbacks_allowed(this: LoadOptions<D>, is_allowed: bool) -> LoadOptions<D>;
 }
 implements! { LoadOptions: Send + Sync + Unpin + Clone + Default + Debug }
 
@@ -120,10 +121,9 @@ const _: fn(LoadError) = |error| match error {
         } => is::<(u8, bool)>((dimensions, is_wide)),
         other => is::<bool>(other == FormatError::Damaged),
     },
+    LoadError::Refused(Error::HistoryTooShort { frames, .. }) => is::<usize>(frames),
     LoadError::Refused(
-        Error::HistoryTooShort { frames: count, .. }
-        | Error::MissedDelta { number: count, .. }
-        | Error::LateDelta { number: count, .. },
+        Error::MissedDelta { number: count, .. } | Error::LateDelta { number: count, .. },
     ) => is::<u64>(count),
     other => is::<bool>(matches!(
         other,

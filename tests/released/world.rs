@@ -340,7 +340,7 @@ signatures! {
     impl[S: Dimension<D>, const D: usize] for WorldOf<S, D>;
     fn set_manifold_margin(this: &mut WorldOf<S, D>, margin: Option<f32>) -> Result<(), Error>;
     fn manifolds(this: &WorldOf<S, D>) -> &[BodyManifold<S::Vector>];
-    fn previous_indices(this: &WorldOf<S, D>) -> &[Option<usize>];
+    fn previous_indices(this: &WorldOf<S, D>) -> &[Option<u32>];
     fn first_hit(this: &WorldOf<S, D>, id: BodyId) -> Option<Impact<S>>;
 }
 
@@ -350,7 +350,7 @@ signatures! {
     fn b(this: &BodyManifold<V>) -> BodyId;
     fn normal(this: &BodyManifold<V>) -> V;
     fn points(this: &BodyManifold<V>) -> &[ContactPoint<V>];
-    fn previous_index(this: &BodyManifold<V>) -> Option<usize>;
+    fn previous_index(this: &BodyManifold<V>) -> Option<u32>;
 }
 implements! { BodyManifold<Vec2>: Value + AllAuto }
 implements! { BodyManifold<Vec3>: Value + AllAuto }

@@ -9,8 +9,8 @@ use crate::settings::Settings;
 
 /// `Auto` on every scene and size, and the grid and the quadtree on the five scenes at 100,000.
 pub fn against_the_fastest(settings: &Settings) -> Vec<Tally> {
-    let mut standard = Tally::new("Auto, five scenes", 5.0, 3.0);
-    let mut unkind = Tally::new("Auto, unkind scenes", 4.0, 2.0);
+    let mut standard = Tally::new("Auto, five scenes", 6.0, 3.0);
+    let mut unkind = Tally::new("Auto, unkind scenes", 6.0, 3.0);
     let mut others = [
         (Strategy::Grid, Tally::new("Grid, 100,000", 2.5, 1.0)),
         (

@@ -15,5 +15,5 @@ pub use aabb::{Aabb, Aabb2, Aabb3, coordinates_of, empty_box};
 pub use layers::{Layers, Wanted};
 pub use rod::Rod;
 pub use rod_tree::RodTree;
-pub use rounding::two_sum;
+pub use rounding::{ROUNDER_F32, ROUNDER_F64, two_sum};
 pub use tree::{BoxTree, half_area};

@@ -34,7 +34,7 @@ pub enum BroadError {
         /// The limit in force.
         limit: usize,
         /// The most crowded place, as far as a sample of the boxes shows.
-        near: Place,
+        near: CrowdedPlace,
     },
     /// There are more than 2^29 boxes.
     #[error("there are more than {} boxes", crate::MAX_BODIES)]
@@ -46,15 +46,15 @@ pub enum BroadError {
 
 /// A point that an error names, in the plane or in space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Place {
+pub struct CrowdedPlace {
     coordinates: [f32; 3],
     dimensions: u8,
 }
 
 // Its coordinates are finite.
-impl Eq for Place {}
+impl Eq for CrowdedPlace {}
 
-impl Place {
+impl CrowdedPlace {
     /// Two or three of them.
     pub fn coordinates(&self) -> &[f32] {
         &self.coordinates[..self.dimensions.into()]
@@ -62,7 +62,7 @@ impl Place {
 }
 
 /// As a tuple: `(1.5, -2)`.
-impl fmt::Display for Place {
+impl fmt::Display for CrowdedPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let numbers: Vec<String> = self.coordinates().iter().map(f32::to_string).collect();
         write!(f, "({})", numbers.join(", "))
@@ -104,7 +104,7 @@ pub fn too_many_pairs<const D: usize>(
             0.0
         }
     };
-    let near = Place {
+    let near = CrowdedPlace {
         coordinates: std::array::from_fn(middle),
         dimensions: D as u8,
     };

@@ -14,11 +14,11 @@ mod options;
 mod phase;
 mod strategies;
 
-pub use error::{BroadError, Place, too_many_pairs};
+pub use error::{BroadError, CrowdedPlace, too_many_pairs};
 pub use finder::{PairFinder, PairSink};
 pub use kernel::MAX_BODIES;
 pub use options::{
     Options, ParseStrategyError, Strategy, pair_limit_of, simd_of, strategy_of, tuning_of,
     with_strategy,
 };
-pub use phase::{BroadPhase, update_within};
+pub use phase::{BroadPhase, check_options, update_within};

@@ -130,6 +130,11 @@ pub fn update_within<const D: usize>(
     Ok(is_within)
 }
 
+/// Whether its options are valid, for a caller that may find its pairs another way.
+pub fn check_options<const D: usize>(broad: &BroadPhase<D>) -> Result<(), BroadError> {
+    broad.options.check()
+}
+
 impl<const D: usize> Default for BroadPhase<D> {
     fn default() -> Self {
         Self::new(Strategy::Auto)

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 
 /// The points `origin + t * direction` for every `t >= 0`.
 ///
@@ -43,5 +43,21 @@ impl Ray<Vec3> {
     #[inline]
     pub fn point_at(&self, t: f32) -> Vec3 {
         (self.origin.as_dvec3() + self.direction.as_dvec3() * f64::from(t)).as_vec3()
+    }
+}
+
+impl Ray<DVec2> {
+    /// The point at `t`. For a hit, take its own `point`, which is finer than its `t`.
+    #[inline]
+    pub fn point_at(&self, t: f32) -> DVec2 {
+        self.origin + self.direction * f64::from(t)
+    }
+}
+
+impl Ray<DVec3> {
+    /// The point at `t`. For a hit, take its own `point`, which is finer than its `t`.
+    #[inline]
+    pub fn point_at(&self, t: f32) -> DVec3 {
+        self.origin + self.direction * f64::from(t)
     }
 }

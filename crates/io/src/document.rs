@@ -147,7 +147,7 @@ impl Document {
     }
 
     /// What a Tiled map says about the body with this tag.
-    pub fn object(&self, tag: u64) -> Option<&TiledObject> {
+    pub fn tiled_object(&self, tag: u64) -> Option<&TiledObject> {
         // A map is one frame, so tags are places in that.
         let row = *self.frames.rows(0).get(usize::try_from(tag).ok()?)?;
         self.objects.get(row as usize).map(Arc::as_ref)

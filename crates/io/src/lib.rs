@@ -90,6 +90,8 @@ mod warnings;
 #[cfg(feature = "wkt")]
 mod well_known_text;
 
+// It serves the `jostle` command, and is no part of the API.
+#[doc(hidden)]
 pub use decoder::TextDecoder;
 pub use document::Document;
 pub use error::{ErrorKind, ReadError};

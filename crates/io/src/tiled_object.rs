@@ -18,7 +18,7 @@ use crate::property::Properties;
 /// </objectgroup></map>"#;
 /// let document = Document::parse("level.tmx", map, &ReadOptions::new())?;
 /// for body in document.bodies(0) {
-///     let object = document.object(body.tag()).unwrap();
+///     let object = document.tiled_object(body.tag()).unwrap();
 ///     assert_eq!((object.layer(), object.class()), ("things", "coin"));
 ///     assert_eq!(object.property("worth").and_then(|worth| worth.as_i64()), Some(5));
 /// }

@@ -112,7 +112,7 @@ pub enum Error {
     #[non_exhaustive]
     HistoryTooShort {
         /// How many would have done.
-        frames: u64,
+        frames: usize,
     },
     /// A delta builds on one that this world has not had. It needs that one, or a full state.
     #[error(

@@ -45,6 +45,7 @@ mod pairing;
 mod particle_error;
 mod particles;
 mod query;
+mod real;
 mod reports;
 pub mod response;
 mod rules;
@@ -56,7 +57,8 @@ mod world;
 
 pub use glam::{self, DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
 pub use jostle_broad::{
-    BroadError, BroadPhase, Options, PairFinder, PairSink, ParseStrategyError, Place, Strategy,
+    BroadError, BroadPhase, CrowdedPlace, Options, PairFinder, PairSink, ParseStrategyError,
+    Strategy,
 };
 pub use jostle_geometry::{
     Aabb, Aabb2, Aabb3, Mask, MassProperties, MassProperties3, MeshPoint, Pose, Pose3, Ray, Shape,
@@ -75,8 +77,9 @@ pub use format_error::FormatError;
 pub use id::BodyId;
 pub use motion::{Slide, Slide3, SlideOutcome};
 pub use particle_error::ParticleError;
-pub use particles::{Metric, NeighborLists, PairTracker, Particles, Real};
+pub use particles::{Metric, NeighborLists, PairTracker, Particles};
 pub use query::{BodyHit, BodyState, DebugLine, Filter, Nearby, Neighbor, Neighbors, Past};
+pub use real::Real;
 pub use reports::{BodyManifold, Contact, Event, EventKind, Impact};
 pub use sync::{Change, Delta, Feed, ViewChanges};
 #[cfg(feature = "save")]

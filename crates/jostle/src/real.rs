@@ -3,7 +3,10 @@ use std::fmt::Debug;
 use jostle_broad::balls::Numbers;
 
 /// The type of a particle's coordinates: `f32` or `f64`.
-pub trait Real: Copy + Debug + PartialOrd + Into<f64> + Send + Sync + 'static + Sealed {}
+pub trait Real:
+    Copy + Debug + Default + PartialOrd + Into<f64> + Send + Sync + 'static + Sealed
+{
+}
 
 impl Real for f32 {}
 impl Real for f64 {}

@@ -200,7 +200,7 @@ pub struct BodyManifold<V: Copy = Vec2, P: Copy = V> {
     pub(crate) previous_index: Option<u32>,
 }
 
-impl<V: Vector, P: Position> BodyManifold<V, P> {
+impl<V: Vector, P: Copy> BodyManifold<V, P> {
     /// The body with the lower id.
     #[inline]
     pub fn a(&self) -> BodyId {
@@ -228,8 +228,8 @@ impl<V: Vector, P: Position> BodyManifold<V, P> {
     /// Its index in the last frame's table: that of the same bodies' manifold with which it shares the
     /// id of a point.
     #[inline]
-    pub fn previous_index(&self) -> Option<usize> {
-        self.previous_index.map(|index| index as usize)
+    pub fn previous_index(&self) -> Option<u32> {
+        self.previous_index
     }
 }
 

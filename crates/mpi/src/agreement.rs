@@ -116,7 +116,7 @@ impl Fault {
                 rank,
                 radius: f64::from_bits(second),
             },
-            Self::ID => Error::DuplicateId { id: first },
+            Self::ID => Error::RepeatedId { id: first },
             Self::LENGTH => Error::LengthMismatch {
                 rank,
                 particles: first as usize,

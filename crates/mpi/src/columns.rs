@@ -9,7 +9,7 @@ use crate::link::{Link, Part};
 
 /// One of a rank's own particles, from [`Domain::iter_mut`](crate::Domain::iter_mut).
 #[derive(Debug)]
-pub struct Particle<'a, T, const D: usize, P> {
+pub struct Particle<'a, T, const D: usize, P = ()> {
     /// Its position, which may jump any distance.
     pub position: &'a mut [T; D],
     /// All else that travels with it.

@@ -102,6 +102,11 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
         Ok(())
     }
 
+    /// The length after which each axis wraps around.
+    pub fn period(&self) -> [Option<T>; D] {
+        self.particles.period()
+    }
+
     /// Gives distances and displacement vectors, in the box as it is now.
     pub fn metric(&self) -> Metric<T, D> {
         self.particles.metric()
@@ -183,6 +188,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
         self.update_halo(question)?;
         self.columns.is_resized.set(false);
         let positions = &self.columns.positions;
+        let metric = self.metric();
         let found = match question {
             Question::Within(distance) => self.particles.pairs_within(positions, distance),
             Question::Touching => self
@@ -193,6 +199,7 @@ impl<T: Real + Pod, const D: usize, P: Pod> Domain<T, D, P> {
             .agree(Call::Check, &[], found.err().map(fault_of))?;
         let pairs = found.expect("no rank has a fault");
         Ok(Step::new(
+            metric,
             &mut self.link,
             &self.halo,
             &mut self.columns,

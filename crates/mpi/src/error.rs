@@ -33,7 +33,7 @@ pub enum Error {
     /// Two particles have one id.
     #[error("two particles have the id {id}, but ids must differ over all ranks")]
     #[non_exhaustive]
-    DuplicateId {
+    RepeatedId {
         /// The lowest such id.
         id: u64,
     },
@@ -95,10 +95,5 @@ pub enum Error {
     },
     /// [`Particles`](jostle::Particles) refuses the period, the skin or the reach.
     #[error(transparent)]
-    #[non_exhaustive]
-    Setting {
-        /// Why it does.
-        #[from]
-        cause: ParticleError,
-    },
+    Particles(#[from] ParticleError),
 }

@@ -5,6 +5,7 @@ use crate::ordering::sort_by_id;
 /// For each of a rank's own particles, the indices of all its neighbours in the order of their ids.
 ///
 /// It comes from [`Step::neighbors`](crate::Step::neighbors).
+#[derive(Clone)]
 pub struct NeighborLists {
     /// Where each list starts in `indices`, and last, where they all end.
     offsets: Vec<usize>,
@@ -29,8 +30,28 @@ impl NeighborLists {
     }
 
     /// Each own particle's neighbours, in the order of the particles.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> + DoubleEndedIterator + Clone {
         (self.offsets.array_windows()).map(|&[start, end]| &self.indices[start..end])
+    }
+
+    /// The number of lists, which is that of the own particles.
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Where each list starts in [`indices`](Self::indices), and last, where they all end.
+    pub fn offsets(&self) -> &[usize] {
+        &self.offsets
+    }
+
+    /// All lists, end to end.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices[..self.offsets[self.len()]]
     }
 
     /// A counting sort. Ghosts get lists too, which spares a test of each pair, and then lose them.

@@ -2,7 +2,7 @@ use std::cell::{Cell, OnceCell};
 use std::fmt;
 
 use bytemuck::Pod;
-use jostle::Real;
+use jostle::{Metric, Real};
 
 use crate::agreement::{Call, Fault};
 use crate::columns::Columns;
@@ -12,7 +12,7 @@ use crate::{Error, NeighborLists};
 
 /// The answer to a search: a rank's particles, its halo, and their pairs.
 ///
-/// Indices below [`owned`](Self::owned) are the rank's own particles, in the order of
+/// Indices below [`owned_count`](Self::owned_count) are the rank's own particles, in the order of
 /// [`Domain::iter_mut`](crate::Domain::iter_mut) until the next search. The rest, up to
 /// [`len`](Self::len), are its halo: copies of other ranks' particles, called ghosts.
 ///
@@ -21,7 +21,8 @@ use crate::{Error, NeighborLists};
 /// | [`pairs`](Self::pairs) | is on one of them | [`send_to_owners`](Self::send_to_owners) |
 /// | [`pairs_both_sides`](Self::pairs_both_sides) | is on both | ignore what ghosts get |
 /// | [`neighbors`](Self::neighbors) | is on both | sums are the same bits on any number of ranks |
-pub struct Step<'a, T, const D: usize, P> {
+pub struct Step<'a, T, const D: usize, P = ()> {
+    metric: Metric<T, D>,
     link: &'a mut Link,
     halo: &'a Halo,
     owned: usize,
@@ -38,6 +39,7 @@ pub struct Step<'a, T, const D: usize, P> {
 
 impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     pub(crate) fn new(
+        metric: Metric<T, D>,
         link: &'a mut Link,
         halo: &'a Halo,
         columns: &'a mut Columns<T, D, P>,
@@ -45,6 +47,7 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
         lists: &'a mut NeighborLists,
     ) -> Self {
         Self {
+            metric,
             link,
             halo,
             owned: columns.owned,
@@ -84,7 +87,7 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     }
 
     /// The number of own particles.
-    pub fn owned(&self) -> usize {
+    pub fn owned_count(&self) -> usize {
         self.owned
     }
 
@@ -103,9 +106,14 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
         self.ids
     }
 
-    /// The positions. A ghost's is its owner's, so measure with [`Domain::metric`](crate::Domain::metric).
+    /// The positions. A ghost's is its owner's, so measure with the [`metric`](Self::metric).
     pub fn positions(&self) -> &'a [[T; D]] {
         self.positions
+    }
+
+    /// Gives distances and displacement vectors, by the nearest image.
+    pub fn metric(&self) -> Metric<T, D> {
+        self.metric
     }
 
     /// The radii.
@@ -120,7 +128,7 @@ impl<'a, T: Real + Pod, const D: usize, P: Pod> Step<'a, T, D, P> {
     }
 
     /// The payloads of the own particles alone: ghosts follow their owners.
-    pub fn payloads_mut(&mut self) -> &mut [P] {
+    pub fn owned_payloads_mut(&mut self) -> &mut [P] {
         &mut self.payloads[..self.owned]
     }
 

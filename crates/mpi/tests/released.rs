@@ -29,6 +29,7 @@ signatures! {
     fn set_period(this: &mut Domain<T, D, P>, period: [Option<T>; D]) -> Outcome;
     fn set_skin(this: &mut Domain<T, D, P>, skin: T) -> Outcome;
     fn set_pair_limit(this: &mut Domain<T, D, P>, pairs: usize) -> Outcome;
+    fn period(this: &Domain<T, D, P>) -> [Option<T>; D];
     fn metric(this: &Domain<T, D, P>) -> Metric<T, D>;
     fn insert(this: &mut Domain<T, D, P>, id: u64, position: [T; D], radius: T, payload: P);
     fn retain(this: &mut Domain<T, D, P>, keep = impl FnMut(Particle<'_, T, D, P>) -> bool);
@@ -60,14 +61,15 @@ signatures! {
     fn pairs(this: &Step<'a, T, D, P>) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P>;
     fn pairs_both_sides(this: &Step<'a, T, D, P>) -> impl Iterator<Item = [u32; 2]> + Clone + use<'a, T, D, P>;
     fn neighbors(this: &Step<'a, T, D, P>) -> &'a NeighborLists;
-    fn owned(this: &Step<'a, T, D, P>) -> usize;
+    fn owned_count(this: &Step<'a, T, D, P>) -> usize;
     fn len(this: &Step<'a, T, D, P>) -> usize;
     fn is_empty(this: &Step<'a, T, D, P>) -> bool;
     fn ids(this: &Step<'a, T, D, P>) -> &'a [u64];
     fn positions(this: &Step<'a, T, D, P>) -> &'a [[T; D]];
+    fn metric(this: &Step<'a, T, D, P>) -> Metric<T, D>;
     fn radii(this: &Step<'a, T, D, P>) -> &'a [T];
     fn payloads['b](this: &'b Step<'a, T, D, P>) -> &'b [P];
-    fn payloads_mut['b](this: &'b mut Step<'a, T, D, P>) -> &'b mut [P];
+    fn owned_payloads_mut['b](this: &'b mut Step<'a, T, D, P>) -> &'b mut [P];
     fn refresh_payloads(this: &mut Step<'a, T, D, P>) -> Outcome;
     fn send_to_halo[V: Pod](this: &mut Step<'a, T, D, P>, values = &mut [V]) -> Outcome;
     fn send_to_owners[V: Pod](this: &mut Step<'a, T, D, P>, values = &mut [V], combine = impl FnMut(&mut V, V)) -> Outcome;
@@ -77,9 +79,13 @@ implements! { Step<'static, f32, 2, u8>: Debug }
 signatures! {
     impl for NeighborLists;
     fn of(this: &NeighborLists, index: usize) -> &[u32];
-    fn iter(this: &NeighborLists) -> impl ExactSizeIterator<Item = &[u32]> + Clone + Send;
+    fn iter(this: &NeighborLists) -> impl ExactSizeIterator<Item = &[u32]> + DoubleEndedIterator + Clone + Send;
+    fn len(this: &NeighborLists) -> usize;
+    fn is_empty(this: &NeighborLists) -> bool;
+    fn offsets(this: &NeighborLists) -> &[usize];
+    fn indices(this: &NeighborLists) -> &[u32];
 }
-implements! { NeighborLists: AllAuto + Debug }
+implements! { NeighborLists: AllAuto + Clone + Debug }
 
 signatures! {
     impl for Statistics;
@@ -99,7 +105,7 @@ const _: fn(Error) = |value| match value {
     Error::InvalidRadius {
         id, rank, radius, ..
     } => is::<(u64, usize, f64)>((id, rank, radius)),
-    Error::DuplicateId { id, .. } => is::<u64>(id),
+    Error::RepeatedId { id, .. } => is::<u64>(id),
     Error::LengthMismatch {
         rank,
         particles,
@@ -115,6 +121,6 @@ const _: fn(Error) = |value| match value {
         ..
     } => is::<(usize, [&'static str; 2])>((rank, [called, expected])),
     Error::DifferentArguments { rank, subject, .. } => is::<(usize, &'static str)>((rank, subject)),
-    Error::Setting { cause, .. } => is::<ParticleError>(cause),
+    Error::Particles(cause) => is::<ParticleError>(cause),
     _ => (),
 };

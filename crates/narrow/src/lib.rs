@@ -12,7 +12,7 @@ mod space;
 mod surface;
 mod tolerance;
 
-pub use balls::{BALL_LANES, BallContacts, BallLanes, circle_contact, sphere_contact};
+pub use balls::{BALL_LANES, BallContacts, circle_contact, sphere_contact};
 pub use counting::Counting;
 pub use neighbors::NeighborShapes;
 pub use plane::{

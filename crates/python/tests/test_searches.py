@@ -150,6 +150,12 @@ def test_a_skin_never_changes_the_pairs(points, period, random):
         assert_array_equal(in_order(particles.pairs_within(points, 0.3)), in_order(expected))
     assert 1 <= particles.skin_rebuilds <= 3
 
+    particles.skin = 0.1
+    with pytest.raises(ValueError, match="skin"):
+        particles.skin = -1
+    assert_array_equal(in_order(particles.pairs_within(points, 0.3)), in_order(expected))
+    assert (particles.skin, particles.skin_rebuilds) == (0.1, 1)
+
 
 def test_particles_take_another_period_and_survive_a_pickle():
     particles = jostle.Particles(skin=0.1, pair_limit=5)

@@ -1,7 +1,7 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::{Buffer, for_each, for_each_with};
+use crate::{Buffer, for_each, for_each_with, range_of_task};
 
 /// Copying fewer bytes than this is quicker than sharing the work.
 const FEWEST_BYTES_FOR_THREADS: usize = 256 << 10;
@@ -53,6 +53,25 @@ impl<T: Copy + Default + Send + Sync, S: Default + Send> Collector<T, S> {
         if parallel {
             self.append_helpers_output(output);
         }
+    }
+
+    /// The same with a task for each run of `size` among `0..len`.
+    pub fn collect_ranges(
+        &mut self,
+        parallel: bool,
+        len: usize,
+        size: usize,
+        output: &mut Buffer<T>,
+        run: impl Fn(Range<usize>, &mut S, &mut Buffer<T>) + Sync,
+    ) {
+        self.collect(
+            parallel,
+            len.div_ceil(size),
+            output,
+            |task, room, output| {
+                run(range_of_task(task, size, len), room, output);
+            },
+        );
     }
 
     fn append_helpers_output(&self, output: &mut Buffer<T>) {

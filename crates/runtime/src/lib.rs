@@ -32,12 +32,12 @@ pub use paged::{PAGE, Page, Paged};
 pub use parts::{parts, take_front};
 pub use pool::Pool;
 pub use prefetch::{Table, prefetch, prefetch_line, prefetch_next};
-pub use simd::{SimdLevel, for_each_axis, level_of};
+pub use simd::{SimdLevel, for_each_axis, level_of, narrowed_lanes};
 pub use sort::{bin_range, counting_sort};
 pub use sparse_bits::SparseBits;
 pub use stamp::Stamp;
 pub use tasks::{
-    find_first, for_each, for_each_among, for_each_off_the_pool, for_each_with, thread_count,
-    worth_threads,
+    find_first, for_each, for_each_among, for_each_off_the_pool, for_each_with, range_of_task,
+    thread_count, worth_threads,
 };
 pub use transpose::transposed;

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, f32x8, f64x8, prelude::*};
 
 /// A set of vector instructions that this machine has.
 ///
@@ -71,6 +71,13 @@ pub fn for_each_axis<const D: usize>(mut run: impl FnMut(usize)) {
     if D == 3 {
         run(2);
     }
+}
+
+/// Each lane, rounded to `f32`.
+#[inline(always)]
+pub fn narrowed_lanes<S: Simd>(numbers: f64x8<S>) -> f32x8<S> {
+    let (low, high) = numbers.split();
+    low.narrow(high)
 }
 
 impl Default for SimdLevel {

@@ -4,6 +4,7 @@
 //! So the caller starts on the tasks at once, from the front, and helpers join from the back when
 //! they arrive. A task then also tends to meet the same core, and its cache, in every frame.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{iter, thread};
@@ -93,6 +94,12 @@ pub fn for_each_with<W, I>(
         workers.resize_with(threads, W::default);
     }
     for_each_among(&mut workers[..threads], tasks, run);
+}
+
+/// The items of a task, where `0..len` is cut into tasks of `size`.
+#[inline]
+pub fn range_of_task(task: usize, size: usize, len: usize) -> Range<usize> {
+    task * size..len.min((task + 1) * size)
 }
 
 /// How many threads so many tasks get: at least one.

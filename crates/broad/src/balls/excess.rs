@@ -1,6 +1,7 @@
 //! Tests eight vectors against their reaches in `f32`, and says where rounding leaves a doubt.
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
+use jostle_boxes::ROUNDER_F32;
 use jostle_runtime::for_each_axis;
 
 use super::input::Question;
@@ -18,8 +19,6 @@ const WRAP_ROUNDING: f32 = 5.0 * f32::EPSILON;
 /// An error `e` in a length `l` is one of `2 l e` in its square. That is at most `s l² + e² / s` for any
 /// share `s`, and needs no root. This one is tight for a box some tens of reaches wide.
 const WRAP_SHARE: f32 = 3e-5;
-/// Adding this leaves no bit for a fraction. From 2²² periods on it fails, but there all is in doubt.
-const ROUNDER: f32 = (3 << 22) as f32;
 
 /// The question, in lanes.
 #[derive(Clone, Copy)]
@@ -59,7 +58,9 @@ impl<const D: usize> Test<D> {
             for_each_axis::<D>(
                 #[inline(always)]
                 |axis| {
-                    let turns = apart[axis].mul_add(self.inverse_periods[axis], ROUNDER) - ROUNDER;
+                    // From 2²² periods on this fails, but there all is in doubt.
+                    let turns =
+                        apart[axis].mul_add(self.inverse_periods[axis], ROUNDER_F32) - ROUNDER_F32;
                     apart[axis] = turns.mul_add(-self.periods[axis], apart[axis]);
                 },
             );

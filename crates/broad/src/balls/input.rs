@@ -1,4 +1,4 @@
-//! What a search is asked. Nothing past here is generic over the type of the numbers.
+//! What a search is asked. It hides the type of the numbers, so that no caller compiles a search of its own.
 
 use std::array;
 
@@ -117,6 +117,11 @@ pub struct Question<'a, const D: usize> {
 }
 
 impl<'a, const D: usize> Question<'a, D> {
+    /// Those of each side of a pair.
+    pub fn radii(&self) -> [Option<Numbers<'a>>; 2] {
+        self.sides().map(|balls| balls.radii)
+    }
+
     /// The sets to which the two indices of a pair refer.
     #[inline(always)]
     pub(super) fn sides(&self) -> [Balls<'a, D>; 2] {

@@ -1,6 +1,7 @@
 //! The lanes of the searches among balls: their width, their instructions and some arithmetic.
 
-use fearless_simd::{f32x8, f64x8, prelude::*};
+use fearless_simd::prelude::*;
+use jostle_boxes::ROUNDER_F64;
 
 /// The lanes of one test. It is the same on every CPU, and so is the order of the pairs.
 pub(super) const LANES: usize = 8;
@@ -41,13 +42,10 @@ macro_rules! dispatch {
 
 pub(super) use dispatch;
 
-/// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-pub(super) const WHOLE: f64 = (3_u64 << 51) as f64;
-
 /// The nearest whole number, modulo 2^32.
 #[inline(always)]
 pub(super) fn nearest_whole(x: f64) -> u32 {
-    (x + WHOLE).to_bits() as u32
+    (x + ROUNDER_F64).to_bits() as u32
 }
 
 /// The squared length in each lane, of a vector with two or three coordinates.
@@ -58,10 +56,4 @@ pub(super) fn squares<S: Simd, V: SimdFloat<S>>(vector: &[V]) -> V {
         Some(&z) => z.mul_add(z, in_the_plane),
         None => in_the_plane,
     }
-}
-
-#[inline(always)]
-pub(super) fn narrow<S: Simd>(numbers: f64x8<S>) -> f32x8<S> {
-    let (low, high) = numbers.split();
-    low.narrow(high)
 }

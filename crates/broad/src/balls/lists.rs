@@ -1,9 +1,12 @@
 //! A list of indices for each ball, which threads write side by side and nobody has to join.
 
 use std::mem;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use jostle_runtime::{Buffer, for_each_among, grown, prefetch_line, ranked, thread_count};
+use jostle_runtime::{
+    Buffer, for_each_among, grown, prefetch_line, range_of_task, ranked, thread_count,
+};
 use smallvec::SmallVec;
 
 /// An address is a segment's number above these bits, and a place in the segment within them.
@@ -95,10 +98,12 @@ impl Lists {
     pub(super) fn write<W: Default + Send>(
         &mut self,
         parallel: bool,
-        tasks: usize,
+        len: usize,
+        size: usize,
         workers: &mut Vec<W>,
-        run: impl Fn(usize, &mut W, &mut ListWriter<'_>) + Sync,
+        run: impl Fn(Range<usize>, &mut W, &mut ListWriter<'_>) + Sync,
     ) {
+        let tasks = len.div_ceil(size);
         let threads = thread_count(parallel, tasks);
         workers.resize_with(threads.max(workers.len()), W::default);
         (self.segments).resize_with(threads.max(self.segments.len()), Segment::default);
@@ -112,7 +117,7 @@ impl Lists {
             });
         let mut crew: SmallVec<[_; 1]> = workers.iter_mut().zip(writers).take(threads).collect();
         for_each_among(&mut crew, 0..tasks, |(worker, writer), task| {
-            run(task, worker, writer)
+            run(range_of_task(task, size, len), worker, writer)
         });
     }
 

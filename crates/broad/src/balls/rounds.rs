@@ -54,7 +54,6 @@ impl<const D: usize> Rounds<D> {
         let mut left = mem::take(&mut self.left);
         let mut quota = settings.pair_limit;
         let mut round = 0;
-        let mut is_for_tree = false;
         let result = loop {
             let subset = |side: usize| match round {
                 0 => Subset::all(question.sides()[side]),
@@ -71,7 +70,7 @@ impl<const D: usize> Rounds<D> {
                 simd: settings.simd,
                 quota,
             };
-            if is_for_tree || round == MOST_GRIDS {
+            if round == MOST_GRIDS {
                 break self.pair_in_trees(&job, pairs);
             }
             match self.pair_in_grids(&job, pairs, lists.take()) {
@@ -82,7 +81,7 @@ impl<const D: usize> Rounds<D> {
                         left.clone_from(&grid.misfits);
                     }
                 }
-                Ok(None) => is_for_tree = true,
+                Ok(None) => break self.pair_in_trees(&job, pairs),
                 Err(error) => break Err(error),
             }
         };

@@ -36,24 +36,19 @@ pub struct Sifter {
 }
 
 impl Sifter {
-    /// Notes the radii of `question` for each candidate, so that a test need not look them up.
-    pub fn set_radii<const D: usize>(&mut self, question: &Question<'_, D>) {
-        let [first, second] = question.sides();
-        if first.radii.is_none() {
+    /// Notes the radii of both sides for each candidate, so that a test need not look them up.
+    pub fn set_radii(&mut self, radii: [Option<Numbers<'_>>; 2]) {
+        let [Some(first), Some(second)] = radii else {
             return;
-        }
+        };
         let reaches = grown(&mut self.reaches, self.candidates.len()).chunks_mut(CANDIDATES_A_TASK);
         let tasks = reaches.zip(self.candidates.chunks(CANDIDATES_A_TASK));
         for_each(
             is_worth_threads(&self.candidates),
             tasks,
-            |(reaches, candidates)| match [first.radii, second.radii] {
-                [Some(Numbers::Single(a)), Some(Numbers::Single(b))] => {
-                    add_radii([a, b], candidates, reaches)
-                }
-                [Some(Numbers::Double(a)), Some(Numbers::Double(b))] => {
-                    add_radii([a, b], candidates, reaches)
-                }
+            |(reaches, candidates)| match [first, second] {
+                [Numbers::Single(a), Numbers::Single(b)] => add_radii([a, b], candidates, reaches),
+                [Numbers::Double(a), Numbers::Double(b)] => add_radii([a, b], candidates, reaches),
                 _ => unreachable!("both sets have radii of one precision"),
             },
         );
@@ -67,15 +62,13 @@ impl Sifter {
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         let candidates = &self.candidates[..];
-        let tasks = candidates.len().div_ceil(CANDIDATES_A_TASK);
         pairs.clear();
-        self.collector.collect(
+        self.collector.collect_ranges(
             is_worth_threads(candidates),
-            tasks,
+            candidates.len(),
+            CANDIDATES_A_TASK,
             pairs,
-            |task, (), pairs| {
-                let first = task * CANDIDATES_A_TASK;
-                let range = first..candidates.len().min(first + CANDIDATES_A_TASK);
+            |range, (), pairs| {
                 let task = Task {
                     question,
                     candidates: &candidates[range.clone()],

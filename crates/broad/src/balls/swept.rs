@@ -73,14 +73,12 @@ impl<const D: usize> Swept<D> {
         };
         let candidates = sweep.pairs();
         pairs.clear();
-        self.collector.collect(
+        self.collector.collect_ranges(
             worth_threads(candidates.len() / 4),
-            candidates.len().div_ceil(PAIRS_A_TASK),
+            candidates.len(),
+            PAIRS_A_TASK,
             pairs,
-            |task, (), pairs| {
-                let own = candidates[task * PAIRS_A_TASK..].iter().take(PAIRS_A_TASK);
-                pairs.extend_where(own.copied(), is_near);
-            },
+            |own, (), pairs| pairs.extend_where(candidates[own].iter().copied(), is_near),
         );
         Ok(())
     }

@@ -104,7 +104,7 @@ fn a_tile_from_an_atlas_has_the_size_of_its_part() {
 fn properties_keep_their_types_in_both_forms() {
     for content in [DESCRIBED, DESCRIBED_AS_JSON] {
         let document = parse("level", content).unwrap();
-        let door = document.object(0).unwrap();
+        let door = document.tiled_object(0).unwrap();
         let get = |name| door.property(name).unwrap();
         assert_eq!(
             (door.name(), door.class(), door.layer()),
@@ -134,7 +134,7 @@ fn properties_keep_their_types_in_both_forms() {
             door.layer_property("depth").and_then(Property::as_i64),
             Some(3)
         );
-        assert!(document.object(1).is_none());
+        assert!(document.tiled_object(1).is_none());
     }
 }
 
@@ -165,7 +165,7 @@ fn an_object_inherits_from_its_template_and_its_tile_in_either_form() {
         bounds(&document)[0],
         ("2".to_owned(), [900.0, 904.0, 904.0, 910.0])
     );
-    let coin = document.object(0).unwrap();
+    let coin = document.tiled_object(0).unwrap();
     assert_eq!((coin.name(), coin.class()), ("gold", "coin"));
     let values: Vec<_> = coin
         .properties()
@@ -243,11 +243,11 @@ fn a_tile_map_covers_what_its_tiles_did() {
     let merged = read(ReadOptions::new().with_tile_maps(true));
     let solid = read(ReadOptions::new().with_solid_layers(["ground"]));
     assert_eq!(
-        (apart.id_count(), apart.object(0).unwrap().class()),
+        (apart.id_count(), apart.tiled_object(0).unwrap().class()),
         (6, "stone")
     );
     assert_eq!([ids(&merged), ids(&solid)], ["1:-2:-2 1:tiles"; 2]);
-    assert_eq!(merged.object(1).unwrap().class(), "floor");
+    assert_eq!(merged.tiled_object(1).unwrap().class(), "floor");
     assert_eq!(covered(&merged), covered(&apart));
     assert_eq!(covered(&solid).len(), covered(&apart).len() + 8 * 8);
 }

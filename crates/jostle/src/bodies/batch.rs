@@ -22,7 +22,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
                 Err(Error::InvalidMass(_)) => "its mass is not above zero",
                 Err(Error::InvalidRotation) => "its quaternion is zero or not finite",
                 Err(Error::TooLargeForPeriod { .. }) => "it is too large for the period",
-                Err(_) if body.pose.is_valid() => "its solid side is not finite",
+                Err(_) if body.pose.is_finite() => "its solid side is not finite",
                 Err(_) => "its pose is not finite",
             };
             return Err(Error::InvalidBody { index, reason });
@@ -75,7 +75,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     ) -> Result<(), Error> {
         check_lengths(ids, values)?;
         let parallel = worth_threads(ids.len() / 4);
-        let is_finite = |value: T| posed(&P::default(), value).is_valid();
+        let is_finite = |value: T| posed(&P::default(), value).is_finite();
         let ascend = self.check_batch(parallel, ids, values, is_finite)?;
         if self.store.period().wraps() && self.movers.slots().len() < self.store.len() {
             for (&id, &value) in ids

@@ -83,6 +83,13 @@ impl<V: Default> Default for Details<V> {
 }
 
 impl<V> Details<V> {
+    pub(crate) fn is_one_way(&self) -> bool
+    where
+        V: Default + PartialEq,
+    {
+        self.solid_side != V::default()
+    }
+
     #[inline(always)]
     pub(crate) fn layering(&self) -> Layers {
         Layers {
@@ -292,13 +299,13 @@ impl<S: Geometry, P: Placement<S>> Body<S, P> {
 
     /// Its solid side, if it is [one-way](Self::with_one_way).
     pub fn one_way(&self) -> Option<S::Vector> {
-        Some(self.details.solid_side).filter(|side| *side != S::Vector::default())
+        self.details.is_one_way().then_some(self.details.solid_side)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.pose.single().has_bad_quaternion() {
             Err(Error::InvalidRotation)
-        } else if !self.pose.is_valid() {
+        } else if !self.pose.is_finite() {
             Err(Error::NonFinite("the body's pose"))
         } else if !self.details.solid_side.all_finite() {
             Err(Error::NonFinite("the solid side of a one-way body"))

@@ -54,12 +54,12 @@ impl<S: Geometry, P: Placement<S>> Chunk<'_, S, P> {
                 // As `Changes::note`, on this task's share.
                 let bit = 1 << (at % 64);
                 if (self.changed[at / 64] | self.moved[at / 64]) & bit == 0 {
-                    self.starts[at] = before.point();
+                    self.starts[at] = before.position();
                 }
                 self.moved[at / 64] |= bit;
                 flags |= record.flags;
                 record.pose = pose.single();
-                self.balls[at].center = pose.point();
+                self.balls[at].center = pose.position();
             }
         }
         for (changed, moved) in self.changed.iter_mut().zip(&*self.moved) {

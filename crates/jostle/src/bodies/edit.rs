@@ -1,7 +1,8 @@
 //! Inserting, changing and removing one body.
 //!
 //! Each call that returns a `Result` checks its input first, and on an error changes nothing. Each
-//! write then goes the same way: `touch` the slot, change the store, `reindex` the slot.
+//! write then goes the same way: `touch` the slot, change the store, `reindex` the slot. A move alone
+//! takes a shorter way, since it changes no flag and no list.
 
 use super::body::Body;
 use super::charting::MOVES_AN_INSERT;
@@ -72,7 +73,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         change: impl FnOnce(Body<S, P>) -> Body<S, P>,
     ) -> Result<(), Error> {
         let body = change(self.store.body(id)?);
-        if !body.pose.is_valid() {
+        if !body.pose.is_finite() {
             return Err(Error::NonFinitePose(id));
         }
         self.check(Some(id), &body)?;
@@ -84,7 +85,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     pub(crate) fn set_pose(&mut self, id: BodyId, pose: P) -> Result<(), Error> {
         // The pose that it has is finite, so a body at rest skips that check too.
         if !self.store.pose_of(id)?.is_same_as(&pose) {
-            if !pose.is_valid() {
+            if !pose.is_finite() {
                 return Err(Error::NonFinitePose(id));
             }
             if self.store.record(id.slot).flags.contains(Flags::STATIC) {
@@ -104,7 +105,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     /// Makes a teleport of a body's moves since the last frame.
     pub(crate) fn forget_path(&mut self, slot: u32) {
         let pose = self.store.pose(slot);
-        self.set_path_start(slot, pose.point());
+        self.set_path_start(slot, pose.position());
         self.turns.restart(slot, pose.single());
         self.note_teleport(slot);
     }
@@ -173,7 +174,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         if let Some(body) = &body
             && !has_path
         {
-            self.changes.starts[id.index()] = body.pose.point();
+            self.changes.starts[id.index()] = body.pose.position();
         }
         // The same goes for a swept turn.
         if !has_path {
@@ -246,7 +247,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     #[inline(always)]
     fn move_to_new_pose(&mut self, slot: u32, pose: P) {
         let flags = self.store.record(slot).flags;
-        debug_assert!(flags.contains(Flags::PRESENT) && pose.is_valid());
+        debug_assert!(flags.contains(Flags::PRESENT) && pose.is_finite());
         // `|` and not `||`, so that the three tests make one branch.
         if flags.contains(Flags::STATIC) | self.journal.is_on() | self.trees.follows_movers() {
             self.move_and_report(slot, pose);

@@ -32,8 +32,8 @@ pub(crate) enum Stance<S: Geometry, P: Placement<S>> {
 
 impl<S: Geometry, P: Placement<S>> Stance<S, P> {
     pub(crate) fn of(pose: P) -> Self {
-        if P::from(pose.point()).is_same_as(&pose) {
-            Self::At(pose.point())
+        if P::from(pose.position()).is_same_as(&pose) {
+            Self::At(pose.position())
         } else {
             Self::Turned(pose)
         }
@@ -44,7 +44,7 @@ impl<S: Geometry, P: Placement<S>> Stance<S, P> {
             Self::At(position) => position.into(),
             Self::Turned(pose) => pose,
         };
-        pose.is_valid()
+        pose.is_finite()
             .then_some(pose)
             .ok_or(invalid("a pose is not finite"))
     }

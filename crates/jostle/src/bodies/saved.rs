@@ -245,7 +245,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         };
         let swept: Vec<u32> = slots.filter(is_swept).collect();
         ensure(
-            swept.len() == turns.len() && turns.iter().flatten().all(Placement::<S>::is_valid),
+            swept.len() == turns.len() && turns.iter().flatten().all(Placement::<S>::is_finite),
             "the list of swept turns is wrong",
         )?;
         let starts = turns.iter().map(|&[of_this_frame, of_last_frame]| Starts {

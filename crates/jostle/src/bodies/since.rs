@@ -45,7 +45,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
             return Ok(None);
         }
         let too_short = |_| Error::HistoryTooShort {
-            frames: self.frame - moment.frame + 1,
+            frames: usize::try_from(self.frame - moment.frame + 1).unwrap_or(usize::MAX),
         };
         let since = self.since_frame(moment.frame).map_err(too_short)?;
         Ok(Some(Since {

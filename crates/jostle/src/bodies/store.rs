@@ -187,7 +187,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
     #[inline(always)]
     pub(super) fn replace_pose(&mut self, slot: u32, pose: P) -> P::Point {
         let before = self.position(slot);
-        self.balls[slot as usize].center = pose.point();
+        self.balls[slot as usize].center = pose.position();
         self.records[slot as usize].pose = pose.single();
         before
     }
@@ -230,7 +230,7 @@ impl<S: Geometry, P: Placement<S>> Store<S, P> {
         }
         record.pose = pose.single();
         let after = record.flags;
-        self.balls[id.index()] = Ball::of(record, pose.point());
+        self.balls[id.index()] = Ball::of(record, pose.position());
         self.occupants[id.index()] = if after.contains(Flags::PRESENT) {
             id.generation
         } else {

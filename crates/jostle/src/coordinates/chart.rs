@@ -8,12 +8,13 @@
 use std::array;
 
 use glam::Vec4;
+use jostle_boxes::ROUNDER_F32;
 
 use super::gaps::{District, Gaps};
 use super::located::Located;
 use super::period::Period;
 use super::region::Region;
-use crate::dimension::{FINENESS_OF_F64, PointOps, PoseOps, VectorOps, WHOLE, WideOps};
+use crate::dimension::{FINENESS_OF_F64, PointOps, PoseOps, VectorOps, WideOps};
 use crate::{Aabb, Dimension, Placement};
 
 /// Covers the rounding of a position and of the box around it, as a share of their coordinates.
@@ -267,7 +268,7 @@ impl<W: WideOps> Chart<W> {
         if !P::IS_WIDE {
             let [middle, lengths, inverses] = self.single;
             let point = point.to_single().in_lanes();
-            let periods = ((point - middle) * inverses + WHOLE) - WHOLE;
+            let periods = ((point - middle) * inverses + ROUNDER_F32) - ROUNDER_F32;
             let at = finite(point - periods * lengths);
             return [at, at.abs() + point.abs()];
         }

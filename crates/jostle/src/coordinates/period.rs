@@ -1,6 +1,6 @@
 //! How a world wraps around, and the way from one position to the images of another.
 
-use jostle_boxes::two_sum;
+use jostle_boxes::{ROUNDER_F64, two_sum};
 use jostle_broad::balls::{Space, nearest_offset};
 
 use super::offset::{Images, Offset};
@@ -166,10 +166,8 @@ impl<W: WideOps> Period<W> {
     /// The whole periods that come nearest to `way`. Past 2⁵¹ of them it is off.
     #[inline(always)]
     pub(crate) fn nearest_shift(&self, way: W) -> W {
-        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number.
-        const WHOLE: f64 = (3_u64 << 51) as f64;
         let periods = |axis: usize| {
-            (way[axis].clamp(f64::MIN, f64::MAX) * self.inverses[axis] + WHOLE) - WHOLE
+            (way[axis].clamp(f64::MIN, f64::MAX) * self.inverses[axis] + ROUNDER_F64) - ROUNDER_F64
         };
         W::from_axes(|axis| periods(axis) * self.lengths[axis])
     }

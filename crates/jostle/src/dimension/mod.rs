@@ -13,5 +13,5 @@ pub(crate) use point::PointOps;
 pub(crate) use traits::{Build, NarrowPhase, NeighborShapes, PoseOps, Posed, Wide};
 pub use traits::{Dimension, Geometry, Placement};
 pub use vector::Vector;
-pub(crate) use vector::{FINENESS_OF_F64, VectorOps, WHOLE, grown, rounding_at};
+pub(crate) use vector::{FINENESS_OF_F64, VectorOps, grown, rounding_at};
 pub(crate) use wide::{Tangents, WideOps};

@@ -45,55 +45,45 @@ impl Dimension<2> for Shape {}
 impl Dimension<3> for Shape3 {}
 
 /// The pose of a world's bodies, which says how precise their positions are: [`Pose`], [`WidePose`] or their kin in
-/// space. It cannot be implemented outside jostle, and its hidden items may change in any release.
+/// space. It cannot be implemented outside jostle, and the items of its hidden supertraits may change in any release.
 pub trait Placement<S: Geometry>:
-    Plain + Serial + Copy + From<<Self as Placement<S>>::Point> + Sealed
+    PlacementOps<S, <Self as Placement<S>>::Point, <Self as Placement<S>>::Real>
+    + From<<Self as Placement<S>>::Point>
 {
     /// A position: [`Vec2`] or [`Vec3`], and in a wide world [`DVec2`] or [`DVec3`].
     type Point: PointOps<S::Vector>;
     /// One of its coordinates: `f32`, and in a wide world `f64`.
     type Real: Plain + Copy + PartialOrd + Into<f64>;
 
-    #[doc(hidden)]
-    const IS_WIDE: bool;
-    #[doc(hidden)]
-    fn point(&self) -> Self::Point;
-    /// What `f32` holds of it: all, or of a wide pose its turn at the origin.
-    #[doc(hidden)]
-    fn single(&self) -> S::Pose;
-    /// The pose that has this [`single`](Self::single) and this [`point`](Self::point).
-    #[doc(hidden)]
-    fn joined(single: &S::Pose, point: Self::Point) -> Self;
-    #[doc(hidden)]
-    fn real(number: f64) -> Self::Real;
-
+    /// Where the shape's origin is.
+    fn position(&self) -> Self::Point;
     /// The same turn at another position.
-    #[doc(hidden)]
-    fn moved_to(&self, point: Self::Point) -> Self;
-    #[doc(hidden)]
-    fn is_valid(&self) -> bool;
+    #[must_use]
+    fn with_position(self, position: Self::Point) -> Self;
+    /// Whether the position and the turn are neither NaN nor infinite.
+    fn is_finite(&self) -> bool;
+}
 
-    /// The pose that is turned as `turned` is, at `point`.
-    #[doc(hidden)]
-    fn turned_at(turned: &S::Pose, point: Self::Point) -> Self {
-        Self::joined(turned, point).moved_to(point)
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn is_same_as(&self, other: &Self) -> bool {
-        (!Self::IS_WIDE || self.point() == other.point()) && self.single().is_same(&other.single())
-    }
+#[doc(hidden)]
+pub trait PlacementOps<S: Geometry, Point, Real>: Plain + Serial + Copy {
+    const IS_WIDE: bool;
+    /// What `f32` holds of it: all, or of a wide pose its turn at the origin.
+    fn single(&self) -> S::Pose;
+    /// The pose that has this [`single`](Self::single) and this position.
+    fn joined(single: &S::Pose, position: Point) -> Self;
+    /// The pose that is turned as `turned` is, at `position`.
+    fn turned_at(turned: &S::Pose, position: Point) -> Self;
+    fn real(number: f64) -> Real;
+    /// Whether they agree bit for bit in all that `f32` holds, and else are equal.
+    fn is_same_as(&self, other: &Self) -> bool;
 }
 
 macro_rules! placements {
     ($shape:ty, $pose:ty, $vector:ty, $wide:ty, $point:ty) => {
-        impl Sealed for $pose {}
-        impl Sealed for $wide {}
+        placements!(@public $shape, $pose, $vector, f32);
+        placements!(@public $shape, $wide, $point, f64);
 
-        impl Placement<$shape> for $pose {
-            type Point = $vector;
-            type Real = f32;
+        impl PlacementOps<$shape, $vector, f32> for $pose {
             const IS_WIDE: bool = false;
 
             #[inline(always)]
@@ -106,12 +96,22 @@ macro_rules! placements {
                 *single
             }
 
-            placements!(@shared);
+            #[inline(always)]
+            fn turned_at(turned: &Self, position: $vector) -> Self {
+                turned.with_position(position)
+            }
+
+            fn real(number: f64) -> f32 {
+                number as f32
+            }
+
+            #[inline(always)]
+            fn is_same_as(&self, other: &Self) -> bool {
+                self.is_same(other)
+            }
         }
 
-        impl Placement<$shape> for $wide {
-            type Point = $point;
-            type Real = f64;
+        impl PlacementOps<$shape, $point, f64> for $wide {
             const IS_WIDE: bool = true;
 
             #[inline(always)]
@@ -124,27 +124,40 @@ macro_rules! placements {
                 Self::turned_as(single, position)
             }
 
-            placements!(@shared);
+            #[inline(always)]
+            fn turned_at(turned: &$pose, position: $point) -> Self {
+                Self::turned_as(turned, position)
+            }
+
+            fn real(number: f64) -> f64 {
+                number
+            }
+
+            #[inline(always)]
+            fn is_same_as(&self, other: &Self) -> bool {
+                self.position() == other.position() && self.turned().is_same(&other.turned())
+            }
         }
     };
-    (@shared) => {
-        #[inline(always)]
-        fn point(&self) -> Self::Point {
-            self.position()
-        }
+    (@public $shape:ty, $pose:ty, $point:ty, $real:ty) => {
+        impl Placement<$shape> for $pose {
+            type Point = $point;
+            type Real = $real;
 
-        fn real(number: f64) -> Self::Real {
-            number as _
-        }
+            #[inline(always)]
+            fn position(&self) -> $point {
+                <$pose>::position(self)
+            }
 
-        #[inline(always)]
-        fn moved_to(&self, point: Self::Point) -> Self {
-            self.with_position(point)
-        }
+            #[inline(always)]
+            fn with_position(self, position: $point) -> Self {
+                <$pose>::with_position(self, position)
+            }
 
-        #[inline(always)]
-        fn is_valid(&self) -> bool {
-            self.is_finite()
+            #[inline(always)]
+            fn is_finite(&self) -> bool {
+                <$pose>::is_finite(self)
+            }
         }
     };
 }

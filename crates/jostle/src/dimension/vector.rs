@@ -15,8 +15,6 @@ pub trait Vector: VectorOps {}
 impl Vector for Vec2 {}
 impl Vector for Vec3 {}
 
-/// The last bit of a number near this one is worth 1, so adding it and taking it off rounds to a whole number.
-pub(crate) const WHOLE: f32 = (3 << 22) as f32;
 /// How much finer `f64` rounds than `f32` does.
 pub(crate) const FINENESS_OF_F64: f64 = f64::EPSILON / f32::EPSILON as f64;
 

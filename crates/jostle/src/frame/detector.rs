@@ -9,7 +9,7 @@ use super::manifolds::{Manifolds, Next};
 use super::plan::Planner;
 use super::skin::Skin;
 use super::tasks::Contacts;
-use crate::bodies::{Bodies, Flags};
+use crate::bodies::Bodies;
 use crate::pairing::{PairSearch, Request, Who};
 use crate::rules::Rules;
 use crate::{
@@ -24,7 +24,7 @@ pub(crate) struct Detector<S: Dimension<D>, const D: usize, P: Placement<S>> {
     stamp: Stamp,
     pub(super) book: Book<S::Vector, P::Point>,
     events: Lazy<Vec<Event>>,
-    previous_indices: Lazy<Vec<Option<usize>>>,
+    previous_indices: Lazy<Vec<Option<u32>>>,
     pub(super) first_hits: FirstHits<S, P>,
     pub(super) manifolds: Manifolds<S, D, P>,
 }
@@ -59,10 +59,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
             if let Some(who) = plan.who {
                 let request = Request {
                     who,
-                    margin: 0.0,
                     follows_paths: plan.follows_paths,
-                    unwanted: Flags::empty(),
-                    limit: rules.pair_limit,
+                    ..Request::all(rules, 0.0)
                 };
                 room.write_frame(bodies, rules, broad, request, book)?;
             } else {
@@ -111,7 +109,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Detector<S, D, P> {
             .take_while(move |contact| contact.a() == id)
     }
 
-    pub(crate) fn previous_indices(&self) -> &[Option<usize>] {
+    pub(crate) fn previous_indices(&self) -> &[Option<u32>] {
         (self.previous_indices)
             .get(|indices| list_previous_indices(self.book.differences(), self.book.all(), indices))
     }

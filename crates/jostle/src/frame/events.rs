@@ -37,7 +37,7 @@ pub(super) fn list_events<S: Dimension<D>, const D: usize, P: Placement<S>>(
 pub(super) fn list_previous_indices<V, P>(
     differences: [&[Contact<V, P>]; 2],
     contacts: &[Contact<V, P>],
-    indices: &mut Vec<Option<usize>>,
+    indices: &mut Vec<Option<u32>>,
 ) {
     let mut previous = 0..;
     indices.clear();

@@ -69,8 +69,8 @@ fn stops_first_body<S: Dimension<D>, const D: usize, P: Placement<S>>(
     let store = bodies.store();
     let [own, other] = contact.slots();
     store.record(own).flags.contains(Flags::HAS_PATH) && {
-        let solid_side = store.details(other).solid_side;
-        solid_side == S::Vector::default() || solid_side.wide_dot(contact.normal()) < 0.0
+        let details = store.details(other);
+        !details.is_one_way() || details.solid_side.wide_dot(contact.normal()) < 0.0
     }
 }
 

@@ -3,11 +3,13 @@
 use std::array;
 
 use fearless_simd::{f32x8, f64x8, prelude::*};
+use jostle_boxes::ROUNDER_F32;
 use jostle_narrow::{BALL_LANES, BallContacts, manifold_in};
+use jostle_runtime::narrowed_lanes;
 
 use crate::bodies::Ball;
 use crate::coordinates::{Period, SinglePeriod};
-use crate::dimension::{PointOps, WHOLE, Wide};
+use crate::dimension::{PointOps, Wide};
 use crate::{Dimension, Manifold, Placement};
 
 /// Wide centres that are more than so many times their radii apart have lost too much, once the periods are taken out.
@@ -54,15 +56,50 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
         #[inline(always)]
         |lane| b[lane].signed_radius,
     );
-    let mut first = [f32x8::splat(simd, 0.0); D];
-    let mut second;
-    let mut between;
-    let mut needs_images = 0;
-    let mut is_blurred = 0;
-    if P::IS_WIDE {
-        second = first;
+    let reach = signed_a.abs() + signed_b.abs();
+    let centers = if P::IS_WIDE {
+        Centers::of_wide::<S, P>(simd, [&a, &b], period, reach)
+    } else {
+        Centers::of_single::<S, P>(simd, [&a, &b], period, reach)
+    };
+
+    let [may_meet, is_unclear] = found.find(
+        (centers.first, signed_a.abs()),
+        (centers.second, signed_b.abs()),
+        centers.between,
+    );
+    let has_other_shape = signed_a.min(signed_b).simd_lt(0.0).to_bitmask();
+    Verdicts {
+        may_meet: may_meet | centers.is_blurred,
+        undecided: is_unclear | has_other_shape | centers.is_blurred,
+        needs_images: centers.needs_images,
+    }
+}
+
+/// The centres of the pairs in `f32`, each second one at its nearest image.
+struct Centers<L: Simd, const D: usize> {
+    first: [f32x8<L>; D],
+    second: [f32x8<L>; D],
+    /// The way from the first to the second, rounded once.
+    between: [f32x8<L>; D],
+    needs_images: u64,
+    /// Taking out the periods has lost too much for the balls to decide.
+    is_blurred: u64,
+}
+
+impl<L: Simd, const D: usize> Centers<L, D> {
+    /// Relative to each first ball. `reach` is the sum of a pair's radii.
+    #[inline(always)]
+    fn of_wide<S: Dimension<D>, P: Placement<S>>(
+        simd: L,
+        [a, b]: [&[&Ball<P::Point>; BALL_LANES]; 2],
+        period: &Period<Wide<S>>,
+        reach: f32x8<L>,
+    ) -> Self {
+        let zero = [f32x8::splat(simd, 0.0); D];
+        let mut between = zero;
         let mut furthest = f64x8::splat(simd, 0.0);
-        for (axis, second) in second.iter_mut().enumerate() {
+        for (axis, between) in between.iter_mut().enumerate() {
             let from = f64x8::from_fn(
                 simd,
                 #[inline(always)]
@@ -78,30 +115,46 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
                 furthest = furthest.max(way.abs());
                 way -= (way * period.inverses()[axis]).round_ties_even() * period.lengths()[axis];
             }
-            *second = narrowed(way);
+            *between = narrowed_lanes(way);
         }
+        let mut is_blurred = 0;
         if period.wraps() {
-            is_blurred = narrowed(furthest)
-                .simd_ge((signed_a.abs() + signed_b.abs()) * MOST_RADII_APART)
-                .to_bitmask();
+            let is_far = narrowed_lanes(furthest).simd_ge(reach * MOST_RADII_APART);
+            is_blurred = is_far.to_bitmask();
         }
-        between = second;
-        needs_images = u8::MAX.into();
-    } else {
-        first = in_lanes::<L, S, D>(
+        Self {
+            first: zero,
+            second: between,
+            between,
+            needs_images: u8::MAX.into(),
+            is_blurred,
+        }
+    }
+
+    /// In the world's own coordinates.
+    #[inline(always)]
+    fn of_single<S: Dimension<D>, P: Placement<S>>(
+        simd: L,
+        [a, b]: [&[&Ball<P::Point>; BALL_LANES]; 2],
+        period: &Period<Wide<S>>,
+        reach: f32x8<L>,
+    ) -> Self {
+        let first = in_lanes::<L, S, D>(
             simd,
             #[inline(always)]
             |lane| a[lane].center.to_single(),
         );
-        second = in_lanes::<L, S, D>(
+        let mut second = in_lanes::<L, S, D>(
             simd,
             #[inline(always)]
             |lane| b[lane].center.to_single(),
         );
-        between = second;
+        let mut between = second;
         for axis in 0..D {
             between[axis] -= first[axis];
         }
+        let mut needs_images = 0;
+        let mut is_blurred = 0;
         if period.wraps() {
             let mut periods = f32x8::splat(simd, 0.0);
             for axis in 0..D {
@@ -113,19 +166,17 @@ pub(super) fn test_lanes<L: Simd, S: Dimension<D>, const D: usize, P: Placement<
                 )
                 .abs();
             }
-            let are_small = (signed_a.abs() + signed_b.abs()).simd_le(period.direct_reach());
+            let are_small = reach.simd_le(period.direct_reach());
             needs_images = (!(periods.simd_eq(0.0) & are_small)).to_bitmask();
             is_blurred = periods.simd_gt(MOST_EXACT_PERIODS).to_bitmask();
         }
-    }
-
-    let [may_meet, is_unclear] =
-        found.find((first, signed_a.abs()), (second, signed_b.abs()), between);
-    let has_other_shape = signed_a.min(signed_b).simd_lt(0.0).to_bitmask();
-    Verdicts {
-        may_meet: may_meet | is_blurred,
-        undecided: is_unclear | has_other_shape | is_blurred,
-        needs_images,
+        Self {
+            first,
+            second,
+            between,
+            needs_images,
+            is_blurred,
+        }
     }
 }
 
@@ -141,7 +192,7 @@ fn take_the_nearest<L: Simd>(
     // What rounding took from the difference, by Knuth's two-sum.
     let part = *between - *second;
     let lost = (*second - (*between - part)) - (first + part);
-    let periods = (*between * period.inverse + WHOLE) - WHOLE;
+    let periods = (*between * period.inverse + ROUNDER_F32) - ROUNDER_F32;
     // Each product and each difference is exact.
     let [high, low] = [periods * period.halves[0], periods * period.halves[1]];
     *between = ((*between - high) - low) + lost;
@@ -183,10 +234,4 @@ fn in_lanes<L: Simd, S: Dimension<D>, const D: usize>(
         );
     }
     axes
-}
-
-#[inline(always)]
-fn narrowed<L: Simd>(wide: f64x8<L>) -> f32x8<L> {
-    let (low, high) = wide.split();
-    low.narrow(high)
 }

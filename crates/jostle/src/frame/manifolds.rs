@@ -10,7 +10,7 @@ use super::walls::Encounter;
 use crate::bodies::{Bodies, Flags};
 use crate::coordinates::{Pair, Site};
 use crate::dimension::{Posed, VectorOps, grown};
-use crate::pairing::{PairSearch, Request, SortingRoom, Who, rank};
+use crate::pairing::{PairSearch, Request, SortingRoom, rank};
 use crate::rules::Rules;
 use crate::{BodyManifold, BroadError, BroadPhase, Dimension, Placement, SurfaceManifold};
 
@@ -66,11 +66,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Manifolds<S, D, P> {
             return Ok(());
         }
         let request = Request {
-            who: Who::All,
-            margin,
-            follows_paths: false,
             unwanted: Flags::SENSOR,
-            limit: rules.pair_limit,
+            ..Request::all(rules, margin)
         };
         next.search.find(bodies, rules, broad, request)?;
         let rows = Rows {

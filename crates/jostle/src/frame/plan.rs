@@ -1,4 +1,4 @@
-//! Decides what a frame must work out again. No later step has a say in that.
+//! Decides what a frame must work out again. The detector does more only near the pair limit, to count all pairs.
 //!
 //! A body is *outdated* if its contacts may differ from those of the last frame.
 
@@ -12,8 +12,8 @@ use crate::pairing::Who;
 use crate::rules::Rules;
 use crate::{Aabb, Dimension, Placement};
 
-/// Looking a body up in the trees costs about as much as a whole search does for so many.
-const COST_OF_A_LOOKUP: usize = 8;
+/// Finding one body's contacts through the trees costs about as much as a whole frame does for so many.
+const COST_OF_A_PATCH: usize = 8;
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan<'a> {
@@ -61,7 +61,7 @@ impl Planner {
         let slots = &*self.outdated;
         let count = slots.count();
         let movers = bodies.movers().slots().len();
-        let is_quiet = COST_OF_A_LOOKUP * count <= movers;
+        let is_quiet = COST_OF_A_PATCH * count <= movers;
         let who = match self.basis.filter(|basis| basis.holds_under(rules)) {
             // The first frame runs every step, also in an empty world, and so checks the options.
             None => Some(Who::All),

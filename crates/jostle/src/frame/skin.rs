@@ -7,11 +7,9 @@ use std::mem;
 
 use jostle_runtime::{Buffer, Collector, Stamp, find_first, retained, worth_threads};
 
-use crate::bodies::{Bodies, Flags};
+use crate::bodies::{Bodies, Store};
 use crate::dimension::{PointOps, PoseOps, VectorOps};
-use crate::pairing::{
-    PairSearch, Request, SortingRoom, Who, are_within, squared_length, usual_width,
-};
+use crate::pairing::{PairSearch, Request, SortingRoom, usual_width};
 use crate::rules::Rules;
 use crate::{BroadError, BroadPhase, Dimension, Geometry, Placement};
 
@@ -84,13 +82,7 @@ impl<S: Geometry, P: Placement<S>> Skin<S, P> {
         let Some(thickness) = is_due.then(|| thickness_for(bodies)).flatten() else {
             return Ok(None);
         };
-        let request = Request {
-            who: Who::All,
-            margin: thickness,
-            follows_paths: false,
-            unwanted: Flags::empty(),
-            limit: rules.pair_limit,
-        };
+        let request = Request::all(rules, thickness);
         if !search.find_within_limit(bodies, rules, broad, request)? {
             self.frames_to_wait = FRAMES_TO_WAIT;
             return Ok(None);
@@ -169,7 +161,7 @@ impl<S: Geometry, P: Placement<S>> Skin<S, P> {
         let stays_near = |(slot, anchor): &(u32, P)| {
             let record = store.record(*slot);
             let swing = record.reach * anchor.single().turn_to(&record.pose) as f32;
-            let way = store.period().way(anchor.point(), store.position(*slot));
+            let way = store.period().way(anchor.position(), store.position(*slot));
             squared_length::<S, D>(way).sqrt() + swing <= leeway
         };
         has_left.is_none() && self.posed_anchors.iter().all(stays_near)
@@ -203,4 +195,24 @@ fn thickness_for<S: Dimension<D>, const D: usize, P: Placement<S>>(
     (THINNEST..THINNEST.recip())
         .contains(&thickness)
         .then_some(thickness)
+}
+
+/// Whether the balls of two bodies may be at most `margin` apart.
+#[inline(always)]
+fn are_within<S: Dimension<D>, const D: usize, P: Placement<S>>(
+    store: &Store<S, P>,
+    [a, b]: [u32; 2],
+    margin: f32,
+) -> bool {
+    let a = &store.balls()[a as usize];
+    let b = &store.balls()[b as usize];
+    let reach = (a.radius() + b.radius() + margin) * (1.0 + ROUNDING);
+    // The last term keeps the pairs whose squares underflow.
+    squared_length::<S, D>(store.period().way(a.center, b.center))
+        <= reach * reach + f32::MIN_POSITIVE
+}
+
+#[inline(always)]
+fn squared_length<S: Dimension<D>, const D: usize>(way: S::Vector) -> f32 {
+    S::coordinates(way).iter().map(|x| x * x).sum()
 }

@@ -88,22 +88,13 @@ impl<S: Geometry, P: Placement<S>> Contacts<S, P> {
         S: Dimension<D>,
     {
         debug_assert!(rules.pair_filter.is_none());
-        let tasks = pairs.len().div_ceil(PAIRS_A_TASK);
         self.found.clear();
-        self.collector.collect(
+        self.collector.collect_ranges(
             worth_threads(pairs.len() / 2),
-            tasks,
+            pairs.len(),
+            PAIRS_A_TASK,
             &mut self.found,
-            |task, Room { open, .. }, found| {
-                let first = task * PAIRS_A_TASK;
-                find_contacts(
-                    bodies,
-                    rules,
-                    &pairs[first..pairs.len().min(first + PAIRS_A_TASK)],
-                    open,
-                    found,
-                );
-            },
+            |own, room, found| find_contacts(bodies, rules, &pairs[own], &mut room.open, found),
         );
     }
 }

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::footing::{Footing, Footings};
-use super::obstacles::{Obstacles, is_one_way};
+use super::obstacles::Obstacles;
 use super::outcome::SlideOutcome;
 use super::slide::Slide;
 use super::walker::{Walk, walk};
@@ -27,18 +27,20 @@ pub(crate) fn move_and_slide<S: Dimension<D>, const D: usize, P: Placement<S>>(
     motion: S::Vector,
     slide: Slide<'_, S::Vector>,
 ) -> Result<SlideOutcome<S::Vector, P::Point>, Error> {
-    let start = bodies.store().pose_of(id)?.point();
+    let start = bodies.store().pose_of(id)?.position();
     if !start.moved_by(motion).is_finite_point() {
         return Err(Error::NonFinite("the motion"));
     }
     slide.check()?;
     let period = bodies.store().period();
-    if period
-        .periods_in(motion.widened())
-        .max(period.periods_in(slide.slopes().up * slide.snap.max(slide.step).into()))
-        > MOST_PERIODS
-    {
-        return Err(Error::OutOfRange("a move of more than 16 periods"));
+    if period.wraps() {
+        let rise = slide.slopes().up * slide.snap.max(slide.step).into();
+        let periods = period
+            .periods_in(motion.widened())
+            .max(period.periods_in(rise));
+        if periods > MOST_PERIODS {
+            return Err(Error::OutOfRange("a move of more than 16 periods"));
+        }
     }
     let mut scene = Scene {
         bodies,
@@ -92,7 +94,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Scene<'_, S, D, P> {
             && id != self.character
             && !self.tried.contains(&id)
             && store.record(id.slot).flags.is_mover()
-            && !is_one_way(store, id)
+            && !store.details(id.slot).is_one_way()
             && mass.is_finite()
             && mass <= slide.heaviest_pushed
     }
@@ -120,7 +122,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Scene<'_, S, D, P> {
     fn put(&mut self, footing: Footing<S, P>) {
         let slot = footing.id.slot;
         let pose = self.bodies.store().pose(slot);
-        self.bodies.move_to(slot, pose.moved_to(footing.position));
+        self.bodies
+            .move_to(slot, pose.with_position(footing.position));
         self.footings.keep(footing);
     }
 }

@@ -178,7 +178,8 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
         };
         self.touches.clear();
         self.passing.clear();
-        let (obstacles, probe) = (self.obstacles, self.probe);
+        let obstacles = self.obstacles;
+        let probe = self.probe;
         let mut touches_one_way = false;
         obstacles.for_each_in(self.reach(), |obstacle| {
             let &Obstacle { id, remainder, .. } = obstacle;
@@ -211,11 +212,12 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
         if touches_one_way && !self.passing.is_empty() {
             let passing = &self.passing;
             self.touches.retain(|found| {
-                obstacles.solid_side(found.id).is_none() || !is_covered(&probe, found, passing)
+                !obstacles.is_one_way(found.id) || !is_covered(&probe, found, passing)
             });
         }
         // The order in which the trees offer bodies depends on how they were built.
         (self.touches).sort_by(|a, b| a.touch.gap.total_cmp(&b.touch.gap).then(a.id.cmp(&b.id)));
+        self.passing.sort_by_key(|found| found.id);
     }
 
     /// The box in which lies all that it can touch.
@@ -235,7 +237,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
         let periods = obstacles.bodies.store().period().periods_in(motion);
         let mut first = (periods > MOST_PERIODS).then(|| MOST_PERIODS / periods);
         obstacles.for_each_in_the_way(self.reach(), motion, |other| {
-            if obstacles.one_way == OneWay::Hold || obstacles.solid_side(other.id).is_none() {
+            if obstacles.one_way == OneWay::Hold || !obstacles.is_one_way(other.id) {
                 let limit = first.unwrap_or(1.0);
                 first = S::first_meeting(
                     &seen_from(self.probe, other.remainder),

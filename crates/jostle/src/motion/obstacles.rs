@@ -6,7 +6,7 @@ use jostle_boxes::{BoxTree, Wanted};
 use jostle_narrow::Counting;
 
 use super::footing::Footings;
-use crate::bodies::{Bodies, Flags, Store};
+use crate::bodies::{Bodies, Flags};
 use crate::coordinates::{Offset, Region, Site, Sweep};
 use crate::dimension::{PointOps, PoseOps, VectorOps, Wide, WideOps};
 use crate::rules::Rules;
@@ -157,7 +157,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Obstacles<'a, S, D, P
     pub(super) fn earlier(&self, now: &Obstacle<'a, S>, pose: P) -> (Obstacle<'a, S>, Wide<S>) {
         let store = self.bodies.store();
         let shift = store.period().displacement(
-            pose.point().to_wide(),
+            pose.position().to_wide(),
             store.position(now.id.slot).to_wide(),
         );
         // No move is longer than `f32` can say.
@@ -222,8 +222,12 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Obstacles<'a, S, D, P
 
     /// A unit vector, if the body is one-way.
     pub(super) fn solid_side(&self, id: BodyId) -> Option<Wide<S>> {
-        let side = self.bodies.store().details(id.slot).solid_side;
-        (side != S::Vector::default()).then(|| side.widened().try_normalize())?
+        let details = self.bodies.store().details(id.slot);
+        (details.is_one_way()).then(|| details.solid_side.widened().try_normalize())?
+    }
+
+    pub(super) fn is_one_way(&self, id: BodyId) -> bool {
+        self.bodies.store().details(id.slot).is_one_way()
     }
 
     /// Visits those whose boxes meet `region`, in no order.
@@ -328,13 +332,9 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Obstacles<'a, S, D, P
                 riders.stands_on(other, store.position(slot), store.period(), self.id)
             })
             && !store.record(slot).flags.contains(Flags::SENSOR)
-            && !(self.one_way == OneWay::Absent && is_one_way(store, other))
+            && !(self.one_way == OneWay::Absent && self.is_one_way(other))
             && self.filter.accepts_slot(store, slot)
             && store.may_meet([own.min(slot), own.max(slot)], self.rules);
         blocks.then_some(other)
     }
-}
-
-pub(super) fn is_one_way<S: Geometry, P: Placement<S>>(store: &Store<S, P>, id: BodyId) -> bool {
-    store.details(id.slot).solid_side != S::Vector::default()
 }

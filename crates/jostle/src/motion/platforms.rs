@@ -121,7 +121,8 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'a, S, D, P> {
 
         let start = self.obstacles.bodies.changes().recent_start(id.slot)?;
         let may_have_turned = now.pose.is_turned() && arrival == Arrival::Walked;
-        if_solid(touch.normal)
-            .filter(|_| may_have_turned || side_at(store.pose(id.slot).moved_to(start)).is_some())
+        if_solid(touch.normal).filter(|_| {
+            may_have_turned || side_at(store.pose(id.slot).with_position(start)).is_some()
+        })
     }
 }

@@ -68,9 +68,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'_, S, D, P> {
             let known = met.len();
             self.obstacles
                 .for_each_in(self.region().moved(escape), |other| {
-                    if self.obstacles.solid_side(other.id).is_none()
-                        && self.touches_after(escape, other)
-                    {
+                    if !self.obstacles.is_one_way(other.id) && self.touches_after(escape, other) {
                         met.push(other.clone());
                     }
                 });
@@ -85,7 +83,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'_, S, D, P> {
             if met.len() == known {
                 break;
             }
-            // Each round starts again from where it is, with all obstacles met so far.
+            // Each round starts again from where it is, with all obstacles met so far. Their remainders are left out,
+            // so the way may be off by that rounding; the nudges that follow mend a shortfall.
             escape = S::escape(&self.probe, met.iter().map(Obstacle::posed));
         }
         escape
@@ -108,7 +107,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Mover<'_, S, D, P> {
         let mut is_buried = false;
         let mut crosses = false;
         self.obstacles.for_each_in_the_way(region, motion, |other| {
-            if self.obstacles.solid_side(other.id).is_none()
+            if !self.obstacles.is_one_way(other.id)
                 && let Some(hit) = other.cast_ray(region.center(), motion, 1.0)
             {
                 is_buried |= hit.t() == 0.0;

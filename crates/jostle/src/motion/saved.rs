@@ -44,7 +44,7 @@ impl<S: Geometry, P: Placement<S>> Footings<S, P> {
                 .chain([&saved.remainder]);
             let is_valid = ways.all(|way| way.length() < 16.0 * f64::from(f32::MAX))
                 && saved.position.is_finite_point()
-                && saved.neighbors.iter().all(|(_, pose)| pose.is_valid());
+                && saved.neighbors.iter().all(|(_, pose)| pose.is_finite());
             ensure(is_valid, "a character's footing is out of range")?;
             footings.keep(Footing {
                 id: saved.id,

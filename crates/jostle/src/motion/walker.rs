@@ -277,7 +277,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Walker<'a, S, D, P> {
             .iter()
             .chain(&mover.passing)
             .map(|found| found.id);
-        let one_way = touched.filter(|&id| obstacles.solid_side(id).is_some());
+        let one_way = touched.filter(|&id| obstacles.is_one_way(id));
         let mut neighbors = SmallVec::<[_; 2]>::new();
         for id in floor.map(|floor| floor.id()).into_iter().chain(one_way) {
             if neighbors.iter().all(|&(known, _)| known != id) {

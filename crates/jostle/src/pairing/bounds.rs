@@ -2,13 +2,14 @@
 
 use jostle_boxes::Rod;
 
-use crate::bodies::{Bodies, Flags, Store};
+use crate::bodies::{Bodies, Flags};
 use crate::coordinates::District;
 use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, grown};
 use crate::{Aabb, Dimension, Placement};
 
 /// So many bodies' records stay in the nearest cache between two passes. An index among them fits a byte.
 pub(super) const BATCH: usize = 256;
+pub(super) const BODIES_A_TASK: usize = 8 * BATCH;
 /// How many bodies ahead the cache is asked for records and corners.
 const LOOKAHEAD: usize = 12;
 /// Covers the rounding of a motion, as a share of the coordinates at its ends.
@@ -344,26 +345,4 @@ fn box_of_a_straight_path<S: Dimension<D>, const D: usize, P: Placement<S>>(
         Some(bodies.start_turn(slot)).filter(|turned| turned.turn_to(&record.pose) == 0.0)?;
     let at_start = record.shape.bounds_at(&turned.placed_at(start));
     Some(at_start.union(&record.shape.bounds_at(&record.pose.placed_at(end))))
-}
-
-/// Whether the balls of two bodies may be at most `margin` apart.
-#[inline(always)]
-pub(crate) fn are_within<S: Dimension<D>, const D: usize, P: Placement<S>>(
-    store: &Store<S, P>,
-    [a, b]: [u32; 2],
-    margin: f32,
-) -> bool {
-    /// Far more than the rounding of a few lengths in `f32`, as a share of them.
-    const ROUNDING: f32 = 1e-4;
-    let a = &store.balls()[a as usize];
-    let b = &store.balls()[b as usize];
-    let reach = (a.radius() + b.radius() + margin) * (1.0 + ROUNDING);
-    // The last term keeps the pairs whose squares underflow.
-    squared_length::<S, D>(store.period().way(a.center, b.center))
-        <= reach * reach + f32::MIN_POSITIVE
-}
-
-#[inline(always)]
-pub(crate) fn squared_length<S: Dimension<D>, const D: usize>(way: S::Vector) -> f32 {
-    S::coordinates(way).iter().map(|x| x * x).sum()
 }

@@ -89,6 +89,27 @@ pub(super) enum Targets<'a, const D: usize> {
     Index(&'a Index<D>, &'a [u32]),
 }
 
+impl<'a, const D: usize> Targets<'a, D> {
+    /// The tree of their boxes. It lacks the slanted bodies of an index.
+    fn tree(self) -> &'a BoxTree<D> {
+        match self {
+            Self::Tree(tree) => tree,
+            Self::Index(index, _) => &index.upright,
+        }
+    }
+
+    fn index(self) -> Option<&'a Index<D>> {
+        match self {
+            Self::Tree(_) => None,
+            Self::Index(index, _) => Some(index),
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        self.tree().is_empty() && self.index().is_none_or(|index| index.slanted.is_empty())
+    }
+}
+
 /// A batch of seekers. Each array has the same order.
 struct Seekers<const D: usize> {
     /// Their indices in the list of all.
@@ -113,11 +134,7 @@ pub(super) fn look_up<S: Dimension<D>, const D: usize, P: Placement<S>>(
     sorter: &mut PairSorter,
     accepts: impl FnMut(usize, &Aabb<D>, u32) -> bool + Clone + Sync,
 ) -> Result<(), Stop> {
-    let is_empty = match targets {
-        Targets::Tree(tree) => tree.is_empty(),
-        Targets::Index(_, slots) => slots.is_empty(),
-    };
-    if is_empty || slots.is_empty() {
+    if targets.is_empty() || slots.is_empty() {
         return Ok(());
     }
     let total = AtomicUsize::new(sorter.len());
@@ -260,18 +277,36 @@ impl<const D: usize> Seekers<D> {
         targets: Targets<'_, D>,
         visit: &mut Visit<'_, D>,
     ) -> ControlFlow<()> {
-        let bounds = &job.bounds;
-        let (tree, index) = match targets {
-            Targets::Tree(tree) => (tree, None),
-            Targets::Index(index, _) => (&index.upright, Some(index)),
-        };
-        if let Some(index) = index {
+        if let Some(index) = targets.index() {
             for at in 0..mem::take(&mut self.len) {
                 let is_near = index.footprint.may_meet(&self.boxes[at]);
                 self.copy(at, self.len);
                 self.len += usize::from(is_near);
             }
         }
+        self.search_by_rods(job, span, targets, visit)?;
+        targets.tree().meeting_each(
+            &self.boxes[..self.len],
+            &self.wanted[..self.len],
+            &mut |found| visit(self, found),
+        )?;
+        self.len = 0;
+        self.shifts.clear();
+        ControlFlow::Continue(())
+    }
+
+    /// Finds the pairs with slanted targets, and all those of slanted seekers, which then leave the batch.
+    #[inline(always)]
+    fn search_by_rods<S: Dimension<D>, P: Placement<S>>(
+        &mut self,
+        job: &Job<'_, S, D, P>,
+        span: Span,
+        targets: Targets<'_, D>,
+        visit: &mut Visit<'_, D>,
+    ) -> ControlFlow<()> {
+        let bounds = &job.bounds;
+        let tree = targets.tree();
+        let index = targets.index();
         // Pairs that are found by a rod must have boxes that meet too, as those of a broad phase have.
         let mut flow = ControlFlow::Continue(());
         let mut offer = |seekers: &Self, at: usize, item: u32| {
@@ -292,7 +327,7 @@ impl<const D: usize> Seekers<D> {
             }
         }
         if bounds.has_rods(span) {
-            // A slanted seeker is cast along its length, and leaves the batch.
+            // A slanted seeker is cast along its length.
             for at in (0..self.len).rev() {
                 let rod = bounds.slanted_rod(span, self.slots[at], 0.0);
                 if let Some((start, motion)) = rod.and_then(|rod| {
@@ -309,15 +344,7 @@ impl<const D: usize> Seekers<D> {
                 }
             }
         }
-        flow?;
-        tree.meeting_each(
-            &self.boxes[..self.len],
-            &self.wanted[..self.len],
-            &mut |found| visit(self, found),
-        )?;
-        self.len = 0;
-        self.shifts.clear();
-        ControlFlow::Continue(())
+        flow
     }
 
     /// The rod of a seeker's body, moved to that image of it.
@@ -328,7 +355,8 @@ impl<const D: usize> Seekers<D> {
 
     #[inline(always)]
     fn copy(&mut self, from: usize, to: usize) {
-        let (from, to) = (from % BATCH, to % BATCH);
+        // The `%` changes nothing, but spares the bounds checks.
+        let [from, to] = [from % BATCH, to % BATCH];
         self.indices[to] = self.indices[from];
         self.slots[to] = self.slots[from];
         self.boxes[to] = self.boxes[from];

@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `search` | all that a request asks for, by way of the others |
 //! | `among` | the pairs within a list of movers; if its boxes mislead, by `groups` of like layers |
-//! | `crowd` | the pairs of boxes within one such group, by the broad phase; across a border, by their `ghosts` |
+//! | `crowd` | the pairs of boxes within one such group, by the broad phase and across a border by their `ghosts`; or those of `spheres` |
 //! | `statics` | the pairs of movers with static bodies |
 //! | `lookup` | the pairs of some bodies with those in a tree, after a glance at their `footprint` |
 //!
@@ -20,8 +20,9 @@ mod job;
 mod lookup;
 mod search;
 mod sorter;
+mod spheres;
 mod statics;
 
-pub(crate) use bounds::{are_within, box_of_path, squared_length, usual_width};
+pub(crate) use bounds::{box_of_path, usual_width};
 pub(crate) use search::{PairSearch, Request, Who, past_the_limit};
 pub(crate) use sorter::{SortingRoom, rank};

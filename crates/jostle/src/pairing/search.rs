@@ -6,7 +6,7 @@
 //!   the world would then all be candidates of each other.
 //! - **Where few have changed**, only those go through the broad phase, and look up the rest in the tree of movers.
 
-use jostle_broad::too_many_pairs;
+use jostle_broad::{check_options, too_many_pairs};
 use jostle_runtime::SparseBits;
 
 use super::among::Among;
@@ -44,6 +44,19 @@ pub(crate) struct Request<'a> {
     pub unwanted: Flags,
     /// The most candidates that there may be.
     pub limit: usize,
+}
+
+impl Request<'_> {
+    /// The pairs of all bodies where they are, up to the rules' limit.
+    pub(crate) fn all(rules: &Rules, margin: f32) -> Self {
+        Self {
+            who: Who::All,
+            margin,
+            follows_paths: false,
+            unwanted: Flags::empty(),
+            limit: rules.pair_limit,
+        }
+    }
 }
 
 /// The working memory of a search. What it finds does not depend on earlier ones.
@@ -91,6 +104,7 @@ impl<const D: usize> PairSearch<D> {
         request: Request<'_>,
     ) -> Result<bool, BroadError> {
         debug_assert!(!request.follows_paths || request.margin == 0.0);
+        check_options(broad)?;
         let job = Job {
             bounds: Bounds {
                 bodies,

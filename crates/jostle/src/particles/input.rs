@@ -7,8 +7,8 @@ use jostle_broad::balls::{Balls, Question, Space, first_non_finite, largest_if_v
 use jostle_geometry::exact::two_sum;
 use jostle_runtime::SimdLevel;
 
-use super::real::Real;
 use crate::ParticleError;
+use crate::Real;
 
 /// One set of particles, with the names that errors give its slices.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 
 use jostle_broad::balls::Space;
 
-use super::real::Real;
+use crate::Real;
 
 /// Measures between two positions, by the nearest image where an axis wraps.
 ///
@@ -57,6 +57,29 @@ impl<T: Real, const D: usize> Metric<T, D> {
             square.sqrt()
         } else {
             vector.into_iter().fold(0.0, libm::hypot)
+        })
+    }
+
+    /// The image of `position` that lies from zero up to, but not at, the period.
+    ///
+    /// No search needs that. It keeps positions fine, and is for output.
+    #[inline]
+    pub fn wrapped(&self, position: [T; D]) -> [T; D] {
+        array::from_fn(|axis| {
+            let period = self.space.periods[axis];
+            let coordinate: f64 = position[axis].into();
+            if (0.0..period).contains(&coordinate)
+                || !(period.is_finite() && coordinate.is_finite())
+            {
+                return position[axis];
+            }
+            // Just below zero, the image rounds to the period itself.
+            let image = T::rounded_from(coordinate.rem_euclid(period));
+            if image.into() < period {
+                image
+            } else {
+                T::default()
+            }
         })
     }
 

@@ -6,13 +6,11 @@
 mod input;
 mod lists;
 mod metric;
-mod real;
 mod search;
 mod skin;
 mod tracker;
 
 pub use lists::NeighborLists;
 pub use metric::Metric;
-pub use real::Real;
 pub use search::Particles;
 pub use tracker::PairTracker;

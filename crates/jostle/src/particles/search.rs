@@ -7,9 +7,9 @@ use jostle_runtime::{Buffer, SimdLevel};
 use super::input::{Request, Set, check_length};
 use super::lists::NeighborLists;
 use super::metric::Metric;
-use super::real::Real;
 use super::skin::Skin;
 use crate::ParticleError;
+use crate::Real;
 
 /// The default pair limit allows so many pairs for each particle, if that is more than a world's.
 const DEFAULT_PAIRS_A_PARTICLE: usize = 32;
@@ -85,6 +85,11 @@ impl<T: Real, const D: usize> Particles<T, D> {
             self.skin.forget();
         }
         Ok(())
+    }
+
+    /// The length after which each axis [wraps around](Self::set_period).
+    pub fn period(&self) -> [Option<T>; D] {
+        (self.space.periods).map(|period| period.is_finite().then(|| T::rounded_from(period)))
     }
 
     /// Has the `pairs_` searches look this much further, and then test only those candidates until

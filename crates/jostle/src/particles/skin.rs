@@ -6,7 +6,7 @@ use jostle_broad::balls::{BallSearch, PastLimit, Settings, Sifter, Space, are_sa
 use jostle_runtime::{Buffer, SimdLevel};
 
 use super::input::{Request, Set};
-use super::real::Real;
+use crate::Real;
 
 #[derive(Clone)]
 pub(super) struct Skin<T, const D: usize> {
@@ -107,7 +107,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
             return false;
         }
         if resized > 0.0 || built.is_resized {
-            self.sifter.set_radii(&request.question(space));
+            self.sifter.set_radii(request.question(space).radii());
             built.is_resized = resized > 0.0;
         }
         true
@@ -128,7 +128,7 @@ impl<T: Real, const D: usize> Skin<T, D> {
             return Err(PastLimit);
         }
         search.find_pairs(&question, settings, &mut self.sifter.candidates)?;
-        self.sifter.set_radii(&question);
+        self.sifter.set_radii(question.radii());
         for (set, copy) in request.sets().zip(&mut self.copies) {
             set.positions.clone_into(&mut copy.positions);
             set.radii.unwrap_or_default().clone_into(&mut copy.radii);

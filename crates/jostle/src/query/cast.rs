@@ -39,7 +39,7 @@ impl<'a, S: Geometry, P: Placement<S>> Cast<'a, S, P> {
             && f64::from(hit.t()) * motion.largest_magnitude() > FAR
             && self.shape.ball_radius() == Some(0.0);
         let distance = if is_far_ray {
-            (hit.point().to_wide() - self.pose.point().to_wide()).length()
+            (hit.point().to_wide() - self.pose.position().to_wide()).length()
         } else {
             0.0
         };

@@ -29,7 +29,7 @@ pub struct DebugLine<P = Vec2> {
     state: BodyState,
 }
 
-impl<P: Position> DebugLine<P> {
+impl<P: Copy> DebugLine<P> {
     /// Its two ends, which are equal for a point.
     pub fn ends(&self) -> [P; 2] {
         self.ends

@@ -28,7 +28,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> View<'_, S, D, P> {
         mut visit: impl FnMut(BodyHit<S::Vector, P::Point>, &mut f32),
     ) {
         let motion = P::Point::default().way_to(cast.motion);
-        if !(cast.pose.is_valid() && motion.all_finite() && cast.max_t >= 0.0) {
+        if !(cast.pose.is_finite() && motion.all_finite() && cast.max_t >= 0.0) {
             return;
         }
         if self.bodies.store().is_charted() {
@@ -70,7 +70,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> View<'_, S, D, P> {
         let store = self.bodies.store();
         let period = store.period();
         let turned = cast.pose.single();
-        let probe = Located::new(cast.shape, &turned, cast.pose.point());
+        let probe = Located::new(cast.shape, &turned, cast.pose.position());
         let motion = cast.motion.to_wide();
         let max_t = cast
             .max_t

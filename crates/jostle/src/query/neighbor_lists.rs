@@ -7,8 +7,8 @@ use jostle_broad::balls::Space;
 use jostle_runtime::{Buffer, Scratch, for_each_axis, level_of, prefetch_line};
 
 use super::neighbor_ranks::{Ranking, rank};
-use super::neighbor_search::{Coordinate, Member, NeighborSearch};
-use crate::{BodyId, Neighbor, SimdLevel};
+use super::neighbor_search::{Member, NeighborSearch};
+use crate::{BodyId, Neighbor, Real, SimdLevel};
 
 const LANES: usize = 4;
 /// A list's address and its owner are fetched so many lists ahead.
@@ -46,7 +46,7 @@ impl Lists {
     }
 
     /// Adds the lists of some of the search's members, cut down to the `most` nearest.
-    pub(super) fn write<R: Coordinate, const D: usize>(
+    pub(super) fn write<R: Real, const D: usize>(
         &mut self,
         simd: SimdLevel,
         search: &NeighborSearch<R, D>,
@@ -106,7 +106,7 @@ impl Lists {
 /// Writes a neighbour for each of `others`, and up to three more. A way whose square is past that of
 /// `short_way` may cross a border of its space.
 #[inline(always)]
-fn write_all<S: Simd, R: Coordinate, const D: usize>(
+fn write_all<S: Simd, R: Real, const D: usize>(
     simd: S,
     members: &[Member<R, D>],
     short_way: Option<(&Space<D>, f64)>,
@@ -154,7 +154,7 @@ fn write_all<S: Simd, R: Coordinate, const D: usize>(
 
 /// The squares of the short ways from `owner` to `others`.
 #[inline(never)]
-fn squares_across_the_border<R: Coordinate, const D: usize>(
+fn squares_across_the_border<R: Real, const D: usize>(
     space: &Space<D>,
     owner: &Member<R, D>,
     others: [&Member<R, D>; LANES],

@@ -4,8 +4,9 @@ use fearless_simd::{i64x8, prelude::*};
 
 use jostle_runtime::grown;
 
-use super::neighbor_search::{Coordinate, NeighborSearch};
+use super::neighbor_search::NeighborSearch;
 use crate::Neighbor;
+use crate::Real;
 
 const LANES: usize = 8;
 /// Up to so many neighbours are put in order by counting, whose cost is their square.
@@ -67,7 +68,7 @@ impl Ranking {
 
     /// The `most` of `others`, which are more, that are nearest to `owner`. A tie goes to the lower id.
     #[inline(never)]
-    pub(super) fn choose_exactly<R: Coordinate, const D: usize>(
+    pub(super) fn choose_exactly<R: Real, const D: usize>(
         &mut self,
         search: &NeighborSearch<R, D>,
         owner: u32,

@@ -1,50 +1,22 @@
 //! The bodies whose positions lie near each other, by the searches of `Particles`.
 
 use jostle_boxes::Layers;
-use jostle_broad::balls::{
-    BallSearch, Balls, Lists, Numbers, Question, Settings, Space, new_search,
-};
+use jostle_broad::balls::{BallSearch, Balls, Lists, Question, Settings, Space, new_search};
 use jostle_broad::too_many_pairs;
 use jostle_runtime::{Buffer, Collector, worth_threads};
 
 use super::view::View;
 use crate::dimension::{PointOps, VectorOps, WideOps};
 
-use crate::{BodyId, Dimension, Error, ParticleError, Placement};
+use crate::{BodyId, Dimension, Error, ParticleError, Placement, Real};
 
 /// So many slots make a task.
 const CHUNK: usize = 4096;
 /// Fewer bodies than this do not pay for the choice of a search.
 const FEWEST_TO_SWEEP: usize = 256;
 
-/// `f32`, or in a wide world `f64`.
-pub(super) trait Coordinate: Copy + Default + Into<f64> + Send + Sync {
-    /// `number` must be one of its kind.
-    fn of(number: f64) -> Self;
-    fn numbers(coordinates: &[Self]) -> Numbers<'_>;
-}
-
-impl Coordinate for f32 {
-    fn of(number: f64) -> Self {
-        number as Self
-    }
-
-    fn numbers(coordinates: &[Self]) -> Numbers<'_> {
-        Numbers::Single(coordinates)
-    }
-}
-
-impl Coordinate for f64 {
-    fn of(number: f64) -> Self {
-        number
-    }
-
-    fn numbers(coordinates: &[Self]) -> Numbers<'_> {
-        Numbers::Double(coordinates)
-    }
-}
-
-pub(super) struct NeighborSearch<R: Coordinate, const D: usize> {
+/// `R` is `f32`, or in a wide world `f64`.
+pub(super) struct NeighborSearch<R: Real, const D: usize> {
     members: Buffer<Member<R, D>>,
     collector: Collector<Member<R, D>, ()>,
     coordinates: Vec<R>,
@@ -62,7 +34,7 @@ pub(super) struct Member<R, const D: usize> {
     pub position: [R; D],
 }
 
-impl<R: Coordinate, const D: usize> Default for Member<R, D> {
+impl<R: Real, const D: usize> Default for Member<R, D> {
     fn default() -> Self {
         Self {
             id: BodyId::default(),
@@ -71,7 +43,7 @@ impl<R: Coordinate, const D: usize> Default for Member<R, D> {
     }
 }
 
-impl<R: Coordinate, const D: usize> Default for NeighborSearch<R, D> {
+impl<R: Real, const D: usize> Default for NeighborSearch<R, D> {
     fn default() -> Self {
         Self {
             members: Buffer::default(),
@@ -85,7 +57,7 @@ impl<R: Coordinate, const D: usize> Default for NeighborSearch<R, D> {
     }
 }
 
-impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
+impl<R: Real, const D: usize> NeighborSearch<R, D> {
     /// The bodies that took part, by slot.
     pub(super) fn members(&self) -> &[Member<R, D>] {
         &self.members
@@ -154,7 +126,7 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
         self.coordinates
             .extend(self.members.iter().flat_map(|member| member.position));
         let points = Balls {
-            coordinates: R::numbers(&self.coordinates),
+            coordinates: R::as_numbers(&self.coordinates),
             radii: None,
             largest_radius: 0.0,
         };
@@ -214,16 +186,17 @@ impl<R: Coordinate, const D: usize> NeighborSearch<R, D> {
     fn list_members<S: Dimension<D>, P: Placement<S>>(&mut self, view: &View<'_, S, D, P>) {
         let slots = view.bodies.store().slot_count();
         self.members.clear();
-        (self.collector).collect(
+        self.collector.collect_ranges(
             worth_threads(slots),
-            slots.div_ceil(CHUNK),
+            slots,
+            CHUNK,
             &mut self.members,
-            |task, (), members| {
-                for slot in (task * CHUNK) as u32..slots.min((task + 1) * CHUNK) as u32 {
-                    if let Some((id, position)) = view.accepted(slot) {
+            |own, (), members| {
+                for slot in own {
+                    if let Some((id, position)) = view.accepted(slot as u32) {
                         members.push(Member {
                             id,
-                            position: position.to_wide().coordinates().map(R::of),
+                            position: position.to_wide().coordinates().map(R::rounded_from),
                         });
                     }
                 }

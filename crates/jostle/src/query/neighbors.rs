@@ -5,9 +5,9 @@ use std::fmt;
 use jostle_runtime::{Scratch, for_each_with, worth_threads};
 
 use super::neighbor_lists::{Lists, Span};
-use super::neighbor_search::{Coordinate, NeighborSearch};
+use super::neighbor_search::NeighborSearch;
 use super::view::View;
-use crate::{BodyId, Dimension, Error, Neighbor, Placement, SimdLevel};
+use crate::{BodyId, Dimension, Error, Neighbor, Placement, Real, SimdLevel};
 
 const LISTS_A_TASK: usize = 2048;
 
@@ -118,7 +118,7 @@ impl<const D: usize> Neighbors<D> {
     }
 }
 
-fn write_lists<R: Coordinate, const D: usize>(
+fn write_lists<R: Real, const D: usize>(
     simd: SimdLevel,
     search: &NeighborSearch<R, D>,
     most: Option<usize>,

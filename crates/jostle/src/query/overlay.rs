@@ -37,7 +37,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Overlay<S, D, P> {
             let turned = body.pose.single();
             let aabb = if store.is_charted() {
                 store.chart().box_of(
-                    &Located::new(body.shape, &turned, body.pose.point()),
+                    &Located::new(body.shape, &turned, body.pose.position()),
                     S::bounds_at,
                 )
             } else {
@@ -92,7 +92,7 @@ fn interpolate<S: Dimension<D>, const D: usize, P: Placement<S>>(
             && body.pose != next.pose
             && !bodies.journal().was_teleported(earlier.slot, age)
         {
-            let [from, to] = [body.pose, next.pose].map(|pose| pose.point().to_wide());
+            let [from, to] = [body.pose, next.pose].map(|pose| pose.position().to_wide());
             let position = from + store.period().displacement(from, to) * share;
             let turned = body.pose.single().toward(&next.pose.single(), share);
             rewound.slots[index].pose = P::turned_at(&turned, P::Point::from_wide(position));

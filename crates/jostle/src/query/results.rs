@@ -1,7 +1,6 @@
 //! What queries return. `V` is `Vec2` in the plane and `Vec3` in space. `P` is the type of a point, which is
 //! the same unless the world is wide.
 
-use crate::dimension::Position;
 use crate::{BodyId, Hit, MeshPoint, Vec2, Vec3, Vector};
 
 /// Where a ray or a moving shape meets a body.
@@ -11,7 +10,7 @@ pub struct BodyHit<V = Vec2, P = V> {
     pub(crate) hit: Hit<V, P>,
 }
 
-impl<V: Vector, P: Position> BodyHit<V, P> {
+impl<V: Vector, P: Copy> BodyHit<V, P> {
     /// The body.
     pub fn id(&self) -> BodyId {
         self.id
@@ -48,7 +47,7 @@ pub struct Nearby<P = Vec2> {
     pub(crate) point: P,
 }
 
-impl<P: Position> Nearby<P> {
+impl<P: Copy> Nearby<P> {
     /// The body.
     pub fn id(&self) -> BodyId {
         self.id

@@ -88,7 +88,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
                 {
                     visit(
                         body.id,
-                        &Located::new(body.shape, &body.pose.single(), body.pose.point()),
+                        &Located::new(body.shape, &body.pose.single(), body.pose.position()),
                         &mut limit,
                     );
                 }
@@ -105,12 +105,12 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
         pose: P,
         mut visit: impl FnMut(BodyId) -> ControlFlow<()>,
     ) {
-        if !pose.is_valid() {
+        if !pose.is_finite() {
             return;
         }
         let store = self.bodies.store();
         let turned = pose.single();
-        let probe = Located::new(shape, &turned, pose.point());
+        let probe = Located::new(shape, &turned, pose.position());
         // In a charted world it is relative to the position.
         let bounds = shape.bounds_at(&if store.is_charted() {
             turned.placed_at(S::Vector::default())
@@ -158,7 +158,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
                 }
             },
             |ball| {
-                let way = store.period().way(pose.point(), ball.center);
+                let way = store.period().way(pose.position(), ball.center);
                 let squared = way.wide_dot(way);
                 squared
                     <= (f64::from(probe.reach) + f64::from(ball.radius())).powi(2)
@@ -277,7 +277,11 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
         let turned = bodies.each_ref().map(|body| body.pose.single());
         let way = if store.is_charted() {
             let [a, b] = [0, 1].map(|side| {
-                Located::new(bodies[side].shape, &turned[side], bodies[side].pose.point())
+                Located::new(
+                    bodies[side].shape,
+                    &turned[side],
+                    bodies[side].pose.position(),
+                )
             });
             closest::<S, D, P>(store.period(), [&a, &b])
         } else {
@@ -312,6 +316,6 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> View<'a, S, D, P> {
         let body = self.body_in(slot)?;
         let is_accepted = body.flags.contains(Flags::ACTIVE)
             && self.filter.accepts(body.id, body.flags, body.details);
-        is_accepted.then(|| (body.id, body.pose.point()))
+        is_accepted.then(|| (body.id, body.pose.position()))
     }
 }

@@ -102,7 +102,7 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
         if let Change::Turned { from, .. } = change {
             if id.index() + 1 != least_slot {
                 return Err(Error::OutOfStep(id));
-            } else if !from.is_valid() {
+            } else if !from.is_finite() {
                 return Err(Error::NonFinitePose(id));
             }
             continue;
@@ -122,7 +122,7 @@ fn check<S: Dimension<D>, const D: usize, P: Placement<S>>(
             Change::Moved { .. } => return Err(Error::OutOfStep(id)),
             Change::Turned { .. } | Change::Removed { .. } => continue,
         };
-        if !(pose.is_valid() && from.is_finite_point()) {
+        if !(pose.is_finite() && from.is_finite_point()) {
             return Err(Error::NonFinitePose(id));
         }
         match (first, change) {

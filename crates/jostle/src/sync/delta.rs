@@ -121,7 +121,7 @@ pub(super) struct Edit<S: Geometry, P: Placement<S>> {
 
 impl<S: Geometry, P: Placement<S>> Delta<S, P> {
     /// The id of its [feed](crate::Feed::new).
-    pub fn feed(&self) -> u64 {
+    pub fn feed_id(&self) -> u64 {
         self.0.feed
     }
 

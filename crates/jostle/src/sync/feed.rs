@@ -69,6 +69,11 @@ impl<S: Geometry, P: Placement<S>> Feed<S, P> {
         }
     }
 
+    /// The number that it was made with, which each of its deltas has as its [`feed_id`](Delta::feed_id).
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
     /// Makes the next delta a full state, for a follower that has [missed](Error::MissedDelta) one.
     #[doc(alias = "resync")]
     pub fn restart(&mut self) {

@@ -54,7 +54,7 @@ impl<const D: usize> LoadOptions<D> {
     /// Whether to load a world that had a pair filter or a finder without it, as a viewer would. By default that is
     /// refused. Without its filter the world finds other contacts from the next frame on.
     #[must_use]
-    pub fn with_missing_allowed(mut self, is_allowed: bool) -> Self {
+    pub fn with_missing_callbacks_allowed(mut self, is_allowed: bool) -> Self {
         self.allows_missing = is_allowed;
         self
     }

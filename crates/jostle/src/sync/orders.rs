@@ -102,7 +102,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Target<'_, S, D, P> {
             }
             News::Edited(edit) => {
                 ensure(
-                    edit.turn.is_none_or(|turn| Placement::<S>::is_valid(&turn)),
+                    edit.turn
+                        .is_none_or(|turn| Placement::<S>::is_finite(&turn)),
                     "a pose is not finite",
                 )?;
                 ensure(
@@ -211,7 +212,7 @@ fn position_of<S: Geometry, P: Placement<S>>(
 ) -> Result<Option<P::Point>, Error> {
     match *start {
         Start::Implied => Ok(None),
-        Start::InPlace => Ok(Some(pose.point())),
+        Start::InPlace => Ok(Some(pose.position())),
         Start::At(position) => ensure(position.is_finite_point(), "a path's start is not finite")
             .map(|()| Some(position)),
     }

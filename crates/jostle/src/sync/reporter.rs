@@ -65,7 +65,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Reporter<'a, S, D, P>
         let store = self.bodies.store();
         let marks = since.marks(slot);
         let is_marked = marks.altered > 0 || marks.teleported > 0;
-        let mut edit = self.motion(slot, (!is_marked).then(|| sent.point()));
+        let mut edit = self.motion(slot, (!is_marked).then(|| sent.position()));
         edit.is_teleport = marks.teleported > 0;
         if marks.altered > 0 {
             edit.traits = self.traits(slot);
@@ -109,7 +109,7 @@ impl<'a, S: Dimension<D>, const D: usize, P: Placement<S>> Reporter<'a, S, D, P>
         let matters = self.bodies.movers().fast_count() > 0 && self.bodies.movers().holds(slot);
         let start = if !matters || implied == Some(from) {
             Start::Implied
-        } else if from == pose.point() {
+        } else if from == pose.position() {
             Start::InPlace
         } else {
             Start::At(from)

@@ -69,7 +69,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
         T: Into<P::Point> + Copy + Sync,
     {
         self.bodies.move_all(ids, positions, |pose, position| {
-            pose.moved_to(position.into())
+            pose.with_position(position.into())
         })
     }
 
@@ -89,6 +89,6 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
         positions: &mut [T],
     ) -> Result<(), Error> {
         self.bodies
-            .read_all(ids, positions, |pose| pose.point().into())
+            .read_all(ids, positions, |pose| pose.position().into())
     }
 }

@@ -80,7 +80,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
     #[inline]
     pub fn set_position(&mut self, id: BodyId, position: P::Point) -> Result<(), Error> {
         let pose = self.bodies.store().pose_of(id)?;
-        self.set_pose(id, pose.moved_to(position))
+        self.set_pose(id, pose.with_position(position))
     }
 
     /// Puts a body at `pose` without passing through what lies between.

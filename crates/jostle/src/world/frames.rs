@@ -31,7 +31,7 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
 
     /// For each of the [`contacts`](Self::contacts), the index that the same two bodies had there in the
     /// frame before. With it, state of your own can lie in a list beside the contacts.
-    pub fn previous_indices(&self) -> &[Option<usize>] {
+    pub fn previous_indices(&self) -> &[Option<u32>] {
         self.detector.previous_indices()
     }
 

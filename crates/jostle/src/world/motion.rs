@@ -33,8 +33,14 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> WorldOf<S, D, P> {
         motion: S::Vector,
         slide: Slide<'_, S::Vector>,
     ) -> Result<SlideOutcome<S::Vector, P::Point>, Error> {
-        let (bodies, footings) = (&mut self.bodies, &mut self.footings);
-        motion::move_and_slide(bodies, &self.rules, footings, id, motion, slide)
+        motion::move_and_slide(
+            &mut self.bodies,
+            &self.rules,
+            &mut self.footings,
+            id,
+            motion,
+            slide,
+        )
     }
 
     /// Pushes overlapping bodies apart, the lighter ones further, in up to `rounds` passes.

@@ -236,6 +236,18 @@ fn the_ends_of_the_range_are_exact() {
 }
 
 #[test]
+fn a_wrapped_position_lies_below_the_period() {
+    let mut particles = Particles::<f32, 3>::new();
+    let period = [Some(10.0), None, Some(0.5)];
+    particles.set_period(period).unwrap();
+    assert_eq!(particles.period(), period);
+    let metric = particles.metric();
+    assert_eq!(metric.wrapped([-1002.0, -7.0, 0.125]), [8.0, -7.0, 0.125]);
+    assert_eq!(metric.wrapped([-1e-9, 1e30, 0.5]), [0.0, 1e30, 0.0]);
+    assert!(metric.wrapped([f32::NAN; 3]).iter().all(|x| x.is_nan()));
+}
+
+#[test]
 fn the_metric_goes_by_the_nearest_image_and_loses_no_digits() {
     let mut particles = Particles::<f64, 3>::new();
     particles.set_period([Some(10.0), Some(0.1), None]).unwrap();

@@ -3,6 +3,7 @@
 mod allocations;
 mod batches;
 mod characters;
+mod conversions;
 mod corners;
 mod cuts;
 mod degenerate;

@@ -236,6 +236,7 @@ fn assert_is_linked(world: &World, contacts: &[jostle::Contact], rows: &[jostle:
         contacts
             .iter()
             .position(|old| (old.a(), old.b()) == (now.a(), now.b()))
+            .map(|index| index as u32)
     };
     assert_eq!(
         world.previous_indices(),
@@ -248,7 +249,7 @@ fn assert_is_linked(world: &World, contacts: &[jostle::Contact], rows: &[jostle:
                 .any(|a| now.points().iter().any(|b| a.id() == b.id()))
         };
         assert_eq!(
-            now.previous_index(),
+            now.previous_index().map(|index| index as usize),
             rows.iter()
                 .position(|old| (old.a(), old.b()) == (now.a(), now.b()) && shares_an_id(old))
         );

@@ -1,6 +1,8 @@
 //! Bad input gets an error, and changes nothing.
 
-use jostle::{Aabb2, BroadError, Error, Filter, Options, Shape, ShapeError, Vec2, World};
+use jostle::{
+    Aabb2, Body, BroadError, Error, Filter, Options, Shape, Shape3, ShapeError, Vec2, World, World3,
+};
 use jostle_scenes::Random;
 
 use crate::{
@@ -132,4 +134,15 @@ fn a_pair_filter_that_panics_leaves_the_last_frame() {
         assert_frame_is_right(&mut world);
         assert_eq!(world.events(), []);
     }
+}
+
+#[test]
+fn an_invalid_option_is_reported_also_where_no_broad_phase_runs() {
+    let mut world = World3::with_options(Options::default().with_leaf_capacity(0));
+    let mut random = Random::new(1);
+    let sphere = Shape3::sphere(0.5).unwrap();
+    let spheres = (0..3000).map(|_| Body::new(sphere.clone(), random.point3(0.0, 15.0)));
+    world.insert_many(spheres).unwrap();
+    assert!(matches!(world.detect(), Err(Error::Broad(_))));
+    assert!(matches!(world.relax(1), Err(Error::Broad(_))));
 }

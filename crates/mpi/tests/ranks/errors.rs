@@ -130,7 +130,7 @@ fn an_id_used_twice() {
         }
         for _ in 0..2 {
             let error = refusal(world, numbered_alike.pairs_touching());
-            assert!(matches!(error, Error::DuplicateId { id: 7, .. }));
+            assert!(matches!(error, Error::RepeatedId { id: 7, .. }));
         }
 
         let mut replica = searched(world, 0.3);
@@ -139,7 +139,7 @@ fn an_id_used_twice() {
             replica.domain.insert(taken, [0.0, -50.0], 0.5, [0; 2]);
         }
         let error = refusal(world, replica.search(Ask::Touching));
-        assert!(matches!(error, Error::DuplicateId { id, .. } if id == taken));
+        assert!(matches!(error, Error::RepeatedId { id, .. } if id == taken));
         replica
             .domain
             .retain(|particle| particle.position[1] > -50.0);
@@ -172,7 +172,7 @@ fn an_id_used_twice_among_ranges_that_nest_touch_or_lie_apart() {
                 }
             }
             match domain.pairs_touching() {
-                Err(Error::DuplicateId { id, .. }) => assert_eq!(Some(&id), repeats.first()),
+                Err(Error::RepeatedId { id, .. }) => assert_eq!(Some(&id), repeats.first()),
                 outcome => assert!(outcome.is_ok() && repeats.is_empty()),
             }
             refusals += usize::from(!repeats.is_empty());
@@ -190,15 +190,8 @@ fn an_id_used_twice_among_ranges_that_nest_touch_or_lie_apart() {
 #[test]
 fn a_reach_is_judged_by_the_largest_radii_of_all_ranks() {
     on_ranks(|world| {
-        let is_too_long = |error| {
-            matches!(
-                error,
-                Error::Setting {
-                    cause: ParticleError::ReachTooLong { .. },
-                    ..
-                }
-            )
-        };
+        let is_too_long =
+            |error| matches!(error, Error::Particles(ParticleError::ReachTooLong { .. }));
         let mut replica = searched(world, 0.5);
         assert!(is_too_long(refusal(
             world,
@@ -237,7 +230,7 @@ fn bad_settings() {
             refusal(world, replica.search(Ask::Within(-1.0))),
         ];
         for (error, subject) in errors.into_iter().zip(["period", "skin", "distance"]) {
-            assert!(matches!(error, Error::Setting { .. }) && error.to_string().contains(subject));
+            assert!(matches!(error, Error::Particles(_)) && error.to_string().contains(subject));
         }
         replica.check(Ask::Touching);
     });

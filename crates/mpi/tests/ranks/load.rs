@@ -178,7 +178,7 @@ fn halos_go_to_neighbours_only() {
         };
         replica.insert((0..4000).map(|at| ball(if at < 20 { 1e6 } else { 10.0 })));
         let step = replica.search(Ask::Touching).unwrap();
-        let ghosts = (step.len() - step.owned()) as u64;
+        let ghosts = (step.len() - step.owned_count()) as u64;
         assert!((1..60).contains(&ghosts), "{ghosts}");
 
         // New radii travel once.
@@ -211,6 +211,6 @@ fn a_giant_inside_a_region_does_not_thicken_the_halo() {
         replica.check(Ask::Touching);
         assert!(replica.domain.statistics().most_held() < 2300);
         let step = replica.search(Ask::Touching).unwrap();
-        assert!(step.len() - step.owned() < 100);
+        assert!(step.len() - step.owned_count() < 100);
     });
 }

@@ -145,7 +145,7 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
         let step = self.search(ask).unwrap();
         let ids = step.ids();
 
-        let mut owned = gather(world, &ids[..step.owned()]);
+        let mut owned = gather(world, &ids[..step.owned_count()]);
         owned.sort_unstable();
         assert!(owned.iter().eq(balls.keys()), "each has one owner");
         for (index, id) in ids.iter().enumerate() {
@@ -154,7 +154,7 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
             assert_eq!(step.payloads()[index], [*id, changes]);
         }
 
-        let is_own = |index: u32| (index as usize) < step.owned();
+        let is_own = |index: u32| (index as usize) < step.owned_count();
         assert!((step.pairs().chain(step.pairs_both_sides())).all(|[a, b]| a < b && is_own(a)));
         let once = gather(world, sorted(step.pairs(), ids).as_flattened());
         let mut once = once.as_chunks::<2>().0.to_vec();
@@ -166,7 +166,7 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
             expected.len()
         );
 
-        let mut lists: BTreeMap<u64, Vec<u64>> = (ids[..step.owned()].iter())
+        let mut lists: BTreeMap<u64, Vec<u64>> = (ids[..step.owned_count()].iter())
             .map(|&id| (id, Vec::new()))
             .collect();
         let mut both_sides = expected.clone();
@@ -177,13 +177,17 @@ impl<'a, T: Number, const D: usize> Replica<'a, T, D> {
         for (id, other) in both_sides.into_iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
             lists.entry(id).and_modify(|list| list.push(other));
         }
-        assert_eq!(step.neighbors().iter().len(), step.owned());
+        let near = step.neighbors();
+        assert_eq!([near.len(), near.iter().len()], [step.owned_count(); 2]);
+        let flat =
+            (near.offsets().array_windows()).map(|&[start, end]| &near.indices()[start..end]);
+        assert!(flat.eq(near.iter()) && near.offsets().last() == Some(&near.indices().len()));
         for (index, list) in step.neighbors().iter().enumerate() {
             assert_eq!(step.neighbors().of(index), list);
             let list: Vec<u64> = list.iter().map(|&other| ids[other as usize]).collect();
             assert_eq!(list, lists[&ids[index]]);
         }
-        assert!(step.neighbors().of(step.owned()).is_empty());
+        assert!(step.neighbors().of(step.owned_count()).is_empty());
         assert!(step.neighbors().of(usize::MAX).is_empty());
         expected.len()
     }

@@ -36,11 +36,11 @@ fn sums_reach_the_owners_and_go_out_again() {
         }
         step.send_to_owners(&mut sums, |sum, part| *sum = sum.wrapping_add(part))
             .unwrap();
-        assert_eq!(sums[..step.owned()], expected[..step.owned()]);
+        assert_eq!(sums[..step.owned_count()], expected[..step.owned_count()]);
         step.send_to_halo(&mut sums).unwrap();
         assert_eq!(sums, expected);
 
-        for (payload, sum) in step.payloads_mut().iter_mut().zip(sums) {
+        for (payload, sum) in step.owned_payloads_mut().iter_mut().zip(sums) {
             payload[1] = sum;
         }
         step.refresh_payloads().unwrap();

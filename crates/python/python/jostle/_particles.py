@@ -65,7 +65,8 @@ class Particles:
     A skin changes the speed and the order of the pairs, never their set. Start with a sixth of the reach. The
     candidates are those of one search, so keep a `Particles` for each.
 
-    `period` and `pair_limit` are as for `jostle.pairs_within`. The period may be assigned between two searches.
+    `period` and `pair_limit` are as for `jostle.pairs_within`. The period and the skin may be assigned between two
+    searches.
 
     >>> particles = jostle.Particles(period=10.0, skin=0.5)
     >>> positions = np.array([(0.25, 5.0), (9.5, 5.0), (4.0, 5.0)])
@@ -82,9 +83,8 @@ class Particles:
     __slots__ = ("_core", "_pair_limit", "_period", "_skin")
 
     def __init__(self, *, period: Period = None, skin: float = 0.0, pair_limit: int | None = None) -> None:
-        self._skin = number("skin", skin)
         self._pair_limit = None if pair_limit is None else whole_number("pair_limit", pair_limit)
-        self._core = _core.Particles(self._skin, self._pair_limit)
+        self.skin = skin
         self.period = period
 
     @property
@@ -101,9 +101,15 @@ class Particles:
         """How much further the `pairs_` searches look."""
         return self._skin
 
+    @skin.setter
+    def skin(self, skin: float) -> None:
+        width = number("skin", skin)
+        self._core = _core.Particles(width, self._pair_limit)
+        self._skin = width
+
     @property
     def skin_rebuilds(self) -> int:
-        """How often the candidates have been found anew. Widen the skin if that is over every fifth step."""
+        """How often the candidates have been found since the skin was set. Widen it if that is over every fifth step."""
         return self._core.skin_rebuilds()
 
     @overload

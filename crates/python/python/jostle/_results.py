@@ -18,7 +18,7 @@ Vector: TypeAlias = tuple[float, ...]
 Rotation: TypeAlias = float | tuple[float, ...]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Contact:
     """Two bodies that meet.
 
@@ -38,7 +38,7 @@ class Contact:
     depth: float
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class Contacts(Table[Contact]):
     """A column for each field of `Contact`."""
 
@@ -49,7 +49,7 @@ class Contacts(Table[Contact]):
     depth: Floats
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class DetailedContact:
     """A `Contact`, and where and when it is.
 
@@ -75,7 +75,7 @@ class DetailedContact:
     time_of_impact: float
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class DetailedContacts(Table[DetailedContact]):
     """A column for each field of `DetailedContact`."""
 
@@ -90,7 +90,7 @@ class DetailedContacts(Table[DetailedContact]):
     time_of_impact: Floats
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Manifold:
     """Where and how deeply two shapes meet.
 
@@ -112,7 +112,7 @@ class Manifold:
     overlapping: bool
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Event:
     """A contact that this frame has and the last had not, or the other way round.
 
@@ -136,7 +136,7 @@ class Event:
     sensor: bool
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class Events(Table[Event]):
     """A column for each field of `Event`."""
 
@@ -149,7 +149,7 @@ class Events(Table[Event]):
     sensor: Booleans
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Hit:
     """Where a ray or a moving shape meets a body.
 
@@ -177,7 +177,7 @@ class Hit:
     triangle: int
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class Hits(Table[Hit]):
     """A column for each field of `Hit`. A miss has the id -1, a `t` of `inf`, and NaN for the vectors."""
 
@@ -190,7 +190,7 @@ class Hits(Table[Hit]):
     triangle: Integers
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Impact:
     """What stopped a fast body on its way to the last frame.
 
@@ -221,7 +221,7 @@ class Impact:
     rotation: Rotation
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class Impacts(Table[Impact]):
     """A column for each field of `Impact`. Where nothing was hit, the id is -1, `t` is `inf`, and the rest NaN."""
 
@@ -235,7 +235,7 @@ class Impacts(Table[Impact]):
     rotation: Floats
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, match_args=False)
 class Body:
     """All that is known of a body but its shape. The fields are those of `World.insert`."""
 
@@ -254,7 +254,7 @@ class Body:
     one_way: Vector
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class Bodies(Table[Body]):
     """A column for each field of `Body`."""
 
@@ -274,7 +274,7 @@ class Bodies(Table[Body]):
     one_way: Floats
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class SlideOutcome:
     """What happened in a `World.move_and_slide`.
 
@@ -307,7 +307,7 @@ class SlideOutcome:
     hits: Hits
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, match_args=False, eq=False)
 class SlideOutcomes:
     """A column for each field of `SlideOutcome`, and a row for each character.
 

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use fearless_simd::{f64x8, mask64x8, prelude::*, u32x8, u64x8};
+use jostle_boxes::ROUNDER_F64;
 
-use crate::balls::lanes::{WHOLE, nearest_whole};
+use crate::balls::lanes::nearest_whole;
 
 const TICKS: f64 = (1_u64 << 32) as f64;
 /// How many times longer the circle is than the part that an open axis takes.
@@ -70,7 +71,7 @@ impl Axis {
     pub(super) fn locate<S: Simd>(&self, x: f64x8<S>) -> (u32x8<S>, u32x8<S>, mask64x8<S>) {
         let unrounded = (x - self.origin) * self.scale;
         let is_in_range = unrounded.simd_ge(self.lowest) & unrounded.simd_le(self.highest);
-        let bits: u64x8<S> = (unrounded + WHOLE).bitcast();
+        let bits: u64x8<S> = (unrounded + ROUNDER_F64).bitcast();
         let cells = ((bits & u64::from(u32::MAX)) * u64::from(self.circle)) >> 32;
         let [(low, high), (low_cells, high_cells)] = [bits.split(), cells.split()];
         (low.narrow(high), low_cells.narrow(high_cells), is_in_range)

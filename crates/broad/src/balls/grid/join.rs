@@ -91,8 +91,3 @@ impl<const D: usize> Join<'_, D> {
         }
     }
 }
-
-pub(super) fn places_of(task: usize, members: usize) -> Range<usize> {
-    let first = task * MEMBERS_A_TASK;
-    first..members.min(first + MEMBERS_A_TASK)
-}

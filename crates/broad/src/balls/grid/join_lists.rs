@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use jostle_runtime::worth_threads;
 
 use super::block::{Block, Blocks, Stencil};
-use super::join::{Batch, Join, MEMBERS_A_TASK, TESTS_A_BATCH, Workspace, places_of};
+use super::join::{Batch, Join, MEMBERS_A_TASK, TESTS_A_BATCH, Workspace};
 use super::neighborhood::{MOST_CANDIDATES, Neighborhood};
 use super::pairs::Side;
 use super::records::write_record;
@@ -23,15 +23,20 @@ impl<const D: usize> Join<'_, D> {
         lists: &mut Lists,
     ) {
         debug_assert!(self.question.first.radii.is_none());
-        let tasks = grid.len().div_ceil(MEMBERS_A_TASK);
+
         let parallel = worth_threads(grid.len());
         let rooms = &mut workspace.for_lists;
-        lists.write(parallel, tasks, rooms, |task, neighborhood, writer| {
-            let places = places_of(task, grid.len());
-            dispatch!(self.simd, simd => {
-                self.list_blocks(simd, grid, places, neighborhood, writer);
-            });
-        });
+        lists.write(
+            parallel,
+            grid.len(),
+            MEMBERS_A_TASK,
+            rooms,
+            |places, neighborhood, writer| {
+                dispatch!(self.simd, simd => {
+                    self.list_blocks(simd, grid, places, neighborhood, writer);
+                });
+            },
+        );
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use jostle_runtime::{Buffer, prefetch_line, worth_threads};
 
 use super::block::{Block, Blocks, Stencil};
-use super::join::{Batch, Join, MEMBERS_A_TASK, TESTS_A_BATCH, Workspace, places_of};
+use super::join::{Batch, Join, MEMBERS_A_TASK, TESTS_A_BATCH, Workspace};
 use super::neighborhood::{MOST_CANDIDATES, Neighborhood};
 use super::pairs::{BLOCKS_A_BATCH, PairWriter, Side};
 use super::single::Single;
@@ -30,28 +30,33 @@ impl<const D: usize> Join<'_, D> {
         pairs: &mut Buffer<[u32; 2]>,
     ) {
         let probes = grids[0].len();
-        let tasks = probes.div_ceil(MEMBERS_A_TASK);
+        let parallel = worth_threads(probes);
         let question = self.question;
         let collector = &mut workspace.for_pairs;
-        collector.collect(worth_threads(probes), tasks, pairs, |task, room, pairs| {
-            let (neighborhood, hits) = room;
-            let places = places_of(task, probes);
-            let writer = PairWriter {
-                question,
-                side,
-                hits,
-                pairs,
-            };
-            if question.first.radii.is_some() {
-                dispatch!(self.simd, simd => {
-                    self.pair_blocks::<_, true>(simd, grids, places, neighborhood, writer);
-                });
-            } else {
-                dispatch!(self.simd, simd => {
-                    self.pair_blocks::<_, false>(simd, grids, places, neighborhood, writer);
-                });
-            }
-        });
+        collector.collect_ranges(
+            parallel,
+            probes,
+            MEMBERS_A_TASK,
+            pairs,
+            |places, room, pairs| {
+                let (neighborhood, hits) = room;
+                let writer = PairWriter {
+                    question,
+                    side,
+                    hits,
+                    pairs,
+                };
+                if question.first.radii.is_some() {
+                    dispatch!(self.simd, simd => {
+                        self.pair_blocks::<_, true>(simd, grids, places, neighborhood, writer);
+                    });
+                } else {
+                    dispatch!(self.simd, simd => {
+                        self.pair_blocks::<_, false>(simd, grids, places, neighborhood, writer);
+                    });
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -144,12 +149,11 @@ impl<const D: usize> Join<'_, D> {
         workspace: &mut Workspace<D>,
         pairs: &mut Buffer<[u32; 2]>,
     ) {
-        let tasks = misfits.len().div_ceil(MISFITS_A_TASK);
         let parallel = worth_threads(misfits.len() * (MEMBERS_A_TASK / MISFITS_A_TASK));
-        (workspace.for_pairs).collect(parallel, tasks, pairs, |task, _, pairs| {
-            let own = misfits[task * MISFITS_A_TASK..].iter().take(MISFITS_A_TASK);
+        let collector = &mut workspace.for_pairs;
+        collector.collect_ranges(parallel, misfits.len(), MISFITS_A_TASK, pairs, |own, _, pairs| {
             let mut batch = Batch::default();
-            for &index in own.take_while(|_| self.may_go_on()) {
+            for &index in misfits[own].iter().take_while(|_| self.may_go_on()) {
                 let pairs_before = pairs.len();
                 if let Some(misfit) = Single::new(self.question, self.layout, side, index) {
                     let found = &mut |other| pairs.push(side.pair(index, other));

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, f64x8, prelude::*, u32x8};
 use jostle_runtime::for_each_axis;
+use jostle_runtime::narrowed_lanes;
 
 use super::layout::Layout;
 use crate::balls::input::{Numbers, Subset};
-use crate::balls::lanes::{LANES, narrow};
+use crate::balls::lanes::LANES;
 
 /// A ball's ticks, with zero for a third that it lacks, and then the bits of its radius in units.
 pub(super) type Row = [u32; 4];
@@ -58,7 +59,7 @@ pub(super) fn locate<S: Simd, const D: usize>(
         let fits = low.narrow(high).simd_ne(0) & has_cell;
         fits.select(bin, u32x8::splat(simd, outside))
             .store_array(&mut bins[group]);
-        columns[3] = narrow(radii * layout.to_units).bitcast();
+        columns[3] = narrowed_lanes(radii * layout.to_units).bitcast();
 
         // Two rounds of interleaving turn four columns into rows.
         let even = columns[0].interleave(columns[2]);

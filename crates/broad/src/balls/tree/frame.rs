@@ -12,10 +12,11 @@ use std::hint::black_box;
 
 use fearless_simd::{f32x8, f64x4, f64x8, prelude::*, u32x8};
 use jostle_runtime::for_each_axis;
+use jostle_runtime::narrowed_lanes;
 
 use super::item::{Bounds, Item, Leaf};
 use super::node::Boxes;
-use crate::balls::lanes::{LANES, narrow};
+use crate::balls::lanes::LANES;
 use crate::balls::space::Space;
 
 pub(super) const NO_KEY: u32 = f32::INFINITY.to_bits();
@@ -65,7 +66,7 @@ impl<S: Simd, const D: usize> Frame<S, D> {
             centre[axis] = bounds.low[axis] + 0.5 * (bounds.high[axis] - bounds.low[axis]);
             let coordinates =
                 f64x8::from_fn(simd, |lane| points[lane.min(points.len() - 1)].0[axis]);
-            lanes[axis] = narrow((coordinates - centre[axis]) * to_units);
+            lanes[axis] = narrowed_lanes((coordinates - centre[axis]) * to_units);
             if space.periods[axis].is_finite() {
                 // A difference across the seam is rounded at the size of the coordinates.
                 error += 8.0 * f64::EPSILON * centre[axis].abs() * to_units;
@@ -149,8 +150,8 @@ impl<S: Simd, const D: usize> Frame<S, D> {
                     let is_opposite = (middle.abs() + self.size).simd_ge(0.499 * period);
                     half_side = is_opposite.select(half_side + 2.0 * self.size, half_side);
                 }
-                let middle = narrow(middle * self.to_units[0]);
-                let half_side = narrow(half_side * self.to_units[0]);
+                let middle = narrowed_lanes(middle * self.to_units[0]);
+                let half_side = narrowed_lanes(half_side * self.to_units[0]);
                 let error = (middle.abs() + half_side).mul_add(LANE_ROUNDING, 2.0 * self.error);
                 middle.store_array(&mut local.middles[axis]);
                 (half_side + error).store_array(&mut local.half_sides[axis]);

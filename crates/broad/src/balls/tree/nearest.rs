@@ -60,14 +60,13 @@ impl<const D: usize> Nearest<D> {
         };
         let leaves = job.seekers.leaf_count();
         let parallel = worth_threads(job.seekers.len().saturating_mul(count));
-        let tasks = leaves.div_ceil(LEAVES_A_TASK);
         lists.write(
             parallel,
-            tasks,
+            leaves,
+            LEAVES_A_TASK,
             &mut self.workers,
-            |task, worker, writer| {
-                let first = task * LEAVES_A_TASK;
-                for leaf in first..leaves.min(first + LEAVES_A_TASK) {
+            |own, worker, writer| {
+                for leaf in own {
                     worker.write_leaf(&job, leaf, writer);
                 }
             },

@@ -45,18 +45,22 @@ impl<const D: usize> TreePairs<'_, D> {
     ) {
         let leaves = self.probes.leaf_count();
         let parallel = worth_threads(4 * self.probes.len());
-        let tasks = leaves.div_ceil(LEAVES_A_TASK);
-        collector.collect(parallel, tasks, pairs, |task, stack, pairs| {
-            let first = task * LEAVES_A_TASK;
-            for leaf in first..leaves.min(first + LEAVES_A_TASK) {
-                if self.hits.is_exceeded() {
-                    return;
+        collector.collect_ranges(
+            parallel,
+            leaves,
+            LEAVES_A_TASK,
+            pairs,
+            |own, stack, pairs| {
+                for leaf in own {
+                    if self.hits.is_exceeded() {
+                        return;
+                    }
+                    let before = pairs.len();
+                    dispatch!(simd, simd => self.walk(simd, leaf, stack, pairs));
+                    self.hits.add(pairs.len() - before);
                 }
-                let before = pairs.len();
-                dispatch!(simd, simd => self.walk(simd, leaf, stack, pairs));
-                self.hits.add(pairs.len() - before);
-            }
-        });
+            },
+        );
     }
 
     #[inline(always)]

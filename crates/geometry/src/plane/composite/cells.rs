@@ -1,6 +1,7 @@
 //! A tile map as a plain grid, in which the cells at a place are looked up directly.
 
 use glam::{DVec2, IVec2, Vec2};
+use jostle_boxes::ROUNDER_F64;
 
 use crate::plane::mask::Mask;
 use crate::plane::pose::Pose;
@@ -139,11 +140,8 @@ impl Cells<'_> {
     /// The cell that holds `point`, if the lines were not rounded.
     #[inline(always)]
     fn cell_near(&self, point: DVec2) -> IVec2 {
-        /// The last bit of a number near this one is worth 1, so adding it rounds to a whole number. That is
-        /// several times quicker than a cast.
-        const WHOLE: f64 = (3_u64 << 51) as f64;
         let from_middle = (point - self.lines.origin) * self.lines.inverse_size - 0.5;
-        let rounded = from_middle.max(DVec2::NEG_ONE).min(self.lines.count) + WHOLE;
+        let rounded = from_middle.max(DVec2::NEG_ONE).min(self.lines.count) + ROUNDER_F64;
         IVec2::new(rounded.x.to_bits() as i32, rounded.y.to_bits() as i32)
     }
 

@@ -104,7 +104,7 @@ impl<S: Geometry, P: Placement<S>> Discs<S, P> {
         // The slots mostly ascend, and the CPU does not foresee the next page.
         store.prefetch_details(slot + SLOTS_AHEAD);
         let details = store.details(slot);
-        self.has_one_way |= details.solid_side != S::Vector::default();
+        self.has_one_way |= details.is_one_way();
         self.by_slot[slot as usize] = Disc {
             position: ball.center,
             reach,

@@ -74,10 +74,8 @@ impl<const D: usize> Pairs<D> {
         let store = bodies.store();
         let mut request = Request {
             who: few.map_or(Who::All, Who::Few),
-            margin: self.margin,
-            follows_paths: false,
             unwanted: Flags::STATIC | Flags::SENSOR,
-            limit: rules.pair_limit,
+            ..Request::all(rules, self.margin)
         };
         // The margin must not be what passes the limit.
         if self.margin == 0.0
@@ -114,7 +112,7 @@ impl<const D: usize> Pairs<D> {
             discs.add_all(bodies);
         }
         if discs.has_one_way || rules.pair_filter.is_some() {
-            let is_solid = |slot: u32| store.details(slot).solid_side == S::Vector::default();
+            let is_solid = |slot: u32| !store.details(slot).is_one_way();
             self.list
                 .retain(|&pair| pair.into_iter().all(is_solid) && store.may_meet(pair, rules));
         }

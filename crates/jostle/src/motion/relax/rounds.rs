@@ -309,6 +309,6 @@ fn place<S: Dimension<D>, const D: usize, P: Placement<S>>(
     position: P::Point,
 ) {
     if bodies.store().balls()[slot as usize].center != position {
-        bodies.move_to(slot, bodies.store().pose(slot).moved_to(position));
+        bodies.move_to(slot, bodies.store().pose(slot).with_position(position));
     }
 }

@@ -8,7 +8,7 @@ use crate::bodies::{Bodies, PoseOnChart, Store};
 use crate::coordinates::{District, Region};
 use crate::dimension::{Build, PointOps, PoseOps, VectorOps, Wide, WideOps, rounding_at};
 use crate::motion::mover::Mover;
-use crate::motion::obstacles::{Obstacles, is_one_way};
+use crate::motion::obstacles::Obstacles;
 use crate::motion::recover::Arrival;
 use crate::rules::Rules;
 use crate::{Aabb, Dimension, Placement, Relation};
@@ -103,7 +103,7 @@ pub(super) fn make_moves<S: Dimension<D>, const D: usize, P: Placement<S>>(
             .filter(|&(_, is_near)| is_near)
         {
             let id = store.id_at(made.slot);
-            if !is_one_way(store, id) {
+            if !store.details(id.slot).is_one_way() {
                 (made.end, made.depth) = end_among_walls(
                     Obstacles::walls(bodies, rules, id, made.start),
                     made.start,

@@ -24,6 +24,7 @@ impl<S> Game<S> {
     where
         S: Shapes<D>,
     {
+        println!("{}, seed {seed}", P::NAME);
         Self::start_with(Options::default(), seed, bodies)
     }
 
@@ -35,7 +36,6 @@ impl<S> Game<S> {
     where
         S: Shapes<D>,
     {
-        println!("{}, seed {seed}", P::NAME);
         let far = if P::NAME.starts_with("wide") {
             3e9
         } else {

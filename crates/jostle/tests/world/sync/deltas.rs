@@ -190,7 +190,8 @@ fn the_delta_of_another_game_is_refused_though_its_feed_and_its_number_fit() {
     let (_, _, mut client, _) = pair(vec![ball(1.0, 0.0, 0.0)]);
     let (mut other, mut feed, _, _) = pair(vec![ball(1.0, 9.0, 0.0)]);
     let delta = next(&mut other, &mut feed);
-    assert_eq!((delta.feed(), delta.number()), (1, 2));
+    assert_eq!((delta.feed_id(), delta.number()), (1, 2));
+    assert_eq!(Feed::<Shape>::new(7).id(), 7);
     assert!(matches!(
         client.follow(&delta),
         Err(Error::MissedDelta { .. })

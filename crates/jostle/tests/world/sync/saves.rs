@@ -179,8 +179,11 @@ fn a_world_is_not_loaded_without_its_code_unless_that_is_allowed() {
         let mut whole = World::from_bytes_with(&bytes, given).unwrap();
         assert_eq!(whole.to_bytes(), bytes);
         assert_eq!(crate::count(&mut whole), 0);
-        let mut without =
-            World::from_bytes_with(&bytes, LoadOptions::new().with_missing_allowed(true)).unwrap();
+        let mut without = World::from_bytes_with(
+            &bytes,
+            LoadOptions::new().with_missing_callbacks_allowed(true),
+        )
+        .unwrap();
         assert_eq!(crate::count(&mut without), 1);
     }
 }

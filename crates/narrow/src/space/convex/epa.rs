@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use glam::DVec3;
+use jostle_boxes::ROUNDER_F64;
 use jostle_geometry::space::Shell;
 
 use super::difference::Difference;
@@ -201,9 +202,7 @@ impl Hull {
 
 #[inline]
 fn snapped(point: DVec3, step: f64) -> DVec3 {
-    /// A sum with this has no bits left for a fraction.
-    const ROUNDER: f64 = (3_u64 << 51) as f64;
-    (point / step + ROUNDER) - ROUNDER
+    (point / step + ROUNDER_F64) - ROUNDER_F64
 }
 
 /// That of three snapped corners which are not on one line, to within some twenty epsilons.
