@@ -5,12 +5,15 @@ use std::array;
 use fearless_simd::{f32x16, i32x16, prelude::*, u32x16};
 use jostle_boxes::Aabb;
 
+use super::runs::Runs;
+
 /// Even steps along one axis. The first and the last go on for ever.
 ///
 /// A coordinate's step never falls as it grows, and that is all that correctness needs: rounding
 /// may shift a border, but for every box alike.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cuts {
+    runs: Runs,
     origin: f32,
     steps_per_unit: f32,
     last_step: f32,
@@ -20,6 +23,7 @@ pub(crate) struct Cuts {
 impl Cuts {
     /// One step: no cut at all.
     pub(crate) const NONE: Self = Self {
+        runs: Runs::NONE,
         origin: 0.0,
         steps_per_unit: 1.0,
         last_step: 0.0,
@@ -33,6 +37,7 @@ impl Cuts {
         let origin = (origin as f32).clamp(f32::MIN, f32::MAX);
         if count > 1 && length > 0.0 {
             Self {
+                runs: Runs::NONE,
                 origin,
                 steps_per_unit,
                 last_step: (count - 1) as f32,
@@ -43,10 +48,15 @@ impl Cuts {
         }
     }
 
+    /// The same steps, of coordinates that these runs have squeezed.
+    pub(super) fn along(self, runs: Runs) -> Self {
+        Self { runs, ..self }
+    }
+
     /// The step of each coordinate.
     #[inline(always)]
     pub(crate) fn locate<S: Simd>(&self, coordinates: f32x16<S>) -> u32x16<S> {
-        let steps = (coordinates - self.origin) * self.steps_per_unit;
+        let steps = (self.runs.squeeze(coordinates) - self.origin) * self.steps_per_unit;
         let clamped = steps.max(0.0).min(self.last_step);
         // The signed conversion is one instruction, and the unsigned one several.
         clamped.to_int::<i32x16<S>>().bitcast()
@@ -56,7 +66,7 @@ impl Cuts {
         match step {
             0 => f32::MIN,
             _ if step == self.count => f32::MAX,
-            _ => self.origin + step as f32 / self.steps_per_unit,
+            _ => (self.runs).unsqueeze(self.origin + step as f32 / self.steps_per_unit),
         }
     }
 }
@@ -93,6 +103,7 @@ impl<const D: usize> Layout<D> {
                 2.0 / f64::from(cuts.steps_per_unit),
                 cuts.count.div_ceil(2),
             )
+            .along(cuts.runs)
         }))
     }
 

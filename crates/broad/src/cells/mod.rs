@@ -7,6 +7,7 @@
 mod layout;
 mod partition;
 mod plan;
+mod runs;
 mod sample;
 mod scatter;
 mod solve;

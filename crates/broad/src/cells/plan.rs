@@ -8,7 +8,7 @@ use std::array;
 use jostle_boxes::Aabb;
 
 use super::sample::{Sample, Spread};
-use super::{Along, Cuts, Layout};
+use super::{Along, Layout};
 
 /// To sort one entry and test it against the next few.
 const ENTRY_COST: f64 = 22.0;
@@ -49,10 +49,9 @@ impl<const D: usize> Plan<D> {
     /// Steps along the axis of which each cell has about one for each of its share of `boxes`.
     pub(crate) fn fine_steps(&self, boxes: usize) -> Along {
         let count = boxes / self.layout.cells();
-        let cuts = Cuts::new(self.along.start, self.along.length / count as f64, count);
         Along {
             axis: self.axis,
-            cuts,
+            cuts: self.along.cuts(count),
         }
     }
 }
@@ -66,6 +65,7 @@ impl<const D: usize> Planner<D> {
     /// The cheapest plan for `boxes`, which must not be empty.
     pub(crate) fn plan(&mut self, boxes: &[Aabb<D>]) -> Plan<D> {
         let spreads = self.sample.take(boxes);
+        let spreads: [Spread; D] = array::from_fn(|axis| self.sample.squeeze(axis, spreads[axis]));
         let len = boxes.len() as f64;
         let choices = spreads.map(|spread| StripChoices::new::<D>(spread, len));
 
@@ -94,7 +94,7 @@ impl<const D: usize> Planner<D> {
                     let spread = spreads[across];
                     let count = choices[across].counts[choice];
                     let height = spread.length / count as f64;
-                    layout.0[across] = Cuts::new(spread.start, height, count);
+                    layout.0[across] = spread.cuts(count);
                     if count > 1 {
                         // A box straddles a border with the chance `size / height`.
                         entries *= 1.0 + spread.size / height * (1.0 - 1.0 / count as f64);
@@ -128,7 +128,7 @@ impl<const D: usize> Planner<D> {
             let room = (boxes.len() / FEWEST_BOXES_A_CELL / plan.layout.cells())
                 .min(Layout::<D>::MOST_STEPS);
             let count = (count as usize).min(room);
-            plan.layout.0[plan.axis] = Cuts::new(along.start, along.length / count as f64, count);
+            plan.layout.0[plan.axis] = along.cuts(count);
         }
         plan
     }

@@ -1,6 +1,11 @@
 //! A sample of the boxes, from which cells are laid out.
 
+use fearless_simd::{Fallback, f32x16, prelude::*};
 use jostle_boxes::Aabb;
+
+use super::Cuts;
+use super::runs::Runs;
+use crate::lanes::WIDTH;
 
 /// `count` indices below `len`, spread by the golden ratio so that no regular pattern in the boxes'
 /// order, such as the rows of a tile map, can line up with them.
@@ -29,6 +34,15 @@ pub(crate) struct Spread {
     pub length: f64,
     /// The mean size of a box, giants aside.
     pub size: f64,
+    /// The start and the length are of coordinates that these have squeezed.
+    runs: Runs,
+}
+
+impl Spread {
+    /// So many even steps across it.
+    pub(super) fn cuts(&self, count: usize) -> Cuts {
+        Cuts::new(self.start, self.length / count as f64, count).along(self.runs)
+    }
 }
 
 impl<const D: usize> Sample<D> {
@@ -43,6 +57,36 @@ impl<const D: usize> Sample<D> {
         std::array::from_fn(|axis| self.spread(axis))
     }
 
+    /// Takes the long gaps out of the sample on one axis, whose spread this is, and returns the new spread.
+    pub(super) fn squeeze(&mut self, axis: usize, spread: Spread) -> Spread {
+        // A sample is small, so any instructions will do.
+        let simd = Fallback::new();
+        self.values.clear();
+        (self.values).extend(self.boxes.iter().map(|aabb| aabb.lower()[axis]));
+        let padded = self.values.len().next_multiple_of(WIDTH);
+        self.values.resize(padded, self.values[0]);
+        let blocks = self.values.as_chunks().0;
+        let [low, high] = [spread.start, spread.start + spread.length].map(|end| end as f32);
+        let Some(runs) = Runs::among(simd, blocks, low, high) else {
+            return spread;
+        };
+        for (boxes, starts) in self.boxes.chunks_mut(WIDTH).zip(blocks) {
+            let starts = runs.squeeze(f32x16::load_array_ref(simd, starts));
+            for (aabb, &start) in boxes.iter_mut().zip(starts.iter()) {
+                let [mut lower, mut upper] = [*aabb.lower(), *aabb.upper()];
+                upper[axis] = (start + (upper[axis] - lower[axis])).min(f32::MAX);
+                lower[axis] = start;
+                *aabb = Aabb::new(lower, upper);
+            }
+        }
+        Spread {
+            start: 0.0,
+            length: runs.length().into(),
+            runs,
+            ..spread
+        }
+    }
+
     fn spread(&mut self, axis: usize) -> Spread {
         let count = self.boxes.len();
         let mut quantile = |value: &dyn Fn(&Aabb<D>) -> f32, rank: usize| {
@@ -52,15 +96,16 @@ impl<const D: usize> Sample<D> {
         };
         let start_of = |aabb: &Aabb<D>| aabb.lower()[axis];
         let size_of = |aabb: &Aabb<D>| (aabb.upper()[axis] - aabb.lower()[axis]).min(f32::MAX);
-        let low = quantile(&start_of, count / 4);
-        let high = quantile(&start_of, count - 1 - count / 4);
+        // Octiles, since half of a scene may lie in one narrow band, and the rest be no outliers.
+        let low = quantile(&start_of, count / 8);
+        let high = quantile(&start_of, count - 1 - count / 8);
         // The largest thirty-second of the boxes count as no larger than this.
         let largest = quantile(&size_of, count - 1 - count.div_ceil(32).min(count - 1));
 
-        // Outliers would stretch every step, so those past Tukey's outer fence (three interquartile
-        // ranges) are left to the outermost steps.
+        // Outliers would stretch every step, so those past a fence, as in Tukey's rule, are left to the
+        // outermost steps.
         let fence = if high > low {
-            3.0 * (high - low)
+            2.0 * (high - low)
         } else {
             f64::INFINITY
         };
@@ -79,6 +124,7 @@ impl<const D: usize> Sample<D> {
             start,
             length: end - start,
             size: sizes / count as f64,
+            runs: Runs::NONE,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Puts a cell's boxes nearly in order along one axis.
 //!
 //! One counting sort over the cell's own range is enough, since the sweep only needs a *floor*
-//! under all later boxes to know when to stop. Bins that come out crowded, as they do next to an
-//! outlier or between clusters, are sorted again over their own range.
+//! under all later boxes to know when to stop. A few long gaps are squeezed out of that range. Bins that
+//! come out crowded all the same are sorted again over their own.
 
 use std::ops::Range;
 
@@ -12,12 +12,16 @@ use jostle_runtime::ranked::{self, running_sum};
 use jostle_runtime::{BitSet, grown};
 
 use super::Cuts;
+use super::runs::Runs;
 use crate::lanes::WIDTH;
 
 /// A bin with more boxes than this is sorted again.
 const CROWDED: u32 = 14;
 /// After this many rounds a bin is sorted by comparison, so that no input is slow.
 const MOST_ROUNDS: u32 = 4;
+
+/// Fewer boxes are sorted again in less time than it takes to find their runs.
+const FEWEST_FOR_RUNS: usize = 128;
 
 /// An `f32` tells no more steps apart, with room for rounding.
 const MOST_BINS: usize = 1 << 22;
@@ -123,7 +127,16 @@ impl Bins {
         }
 
         let count = padded.min(MOST_BINS);
-        let cuts = Cuts::new(low, (high - low) / count as f64, count);
+        let mut runs = None;
+        if len >= FEWEST_FOR_RUNS {
+            runs = Runs::among(simd, blocks, low as f32, high as f32);
+        }
+        let cuts = match runs {
+            Some(runs) => {
+                Cuts::new(0.0, f64::from(runs.length()) / count as f64, count).along(runs)
+            }
+            None => Cuts::new(low, (high - low) / count as f64, count),
+        };
         let of_item = grown(&mut self.of_item, padded);
         for (to, block) in of_item.as_chunks_mut::<WIDTH>().0.iter_mut().zip(blocks) {
             cuts.locate(f32x16::load_array_ref(simd, block))

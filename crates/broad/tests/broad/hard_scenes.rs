@@ -2,7 +2,7 @@
 
 use jostle_boxes::Aabb2;
 use jostle_broad::{BroadPhase, Strategy};
-use jostle_scenes::{Recipe, Scene};
+use jostle_scenes::{Random, Recipe, Scene};
 
 use crate::sorted_pairs;
 
@@ -53,6 +53,40 @@ fn stragglers_at_the_limits_of_f32() {
         *aabb = Aabb2::new(corner, corner);
     }
     assert_eq!(agreed_pairs(&boxes).len(), 4 * 10);
+}
+
+#[test]
+fn far_islands_with_boxes_that_lie_between_them_and_bridge_them() {
+    for (count, across, apart) in [
+        (900, 2, 1e5),
+        (4000, 3, 3e4),
+        (30_000, 2, 1e6),
+        (30_000, 8, 2e4),
+        (4000, 2, 1e38),
+    ] {
+        let mut random = Random::new(count as u64);
+        let size = f32::max(1.0, 1e-5 * apart);
+        let side = (2.0 * count as f32).sqrt() / across as f32 * size;
+        let mut broad = BroadPhase::new(Strategy::Sweep);
+        // The second frame has drifted into the gaps of the first one's plan.
+        for drift in [0.0, 0.4 * side] {
+            let boxes = Vec::from_iter((0..count).map(|index| {
+                let mut corner = [(); 2].map(|()| {
+                    random.below(across) as f32 * apart + drift + random.between(0.0, side)
+                });
+                let mut sides = [size; 2];
+                match index % 400 {
+                    0 | 1 => sides[index % 2] = apart,
+                    2 | 3 => corner[index % 2] = random.between(0.0, apart),
+                    _ => {}
+                }
+                Aabb2::from_corner(corner, sides)
+            }));
+            let expected = agreed_pairs(&boxes);
+            assert!(expected.len() > count / 2 && sorted_pairs(&mut broad, &boxes) == expected);
+            assert!(broad.regions(&boxes).iter().all(Aabb2::is_valid));
+        }
+    }
 }
 
 #[test]
