@@ -74,9 +74,8 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         posed: impl Fn(&P, T) -> P + Sync,
     ) -> Result<(), Error> {
         check_lengths(ids, values)?;
-        let parallel = worth_threads(ids.len() / 4);
         let is_finite = |value: T| posed(&P::default(), value).is_finite();
-        let ascend = self.check_batch(parallel, ids, values, is_finite)?;
+        let ascend = self.check_batch(is_worth_threads(ids), ids, values, is_finite)?;
         if self.store.period().wraps() && self.movers.slots().len() < self.store.len() {
             for (&id, &value) in ids
                 .iter()
@@ -86,18 +85,29 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
                 self.check_turn(id, posed(&self.store.pose(id.slot), value))?;
             }
         }
+        self.move_checked(ids, ascend, values, posed);
+        Ok(())
+    }
+
+    /// The same for bodies that are here, and poses that they may take. `ascend` says whether their slots do.
+    pub(crate) fn move_checked<T: Copy + Sync>(
+        &mut self,
+        ids: &[BodyId],
+        ascend: bool,
+        values: &[T],
+        posed: impl Fn(&P, T) -> P + Sync,
+    ) {
         if ascend
             && !self.journal.is_on()
             && MOST_SLOTS_AN_ID * ids.len() >= self.store.slot_count().max(CHUNK)
         {
-            self.move_by_chunks(parallel, ids, values, posed);
+            self.move_by_chunks(is_worth_threads(ids), ids, values, posed);
             self.count_edits(ids.len());
         } else {
             for (id, &value) in ids.iter().zip(values) {
                 self.move_to(id.slot, posed(&self.store.pose(id.slot), value));
             }
         }
-        Ok(())
     }
 
     /// Finds the first error. If there is none, it says whether the ids ascend.
@@ -116,18 +126,15 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
             if !ids[start.saturating_sub(1)..end].is_sorted_by_key(|id| id.slot) {
                 ascend.store(false, Ordering::Relaxed);
             }
-            // With no early exit, these loops are the quickest. Only a chunk with a fault is searched.
-            let are_here = ids[start..end]
-                .iter()
-                .fold(true, |all, id| all & is_here(id));
-            let are_finite =
-                (start..end)
-                    .zip(&values[start..end])
-                    .fold(true, |all, (index, &value)| {
-                        prefetch_line(values, index + VALUES_AHEAD);
-                        all & is_finite(value)
-                    });
-            if are_here && are_finite {
+            // With no early exit, this loop is the quickest. Only a chunk with a fault is searched.
+            let mut are_valid = true;
+            for (index, (id, &value)) in
+                (start..).zip(ids[start..end].iter().zip(&values[start..end]))
+            {
+                prefetch_line(values, index + VALUES_AHEAD);
+                are_valid &= is_here(id) & is_finite(value);
+            }
+            if are_valid {
                 return None;
             }
             ids[start..end]
@@ -200,6 +207,10 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
         }
         *self.in_batch = all_moved;
     }
+}
+
+fn is_worth_threads(ids: &[BodyId]) -> bool {
+    worth_threads(ids.len() / 4)
 }
 
 fn check_lengths<T>(ids: &[BodyId], values: &[T]) -> Result<(), Error> {

@@ -15,7 +15,7 @@ use crate::bodies::Bodies;
 use crate::frame::Detector;
 use crate::pairing::{past_the_limit, usual_width};
 use crate::rules::Rules;
-use crate::{BroadError, BroadPhase, Dimension, Placement};
+use crate::{BodyId, BroadError, BroadPhase, Dimension, Placement};
 
 /// The margin of the pairs, as a share of a usual body's width.
 const MARGIN: f32 = 0.25;
@@ -27,7 +27,6 @@ const FEWEST_MOVERS_TO_SPARE: usize = 1024;
 const ROUNDS_A_SEARCH: usize = 4;
 /// A move among walls takes about as long as this many bodies in the broad phase.
 const COST_OF_A_MOVE: usize = 4;
-const RECORDS_AHEAD: usize = 32;
 
 /// The working memory of [`relax`](Self::relax).
 #[derive(Default)]
@@ -42,6 +41,9 @@ pub(crate) struct Relaxation<S: Dimension<D>, const D: usize, P: Placement<S>> {
     /// The first anchor of each body that has given it up, to go back to after an error.
     anchors: Vec<(u32, P::Point)>,
     has_anchor: SparseBits,
+    /// The members that have moved in the end, and where to.
+    moved_ids: Vec<BodyId>,
+    moved_to: Vec<P::Point>,
 }
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Relaxation<S, D, P> {
@@ -78,19 +80,34 @@ impl<S: Dimension<D>, const D: usize, P: Placement<S>> Relaxation<S, D, P> {
 
         let deepest = self.run(bodies, rules, broad, rounds);
         if deepest.is_ok() {
-            let members = self.discs.members();
-            for (number, &slot) in members.iter().enumerate() {
-                if let Some(&ahead) = members.get(number + RECORDS_AHEAD) {
-                    bodies.store().prefetch(ahead);
-                }
-                place(bodies, slot, self.discs.of(slot).position);
-            }
+            self.place_members(bodies);
         } else {
             self.anchors
                 .iter()
                 .for_each(|&(slot, anchor)| place(bodies, slot, anchor));
         }
         deepest
+    }
+
+    /// Puts each member where its disc is.
+    fn place_members(&mut self, bodies: &mut Bodies<S, D, P>) {
+        let store = bodies.store();
+        let members = self.discs.members();
+        let ids = grown(&mut self.moved_ids, members.len());
+        let positions = grown(&mut self.moved_to, members.len());
+        let mut len = 0;
+        for &slot in members {
+            let ball = &store.balls()[slot as usize];
+            // Write always, advance by a bool.
+            ids[len] = ball.id_in(slot);
+            positions[len] = self.discs.of(slot).position;
+            len += usize::from(positions[len] != ball.center);
+        }
+        let ids = &ids[..len];
+        let ascend = ids.is_sorted_by_key(|id| id.slot);
+        bodies.move_checked(ids, ascend, &positions[..len], |pose, position| {
+            pose.with_position(position)
+        });
     }
 
     /// Makes `few` the bodies that may overlap another, and says whether they are few.
