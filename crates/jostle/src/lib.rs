@@ -28,6 +28,7 @@
 //! | go far from the origin, with positions in `f64` | [`WideWorld`], [`Body::wide`] |
 //! | wrap around at the borders | [`World::set_period`] |
 //! | do the same in three dimensions | [`World3`], [`Shape3`], [`relate3`] and its kin |
+//! | pass another engine's vectors | arrays as a [`Pose`] or [`Pose3`], or the feature `mint` |
 //!
 //! Shapes are closed: two that share only a border are [touching](Relation::Touching), which counts
 //! as a contact unless you [say otherwise](WorldOf::set_touching_is_contact). Parallel work runs on the

@@ -48,7 +48,7 @@ mod skin;
 mod statistics;
 mod step;
 
-pub use {bytemuck, mpi};
+pub use mpi;
 
 pub use columns::Particle;
 pub use domain::Domain;
