@@ -1,4 +1,4 @@
-//! Contacts and wide poses for `serde`. Users store these forms, so they must stay as they are.
+//! Contacts, wide poses and limits for `serde`. Users store these forms, so they must stay as they are.
 
 use glam::Quat;
 use jostle_geometry::serde_for_pose;
@@ -55,3 +55,18 @@ impl<'de, V: Vector, P: PointOps<V>> Deserialize<'de> for Contact<V, P> {
 
 serde_for_pose!(WidePose, "WidePose", PoseFields, DVec2, angle: f32);
 serde_for_pose!(WidePose3, "WidePose3", PoseFields3, DVec3, rotation: Quat);
+
+/// A limit as it is saved. `usize::MAX` stands for none, however wide that is on the platform.
+#[cfg(feature = "save")]
+pub(crate) fn saved_limit(limit: usize) -> u64 {
+    if limit == usize::MAX {
+        u64::MAX
+    } else {
+        limit as u64
+    }
+}
+
+#[cfg(feature = "save")]
+pub(crate) fn loaded_limit(limit: u64) -> usize {
+    limit.try_into().unwrap_or(usize::MAX)
+}

@@ -10,6 +10,7 @@ use super::journal::Journal;
 use super::packed::{ShapeRef, ShapeTable, Skips, Stance, Traits};
 use super::step::{Step, TileEdit};
 use crate::error::{ensure, invalid};
+use crate::serial::{loaded_limit, saved_limit};
 use crate::{BodyId, Dimension, Error, Geometry, Placement};
 
 /// A time is an `f64`, which counts only twice as far.
@@ -53,7 +54,7 @@ impl<S: Geometry, P: Placement<S>> Journal<S, P> {
             .chain(self.closed.iter().map(|step| &**step));
         SavedHistory {
             frame: self.frame,
-            capacity: self.capacity as u64,
+            capacity: saved_limit(self.capacity),
             steps: steps.map(|step| SavedStep::of(step, table)).collect(),
         }
     }
@@ -93,7 +94,7 @@ impl<S: Geometry, P: Placement<S>> SavedHistory<S, P> {
         }
         Ok(Journal {
             frame: self.frame,
-            capacity: self.capacity.try_into().unwrap_or(usize::MAX),
+            capacity: loaded_limit(self.capacity),
             open,
             closed,
             edits: EDIT,

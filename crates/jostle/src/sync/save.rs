@@ -15,6 +15,7 @@ use crate::error::invalid;
 use crate::frame::SavedFrame;
 use crate::motion::SavedFooting;
 use crate::rules::Rules;
+use crate::serial::{loaded_limit, saved_limit};
 use crate::{Aabb2, Aabb3, Error, Geometry, Options, Placement};
 
 #[derive(Serialize, Deserialize)]
@@ -74,11 +75,11 @@ impl From<&Rules> for SavedRules {
             had_finder: rules.has_finder,
             touching_counts: rules.touching_counts,
             manifold_margin: rules.manifold_margin,
-            pair_limit: pair_limit_of(&rules.options) as u64,
+            pair_limit: saved_limit(pair_limit_of(&rules.options)),
             strategy: strategy_of(&rules.options).name().to_owned(),
             cell_size,
-            leaf_capacity: leaf_capacity as u64,
-            max_depth: max_depth as u64,
+            leaf_capacity: saved_limit(leaf_capacity),
+            max_depth: saved_limit(max_depth),
             bounds,
         }
     }
@@ -93,15 +94,14 @@ impl SavedRules {
         if self.had_finder && given.finder.is_none() && !given.allows_missing {
             return Err(Error::NeedsFinder);
         }
-        let count = |count: u64| count.try_into().unwrap_or(usize::MAX);
         let strategy = self
             .strategy
             .parse()
             .map_err(|_| invalid("the strategy is unknown"))?;
         let mut options = Options::new(strategy)
-            .with_pair_limit(count(self.pair_limit))
-            .with_leaf_capacity(count(self.leaf_capacity))
-            .with_max_depth(count(self.max_depth));
+            .with_pair_limit(loaded_limit(self.pair_limit))
+            .with_leaf_capacity(loaded_limit(self.leaf_capacity))
+            .with_max_depth(loaded_limit(self.max_depth));
         if let Some(side) = self.cell_size {
             options = options.with_cell_size(side);
         }
