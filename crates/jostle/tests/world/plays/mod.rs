@@ -12,6 +12,8 @@ mod particles;
 #[cfg(feature = "save")]
 mod saves;
 mod solids;
+#[cfg(feature = "save")]
+mod ties;
 
 use std::fmt::Debug;
 
@@ -32,6 +34,8 @@ pub const GOLDEN: &[Golden] = &[
     ("characters", characters::play, 3_304_535_560_815_996_589),
     #[cfg(feature = "save")]
     ("saves", saves::play, 16_652_289_778_774_685_968),
+    #[cfg(feature = "save")]
+    ("ties", ties::play, 14_287_557_200_911_770_526),
 ];
 
 fn options(simd: SimdLevel) -> Options {
