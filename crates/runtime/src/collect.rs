@@ -1,10 +1,13 @@
 use std::mem;
 use std::ops::Range;
 
-use crate::{Buffer, for_each, for_each_with, range_of_task};
+use crate::{Buffer, for_each, for_each_with, range_of_task, thread_count};
 
 /// Copying fewer bytes than this is quicker than sharing the work.
 const FEWEST_BYTES_FOR_THREADS: usize = 256 << 10;
+
+/// Tasks run in waves of so many for each thread. Helpers then hold the output of one wave, and not of a whole search.
+const TASKS_A_THREAD: usize = 128;
 
 /// Runs tasks in parallel and lists their output in task order, whichever thread ran which.
 ///
@@ -36,13 +39,26 @@ impl<T: Copy + Default + Send + Sync, S: Default + Send> Collector<T, S> {
         if self.workers.is_empty() {
             self.workers.push(Worker::default());
         }
+        let wave = TASKS_A_THREAD * thread_count(parallel, tasks);
+        for number in 0..tasks.div_ceil(wave) {
+            self.collect_wave(parallel, range_of_task(number, wave, tasks), output, &run);
+        }
+    }
+
+    fn collect_wave(
+        &mut self,
+        parallel: bool,
+        tasks: Range<usize>,
+        output: &mut Buffer<T>,
+        run: &(impl Fn(usize, &mut S, &mut Buffer<T>) + Sync),
+    ) {
         for worker in &mut self.workers {
             worker.output.clear();
             worker.spans.clear();
         }
         // The first worker runs the leading tasks in order, so it writes straight to `output`.
         mem::swap(output, &mut self.workers[0].output);
-        for_each_with(parallel, &mut self.workers, 0..tasks, |worker, task| {
+        for_each_with(parallel, &mut self.workers, tasks, |worker, task| {
             let start = worker.output.len();
             run(task, &mut worker.scratch, &mut worker.output);
             if parallel {
@@ -96,5 +112,29 @@ impl<T: Copy + Default + Send + Sync, S: Default + Send> Collector<T, S> {
             to.copy_from_slice(from)
         });
         output.advance(total);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_output_of_many_waves_is_in_the_order_of_the_tasks() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build();
+        let mut output = Buffer::default();
+        output.push(0);
+        pool.unwrap().install(|| {
+            Collector::<usize, ()>::default().collect_ranges(
+                true,
+                100_001,
+                50,
+                &mut output,
+                |own, (), output| {
+                    own.for_each(|item| output.push(item + 1));
+                },
+            );
+        });
+        assert!(output.iter().copied().eq(0..=100_001));
     }
 }
