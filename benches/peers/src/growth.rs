@@ -110,9 +110,9 @@ fn scattered(count: usize, are_static: bool) -> (World, Vec<BodyId>) {
 fn resting(count: usize, moving: usize) -> Timing {
     let (mut world, ids) = scattered(count, false);
     timed(2500, |frame| {
-        for index in frame * moving..(frame + 1) * moving {
+        for (index, &id) in ids.iter().enumerate().skip(frame * moving).take(moving) {
             world
-                .set_position(ids[index], scatter(index, count) + 0.3)
+                .set_position(id, scatter(index, count) + 0.3)
                 .expect(VALID);
         }
         world.detect().expect(VALID);

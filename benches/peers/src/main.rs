@@ -3,6 +3,7 @@
 mod boxes;
 mod broad;
 #[rustfmt::skip]
+#[allow(clippy::needless_range_loop, reason = "it stands as a user would write it")]
 mod cell_list;
 mod edgeless;
 mod floors;
