@@ -101,6 +101,18 @@ impl Mask {
         self.word_at(x >> 6, y) >> (x & 63) & 1 == 1
     }
 
+    /// Whether one of the four corner cells of a range is solid. The range lies within the mask, unless that is empty.
+    #[inline(always)]
+    pub(crate) fn any_corner(&self, [first, last]: [UVec2; 2]) -> bool {
+        let [low, high] = [first.y, last.y].map(|y| y as usize * self.words_a_row());
+        // Whether they are one, two or four cells cannot be predicted, so some are looked at twice.
+        let column = |x: u32| {
+            let word = |row: usize| self.words.get(row + x as usize / 64).copied().unwrap_or(0);
+            (word(low) | word(high)) >> (x % 64)
+        };
+        (column(first.x) | column(last.x)) & 1 == 1
+    }
+
     /// The word number `column` of a row, or none solid if there is no such word.
     #[inline(always)]
     fn word_at(&self, column: i32, y: i32) -> u64 {

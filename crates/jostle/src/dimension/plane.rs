@@ -178,7 +178,7 @@ impl NarrowPhase<2> for Shape {
         Rod::new(ends.map(|end| placed(end).into()), radius)
     }
 
-    #[inline]
+    #[inline(always)]
     fn may_reach_into(&self, pose: &Pose, region: &Aabb2) -> bool {
         jostle_narrow::may_reach_into(self, pose, region)
     }

@@ -43,7 +43,14 @@ impl<const D: usize> Statics<D> {
             // Only a shape with gaps is worth its pose on the chart.
             let is_solid = store.is_charted() && record.shape.is_convex();
             !record.flags.intersects(unwanted)
-                & (is_solid || store.may_reach(slot, aabb, &mut last, S::may_reach_into))
+                & (is_solid
+                    || store.may_reach(
+                        slot,
+                        aabb,
+                        &mut last,
+                        #[inline(always)]
+                        |shape, pose, region| shape.may_reach_into(pose, region),
+                    ))
         };
         let [others, long] = bodies.static_trees();
         look_up(job, span, seekers, Targets::Tree(others), sorter, accepts)?;

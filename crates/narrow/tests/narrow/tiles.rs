@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use jostle_geometry::{Aabb2, Mask, Pose, Shape};
-use jostle_narrow::{Counting, Relation, cast, contact, relate};
+use jostle_narrow::{Counting, Relation, cast, contact, may_reach_into, relate};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -180,5 +180,36 @@ proptest! {
         let found = contact(&a, Vec2::ZERO, &b, place).unwrap_or_default();
         prop_assert!((found.depth().max(0.0) - shortest).abs() < 1e-5, "{found:?}, {shortest}");
         prop_assert!(is_free(&(((place + found.normal() * shortest) * 4.0).round() / 4.0)));
+    }
+}
+
+#[test]
+fn a_box_that_only_touches_a_cell_may_reach_it_and_one_that_is_clear_may_not() {
+    for cell in [[1.0, 1.0], [-0.3, 0.7], [1e-30, -3e-31], [1e30, 7e29]].map(Vec2::from) {
+        for (column, shift) in [(1, 0.0), (8191, 0.0), (3000, -3000.3), (5, 9000.7)] {
+            let mask = Mask::from_fn(column + 2, 3, |x, y| (x, y) == (column, 1)).unwrap();
+            let map = Shape::tiles(mask, cell).unwrap();
+            let pose = Pose::at(cell * shift);
+            let first = Vec2::new(column as f32, 1.0);
+            let corner = |step: Vec2| pose.position() + (first + step) * cell;
+            for side in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE] {
+                // Outward from one of the cell's corners, which is rounded to nearest as a body's box is.
+                let outward = 2.0 * side - 1.0;
+                for (gap, reaches) in [(0.0, true), (0.1, false)] {
+                    let [a, b] = [gap, 0.6].map(|length| corner(side + outward * length));
+                    let region = Aabb2::new(a.min(b), a.max(b));
+                    assert_eq!(
+                        may_reach_into(&map, &pose, &region),
+                        reaches,
+                        "{cell}, {column}, {side}"
+                    );
+                }
+            }
+            assert!(may_reach_into(
+                &map,
+                &pose,
+                &Aabb2::new(Vec2::MIN, Vec2::MAX)
+            ));
+        }
     }
 }

@@ -1,13 +1,17 @@
 //! A tile map as a plain grid, in which the cells at a place are looked up directly.
 
-use glam::{DVec2, IVec2, Vec2};
-use jostle_boxes::ROUNDER_F64;
+use glam::{DVec2, IVec2, Vec2, Vec4, Vec4Swizzles};
+use jostle_boxes::{Aabb2, ROUNDER_F32, ROUNDER_F64};
 
 use crate::plane::mask::Mask;
 use crate::plane::pose::Pose;
 
 /// A grid counts as even if rounding moves its lines by at most this share of a cell.
 const MOST_UNEVENNESS: f64 = 1.0 / 32.0;
+
+/// Finding a cell in `f32` is off by less than so many times a line's rounding, and such a share of a cell.
+const ROUNDINGS_IN_F32: f64 = 6.0;
+const LEAST_SLACK: f64 = 1e-4;
 
 /// Where the lines of a map lie, mirrored such that they ascend on both axes.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +27,18 @@ pub(super) struct Lines {
     extent: f64,
     /// Nor is any moved further by rounding.
     rounding: f64,
+    in_single: SingleLines,
+}
+
+/// What takes a point to its cell in `f32`. Each is there twice, for both corners of a box.
+#[derive(Clone, Debug, PartialEq)]
+struct SingleLines {
+    /// It has the sign of the mirror.
+    inverse_size: Vec4,
+    /// The middle of the first cell. This and the rest are in cells.
+    first_middle: Vec4,
+    slack: Vec4,
+    last: Vec4,
 }
 
 impl Lines {
@@ -34,6 +50,7 @@ impl Lines {
         let count = DVec2::new(mask.width().into(), mask.height().into());
         let extent = (origin.abs() + size * count).max_element();
         let rounding = f64::from(f32::EPSILON) * extent + f64::from(f32::MIN_POSITIVE);
+        let twice = |vector: DVec2| Vec4::from((vector.as_vec2(), vector.as_vec2()));
         (rounding <= MOST_UNEVENNESS * size.min_element()).then(|| Self {
             mirror,
             origin,
@@ -42,6 +59,12 @@ impl Lines {
             count,
             extent,
             rounding,
+            in_single: SingleLines {
+                inverse_size: twice(mirror / size),
+                first_middle: twice(origin / size + 0.5),
+                slack: twice(ROUNDINGS_IN_F32 * rounding / size + LEAST_SLACK),
+                last: twice(count - 1.0),
+            },
         })
     }
 }
@@ -137,6 +160,30 @@ impl Cells<'_> {
         ]
     }
 
+    /// The same for an upright map and a box of the world that was rounded to nearest. It is quicker, a little wider,
+    /// and kept within the map.
+    #[inline(always)]
+    fn rough_range(&self, region: &Aabb2) -> [IVec2; 2] {
+        const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
+        debug_assert!(self.is_upright());
+        let lines = &self.lines.in_single;
+        let corners = Vec4::from((region.min(), region.max()));
+        let position = Vec4::from((self.pose.position(), self.pose.position()));
+        let cells = (corners - position) * lines.inverse_size - lines.first_middle;
+        // The box's own rounding is kept finite, so that no sum below is NaN.
+        let blur = ((corners * f32::EPSILON) * lines.inverse_size)
+            .abs()
+            .min(Vec4::MAX);
+        // A mirror swaps the corners. With the least one negated, each lane wants the greater of two.
+        let margin = blur + lines.slack;
+        let ends = (cells * OUTWARD + margin).max(cells.zwxy() * OUTWARD + margin.zwxy()) * OUTWARD;
+        let rounded = ends.min(lines.last).max(Vec4::ZERO) + ROUNDER_F32;
+        let [left, down, right, up] = rounded
+            .to_array()
+            .map(|end| end.to_bits() as i32 - ROUNDER_F32.to_bits() as i32);
+        [IVec2::new(left, down), IVec2::new(right, up)]
+    }
+
     /// The cell that holds `point`, if the lines were not rounded.
     #[inline(always)]
     fn cell_near(&self, point: DVec2) -> IVec2 {
@@ -160,18 +207,19 @@ impl Cells<'_> {
         self.mask.bit(cell.x, cell.y)
     }
 
-    /// Whether one from `first` to `last` may be solid. For a very large range it says so unseen.
+    /// Whether a solid cell of an upright map may meet a box of the world. For a very large box it says so unseen.
     #[inline(always)]
-    pub fn may_have_solid(&self, [first, last]: [IVec2; 2]) -> bool {
+    pub fn may_have_solid(&self, region: &Aabb2) -> bool {
+        let [first, last] = self.rough_range(region);
         if (last - first).max_element() > 1 {
-            let rows = self.rows([first, last]);
-            return rows.is_none_or(|rows| rows.fold(0, |any, (_, solid)| any | solid) != 0);
+            return self.may_have_solid_in_rows([first, last]);
         }
-        // Whether it has one, two or four cells cannot be predicted, so some are looked at twice.
-        self.is_solid(first)
-            | self.is_solid(last)
-            | self.is_solid(first.with_x(last.x))
-            | self.is_solid(first.with_y(last.y))
+        self.mask.any_corner([first.as_uvec2(), last.as_uvec2()])
+    }
+
+    #[inline(never)]
+    fn may_have_solid_in_rows(&self, range: [IVec2; 2]) -> bool {
+        (self.rows(range)).is_none_or(|rows| rows.fold(0, |any, (_, solid)| any | solid) != 0)
     }
 
     /// A bit for each of the 64 cells from `first` on in its row, set where it is solid.

@@ -11,7 +11,7 @@ use crate::{Manifold, Relation};
 const BOX_ROUNDING: f64 = f32::EPSILON as f64;
 
 /// Whether `shape` may have a point in `region`. Only an upright tile map can say no.
-#[inline]
+#[inline(always)]
 pub fn may_reach_into(shape: &Shape, pose: &Pose, region: &Aabb2) -> bool {
     let Form::Tiles(tiles) = form_of(shape) else {
         return true;
@@ -19,7 +19,7 @@ pub fn may_reach_into(shape: &Shape, pose: &Pose, region: &Aabb2) -> bool {
     let Some(cells) = tiles.cells(pose).filter(Cells::is_upright) else {
         return true;
     };
-    cells.may_have_solid(range_of(&cells, region, DVec2::ZERO))
+    cells.may_have_solid(region)
 }
 
 /// The cells of an upright map that `region` may meet after a `motion`.
