@@ -38,7 +38,7 @@ def present():
             items |= {f"{name}.{field.name}": [] for field in dataclasses.fields(item)}
         for member, value in inspect.getmembers(item):
             if not member.startswith("_"):
-                items[f"{name}.{member}"] = parameters(value) if inspect.isroutine(value) else []
+                items[f"{name}.{member}"] = parameters(value) if callable(value) else []
     return {name: ", ".join(written) for name, written in items.items()}
 
 

@@ -109,7 +109,7 @@ class Particles:
 
     @property
     def skin_rebuilds(self) -> int:
-        """How often the candidates have been found since the skin was set. Widen it if that is over every fifth step."""
+        """How often the candidates have been found since the skin was set. Widen it if that is every few steps."""
         return self._core.skin_rebuilds()
 
     @overload
