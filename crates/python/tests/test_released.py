@@ -20,9 +20,13 @@ def parameters(function):
     """As they would be written, with `*` before those that need their keyword."""
     found = []
     for parameter in inspect.signature(function).parameters.values():
-        if parameter.kind == parameter.KEYWORD_ONLY and "*" not in found:
+        if parameter.kind in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD) and "*" not in found:
             found.append("*")
-        found.append(str(parameter.replace(annotation=parameter.empty)))
+        if parameter.kind == parameter.VAR_KEYWORD:
+            keywords = function.__globals__[parameter.annotation.removeprefix("Unpack[").removesuffix("]")]
+            found += [f"{keyword}=..." for keyword in keywords.__annotations__]
+        else:
+            found.append(str(parameter.replace(annotation=parameter.empty)))
     return found
 
 
