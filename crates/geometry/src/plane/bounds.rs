@@ -10,9 +10,8 @@ use super::hull::corners_of;
 use super::polygon::{SmallPolygon, is_origin};
 use super::pose::Pose;
 use super::shape::{Form, Shape};
-use crate::rounding::sum_upward;
+use crate::rounding::{OUTWARD, sum_upward};
 
-const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
 /// Bounds the error of a corner that is turned in `f32`, as a share of the polygon's extent: the
 /// rotation, two products and their sum are each rounded by half an epsilon at most.
 const TURN_ROUNDING: f32 = 4.0 * f32::EPSILON;

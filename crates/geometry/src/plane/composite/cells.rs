@@ -5,6 +5,7 @@ use jostle_boxes::{Aabb2, ROUNDER_F32, ROUNDER_F64};
 
 use crate::plane::mask::Mask;
 use crate::plane::pose::Pose;
+use crate::rounding::OUTWARD;
 
 /// A grid counts as even if rounding moves its lines by at most this share of a cell.
 const MOST_UNEVENNESS: f64 = 1.0 / 32.0;
@@ -164,7 +165,6 @@ impl Cells<'_> {
     /// and kept within the map.
     #[inline(always)]
     fn rough_range(&self, region: &Aabb2) -> [IVec2; 2] {
-        const OUTWARD: Vec4 = Vec4::new(-1.0, -1.0, 1.0, 1.0);
         debug_assert!(self.is_upright());
         let lines = &self.lines.in_single;
         let corners = Vec4::from((region.min(), region.max()));
@@ -174,8 +174,8 @@ impl Cells<'_> {
         let blur = ((corners * f32::EPSILON) * lines.inverse_size)
             .abs()
             .min(Vec4::MAX);
-        // A mirror swaps the corners. With the least one negated, each lane wants the greater of two.
         let margin = blur + lines.slack;
+        // A mirror swaps the corners. With the least one negated, each lane wants the greater of two.
         let ends = (cells * OUTWARD + margin).max(cells.zwxy() * OUTWARD + margin.zwxy()) * OUTWARD;
         let rounded = ends.min(lines.last).max(Vec4::ZERO) + ROUNDER_F32;
         let [left, down, right, up] = rounded
