@@ -66,6 +66,10 @@ fn array_of<'py, T: Element>(
     numbers: Vec<T>,
     shape: &[usize],
 ) -> PyResult<Bound<'py, PyAny>> {
+    // Most columns have one axis, and an array of any number takes twice as long to make.
+    if shape.len() == 1 {
+        return Ok(numbers.into_pyarray(py).into_any());
+    }
     let array = ArrayD::from_shape_vec(shape, numbers).map_err(value_error)?;
     Ok(array.into_pyarray(py).into_any())
 }

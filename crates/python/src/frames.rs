@@ -15,7 +15,7 @@ use crate::threads::UNKNOWN_WORK;
 use crate::world::{World, each_kind};
 
 /// Contacts are fetched so far ahead, since the CPU's own foresight ends with each page of memory.
-const CONTACTS_AHEAD: usize = 48;
+const CONTACTS_AHEAD: usize = 128;
 
 #[pyfunction]
 pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
@@ -24,24 +24,25 @@ pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
     .map_err(raised)
 }
 
-/// All of the last frame's, or else those `of` some bodies.
+/// All of the last frame's, or else those `of` some bodies. The columns are in the order of the fields of `Contacts`
+/// or `DetailedContacts`, since naming them would cost a small world's frame a twentieth.
 #[pyfunction]
 pub fn contacts(
     py: Python<'_>,
     world: &World,
     of: Option<Integers<'_>>,
     details: bool,
-) -> PyResult<Table> {
+) -> PyResult<Vec<Column>> {
     let of = of.map(|ids| Ids::new("of", &ids)).transpose()?;
     each_kind!(&world.0, |shared| match &of {
-        None => Ok(shared.read(py, UNKNOWN_WORK, |world| table_of(
+        None => Ok(shared.read(py, UNKNOWN_WORK, |world| columns_of(
             world.contacts(),
             details
         ))),
         Some(ids) => shared.read(py, ids.len() * 4, |world| {
             ids.check(|id| world.contains(id))?;
             let contacts: Vec<_> = ids.iter().flat_map(|&id| world.contacts_of(id)).collect();
-            Ok(table_of(&contacts, details))
+            Ok(columns_of(&contacts, details))
         }),
     })
 }
@@ -51,7 +52,7 @@ trait Point: Cell + Debug + Default + PartialEq + Send + Sync + 'static {}
 
 impl<T: Cell + Debug + Default + PartialEq + Send + Sync + 'static> Point for T {}
 
-fn table_of<V, P: Point, const D: usize>(contacts: &[Contact<V, P>], details: bool) -> Table
+fn columns_of<V, P: Point, const D: usize>(contacts: &[Contact<V, P>], details: bool) -> Vec<Column>
 where
     V: jostle::Vector + Into<[f32; D]>,
 {
@@ -65,30 +66,21 @@ where
         contacts.iter().enumerate().map(fields).collect();
     let count = contacts.len();
     let mut columns = vec![
-        ("a", Column::new(Numbers::Signed(a), vec![count])),
-        ("b", Column::new(Numbers::Signed(b), vec![count])),
-        (
-            "normal",
-            Column::new(Numbers::Single(normals.into_flattened()), vec![count, D]),
-        ),
-        ("depth", Column::new(Numbers::Single(depths), vec![count])),
+        Column::new(Numbers::Signed(a), vec![count]),
+        Column::new(Numbers::Signed(b), vec![count]),
+        Column::new(Numbers::Single(normals.into_flattened()), vec![count, D]),
+        Column::new(Numbers::Single(depths), vec![count]),
     ];
     if details {
         let overlaps = |contact: &Contact<V, P>| contact.relation() == Relation::Overlapping;
         columns.extend([
-            (
-                "points",
-                Column::by(contacts, |contact| both_ends(contact.points())),
-            ),
-            ("overlapping", Column::by(contacts, overlaps)),
-            ("sensor", Column::by(contacts, Contact::is_sensor)),
-            (
-                "time_of_impact",
-                Column::by(contacts, Contact::time_of_impact),
-            ),
+            Column::by(contacts, |contact| both_ends(contact.points())),
+            Column::by(contacts, overlaps),
+            Column::by(contacts, Contact::is_sensor),
+            Column::by(contacts, Contact::time_of_impact),
         ]);
     }
-    Table(columns)
+    columns
 }
 
 /// A lone point comes twice.

@@ -1,7 +1,7 @@
 //! Arrays in. Each is copied while the GIL is held, so that no other thread can change it under the engine.
 
 use numpy::prelude::*;
-use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn};
+use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
@@ -124,6 +124,25 @@ pub fn spread<T: Clone>(mut values: Vec<T>, count: usize) -> PyResult<Vec<T>> {
         return Err(value_error("the arguments differ in length"));
     }
     Ok(values)
+}
+
+/// Whether these are ids with a row of floats for each, just as the package's `Batch` would leave them.
+#[pyfunction]
+pub fn are_ready(ids: &Bound<'_, PyAny>, rows: &Bound<'_, PyAny>, width: usize) -> bool {
+    // No subclass passes, since it may have a mask.
+    let (Ok(ids), Ok(rows)) = (
+        ids.cast_exact::<PyUntypedArray>(),
+        rows.cast_exact::<PyUntypedArray>(),
+    ) else {
+        return false;
+    };
+    let is_packed =
+        |array: &Bound<'_, PyUntypedArray>| array.is_c_contiguous() && array.is_aligned();
+    ids.is_instance_of::<PyArray1<i64>>()
+        && (rows.is_instance_of::<PyArray2<f64>>() || rows.is_instance_of::<PyArray2<f32>>())
+        && rows.shape() == [ids.len(), width]
+        && is_packed(ids)
+        && is_packed(rows)
 }
 
 pub fn slice_of<'a, T: Element>(array: &'a PyReadonlyArrayDyn<'_, T>) -> PyResult<&'a [T]> {

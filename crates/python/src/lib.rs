@@ -39,6 +39,7 @@ mod _core {
         edits::{insert, remove, set_poses, set_positions, set_tile, teleport, update},
         frames::{contacts, detect, events, first_hits},
         geometries::shapes_of_geometries,
+        inputs::are_ready,
         join::pairs_meeting,
         particles::Particles,
         past::Past,

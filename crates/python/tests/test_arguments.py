@@ -49,6 +49,17 @@ def test_any_form_of_an_array_gives_the_same(form, random):
     world.set_poses(form(ids), form(points + 1), form(radii))
     assert_array_equal(world.positions(form(ids)), points + 1)
     assert_array_equal(world.rotations(), radii)
+    for some_ids, places in [(form(ids), points + 2), (ids, form(points + 3)), (ids, form(points.astype(np.float32)))]:
+        world.set_positions(some_ids, places)
+        assert_array_equal(world.positions(ids), np.asarray(places))
+
+
+def test_masked_positions_move_no_body():
+    world = World()
+    ids = world.insert(DISC, TWO)
+    with pytest.raises(ValueError, match="positions has masked"):
+        world.set_positions(ids, np.ma.masked_equal([(5.0, 5.0), (6.0, 7.0)], 7))
+    assert_array_equal(world.positions(ids), TWO)
 
 
 REFUSALS = [

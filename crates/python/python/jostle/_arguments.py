@@ -205,19 +205,6 @@ def rotation_shape(dimensions: int) -> tuple[int, ...]:
     return () if dimensions == 2 else (4,)
 
 
-def are_ready(ids: Any, rows: Any, width: int) -> bool:
-    """Whether these are ids with a row for each, just as a `Batch` would leave them. It is far quicker than one."""
-    return (
-        type(ids) is type(rows) is np.ndarray
-        and ids.dtype is _INTEGER
-        and (rows.dtype is _DOUBLE or rows.dtype is _SINGLE)
-        and rows.shape == (ids.size, width)
-        and ids.ndim == 1
-        and ids.flags.carray
-        and rows.flags.carray
-    )
-
-
 class Batch:
     """The arguments of one call, each of which has one value for all items or a row for each."""
 

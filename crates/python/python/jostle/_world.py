@@ -21,7 +21,6 @@ from ._arguments import (
     Integers,
     Period,
     Point,
-    are_ready,
     checked_period,
     integers,
     layer_bits,
@@ -268,7 +267,7 @@ class World(Queries):
     def set_positions(self, ids: ArrayLike, positions: ArrayLike) -> None:
         """Move bodies to these positions. Each keeps its rotation. It is quickest while the ids ascend."""
         # This is in every frame, and for a thousand bodies a `Batch` would be a good part of that.
-        if are_ready(ids, positions, self._dimensions):
+        if _core.are_ready(ids, positions, self._dimensions):
             _core.set_positions(self._view, ids, positions)  # type: ignore[arg-type]
         else:
             _core.set_positions(self._view, *self._poses(ids, positions, None)[:2])
@@ -346,7 +345,7 @@ class World(Queries):
         (2.5, 0.0)
         """
         columns = _core.contacts(self._view, None if of is None else Batch().ids("of", of), bool(details))
-        return DetailedContacts(**columns) if details else Contacts(**columns)
+        return DetailedContacts(*columns) if details else Contacts(*columns)
 
     def events(self) -> Events:
         """The contacts that began or ended with the last `detect`, each once.
