@@ -19,11 +19,16 @@ pub(super) fn square<const N: usize>(vector: &[[f64; N]]) -> f64 {
     coordinates.map(|x| x * x).sum()
 }
 
-/// The order of two results of [`square`], if their rounding leaves no doubt of it.
+/// Whether the rounding of two results of [`square`] leaves no doubt of their order.
+#[inline]
+pub(super) fn is_clear(a: f64, b: f64) -> bool {
+    (a - b).abs() > SQUARE_ROUNDING * (a + b) + f64::MIN_POSITIVE
+}
+
+/// That order, if so.
 #[inline]
 pub(super) fn clear_order(a: f64, b: f64) -> Option<Ordering> {
-    let error = SQUARE_ROUNDING * (a + b) + f64::MIN_POSITIVE;
-    ((a - b).abs() > error).then(|| a.total_cmp(&b))
+    is_clear(a, b).then(|| a.total_cmp(&b))
 }
 
 /// How the length of `a` compares with that of `b`. A sum of over two terms must not cancel.

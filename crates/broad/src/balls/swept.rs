@@ -5,7 +5,7 @@
 use jostle_boxes::Aabb;
 use jostle_runtime::{Buffer, Collector, SimdLevel, worth_threads};
 
-use super::exact::SQUARE_ROUNDING;
+use super::exact::is_clear;
 use super::input::{Numbers, Question};
 use super::rounds::{PastLimit, Settings};
 use super::space::Space;
@@ -69,7 +69,6 @@ impl<const D: usize> Swept<D> {
         }
 
         let reach_square = question.gap * question.gap;
-        let doubt = 4.0 * SQUARE_ROUNDING * reach_square;
         let is_near = |pair: &[u32; 2]| {
             let [a, b] = pair.map(|index| points[index as usize].map(f64::from));
             let square: f64 = (0..D)
@@ -77,7 +76,7 @@ impl<const D: usize> Swept<D> {
                 .map(|side| side * side)
                 .sum();
             // The branch is on the rare doubt alone, since the answer cannot be predicted.
-            if (square - reach_square).abs() > doubt {
+            if is_clear(square, reach_square) {
                 square < reach_square
             } else {
                 Space::OPEN.are_within(a, b, question.gap)

@@ -89,6 +89,8 @@ impl Runs {
             runs.starts[run] = least.reduce_min();
             runs.lengths[run] = greatest.reduce_max() - runs.starts[run];
         }
+        debug_assert!(runs.starts[..count].is_sorted());
+        debug_assert!(runs.lengths.iter().all(|&length| length >= 0.0));
         runs.with_margins()
     }
 

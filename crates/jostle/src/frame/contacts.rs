@@ -10,7 +10,6 @@ use jostle_runtime::{BitSet, Buffer, level_of, prefetch_line, prefetch_next, ret
 use super::lanes::{manifold_of, test_lanes};
 use super::open::OpenPairs;
 use crate::bodies::{Bodies, Store};
-
 use crate::rules::Rules;
 use crate::{Contact, Dimension, Placement};
 

@@ -7,8 +7,7 @@ use jostle_broad::balls::{Balls, Question, Space, first_non_finite, largest_if_v
 use jostle_geometry::exact::two_sum;
 use jostle_runtime::SimdLevel;
 
-use crate::ParticleError;
-use crate::Real;
+use crate::{ParticleError, Real};
 
 /// One set of particles, with the names that errors give its slices.
 #[derive(Clone, Copy)]

@@ -8,8 +8,7 @@ use super::input::{Request, Set, check_length};
 use super::lists::NeighborLists;
 use super::metric::Metric;
 use super::skin::Skin;
-use crate::ParticleError;
-use crate::Real;
+use crate::{ParticleError, Real};
 
 /// The default pair limit allows so many pairs for each particle, if that is more than a world's.
 const DEFAULT_PAIRS_A_PARTICLE: usize = 32;

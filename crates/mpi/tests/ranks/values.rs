@@ -64,6 +64,7 @@ fn a_simulation_has_the_bits_of_one_process() {
             .collect();
         let mut domain = Domain::<f32, 2>::new(world).unwrap();
         domain.set_period([Some(12.0); 2]).unwrap();
+        assert_eq!(domain.period(), [Some(12.0); 2]);
         domain.set_skin(0.4).unwrap();
         for (id, &position) in positions.iter().enumerate() {
             if id as i32 % world.size() == world.rank() {
