@@ -12,7 +12,7 @@ use crate::{Body, BodyId, BroadError, Dimension, Error, Placement};
 /// A batch with fewer than one slot in so many is not worth a pass over all chunks.
 const MOST_SLOTS_AN_ID: usize = 32;
 /// Values are fetched so far ahead, since the CPU's own foresight ends with each page of memory.
-const VALUES_AHEAD: usize = 96;
+const VALUES_AHEAD: usize = 256;
 
 impl<S: Dimension<D>, const D: usize, P: Placement<S>> Bodies<S, D, P> {
     pub(crate) fn insert_all(&mut self, bodies: Vec<Body<S, P>>) -> Result<Vec<BodyId>, Error> {

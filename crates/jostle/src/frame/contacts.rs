@@ -14,9 +14,9 @@ use crate::rules::Rules;
 use crate::{Contact, Dimension, Placement};
 
 /// Balls are fetched this many pairs ahead, since the second ones lie all over memory.
-const BALLS_AHEAD: usize = 32;
+const BALLS_AHEAD: usize = 64;
 /// The same for the memory of the contacts.
-const CONTACTS_AHEAD: usize = 32;
+const CONTACTS_AHEAD: usize = 96;
 /// So many pairs have a bit each in a word.
 const WORD: usize = 64;
 
