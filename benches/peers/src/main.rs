@@ -6,6 +6,7 @@ mod broad;
 #[allow(clippy::needless_range_loop, reason = "it stands as a user would write it")]
 mod cell_list;
 mod edgeless;
+mod edgeless_calls;
 mod floors;
 mod frame;
 mod game;
@@ -23,6 +24,7 @@ mod settings;
 mod shapes;
 mod solids;
 mod tiles;
+mod uneven;
 mod worlds;
 
 use clap::{Parser, ValueEnum};
@@ -66,11 +68,13 @@ fn main() -> Result<(), rayon::ThreadPoolBuildError> {
                 Race::Rays => queries::rays,
                 Race::Neighbors => queries::neighbors,
                 Race::Particles => particles::against_the_cell_list,
+                Race::Uneven => uneven::against_a_gas,
                 Race::Grains => grains::contacts,
                 Race::Lists => grains::lists,
                 Race::Tiles => tiles::against_boxes,
                 Race::Floors => floors::against_side_by_side,
                 Race::Edgeless => edgeless::against_plain,
+                Race::EdgelessCalls => edgeless_calls::against_plain,
                 Race::Relax => grains::relax,
                 Race::Game => game::against_its_own_glue,
                 Race::Hexagons => hexagons::against_own_cells,

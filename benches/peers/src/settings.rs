@@ -32,6 +32,8 @@ pub enum Race {
     Neighbors,
     /// Particles against a cell list and kiddo; its scenes are touching, skin, lists and nearest
     Particles,
+    /// Particles that suit no grid, against a gas
+    Uneven,
     /// Frames of jammed grains against a cell list
     Grains,
     /// A world's neighbour lists against a cell list
@@ -42,6 +44,8 @@ pub enum Race {
     Floors,
     /// Frames of a wide world and of one that wraps, against a plain one
     Edgeless,
+    /// Queries and moves in those worlds
+    EdgelessCalls,
     /// Pushing bodies apart against a frame
     Relax,
     /// A whole game as the guide recommends, against one with boxes and a separation of its own
