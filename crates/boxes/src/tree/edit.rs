@@ -10,6 +10,9 @@ use crate::{Aabb, Layers, empty_box};
 
 /// An item that moves stays in its leaf until that has swollen by this factor.
 const MOST_SWELLING: f64 = 1.25;
+/// A leaf that a removal leaves with fewer items is dissolved. Thin leaves would else multiply, and since each
+/// clings to its parent, the parents would come to cover each other.
+const FEWEST_IN_A_LEAF: usize = 4;
 /// Each half of a node that is split gets at least so many entries.
 const FEWEST_AFTER_SPLIT: usize = 5;
 /// A child is chosen by the area that it gains, and by this share of its area, which breaks ties.
@@ -25,6 +28,7 @@ impl<const D: usize> BoxTree<D> {
         }
         if self.is_empty() {
             self.new_node();
+            self.settle(ROOT);
         }
         self.len += 1;
         let mut node = ROOT;
@@ -90,11 +94,37 @@ impl<const D: usize> BoxTree<D> {
     /// Removes an item, if it is there.
     #[inline]
     pub fn remove(&mut self, id: u32) {
-        if let Some(place) = self.place_of(id) {
-            self.places[id as usize] = ABSENT;
-            self.len -= 1;
-            self.vacate(place);
+        let Some(place) = self.place_of(id) else {
+            return;
+        };
+        let leaf = place / WIDTH;
+        let left = self.nodes[leaf].len() - 1;
+        self.take(place);
+        if leaf != ROOT && left < FEWEST_IN_A_LEAF {
+            self.dissolve(leaf, left);
         }
+    }
+
+    /// Takes all `count` items out of a leaf, and inserts them again.
+    #[inline(never)]
+    fn dissolve(&mut self, leaf: usize, count: usize) {
+        let mut orphans = [Entry::vacant(); FEWEST_IN_A_LEAF];
+        for orphan in &mut orphans[..count] {
+            *orphan = self.take(leaf * WIDTH);
+        }
+        for orphan in &orphans[..count] {
+            self.insert(orphan.child & !ITEM, &orphan.aabb, orphan.layers);
+        }
+    }
+
+    /// Takes the item in a place out of the tree.
+    fn take(&mut self, place: usize) -> Entry<D> {
+        let entry = self.entry_at(place);
+        debug_assert!(entry.child != ABSENT && entry.child & ITEM != 0);
+        self.places[(entry.child & !ITEM) as usize] = ABSENT;
+        self.len -= 1;
+        self.vacate(place);
+        entry
     }
 
     /// Empties a place, and drops each node that is then empty.
@@ -106,7 +136,7 @@ impl<const D: usize> BoxTree<D> {
         }
         self.put(last, &Entry::vacant());
         if !last.is_multiple_of(WIDTH) {
-            self.settle_from(node);
+            self.settle_edited(node, 0.0);
         } else if node == ROOT {
             debug_assert!(self.is_empty());
             self.clear();
@@ -120,8 +150,10 @@ impl<const D: usize> BoxTree<D> {
     fn add_to(&mut self, node: usize, entry: Entry<D>) {
         let len = self.nodes[node].len();
         if len < WIDTH {
+            let bounds = self.nodes[node].bounds();
+            let widening = girth(&bounds.union(&entry.aabb)) - girth(&bounds);
             self.put(node * WIDTH + len, &entry);
-            return self.settle_from(node);
+            return self.settle_edited(node, widening);
         }
         let mut entries: [_; WIDTH + 1] = array::from_fn(|lane| {
             if lane < WIDTH {
@@ -163,6 +195,18 @@ impl<const D: usize> BoxTree<D> {
         self.links[node].bounds = entry.aabb;
         self.links[node].settled_girth = girth(&entry.aabb);
         entry
+    }
+
+    /// Settles a node that has gained or lost an entry, which has added `widening` to its girth.
+    ///
+    /// A leaf's swelling still counts afterward. Else each item that left would let the rest swell anew.
+    fn settle_edited(&mut self, node: usize, widening: f64) {
+        let earned = self.links[node].settled_girth + widening;
+        self.settle_from(node);
+        if self.nodes[node].is_leaf() {
+            let settled = &mut self.links[node].settled_girth;
+            *settled = settled.min(earned);
+        }
     }
 
     /// Settles a node and its ancestors, as far up as that changes anything.
@@ -259,19 +303,58 @@ mod tests {
             .sum()
     }
 
+    /// The boxes cover a square evenly, whichever run of `numbers` is taken.
+    fn scattered(number: u32, side: f32) -> Aabb<2> {
+        let corner = [0.754_877_666_246, 0.569_840_290_998]
+            .map(|step: f64| (f64::from(number) * step).fract() as f32 * side);
+        Aabb::new(corner, corner.map(|low| low + 1.0))
+    }
+
+    fn opened_by_a_thousand(tree: &BoxTree<2>, side: f32) -> usize {
+        let numbers = 10_000_000..10_001_000;
+        (numbers.map(|number| leaves_opened(tree, ROOT, &scattered(number, side)))).sum()
+    }
+
     #[test]
     fn the_leaves_of_a_tree_that_grew_item_by_item_hardly_overlap() {
-        const ITEMS: u32 = 300_000;
-        let scattered = |id: u32| {
-            let corner = [0.754_877_666_246, 0.569_840_290_998]
-                .map(|step: f64| (f64::from(id) * step).fract() as f32 * 2200.0);
-            Aabb::new(corner, corner.map(|low| low + 1.0))
-        };
+        const SIDE: f32 = 2200.0;
         let mut tree = BoxTree::default();
-        (0..ITEMS).for_each(|id| tree.insert(id, &scattered(id), Layers::default()));
-        let opened: usize = (ITEMS..ITEMS + 1000)
-            .map(|id| leaves_opened(&tree, ROOT, &scattered(id)))
-            .sum();
+        (0..300_000).for_each(|id| tree.insert(id, &scattered(id, SIDE), Layers::default()));
+        let opened = opened_by_a_thousand(&tree, SIDE);
         assert!(opened < 1300, "a thousand searches opened {opened} leaves");
+    }
+
+    #[test]
+    fn a_tree_whose_items_keep_jumping_stays_small_and_tight() {
+        const ITEMS: u32 = 10_000;
+        const SIDE: f32 = 400.0;
+        let mut tree = BoxTree::new((0..ITEMS).map(|id| (id, scattered(id, SIDE))));
+        for jump in ITEMS..30 * ITEMS {
+            // The hash picks the items in no order.
+            let id = (jump.wrapping_mul(jump).wrapping_mul(0x9E37_79B9) >> 8) % ITEMS;
+            tree.relocate(id, &scattered(jump, SIDE));
+        }
+        tree.validate();
+        let nodes = tree.nodes.len();
+        assert!(nodes < ITEMS as usize / 6, "there are {nodes} nodes");
+        let opened = opened_by_a_thousand(&tree, SIDE);
+        assert!(opened < 1300, "a thousand searches opened {opened} leaves");
+    }
+
+    #[test]
+    fn leaves_do_not_swell_on_and_on_as_their_items_drift_apart() {
+        const ITEMS: u32 = 10_000;
+        const SIDE: f32 = 400.0;
+        let mut tree = BoxTree::new((0..ITEMS).map(|id| (id, scattered(id, SIDE))));
+        for step in 0..200 {
+            for id in 0..ITEMS {
+                let way = glam::Vec2::from_angle(id as f32) * 0.5 * step as f32;
+                let center = scattered(id, SIDE).center() + way;
+                tree.relocate(id, &Aabb::<2>::from_center(center, [0.5; 2]));
+            }
+        }
+        tree.validate();
+        let opened = opened_by_a_thousand(&tree, SIDE);
+        assert!(opened < 5000, "a thousand searches opened {opened} leaves");
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct Link<const D: usize> {
     pub bounds: Aabb<D>,
     /// Its place in its parent. The root has none.
     pub place: u32,
-    /// The girth of `bounds` when its children were last chosen, against which swelling is measured.
+    /// The girth of `bounds` without what moves have added to it, against which swelling is measured.
     pub settled_girth: f64,
 }
 
