@@ -6,12 +6,11 @@ It takes about eight minutes on two cores, and fails if a target is missed.
 """
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from process import seconds_and_bytes
 
 CROWD = Path(__file__).resolve().parent.parent / "target/release/crowd"
 # The scene, its people and the simulated seconds.
@@ -24,15 +23,10 @@ def run(scene: str, people: int, seconds: int) -> bool:
     """Prints a line, and says whether the run met its targets."""
     with tempfile.TemporaryDirectory() as folder:
         flags = f"--scene {scene} --agents {people} --seconds {seconds} --threads 2"
-        began = time.perf_counter()
-        process = subprocess.Popen([str(CROWD), *flags.split(), "--out", folder], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        elapsed = time.perf_counter() - began
-        if status != 0:
-            sys.exit(f"crowd {flags} failed")
+        elapsed, peak = seconds_and_bytes([str(CROWD), *flags.split(), "--out", folder])
         summary = json.loads(Path(folder, "summary.json").read_text())
     speed = summary["time_s"] / elapsed
-    gigabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    gigabytes = peak / 1e9
     is_met = gigabytes < MOST_GIGABYTES and (people > MOST_IN_REAL_TIME or speed >= 1)
     slowest = summary["performance"]["in_the_slowest_second"]
     print(

@@ -6,15 +6,12 @@
 A table has frames of 10,000 random bodies with about 0.8 contacts each. A time is the least of three runs.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from process import seconds_and_bytes
 
 JOSTLE = Path(__file__).resolve().parent.parent / "target/release/jostle"
 BODIES = 10_000
@@ -52,13 +49,8 @@ TABLES = [
 def run(path: Path, flags: tuple[str, ...], threads: int) -> tuple[float, float]:
     """The seconds, and the peak in MB."""
     command = [str(JOSTLE), "pairs", str(path), *flags, "--threads", str(threads)]
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    if status != 0:
-        sys.exit(f"{' '.join(command)} failed")
-    return seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    seconds, peak = seconds_and_bytes(command, hides_notes=True)
+    return seconds, peak / 1e6
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ use std::time::Instant;
 use std::{env, fs};
 
 use jostle::Particles;
-use jostle_scenes::{ParticleScene, Random};
+use jostle_scenes::ParticleScene;
 
 type Failure = Box<dyn Error>;
 
@@ -36,15 +36,13 @@ fn main() -> Result<(), Failure> {
 
 /// A periodic gas in space, with two pairs a particle.
 fn measure(work: &str) -> Result<(), Failure> {
-    let side = (COUNT as f32).cbrt();
+    let mut gas = ParticleScene::<3>::gas(COUNT);
+    let positions = &mut gas.positions;
     let distance = ParticleScene::<3>::radius_holding(4.0);
-    let mut random = Random::new(1);
-    let point = |_| random.point3(0.0, side).to_array();
-    let mut positions: Vec<_> = (0..COUNT).map(point).collect();
     let before = bytes_of("VmRSS")?;
 
     let mut particles = Particles::new();
-    particles.set_period([Some(side); 3])?;
+    particles.set_period([Some(gas.side); 3])?;
     particles.set_skin(if work == "skin" { SKIN } else { 0.0 })?;
     let mut indices = 0;
     let mut seconds = 0.0;
@@ -53,11 +51,11 @@ fn measure(work: &str) -> Result<(), Failure> {
         positions.iter_mut().for_each(|[x, ..]| *x += 2.0 * SKIN);
         let start = Instant::now();
         indices = match work {
-            "lists" => (particles.neighbors_within(&positions, distance)?.iter())
+            "lists" => (particles.neighbors_within(positions, distance)?.iter())
                 .map(<[_]>::len)
                 .sum(),
-            "nearest" => NEAREST * particles.nearest(&positions, NEAREST)?.len(),
-            _ => 2 * particles.pairs_within(&positions, distance)?.len(),
+            "nearest" => NEAREST * particles.nearest(positions, NEAREST)?.len(),
+            _ => 2 * particles.pairs_within(positions, distance)?.len(),
         };
         seconds = start.elapsed().as_secs_f64();
     }

@@ -3,7 +3,7 @@
 use std::array;
 
 use jostle::Particles;
-use jostle_scenes::Random;
+use jostle_scenes::{ParticleScene, Random};
 
 use crate::race::{Tally, race_parts, timed};
 use crate::settings::Settings;
@@ -67,19 +67,14 @@ impl<const D: usize> Balls<D> {
         }
     }
 
-    fn side(count: usize) -> f32 {
-        (count as f32).powf(1.0 / D as f32)
-    }
-
     fn gas(count: usize) -> Self {
-        let mut random = Random::new(1);
-        let point = |_| array::from_fn(|_| random.between(0.0, Self::side(count)).into());
-        Self::at((0..count).map(point).collect())
+        let positions = ParticleScene::<D>::gas(count).positions;
+        Self::at(positions.iter().map(|point| point.map(f64::from)).collect())
     }
 
     /// A tenth lie up to 10¹² times as far out.
     fn stragglers() -> Self {
-        let mut random = Random::new(2);
+        let mut random = Random::new(3);
         let mut balls = Self::gas(COUNT);
         for position in balls.positions.iter_mut().step_by(10) {
             let factor = 10_f64.powf(random.between(0.0, 12.0).into());
@@ -89,7 +84,7 @@ impl<const D: usize> Balls<D> {
     }
 
     fn clusters() -> Self {
-        let mut random = Random::new(2);
+        let mut random = Random::new(3);
         let cluster = Self::gas(COUNT / CLUSTERS).positions;
         let mut positions = Vec::new();
         for _ in 0..CLUSTERS {
@@ -114,7 +109,7 @@ impl<const D: usize> Balls<D> {
 
     /// Each ball just touches its neighbours, and all distances tie.
     fn lattice() -> Self {
-        let side = Self::side(COUNT).ceil() as usize;
+        let side = (COUNT as f32).powf(1.0 / D as f32).ceil() as usize;
         let point =
             |index: usize| array::from_fn(|axis| (index / side.pow(axis as u32) % side) as f64);
         Self::at((0..COUNT).map(point).collect())

@@ -66,7 +66,7 @@ fn array_of<'py, T: Element>(
     numbers: Vec<T>,
     shape: &[usize],
 ) -> PyResult<Bound<'py, PyAny>> {
-    // Most columns have one axis, and an array of any number takes twice as long to make.
+    // Most columns have one axis, and so need no list of axes.
     if shape.len() == 1 {
         return Ok(numbers.into_pyarray(py).into_any());
     }

@@ -25,7 +25,7 @@ pub fn detect(py: Python<'_>, world: &World) -> PyResult<()> {
 }
 
 /// All of the last frame's, or else those `of` some bodies. The columns are in the order of the fields of `Contacts`
-/// or `DetailedContacts`, since naming them would cost a small world's frame a twentieth.
+/// or `DetailedContacts`, since this is in every frame and names would be made anew each time.
 #[pyfunction]
 pub fn contacts(
     py: Python<'_>,

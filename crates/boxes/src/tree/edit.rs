@@ -109,6 +109,7 @@ impl<const D: usize> BoxTree<D> {
     #[inline(never)]
     fn dissolve(&mut self, leaf: usize, count: usize) {
         let mut orphans = [Entry::vacant(); FEWEST_IN_A_LEAF];
+        // The last item fills each gap, so the first lane yields them all.
         for orphan in &mut orphans[..count] {
             *orphan = self.take(leaf * WIDTH);
         }

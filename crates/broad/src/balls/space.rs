@@ -52,13 +52,7 @@ impl<const D: usize> Space<D> {
     #[cold]
     #[inline(never)]
     fn displacement_across(&self, from: [f64; D], to: [f64; D]) -> [f64; D] {
-        let mut way = to;
-        // A plain loop, since `map` would call a function for each axis.
-        for axis in 0..D {
-            let [high, low] = nearest_offset(from[axis], to[axis], self.periods[axis]);
-            way[axis] = high + low;
-        }
-        way
+        self.offset(from, to).map(|[high, low]| high + low)
     }
 
     /// How the distance from `point` to `a` compares with that to `b`, exactly.
